@@ -1,0 +1,63 @@
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+import verifier
+from verifier import cli
+
+PUBLIC = Path(__file__).parents[2] / "shared" / "public"
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def command(capsys):
+    """Run `verify` with these words, in this process."""
+
+    def run(*words):
+        capsys.readouterr()
+        try:
+            code = cli.main([str(word) for word in words])
+        except SystemExit as stop:
+            code = stop.code
+        return Outcome(code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def certified(tmp_path):
+    """Give back a result once its saved certificate has been accepted with the same answer."""
+
+    def round_trip(result):
+        result.save(tmp_path / "certified.json")
+        checked = verifier.check(tmp_path / "certified.json")
+        assert (checked.verdict, checked.values) == (result.verdict, result.values)
+        return result
+
+    return round_trip
+
+
+@pytest.fixture(params=["never", "always"])
+def both_ways(request, monkeypatch):
+    """Run a test with the hot loops interpreted, and again compiled."""
+    monkeypatch.setenv("VERIFY_COMPILE", request.param)
+
+
+@pytest.fixture
+def public():
+    """Other people's planes and proofs, which are not part of this repository."""
+    if not PUBLIC.is_dir():
+        pytest.skip("the public files are absent")
+    return PUBLIC

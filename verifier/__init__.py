@@ -1,0 +1,33 @@
+"""A certifying verifier for the finite combinatorics of multiclass learning theory.
+
+Every import runs this module, the checker's included, so the public names load on first use.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_HOMES = {
+    "api.claims": "verify list explain Interrupted",
+    "api.everything": "all",
+    "api.certificates": "check",
+    "api.lrat": "lrat",
+    "api.dimensions": "dim pseudocube",
+    "api.preferences": "represent constraints",
+    "api.search": "search score",
+    "api.sweeps": "census hunt nightly",
+    "api.report": "report",
+    "result": "Result",
+    "kernel.exact": "Interval",
+    "kernel.errors": "BadInput Invalid Fault",
+}
+
+
+def __getattr__(name: str) -> Any:
+    for home, names in _HOMES.items():
+        if name in names.split():
+            return getattr(import_module(f"verifier.{home}"), name)
+    raise AttributeError(f"module 'verifier' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return " ".join(_HOMES.values()).split()

@@ -1,0 +1,41 @@
+"""Checking certificates, with long recomputations spread over the cores."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+from verifier import checker, driver, files
+from verifier.driver.pool import Pool
+from verifier.driver.progress import Progress
+from verifier.kernel.errors import Invalid
+from verifier.result import Result
+
+
+def outcomes(paths: Iterable[files.PathLike]) -> Iterator[tuple[Path, Result | Invalid]]:
+    """Each certificate under `paths`, with the result that it proves or the reason it does not."""
+    found, progress = checker.certificates(map(Path, paths)), Progress()
+    with Pool(tick=progress.draw) as pool:
+        for path in found:
+            progress.step(f"checking {path}")
+            try:
+                outcome: Result | Invalid = Result(
+                    checker.check(path, partial(driver.spread, pool))
+                )
+            except Invalid as reason:
+                outcome = reason
+            finally:
+                progress.clear()
+            yield path, outcome
+
+
+def check(path: files.PathLike, *more: files.PathLike) -> Result | list[Result]:
+    """The result that a certificate proves, or a list of them for a folder or several files.
+
+    Raises `Invalid`, with the file and the reason, if one does not prove what it states.
+    """
+    results = []
+    for file, outcome in outcomes([path, *more]):
+        if isinstance(outcome, Invalid):
+            raise Invalid(f"{file}: {outcome}")
+        results.append(outcome)
+    return results if more or Path(path).is_dir() else results[0]

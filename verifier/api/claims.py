@@ -1,0 +1,101 @@
+"""Proving claims by name, one or all, and reading the catalogue."""
+
+import builtins
+import re
+from time import monotonic
+from typing import Any
+
+from verifier import driver, files, paper, readers
+from verifier.kernel.claim import Claim
+from verifier.kernel.errors import BadInput
+from verifier.render import catalogue
+from verifier.result import Result
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a proof. `result` has the bounds proved until then."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__()
+        self.result = result
+
+
+def find(name: str) -> Claim:
+    """A claim by its id, or by its number in the paper."""
+    if name in paper.CLAIMS + paper.COMMANDS:
+        return paper.get(name)
+    number = re.sub(r"^[a-z]{3,}\.? *|[()]", "", name.strip().lower())
+    ids = [c.id for c in list() if number in (item.strip("()").lower() for item in c.paper)]
+    if len(ids) == 1:
+        return paper.get(ids[0])
+    if ids:
+        raise BadInput(f"{name} is checked by several claims: {', '.join(ids)}")
+    known = [*paper.CLAIMS, *paper.COMMANDS, "list", "explain", "all", "check", "lrat"]
+    hint = readers.suggestion(name, [*known, "nightly", "report"])
+    raise BadInput(f"there is no claim or command {name!r}.{hint} `verify list` shows every claim.")
+
+
+def verify(
+    claim: str,
+    /,
+    *,
+    method: str = "auto",
+    timeout: float | None = None,
+    cert: files.PathLike | None = None,
+    export: files.PathLike | None = None,
+    jobs: int | None = None,
+    header: bool | None = None,
+    supervised: bool = False,
+    **params: Any,
+) -> Result:
+    """Prove or refute one claim.
+
+    With `timeout` or `supervised` the work runs in other processes, which can be stopped at once.
+
+    >>> verify("lemma4-mixing", q=7).values["min_edges"]
+    83
+    """
+    began, found = monotonic(), find(claim)
+    options = checked_options(method, timeout, export, jobs, supervised)
+    if cert is not None:
+        files.require_writable(cert)
+    run = driver.prove(found, readers.arguments(found, params, header), options, began)
+    result = Result(run)
+    if run.stopped:
+        run.note(f"Stopped early ({run.stopped}): the values are the bounds proved so far.")
+    if export is not None:
+        written = f"Exported {len(set(run.exported))} files to {export}."
+        run.note(
+            written if run.exported else "Nothing was exported: no formula or program was used."
+        )
+    if cert is not None:
+        result.save(cert)
+    if run.stopped == "interrupted":
+        raise Interrupted(result)
+    return result
+
+
+def checked_options(
+    method: str = "auto",
+    timeout: float | None = None,
+    export: files.PathLike | None = None,
+    jobs: int | None = None,
+    supervised: bool = False,
+) -> driver.Options:
+    if timeout is not None and not timeout > 0:
+        raise BadInput(f"timeout must be a positive number of seconds, not {timeout}")
+    if jobs is not None and not 1 <= jobs <= 1024:
+        raise BadInput(f"jobs must be from 1 to 1,024, not {jobs}")
+    if export is not None:
+        files.require_writable(export, folder=True)
+    return driver.Options(method, timeout, export, jobs, supervised)
+
+
+def list() -> builtins.list[Claim]:
+    """The catalogue, in the paper's order. Each claim has an `id`, `paper` and `expected`."""
+    return [paper.get(id) for id in paper.CLAIMS]
+
+
+def explain(claim: str) -> str:
+    """A claim's finite statement, its parameters, and what stays infinitary."""
+    return catalogue.explanation(find(claim))

@@ -1,0 +1,128 @@
+# PYTHON_ARGCOMPLETE_OK
+"""The `verify` command: options in, result out.
+
+A claim's options are made from its parameters. Every other command has a module here, with
+`configure(name, parser)` and `run(name, options) -> exit code`.
+"""
+
+import argparse
+import io
+import os
+import sys
+import traceback
+from importlib import import_module
+from types import ModuleType
+
+from verifier.kernel.errors import BadInput
+
+# name: (module, summary, example)
+COMMANDS = {
+    "list": ("catalogue", "list the paper's claims", "list"),
+    "explain": ("catalogue", "say what a claim states", "explain lemma4-mixing"),
+    "CLAIM": ("claims", "prove one claim, by id or number", "lemma4-mixing --q 7 --cert c.json"),
+    "all": ("everything", "prove every claim", "all --out certificates"),
+    "check": ("certificates", "check certificates", "check c.json"),
+    "lrat": ("lrat", "check an LRAT refutation", "lrat formula.cnf proof.lrat"),
+    "dim": ("claims", "dimensions of a class", "dim hexagon"),
+    "pseudocube": ("claims", "find a pseudocube", "pseudocube --dim 2 --labels 3 --natarajan 1"),
+    "represent": ("claims", "a regularizer for a learner", "represent menus.csv"),
+    "constraints": ("claims", "solve difference constraints", "constraints system.csv"),
+    "search": ("claims", "least error of each family", "search cantor:points=4 --n 2"),
+    "score": ("claims", "error of a regularizer", "score class.csv --n 2 --regularizer psi.json"),
+    "census": ("sweeps", "every class of a shape", "census --points 3 --labels 2 --compute vc"),
+    "hunt": ("sweeps", "smallest counterexample", 'hunt "ds == graph" --points 2 --hypotheses 4'),
+    "nightly": ("sweeps", "the exhaustive checks", "nightly --out night --hours 8"),
+    "report": ("report", "certificates as a page or table", "report proofs --out paper.html"),
+}
+
+
+def _overview() -> str:
+    rows = [f"  {name:12}{summary:34}verify {use}" for name, (_, summary, use) in COMMANDS.items()]
+    return "\n".join(
+        [
+            "usage: verify COMMAND [OPTIONS]\n",
+            "A certifying verifier for the finite combinatorics of multiclass learning theory.\n",
+            *rows,
+            "\n`verify COMMAND --help` has the options, and `verify --version` the version.",
+            "Exit codes: 0 holds or solved, 1 refuted, 2 bad input, 3 undecided, 70 a fault.",
+            'Shell completion: eval "$(verify --completion bash)", or zsh, or fish.',
+        ]
+    )
+
+
+def _configure(name: str, parser: argparse.ArgumentParser) -> ModuleType:
+    home, summary, use = COMMANDS.get(name, COMMANDS["CLAIM"])
+    parser.description, parser.epilog = summary.capitalize() + ".", f"Example: verify {use}"
+    parser.formatter_class, parser.allow_abbrev = argparse.RawDescriptionHelpFormatter, False
+    module = import_module(f"verifier.cli.{home}")
+    module.configure(name, parser)
+    return module
+
+
+def _complete() -> None:
+    import argcomplete
+
+    from verifier import paper
+
+    parser = argparse.ArgumentParser(prog="verify")
+    commands, typed = parser.add_subparsers(), os.environ.get("COMP_LINE", "").split()
+    for name in [*(name for name in COMMANDS if name != "CLAIM"), *paper.CLAIMS]:
+        command = commands.add_parser(name)
+        if name in typed[1:2]:
+            _configure(name, command)
+    argcomplete.autocomplete(parser)
+
+
+def _dispatch(words: list[str]) -> int:
+    match words:
+        case [] | ["-h" | "--help" | "help"]:
+            print(_overview())
+            return 0 if words else 2
+        case ["--version"]:
+            from importlib.metadata import version
+
+            print(f"verify {version('multiclass-verifier')}")
+            return 0
+        case ["--completion", "bash" | "zsh" | "fish" as shell]:
+            from argcomplete.shell_integration import shellcode
+
+            print(shellcode(["verify"], shell=shell))
+            return 0
+    name, *rest = words
+    if name.startswith("-"):
+        raise BadInput(f"a command comes before {name}: `verify --help` lists them")
+    parser = argparse.ArgumentParser(prog=f"verify {name}")
+    return int(_configure(name, parser).run(name, parser.parse_args(rest)))
+
+
+def main(words: list[str] | None = None) -> int:
+    # No work here is linear algebra, and starting its threads is a third of numpy's import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    if "_ARGCOMPLETE" in os.environ:
+        _complete()
+    try:
+        status = _dispatch(sys.argv[1:] if words is None else words)
+        sys.stdout.flush()
+        return status
+    except BadInput as error:
+        from verifier.render.terminal import plain
+
+        print(f"verify: {plain(str(error))}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print("verify: interrupted", file=sys.stderr)
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except Exception as error:
+        if os.environ.get("VERIFY_DEBUG"):
+            traceback.print_exc()
+        print(
+            f"verify: a fault of the product, and no verdict: {type(error).__name__}: {error}\n"
+            "Set VERIFY_DEBUG=1 to see where.",
+            file=sys.stderr,
+        )
+        return 70

@@ -1,0 +1,39 @@
+"""`verify list` and `verify explain`."""
+
+import argparse
+
+from verifier import paper
+from verifier.api import claims
+from verifier.kernel.certificate import dumps
+from verifier.kernel.claim import Claim
+from verifier.render import catalogue
+
+
+def configure(name: str, parser: argparse.ArgumentParser) -> None:
+    if name == "explain":
+        claim = parser.add_argument("claim", metavar="CLAIM", help="an id, or a number such as A.3")
+        claim.completer = lambda **_: paper.CLAIMS  # type: ignore[attr-defined]
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def _entry(claim: Claim) -> dict[str, object]:
+    return {
+        "id": claim.id,
+        "paper": ", ".join(claim.paper),
+        "expected": claim.expected,
+        "statement": claim.statement,
+        "infinitary": claim.infinitary,
+        "params": {p.key: p.default for p in claim.params},
+        "methods": claim.methods,
+    }
+
+
+def run(name: str, options: argparse.Namespace) -> int:
+    if name == "list":
+        found = claims.list()
+        print(dumps([_entry(c) for c in found]) if options.json else catalogue.listing(found))
+    elif options.json:
+        print(dumps(_entry(claims.find(options.claim))))
+    else:
+        print(claims.explain(options.claim))
+    return 0

@@ -1,0 +1,64 @@
+"""`verify CLAIM`, and the commands that are claims about a user's own input."""
+
+import argparse
+import re
+from collections.abc import Callable
+
+from verifier.api import claims
+from verifier.render import catalogue
+from verifier.result import EXIT_CODES, Result
+
+
+def configure(name: str, parser: argparse.ArgumentParser) -> None:
+    claim = claims.find(name)
+    parser.description = claim.statement
+    if claim.paper:
+        parser.epilog = f"Example: {catalogue.example(claim)}"
+    # Let -1/3 and -1e3 be values, as argparse already lets -1.
+    parser._negative_number_matcher = re.compile(r"-\.?\d")
+    for p in claim.params:
+        option, help = catalogue.option(p), catalogue.meaning(p).replace("%", "%%")
+        if p.positional:
+            parser.add_argument(
+                p.name, metavar=option, nargs=None if p.required else "?", help=help
+            )
+        elif p.kind.name == "flag":
+            parser.add_argument(option, dest=p.name, action="store_true", help=help)
+        else:
+            parser.add_argument(option, dest=p.name, metavar=p.key.upper(), help=help)
+    if any(p.kind.name == "classes" for p in claim.params):
+        parser.add_argument(
+            "--header",
+            action=argparse.BooleanOptionalAction,
+            help="whether the first row of a class file names the points",
+        )
+    shared = add_shared(parser)
+    shared.add_argument("--cert", metavar="FILE", help="save the certificate")
+    shared.add_argument("--method", default="auto", choices=claim.methods, help="default auto")
+
+
+def add_shared(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
+    shared = parser.add_argument_group("shared options")
+    add = shared.add_argument
+    add("--json", action="store_true", help="print the result as one JSON object")
+    add("--timeout", type=float, metavar="SECONDS", help="stop then, with the bounds so far")
+    add("--export", metavar="DIR", help="write each encoding used as DIMACS and LRAT, or LP")
+    add("--jobs", type=int, metavar="J", help="processes to use (default: every core)")
+    return shared
+
+
+def run(name: str, options: argparse.Namespace) -> int:
+    given = vars(options)
+    as_json = given.pop("json")
+    return finish(lambda: claims.verify(name, supervised=True, **given), as_json)
+
+
+def finish(prove: Callable[[], Result], as_json: bool) -> int:
+    """Print a result, interrupted or not, and give its exit code."""
+    try:
+        result = prove()
+        status = EXIT_CODES[result.verdict]
+    except claims.Interrupted as interruption:
+        result, status = interruption.result, 130
+    print(result.to_json() if as_json else result)
+    return status

@@ -1,0 +1,158 @@
+"""From a claim to its verdict. The only place that knows of time limits, processes and export."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from math import inf
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+from verifier import files, provers
+from verifier.driver.pool import Pool, Send
+from verifier.driver.progress import Progress
+from verifier.kernel.claim import Claim
+from verifier.kernel.errors import BadInput, Fault, Invalid
+from verifier.kernel.question import Answer, Evidence, Question
+from verifier.kernel.run import Part, Run, Shard
+from verifier.render.numbers import number
+
+_WORTH_A_POOL = 0.25  # seconds of shards in this process before the other cores join in
+
+
+@dataclass(frozen=True)
+class Options:
+    """With `supervised` or a time limit, all long work runs in workers, which can be killed.
+
+    Otherwise provers run in this process, and with one job nothing else is ever started.
+    """
+
+    method: str = "auto"
+    timeout: float | None = None
+    export: files.PathLike | None = None
+    jobs: int | None = None
+    supervised: bool = False
+
+
+class _OutOfTime(Exception):
+    pass
+
+
+class Proving(Run):
+    """A run whose evidence comes from provers."""
+
+    def __init__(
+        self, claim: Claim, arguments: dict[str, Any], options: Options, began: float
+    ) -> None:
+        super().__init__(claim, arguments)
+        self.options = options
+        self.stopped: str | None = None  # "time limit" or "interrupted"
+        self.exported: list[Path] = []
+        self._deadline = inf if options.timeout is None else began + options.timeout
+        self._in_workers = options.supervised or options.timeout is not None
+        self._progress = Progress(options.supervised)
+        self._pool = Pool(options.jobs, self._tick)
+
+    def close(self) -> None:
+        self._pool.close()
+        self._progress.clear()
+        del self._pool, self._progress  # what is left can be pickled
+
+    def _tick(self) -> None:
+        if self.stopped or monotonic() > self._deadline:
+            raise _OutOfTime
+        self._progress.draw()
+
+    @contextmanager
+    def _stoppable(self) -> Iterator[None]:
+        try:
+            yield
+        except (_OutOfTime, KeyboardInterrupt) as cause:
+            self._pool.close()
+            reason = "time limit" if isinstance(cause, _OutOfTime) else "interrupted"
+            self.stopped = self.stopped or reason
+
+    def _answer(self, key: str, question: Question, known: Answer) -> Answer:
+        pieces: list[Evidence] = []
+        best = [-1, -1]  # the pieces behind the lower and the upper bound
+
+        def receive(message: tuple[Any, Any]) -> None:
+            nonlocal known, best
+            first, second = message
+            if isinstance(first, str):
+                path = Path(self.options.export or "", f"{key.replace('#', '-')}.{first}")
+                files.write(path, second)
+                self.exported.append(path)
+                return
+            better = second.improves(known)
+            pieces.append(first)
+            best = [len(pieces) - 1 if b else old for b, old in zip(better, best, strict=True)]
+            known &= second
+            self._progress.step(f"{key}: {number(known.value)}")
+
+        self._progress.step(key)
+        job = question, known, self.options.method, self.options.export is not None
+        with self._stoppable():
+            self._tick()
+            if self._in_workers:
+                self._pool.call(_settle, job, receive)
+            else:
+                _settle(job, receive)
+        if pieces:
+            self.evidence[key] = [piece for i, piece in enumerate(pieces) if i in best]
+        return known
+
+    def _parts(
+        self, key: str, work: Callable[[Shard], Part], shards: Sequence[Shard]
+    ) -> Iterator[Part]:
+        self._progress.step(key, len(shards))
+        with self._stoppable():
+            self._tick()
+            parts = (
+                self._pool.map(work, shards)
+                if self._in_workers
+                else spread(self._pool, work, shards)
+            )
+            for part in parts:
+                self._progress.done += 1
+                yield part
+
+
+def spread(pool: Pool, work: Callable[[Shard], Part], shards: Sequence[Shard]) -> Iterator[Part]:
+    """`work` on each shard: here at first, and on all cores once that has proved slow."""
+    began = monotonic()
+    for at, shard in enumerate(shards):
+        if pool.jobs > 1 and at + 1 < len(shards) and monotonic() - began > _WORTH_A_POOL:
+            yield from pool.map(work, shards[at:])
+            return
+        yield work(shard)
+
+
+def _settle(task: tuple[Question, Answer, str, bool], send: Send) -> None:
+    """Prove and check side by side, and send on each piece that improves a bound."""
+    question, known, method, exporting = task
+    job = provers.Job(method, known, (lambda *file: send(file)) if exporting else None)
+    for evidence in provers.attempts(question, job):
+        proved = question.check(evidence)
+        if any(proved.improves(job.answer)):
+            job.answer &= proved
+            send((evidence, proved))
+        if job.answer.exact:
+            return
+
+
+def prove(
+    claim: Claim, arguments: dict[str, Any], options: Options, began: float | None = None
+) -> Proving:
+    """Evaluate a claim on arguments that have been read. The time limit counts from `began`."""
+    if options.method not in claim.methods:
+        raise BadInput(
+            f"{claim.id} has no method {options.method}: it has {', '.join(claim.methods)}"
+        )
+    run = Proving(claim, arguments, options, monotonic() if began is None else began)
+    try:
+        return run.evaluate()
+    except Invalid as reason:
+        raise Fault(f"the checker rejected a prover's work: {reason}") from reason
+    finally:
+        run.close()

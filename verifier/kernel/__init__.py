@@ -1,0 +1,1 @@
+"""Trusted: objects, questions with their encodings and checks, and certificates."""

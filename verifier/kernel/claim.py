@@ -1,0 +1,119 @@
+"""What a claim is made of: parameters, and a function that asks questions and asserts."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from verifier.kernel import fields
+from verifier.kernel.errors import BadInput, require
+from verifier.kernel.exact import Number
+from verifier.kernel.fields import Json
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A type of parameter. `load` validates the form that a certificate holds; `dump` makes it.
+
+    A dump that is a dict is stored under `inputs`, and any other under `params`. `name` picks
+    the reader that takes users' own forms.
+    """
+
+    name: str
+    load: Callable[[Json], Any]
+    dump: Callable[[Any], Json] = lambda value: value
+    allowed: str = ""
+
+
+def _limited(name: str, load: Callable[[Json], Any], test: Callable[[Any], bool], say: str) -> Kind:
+    def checked(field: Json) -> Any:
+        value = load(field)
+        if not test(value):
+            shown = ",".join(value) if isinstance(value, tuple) else str(value)
+            raise BadInput(f"must be {say}, not {shown[:60]}")
+        return value
+
+    return Kind(name, checked, allowed=say)
+
+
+def whole(low: int, high: int) -> Kind:
+    say = f"from {low:,} to {high:,}"
+    return _limited("integer", fields.integer, lambda n: low <= n <= high, say)
+
+
+def fraction(test: Callable[[Number], bool] = lambda _: True, say: str = "a number") -> Kind:
+    return _limited("number", fields.rational, test, say)
+
+
+def one_of(*names: str) -> Kind:
+    return _limited("text", TEXT.load, names.__contains__, "one of " + ", ".join(names))
+
+
+def some_of(*names: str) -> Kind:
+    def test(chosen: tuple[str, ...]) -> bool:
+        return 0 < len(chosen) == len(set(chosen) & set(names))
+
+    return _limited("texts", fields.texts, test, "one or more of " + ", ".join(names))
+
+
+def _flag(field: Json) -> bool:
+    require(isinstance(field, bool), "expected true or false")
+    return bool(field)
+
+
+FLAG = Kind("flag", _flag)
+TEXT = Kind("text", lambda field: fields.texts([field])[0])
+
+
+@dataclass(frozen=True)
+class Param:
+    """`name` is the keyword in Python: `class_` there is `class` in a certificate and an option."""
+
+    name: str
+    kind: Kind
+    help: str
+    default: Any = None
+    required: bool = False
+    positional: bool = False
+
+    @property
+    def key(self) -> str:
+        return self.name.rstrip("_")
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A finite statement. Its function takes a `Run` and the parameters by keyword."""
+
+    id: str
+    function: Callable[..., None]
+    params: tuple[Param, ...]
+    paper: tuple[str, ...]
+    infinitary: str
+    methods: tuple[str, ...]
+    expected: str
+    example: str
+
+    @property
+    def statement(self) -> str:
+        """The function's docstring: a title line, then the finite statement in full."""
+        return inspect.getdoc(self.function) or ""
+
+    @property
+    def title(self) -> str:
+        return self.statement.partition("\n")[0]
+
+
+def claim(
+    id: str,
+    *params: Param,
+    paper: tuple[str, ...] = (),
+    infinitary: str = "",
+    methods: tuple[str, ...] = (),
+    expected: str = "holds",
+    example: str = "",
+) -> Callable[[Callable[..., None]], Claim]:
+    """Declare a claim. `methods` are those beside `auto`; `example` is a line of options."""
+    return lambda function: Claim(
+        id, function, params, paper, infinitary, ("auto", *methods), expected, example
+    )

@@ -1,0 +1,1 @@
+"""Trusted: the commands on users' own inputs, each a claim like those of the paper."""

@@ -1,0 +1,49 @@
+"""Untrusted: searches for evidence. The provers for `kernel/x.py` are in `provers/x.py`.
+
+A prover is a generator. Each piece of evidence that it yields is checked at once, `job.answer`
+is brought up to date, and the prover is dropped when the bounds meet. It counts effort in work,
+never in seconds, and seeds its randomness, so that a command always writes the same certificate.
+No call into compiled code should run for more than about a second: Ctrl-C waits for it when a
+Python program proves without a time limit.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any, TypeVar
+
+from verifier.kernel.errors import BadInput
+from verifier.kernel.question import UNKNOWN, Answer, Evidence, Question
+
+
+@dataclass
+class Job:
+    """What a prover is told. `export` takes a file name and its content, if the user asked."""
+
+    method: str = "auto"
+    answer: Answer = UNKNOWN
+    export: Callable[[str, bytes], None] | None = None
+
+
+Prover = TypeVar("Prover", bound=Callable[[Any, Job], Iterator[Evidence]])
+PROVERS: dict[tuple[type[Question], str], Callable[[Any, Job], Iterator[Evidence]]] = {}
+
+
+def proves(question: type[Question], *methods: str) -> Callable[[Prover], Prover]:
+    """Register a prover for some methods: `auto` if none is named, and `*` for all."""
+
+    def register(prover: Prover) -> Prover:
+        PROVERS.update({(question, method): prover for method in methods or ["auto"]})
+        return prover
+
+    return register
+
+
+def attempts(question: Question, job: Job) -> Iterator[Evidence]:
+    kind = type(question)
+    import_module(kind.__module__.replace(".kernel.", ".provers."))
+    prover = PROVERS.get((kind, job.method)) or PROVERS.get((kind, "*"))
+    if prover is None:
+        methods = ", ".join(method for other, method in PROVERS if other is kind)
+        raise BadInput(f"{question.name} has no method {job.method}: it has {methods}")
+    return prover(question, job)

@@ -1,0 +1,1 @@
+"""Results as terminal text, pages, tables and pictures."""

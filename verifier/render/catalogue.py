@@ -1,0 +1,38 @@
+"""The catalogue of claims as text."""
+
+import textwrap
+
+from verifier.kernel.claim import Claim, Param
+from verifier.render.terminal import inline, table
+
+
+def option(p: Param) -> str:
+    return p.key.upper() if p.positional else "--" + p.key.replace("_", "-")
+
+
+def meaning(p: Param) -> str:
+    """A parameter's help, with what it allows and its default."""
+    default = "" if p.default is None or p.default is False else f"default {inline(p.default)}"
+    details = "; ".join(filter(None, [p.kind.allowed, default]))
+    return f"{p.help} ({details})" if details else p.help
+
+
+def example(claim: Claim) -> str:
+    return f"verify {claim.id} {claim.example}".strip()
+
+
+def explanation(claim: Claim) -> str:
+    parts = [f"{claim.id}: {claim.statement}"]
+    if claim.paper:
+        parts.append(f"In the paper: {', '.join(claim.paper)}. Expected verdict: {claim.expected}.")
+    if claim.infinitary:
+        parts.append(textwrap.fill(f"What stays infinitary: {claim.infinitary}", 96))
+    rows = [[option(p), meaning(p)] for p in claim.params]
+    rows.append(["--method", ", ".join(claim.methods)])
+    parts.append("\n  ".join(["Parameters:", *table(rows)]))
+    return "\n\n".join([*parts, f"Example: {example(claim)}"])
+
+
+def listing(claims: list[Claim]) -> str:
+    rows = [[c.id, ", ".join(c.paper), c.title] for c in claims]
+    return "\n".join(table([["claim", "paper", "statement"], *rows]))

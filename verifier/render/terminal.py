@@ -1,0 +1,100 @@
+"""A result as text: the answer first, then what was proved, then the witness."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from verifier.kernel.run import Run
+from verifier.kernel.table import Table
+from verifier.render.numbers import number
+
+MARKS = {True: "proved", False: "false", None: "open"}
+_MOST = 40  # entries of a list that are shown
+_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+
+
+def plain(text: str) -> str:
+    """Text with no control character that a terminal would obey."""
+    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+
+
+def settings(run: Run) -> str:
+    """The parameters, such as `q = 7, m = 2`."""
+    shown = []
+    for p in run.claim.params:
+        value = run.arguments[p.name]
+        if isinstance(value, Table):
+            size = f"{len(value.hypotheses):,} hypotheses × {len(value.points):,} points"
+            shown.append(value.construction or size)
+        elif value is True:
+            shown.append(p.key)
+        elif value is not None and value is not False:
+            if p.kind.name in ("integer", "number", "text"):
+                shown.append(f"{p.key} = {number(value)}")
+            elif p.kind.name != "texts" and not p.positional:
+                shown.append(f"given {p.key}")
+    return ", ".join(shown)
+
+
+def headline(run: Run) -> str:
+    return f"{run.claim.id} ({settings(run)})".removesuffix(" ()") + f": {run.verdict}"
+
+
+def table(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+
+
+def _nested(value: Any) -> bool:
+    return isinstance(value, Mapping | list | tuple | np.ndarray)
+
+
+def inline(value: Any) -> str:
+    """Any value on one line, cut short if it is long."""
+    if not _nested(value):
+        return number(value)
+    if isinstance(value, Mapping):
+        parts = [f"{k}: {inline(v)}" for k, v in list(value.items())[:_MOST]]
+    else:
+        parts = [f"({inline(v)})" if _nested(v) else number(v) for v in value[:_MOST]]
+    more = [f"… ({len(value):,} in all)"] * (len(value) > _MOST)
+    return ", ".join(parts + more) or "none"
+
+
+def lines(value: Any) -> Iterator[str]:
+    """A mapping as aligned pairs, a list of records or rows as a table, and the rest inline."""
+    if isinstance(value, Mapping) and value:
+        entries = list(value.items())[:_MOST]
+        width = max(len(str(key)) for key, _ in entries)
+        for key, entry in entries:
+            below = list(lines(entry))
+            if len(below) == 1:
+                yield f"{key!s:{width}}  {below[0]}"
+            else:
+                yield from [str(key), *(f"  {line}" for line in below)]
+    elif _nested(value) and len(value) and all(map(_nested, value[:_MOST])):
+        rows = list(value[:_MOST])
+        if isinstance(rows[0], Mapping) and all(list(row) == list(rows[0]) for row in rows):
+            yield from table([list(rows[0]), *([inline(v) for v in r.values()] for r in rows)])
+        elif len({len(row) for row in rows}) == 1 and len(rows[0]) <= _MOST:
+            yield from table([[inline(v) for v in row] for row in rows])
+        else:
+            yield from map(inline, rows)
+    else:
+        yield inline(value)
+        return
+    if len(value) > _MOST:
+        yield f"… ({len(value):,} in all; --json has every one)"
+
+
+def describe(run: Run) -> str:
+    sections = [
+        table([[MARKS[truth], text] for text, truth in run.statements]),
+        list(lines(run.values)) if run.values else [],
+        run.notes,
+        list(lines(run.witness)) if run.witness else [],
+    ]
+    blocks = ["\n".join(f"  {line}" for line in section) for section in sections if section]
+    return plain("\n\n".join([headline(run), *blocks]))

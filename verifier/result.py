@@ -1,0 +1,59 @@
+"""What every function returns."""
+
+from typing import Any
+
+from verifier import files
+from verifier.kernel import certificate
+from verifier.kernel.errors import BadInput
+from verifier.kernel.run import Run
+from verifier.render import terminal
+
+EXIT_CODES = {"holds": 0, "solved": 0, "refuted": 1, "undecided": 3}
+
+
+class Result:
+    """A verdict with its values, all of which came out of the checker.
+
+    `values` holds integers, Fractions, and Intervals where only bounds are proved. `statements`
+    lists each finite statement with its truth, and `witness` the objects behind the values.
+    """
+
+    def __init__(self, run: Run) -> None:
+        self.run = run
+        self.claim, self.verdict, self.values = run.claim.id, run.verdict, run.values
+        self.statements, self.notes, self.witness = run.statements, run.notes, run.witness
+
+    @property
+    def params(self) -> dict[str, Any]:
+        return dict(certificate.contents(self.run)["params"])
+
+    def fields(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        return {
+            "claim": self.claim,
+            "params": self.params,
+            "verdict": self.verdict,
+            "values": self.values,
+            "statements": [{"statement": s, "true": truth} for s, truth in self.statements],
+            "notes": self.notes,
+            "witness": self.witness,
+        }
+
+    def to_json(self) -> str:
+        return certificate.dumps(self.fields())
+
+    def save(self, path: files.PathLike) -> None:
+        """Write the certificate, one field to a line."""
+        stored = certificate.contents(self.run).items()
+        lines = ",\n ".join(f'"{name}": {certificate.dumps(field)}' for name, field in stored)
+        if len(lines) + 3 > certificate.MAX_BYTES:
+            raise BadInput(
+                f"{path}: the certificate would be over {certificate.MAX_BYTES >> 20} MiB"
+            )
+        files.write(path, f"{{{lines}}}\n")
+
+    def __str__(self) -> str:
+        return terminal.describe(self.run)
+
+    def __repr__(self) -> str:
+        return f"<{terminal.headline(self.run)}; {terminal.inline(self.values)}>"

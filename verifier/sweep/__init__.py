@@ -1,0 +1,1 @@
+"""Untrusted: generating classes, the ledger, executors and the nightly plan."""
