@@ -1,0 +1,114 @@
+"""The ILP route: OR-Tools finds an optimum, and branch and bound finds a tree that proves it."""
+
+from collections.abc import Iterable, Sequence
+from math import floor
+from typing import Any
+
+from verifier.kernel.fields import Json
+from verifier.kernel.ilp import Box, Program
+from verifier.provers import Job
+
+_TOLERANCE = 1e-6
+_SCALES = (1, 720, 1 << 24, 1 << 48)  # denominators to try: small ones make short certificates
+
+
+def _load(program: Program, engine: str) -> tuple[Any, list[Any], list[Any]]:
+    from ortools.linear_solver import pywraplp
+
+    solver = pywraplp.Solver.CreateSolver(engine)
+    variables = [solver.Var(low, high, engine != "GLOP", "") for low, high in program.ranges]
+    rows = []
+    for terms, bound in program.rows:
+        rows.append(solver.Constraint(bound, solver.infinity()))
+        for x, a in _merged(terms).items():
+            rows[-1].SetCoefficient(variables[x], a)
+    for variable, cost in zip(variables, program.costs, strict=True):
+        solver.Objective().SetCoefficient(variable, cost)
+    return solver, variables, rows
+
+
+def _merged(terms: Iterable[tuple[int, int]]) -> dict[int, int]:
+    merged: dict[int, int] = {}
+    for x, a in terms:
+        merged[x] = merged.get(x, 0) + a
+    return merged
+
+
+def optimum(program: Program, job: Job) -> list[int] | None:
+    """A solution of least cost as far as floating point can tell, or None if there is none."""
+    if job.export:
+        job.export(f"{program.name}.lp", lp_text(program).encode())
+    solver, variables, _ = _load(program, "SCIP")
+    # SCIP would swallow Ctrl-C, and by default it stops within 0.01% of the optimum.
+    solver.SetSolverSpecificParametersAsString("misc/catchctrlc = FALSE\nlimits/gap = 0\n")
+    if solver.Solve() not in (solver.OPTIMAL, solver.FEASIBLE):
+        return None
+    return [round(variable.solution_value()) for variable in variables]
+
+
+def branch_tree(
+    program: Program, bound: int, first: Sequence[int] = (), nodes: int | None = None
+) -> list[Json] | None:
+    """A tree for `program.lower_bound(bound, tree)`, or None if `bound` is not proved.
+
+    It branches on the variables in `first` before any other, and gives up after `nodes` nodes.
+    """
+    solver, variables, rows = _load(program, "GLOP")
+    solver.SetSolverSpecificParametersAsString("use_preprocessing:false use_dual_simplex:true")
+    # One dear slack keeps every node feasible, so that every node has multipliers.
+    slack = solver.NumVar(0, solver.infinity(), "")
+    spread = sum(
+        abs(c) * (h - lo) for c, (lo, h) in zip(program.costs, program.ranges, strict=True)
+    )
+    solver.Objective().SetCoefficient(slack, 100 * (spread + abs(bound) + 1))
+    for row in rows:
+        row.SetCoefficient(slack, 1)
+
+    tree: list[Json] = []
+    boxes: list[Box] = [{}]
+    box: Box = {}
+    while boxes:
+        previous, box = box, boxes.pop()
+        for x in sorted(previous.keys() | box.keys()):
+            variables[x].SetBounds(*box.get(x, program.ranges[x]))
+        if len(tree) == nodes or solver.Solve() != solver.OPTIMAL:
+            return None
+        if solver.Objective().Value() > bound - 1 + _TOLERANCE and (
+            leaf := _leaf(program, bound, box, [row.dual_value() for row in rows])
+        ):
+            tree.append(leaf)
+            continue
+        point = [variable.solution_value() for variable in variables]
+        off = [abs(value - round(value)) for value in point]
+        if max(off, default=0) <= _TOLERANCE:
+            return None  # an integer point that is too cheap
+        x = next((x for x in first if off[x] > _TOLERANCE), off.index(max(off)))
+        (low, high), split = box.get(x, program.ranges[x]), floor(point[x])
+        tree.append([x, split])
+        boxes += [box | {x: (split + 1, high)}, box | {x: (low, split)}]
+    return tree
+
+
+def _leaf(program: Program, bound: int, box: Box, duals: list[float]) -> Json:
+    used = [(row, dual) for row, dual in enumerate(duals) if dual > 0]
+    for scale in _SCALES:
+        weights = {row: weight for row, dual in used if (weight := round(dual * scale))}
+        leaf = {"scale": scale, "rows": list(weights), "weights": list(weights.values())}
+        if program.leaf_proves(bound, box, leaf):
+            return leaf
+    return None
+
+
+def lp_text(program: Program) -> str:
+    """The program in CPLEX LP format, with the variables' meanings in comments."""
+
+    def linear(terms: Iterable[tuple[int, int]]) -> str:
+        parts = [f"{a:+} x{x}" for x, a in _merged(terms).items() if a] or ["0 x0"]
+        return "\n  ".join(" ".join(parts[at : at + 10]) for at in range(0, len(parts), 10))
+
+    lines = [f"\\ x{x} = {name!a}" for x, name in enumerate(program.names)]
+    lines += ["Minimize", f" cost: {linear(enumerate(program.costs))}", "Subject To"]
+    lines += [f" r{i}: {linear(terms)} >= {b}" for i, (terms, b) in enumerate(program.rows)]
+    lines += ["Bounds", *(f" {lo} <= x{x} <= {hi}" for x, (lo, hi) in enumerate(program.ranges))]
+    lines += ["General", *(f" x{x}" for x in range(len(program.names))), "End", ""]
+    return "\n".join(lines)
