@@ -7,6 +7,7 @@ a prover. The certificate is valid when that gives the very verdict and values t
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -32,6 +33,7 @@ class Replay(Run):
                 arguments[p.name] = p.kind.load(given[p.key]) if p.key in given else p.default
         super().__init__(claim, arguments)
         self._stored, self._mapper = stored["evidence"], mapper
+        self._head = {name: stored[name] for name in ("claim", "params", "inputs")}
 
     def _answer(self, key: str, question: Question, known: Answer) -> Answer:
         if key in self._stored:
@@ -45,6 +47,26 @@ class Replay(Run):
     ) -> Iterator[Part]:
         done = self._stored[key]["shards"] if key in self._stored else 0
         return self._mapper(work, shards[: fields.integer(done, 0, len(shards))])
+
+    def _cases(
+        self, key: str, work: Callable[[Run, Shard], Part], shards: Sequence[Shard]
+    ) -> Iterator[Part]:
+        if key in self._stored:
+            self.evidence[key] = fields.items(self._stored[key])
+        done = list(zip(shards, self.evidence.get(key, []), strict=False))
+        return self._mapper(partial(_replay_shard, self._head, work), done)
+
+
+def _replay_shard(
+    head: dict[str, Json], work: Callable[[Run, Shard], Part], case: tuple[Shard, Json]
+) -> Part:
+    (shard, packed), text = case, bytearray()
+    for chunk in fields.chunks(packed):
+        text += chunk
+        require(len(text) <= certificate.MAX_BYTES, "one shard's evidence is too long")
+    evidence = certificate.loads(bytes(text))
+    require(isinstance(evidence, dict), "a shard's evidence must be an object")
+    return work(Replay(head | {"evidence": evidence}, map), shard)
 
 
 def check(path: Path, mapper: Mapper = map) -> Run:

@@ -1,6 +1,7 @@
 """Writing files so that a failure leaves the old one whole."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from verifier.kernel.errors import BadInput
@@ -8,7 +9,7 @@ from verifier.kernel.errors import BadInput
 PathLike = str | os.PathLike[str]
 
 
-def write(path: PathLike, content: str | bytes) -> None:
+def write(path: PathLike, content: str | bytes | Iterable[bytes]) -> None:
     """Replace a file atomically, making its folder if need be."""
     require_writable(path)
     target = Path(path).resolve()
@@ -17,7 +18,8 @@ def write(path: PathLike, content: str | bytes) -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
             with partial.open("wb") as file:
-                file.write(content.encode() if isinstance(content, str) else content)
+                content = content.encode() if isinstance(content, str) else content
+                file.writelines([content] if isinstance(content, bytes) else content)
                 file.flush()
                 os.fsync(file.fileno())
             partial.replace(target)

@@ -44,6 +44,8 @@ class Result:
 
     def save(self, path: files.PathLike) -> None:
         """Write the certificate, one field to a line."""
+        if not self.run.has_all_evidence:
+            raise BadInput(f"{path}: this sweep was too large to keep its evidence")
         stored = certificate.contents(self.run).items()
         lines = ",\n ".join(f'"{name}": {certificate.dumps(field)}' for name, field in stored)
         if len(lines) + 3 > certificate.MAX_BYTES:

@@ -60,7 +60,12 @@ def verify(
     if cert is not None:
         files.require_writable(cert)
     run = driver.prove(found, readers.arguments(found, params, header), options, began)
-    result = Result(run)
+    return concluded(Result(run), run, cert)
+
+
+def concluded(result: Result, run: driver.Proving, cert: files.PathLike | None) -> Result:
+    """Note how a run ended, save its certificate, and pass Ctrl-C on."""
+    export = run.options.export
     if run.stopped:
         run.note(f"Stopped early ({run.stopped}): the values are the bounds proved so far.")
     if export is not None:

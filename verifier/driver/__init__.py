@@ -1,16 +1,20 @@
 """From a claim to its verdict. The only place that knows of time limits, processes and export."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from math import inf
 from pathlib import Path
 from time import monotonic
 from typing import Any
+from zlib import crc32
 
-from verifier import files, provers
+from verifier import files, paper, provers
 from verifier.driver.pool import Pool, Send
 from verifier.driver.progress import Progress
+from verifier.kernel.certificate import dumps
 from verifier.kernel.claim import Claim
 from verifier.kernel.errors import BadInput, Fault, Invalid
 from verifier.kernel.question import Answer, Evidence, Question
@@ -18,6 +22,7 @@ from verifier.kernel.run import Part, Run, Shard
 from verifier.render.numbers import number
 
 _WORTH_A_POOL = 0.25  # seconds of shards in this process before the other cores join in
+MAX_KEPT = 1 << 24  # bytes of compressed evidence that a sweep holds for its certificate
 
 
 @dataclass(frozen=True)
@@ -48,6 +53,7 @@ class Proving(Run):
         self.options = options
         self.stopped: str | None = None  # "time limit" or "interrupted"
         self.exported: list[Path] = []
+        self._kept = 0
         self._deadline = inf if options.timeout is None else began + options.timeout
         self._in_workers = options.supervised or options.timeout is not None
         self._progress = Progress(options.supervised)
@@ -117,6 +123,41 @@ class Proving(Run):
                 self._progress.done += 1
                 yield part
 
+    def _cases(
+        self, key: str, work: Callable[[Run, Shard], Part], shards: Sequence[Shard]
+    ) -> Iterator[Part]:
+        task = partial(_prove_shard, self.claim.id, self.options, key, work)
+        for part, evidence, exported in self._outcomes(key, task, shards):
+            self.exported += map(Path, exported)
+            self._kept += len(evidence["zlib"])
+            if self._kept > MAX_KEPT:
+                self.has_all_evidence = False
+                self.evidence.clear()
+            else:
+                self.evidence.setdefault(key, []).append(evidence)
+            yield part
+
+    def _outcomes(
+        self, key: str, task: Callable[[Shard], Any], shards: Sequence[Shard]
+    ) -> Iterator[Any]:
+        """Where a run with a ledger steps in."""
+        return self._parts(key, task, shards)
+
+
+def _prove_shard(
+    claim: str, options: Options, key: str, work: Callable[[Run, Shard], Part], shard: Shard
+) -> tuple[Part, Any, list[str]]:
+    """A shard's result, its evidence as a certificate holds it, and the files that it exported."""
+    folder = options.export and Path(options.export, f"{key}-{crc32(repr(shard).encode()):08x}")
+    run = Proving(paper.get(claim), {}, Options(options.method, export=folder, jobs=1), 0)
+    try:
+        part = work(run, shard)
+    finally:
+        if run.stopped:  # by Ctrl-C, which must not pass for an undecided case
+            raise KeyboardInterrupt
+    packed = json.loads(dumps(dumps(run.evidence).encode()))
+    return part, packed, list(map(str, run.exported))
+
 
 def spread(pool: Pool, work: Callable[[Shard], Part], shards: Sequence[Shard]) -> Iterator[Part]:
     """`work` on each shard: here at first, and on all cores once that has proved slow."""
@@ -142,14 +183,18 @@ def _settle(task: tuple[Question, Answer, str, bool], send: Send) -> None:
 
 
 def prove(
-    claim: Claim, arguments: dict[str, Any], options: Options, began: float | None = None
+    claim: Claim,
+    arguments: dict[str, Any],
+    options: Options,
+    began: float | None = None,
+    kind: Callable[[Claim, dict[str, Any], Options, float], Proving] = Proving,
 ) -> Proving:
     """Evaluate a claim on arguments that have been read. The time limit counts from `began`."""
     if options.method not in claim.methods:
         raise BadInput(
             f"{claim.id} has no method {options.method}: it has {', '.join(claim.methods)}"
         )
-    run = Proving(claim, arguments, options, monotonic() if began is None else began)
+    run = kind(claim, arguments, options, monotonic() if began is None else began)
     try:
         return run.evaluate()
     except Invalid as reason:

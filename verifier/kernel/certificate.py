@@ -58,15 +58,19 @@ def load(path: Path) -> dict[str, Json]:
         text = file.read(MAX_BYTES)
     require(text.strip(), "the file is empty")
     with rejecting("the file is damaged, cut short or not JSON"):
-        data = json.loads(
-            text, parse_float=_no_float, parse_constant=_no_float, object_pairs_hook=_object
-        )
+        data = loads(text)
     require(isinstance(data, dict) and "format" in data, "the file is not a certificate")
     require(dumps(data["format"]) == str(FORMAT), f"this version reads only format {FORMAT}")
     require(set(data) == set(FIELDS), f"a certificate has exactly the fields {', '.join(FIELDS)}")
     for name in ("params", "values", "inputs", "evidence"):
         require(isinstance(data[name], dict), f"{name} must be an object")
     return dict(data)
+
+
+def loads(text: bytes) -> Json:
+    return json.loads(
+        text, parse_float=_no_float, parse_constant=_no_float, object_pairs_hook=_object
+    )
 
 
 def _no_float(text: str) -> NoReturn:

@@ -30,6 +30,7 @@ class Run(ABC):
         self.notes: list[str] = []
         self.witness: dict[str, Json] = {}
         self.evidence: dict[str, Json] = {}
+        self.has_all_evidence = True  # a long sweep checks its evidence and then lets it go
         self._keys: dict[str, int] = {}
         self._complete = False
 
@@ -77,6 +78,17 @@ class Run(ABC):
         if done < len(shards):
             raise Stopped
 
+    def cases(
+        self, name: str, work: Callable[["Run", Shard], Part], shards: Sequence[Shard]
+    ) -> Iterator[Part]:
+        """Like `map`, where `work` asks its questions of a run of its own and gives plain JSON."""
+        done = 0
+        for part in self._cases(self._key(name), work, shards):
+            done += 1
+            yield part
+        if done < len(shards):
+            raise Stopped
+
     def compute(self, name: str, work: Callable[..., Part], *arguments: Any) -> Part:
         """A recomputation of one shard."""
         (part,) = self.map(name, partial(_apply, work), [arguments])
@@ -117,6 +129,12 @@ class Run(ABC):
         self, key: str, work: Callable[[Shard], Part], shards: Sequence[Shard]
     ) -> Iterator[Part]:
         """The results of the first so many shards."""
+
+    @abstractmethod
+    def _cases(
+        self, key: str, work: Callable[["Run", Shard], Part], shards: Sequence[Shard]
+    ) -> Iterator[Part]:
+        """The same, keeping each shard's own evidence under `key`."""
 
 
 def _apply(work: Callable[..., Part], arguments: tuple[Any, ...]) -> Part:
