@@ -1,0 +1,16 @@
+"""`verify lrat`."""
+
+import argparse
+
+from verifier.api.lrat import lrat
+
+
+def configure(name: str, parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("formula", metavar="FORMULA.cnf", help="a formula in DIMACS CNF")
+    parser.add_argument("proof", metavar="PROOF.lrat", help="its refutation, in text LRAT")
+
+
+def run(name: str, options: argparse.Namespace) -> int:
+    verification = lrat(options.formula, options.proof)
+    print(verification)
+    return 0 if verification else 1
