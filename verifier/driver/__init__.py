@@ -129,7 +129,7 @@ class Proving(Run):
         task = partial(_prove_shard, self.claim.id, self.options, key, work)
         for part, evidence, exported in self._outcomes(key, task, shards):
             self.exported += map(Path, exported)
-            self._kept += len(evidence["zlib"])
+            self._kept += len(evidence["zlib"]) if evidence else MAX_KEPT + 1
             if self._kept > MAX_KEPT:
                 self.has_all_evidence = False
                 self.evidence.clear()
