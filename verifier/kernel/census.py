@@ -21,9 +21,10 @@ from verifier.kernel.fields import Ints
 
 Choice = tuple[int, ...]
 
+MAX_POINTS, MAX_HYPOTHESES, MAX_LABELS = 64, 128, 36
 MAX_ACTION = 50_000_000  # items × group elements
-MAX_CLASSES = 200_000_000  # of one shape, as estimated beforehand
-SHARD = 1_000  # classes, roughly. Certificates and ledgers depend on it
+MAX_CLASSES = 100_000_000  # of one shape, as estimated beforehand
+SHARD = 250  # classes, roughly. Certificates and ledgers depend on it
 _SAMPLES = 4  # drawn for each shard, to even out their sizes
 _CHUNK = 1 << 18  # images compared at once
 
@@ -64,6 +65,8 @@ class View:
 def view(shape: Shape) -> View:
     """The cheaper way to see a shape. Raises BadInput if both are past the limits."""
     n, p, k = shape
+    if n > MAX_HYPOTHESES or k > MAX_LABELS:
+        raise BadInput(f"a census has at most {MAX_HYPOTHESES} hypotheses and {MAX_LABELS} labels")
     if p == 1:  # the only column that tells the hypotheses apart
         return View(False, int(n <= k), 1, 1)
     stirling = [1] + [0] * k
@@ -233,5 +236,5 @@ def shapes(points: int, labels: int | None, hypotheses: int | None) -> list[Shap
         raise BadInput(
             "give labels or hypotheses, or both: with neither there is no end of classes"
         )
-    view(Shape(min(labels**points // 2 + 1, 128), points, labels))  # refuse before listing them
+    view(Shape(min(labels**points // 2 + 1, MAX_HYPOTHESES), points, labels))  # the largest
     return [Shape(n, points, min(labels, n)) for n in range(1, labels**points + 1)]

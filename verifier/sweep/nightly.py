@@ -1,0 +1,223 @@
+"""One night: climb each ladder of the plan from where the last night left it."""
+
+import re
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from pathlib import Path
+from time import monotonic
+from typing import Any
+from xml.etree import ElementTree
+
+from verifier import driver, files, paper, readers
+from verifier.driver.sweeping import Sweeping, sweep_name
+from verifier.kernel.certificate import dumps
+from verifier.render import terminal
+from verifier.result import Result
+from verifier.sweep.ledger import Ledger
+from verifier.sweep.plan import Ladder
+
+_FIRST_SLICE = 60.0  # seconds
+_GROWTH = 4  # a step may take this many times what its ladder has had so far
+# How an attempt can end, with its element in JUnit XML and its exit code.
+_ENDINGS = {
+    "passed": (None, 0),
+    "undecided": ("skipped", 0),  # the provers gave up, and would again
+    "unfinished": ("skipped", 0),  # time ran out
+    "failed": ("failure", 1),
+    "error": ("error", 70),
+}
+
+
+@dataclass(frozen=True)
+class Attempt:
+    ladder: str
+    size: str
+    ending: str
+    detail: str
+    seconds: float
+    certificate: str | None = None
+
+    def __str__(self) -> str:
+        name = f"{self.ladder} {self.size}".strip()
+        return terminal.plain(f"{self.ending:10}  {self.seconds:7.1f} s  {name}: {self.detail}")
+
+
+class Night:
+    """`values` maps each ladder to its largest size that has passed, on this night or before."""
+
+    def __init__(self, out: Path, ledger: Ledger, ladders: list[Ladder]) -> None:
+        self._out, self._ledger, self._ladders = out, ledger, ladders
+        self.attempts: list[Attempt] = []
+        self.results: dict[str, Result] = {}  # tonight's last of each ladder
+        self.interrupted = False
+        self._history = {
+            (ladder.name, size): Attempt(**found)
+            for ladder in ladders
+            for size in ladder.steps
+            if (found := ledger.get("nightly", f"{ladder.name} {size}"))
+        }
+
+    def climb(self, seconds: float, options: driver.Options, client: Any) -> Iterator[Attempt]:
+        """Share the time out evenly. Every night begins with each ladder's first step."""
+        end = monotonic() + seconds
+        left = {ladder: self._remaining(ladder) for ladder in self._ladders}
+        fresh = set(left)
+        try:
+            while left and not self.interrupted and (time := end - monotonic()) > 0:
+                ladder = min(left, key=lambda one: -1 if one in fresh else self._spent(one))
+                if len(left) > 1:
+                    time = min(time, max(_FIRST_SLICE, _GROWTH * self._spent(ladder)))
+                size = left[ladder][0]
+                attempt = self._attempt(ladder, size, replace(options, timeout=time), client)
+                self._record(attempt)
+                fresh.discard(ladder)
+                if attempt.ending != "unfinished":
+                    left[ladder].pop(0)
+                if not left[ladder] or _ENDINGS[attempt.ending][1]:
+                    del left[ladder]
+                yield attempt
+        except KeyboardInterrupt:
+            self.interrupted = True
+        self._write()
+
+    def _remaining(self, ladder: Ladder) -> list[str]:
+        first, *rest = ladder.steps
+        return [first, *(size for size in rest if not self._is_done(ladder, size))]
+
+    def _is_done(self, ladder: Ladder, size: str) -> bool:
+        past = self._history.get((ladder.name, size))
+        return past is not None and past.ending in ("passed", "undecided")
+
+    def _spent(self, ladder: Ladder) -> float:
+        return float(self._ledger.get("nightly seconds", ladder.name) or 0)
+
+    def _attempt(self, ladder: Ladder, size: str, options: driver.Options, client: Any) -> Attempt:
+        began, claim, saved = monotonic(), paper.get(ladder.claim), None
+        try:
+            arguments = readers.arguments(claim, ladder.steps[size])
+            kind = partial(Sweeping, ledger=self._ledger, client=client)
+            run = driver.prove(claim, arguments, options, began, kind)
+            self.interrupted = run.stopped == "interrupted"
+            if run.verdict not in (ladder.expected, "undecided"):
+                ending, detail = "failed", f"{run.verdict}, where {ladder.expected} is expected"
+            elif run.stopped:
+                ending, detail = "unfinished", run.stopped
+            else:
+                ending, detail = (
+                    "passed" if run.verdict != "undecided" else "undecided",
+                    run.verdict,
+                )
+            shown = {k: v for k, v in run.values.items() if not isinstance(v, list | dict)}
+            detail += f"; {terminal.inline(shown)[:300]}" if shown else ""
+            if ending != "unfinished":
+                self._ledger.forget(sweep_name(run))
+                self.results[ladder.name] = result = Result(run)
+                if run.has_all_evidence:
+                    name = re.sub(r"[^\w.]+", "-", f"{ladder.name} {size}").strip("-")
+                    result.save(self._out / (saved := f"certificates/{name}.json"))
+                else:
+                    detail += "; too large for a certificate"
+        except sqlite3.Error:
+            raise  # with no ledger the night cannot go on
+        except Exception as error:
+            ending, detail, saved = "error", f"{type(error).__name__}: {error}", None
+        return Attempt(ladder.name, size, ending, detail, monotonic() - began, saved)
+
+    def _record(self, attempt: Attempt) -> None:
+        self.attempts.append(attempt)
+        self._history[attempt.ladder, attempt.size] = attempt
+        spent = self._ledger.get("nightly seconds", attempt.ladder) or 0
+        self._ledger.put("nightly seconds", attempt.ladder, spent + attempt.seconds)
+        self._ledger.put("nightly", f"{attempt.ladder} {attempt.size}", asdict(attempt))
+        self._ledger.settle(now=True)
+        self._write()
+
+    def _standing(self, ladder: Ladder) -> dict[str, Any]:
+        past = [found for size in ladder.steps if (found := self._history.get((ladder.name, size)))]
+        passed = [attempt for attempt in past if attempt.ending == "passed"]
+        return {
+            "passed": len(passed),
+            "steps": len(ladder.steps),
+            "largest": (passed[-1].size or "default") if passed else None,
+            "result": passed[-1].detail if passed else None,
+            "certificate": passed[-1].certificate if passed else None,
+        }
+
+    @property
+    def values(self) -> dict[str, dict[str, Any]]:
+        return {ladder.name: self._standing(ladder) for ladder in self._ladders}
+
+    @property
+    def _unexpected(self) -> list[Attempt]:
+        """A failure stands until its step has passed, even on a night too short to reach it."""
+        return [attempt for attempt in self._history.values() if _ENDINGS[attempt.ending][1]]
+
+    @property
+    def verdict(self) -> str:
+        if any(attempt.ending == "failed" for attempt in self._unexpected):
+            return "refuted"
+        begun = all(standing["passed"] for standing in self.values.values())
+        return "holds" if begun and not self._unexpected else "undecided"
+
+    @property
+    def status(self) -> int:
+        """The exit code. Running out of hours is how a night ends, and no failure."""
+        codes = [_ENDINGS[attempt.ending][1] for attempt in self._unexpected]
+        return 130 if self.interrupted else min(codes, default=0)
+
+    def to_json(self) -> str:
+        attempts = [
+            asdict(attempt) | {"seconds": round(attempt.seconds)} for attempt in self.attempts
+        ]
+        head = {"claim": "nightly", "params": {}, "verdict": self.verdict}
+        return dumps(head | {"values": self.values, "attempts": attempts})
+
+    def _rows(self) -> list[list[str]]:
+        return [["ladder", "steps passed", "largest size"]] + [
+            [name, f"{at['passed']} of {at['steps']}", at["largest"] or "none yet"]
+            for name, at in self.values.items()
+        ]
+
+    def _headline(self) -> str:
+        passed = sum(attempt.ending == "passed" for attempt in self.attempts)
+        return f"nightly: {passed:,} steps passed tonight; unexpected: {len(self._unexpected)}"
+
+    def __str__(self) -> str:
+        table = [f"  {line}" for line in terminal.table(self._rows())]
+        where = f"The summary, certificates and JUnit XML are in {self._out}."
+        return "\n".join([self._headline(), *map(str, self._unexpected), "", *table, "", where])
+
+    def _write(self) -> None:
+        head, *rows = self._rows()
+        table = [f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows)]
+        wrong = [f"    {attempt}" for attempt in self._unexpected]
+        lines = [f"# {self._headline()}", "", *wrong, *[""] * bool(wrong), *table, ""]
+        files.write(self._out / "summary.md", "\n".join(lines))
+        files.write(self._out / "summary.json", self.to_json() + "\n")
+        latest = {(one.ladder, one.size): one for one in (*self._unexpected, *self.attempts)}
+        files.write(self._out / "junit.xml", _junit([*latest.values()]))
+
+
+def _junit(attempts: list[Attempt]) -> bytes:
+    root = ElementTree.Element("testsuites")
+    tags = [_ENDINGS[attempt.ending][0] for attempt in attempts]
+    counts = {"failures": "failure", "errors": "error", "skipped": "skipped"}
+    suite = ElementTree.SubElement(
+        root,
+        "testsuite",
+        {name: str(tags.count(tag)) for name, tag in counts.items()},
+        name="nightly",
+        tests=str(len(attempts)),
+        time=f"{sum(attempt.seconds for attempt in attempts):.3f}",
+    )
+    for attempt, tag in zip(attempts, tags, strict=True):
+        name, time = attempt.size or "default", f"{attempt.seconds:.3f}"
+        case = ElementTree.SubElement(
+            suite, "testcase", classname=attempt.ladder, name=name, time=time
+        )
+        if tag:
+            ElementTree.SubElement(case, tag, message=terminal.plain(attempt.detail))
+    ElementTree.indent(root)
+    return bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True))
