@@ -52,6 +52,11 @@ def _named(prefix: str, count: int) -> list[str]:
     return [f"{prefix}{i}" for i in range(count)]
 
 
+def public_bits(b: tuple[str, ...], u: Sequence[int]) -> dict[tuple[tuple[str, ...], int], int]:
+    """The public points of h_{b,u}, from the root down, as (node, coordinate), with their bits."""
+    return {(b[:i], coordinate): int(b[i][coordinate]) for i, coordinate in enumerate(u)}
+
+
 def tree(d: int, depth: int) -> Component:
     """3.1: a path b and a coordinate u at each step; the bit b_i(u_i) there, private elsewhere.
 
@@ -73,8 +78,8 @@ def tree(d: int, depth: int) -> Component:
     private = OWN + np.arange(len(targets))
     cells = np.repeat(private[:, None], len(column), axis=1)
     for h, (b, u) in enumerate(targets):
-        for i, coordinate in enumerate(u):
-            cells[h, column[b[:i], coordinate]] = ZERO + int(b[i][coordinate])
+        for point, bit in public_bits(b, u).items():
+            cells[h, column[point]] = ZERO + bit
     names = [f"h[{'.'.join(b)}]{'.'.join(map(str, u))}" for b, u in targets]
     points = [f"x[{'.'.join(v)}]{j}" for v, j in column]
     return Component(cells, [f"α({name})" for name in names], points, names, private)
@@ -99,9 +104,14 @@ def cantor(points: int) -> Component:
 
 def poisoned(n: int) -> Component:
     """3.5: the Cantor class on 2n³ + n core points and n markers, and a fallback per marker."""
-    core = 2 * n**3 + n
-    refuse_if_huge(comb(core + n, n**3 + n) + n, core + n)
-    halves, words = _subsets(core + n, [n**3 + n])
+    return poisoned_block(n, n**3)
+
+
+def poisoned_block(n: int, k: int) -> Component:
+    """3.5 and B.1: a block of 2k + n core points, followed by n markers."""
+    core = 2 * k + n
+    refuse_if_huge(comb(core + n, k + n) + n, core + n)
+    halves, words = _subsets(core + n, [k + n])
     where = np.vstack([halves, np.eye(n, core + n, core, dtype=bool)])
     names = [f"c{word}" for word in words] + _named("s", n)
     return _private(where, _named("x", core) + _named("p", n), names)
@@ -216,6 +226,11 @@ def join(components: Sequence[Component], background: bool = False) -> Table:
 
 def build(text: str) -> Table:
     """The class that a text such as `tree:d=2,depth=1+hexagon:background=true` names."""
+    return replace(join(*components_of(text)), construction=text)
+
+
+def components_of(text: str) -> tuple[list[Component], bool]:
+    """The components that a text names, and whether it asks for the background."""
     components, background, rows = [], False, 0
     for part in "".join(text.split()).split("+"):
         name, _, rest = part.partition(":")
@@ -235,7 +250,7 @@ def build(text: str) -> Table:
         components.append(make(**{k: int(v) for k, v in given}))
         rows += len(components[-1].hypotheses)
         refuse_if_huge(rows, sum(len(c.points) for c in components))
-    return replace(join(components, background), construction=text)
+    return components, background
 
 
 CLASS = Kind(
