@@ -1,0 +1,217 @@
+"""`verify dim` and `verify pseudocube`."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+
+from verifier.kernel import contours, shattering
+from verifier.kernel.claim import TEXT, Param, claim, some_of, whole
+from verifier.kernel.dimensions import AnyPseudocube, Dimension, Disambiguation
+from verifier.kernel.errors import BadInput, Stopped
+from verifier.kernel.exact import Interval, Number
+from verifier.kernel.fields import Ints, Json
+from verifier.kernel.question import Answer, at_least, at_most
+from verifier.kernel.regularizer import REGULARIZER
+from verifier.kernel.run import Run
+from verifier.kernel.shattering import Search, Shattered
+from verifier.kernel.table import Table, first_occurrences
+from verifier.paper.constructions import CLASS
+
+ORDERED = ("d_od", "d_sod")
+KINDS = (*shattering.KINDS, "fallback_core", *ORDERED, "disambiguation")
+MAX_WORDS = 1_000_000
+
+
+def measure(
+    run: Run,
+    table: Table,
+    kind: str,
+    regularizer: Sequence[Number] | None = None,
+    undefined: str | None = None,
+) -> Answer | None:
+    """Bounds on one of KINDS with their witnesses, or None where it is not defined."""
+    codes, height = _codes(table, undefined), len(table.hypotheses)
+    if kind in ("vc", "disambiguation") and not shattering.is_binary(codes):
+        return None
+    if kind in shattering.KINDS:
+        return _shatter(run, codes, kind)
+    ceiling = shattering.ceiling(codes)
+    if kind == "disambiguation":
+        partial = Answer(_shatter(run, codes, "vc").lower, ceiling)
+        bits = np.where(codes < 0, -1, codes == codes.max(axis=0))
+        return _witnessed(run, Disambiguation(bits), partial)
+    if height > contours.MAX_HYPOTHESES:
+        run.note(f"{kind} is only bounded past {contours.MAX_HYPOTHESES:,} hypotheses.")
+        if kind == "fallback_core":
+            return Answer(1, height - 1)
+        graph = _shatter(run, codes, "graph")
+        return Answer(max(1, (graph.lower or 0) // 2 if kind == "d_od" else 1), graph.upper)
+    if kind == "fallback_core":
+        return _witnessed(run, contours.FallbackCore(codes), Answer(1, height))
+    # With two hypotheses, one that is not the first has both itself and the first as rivals.
+    known, selected = Answer(min(1, ceiling), ceiling), kind == "d_sod"
+    if regularizer is None:
+        return _witnessed(run, contours.LeastOrderedDimension(codes, selected), known)
+    rank = {value: i for i, value in enumerate(sorted(set(regularizer)))}
+    ranks = np.array([rank[value] for value in regularizer])
+    return run.ask(contours.OrderedDimension(codes, ranks, selected)) & known
+
+
+def _witnessed(run: Run, question: Any, known: Answer) -> Answer:
+    """Ask for a minimum, with a witness even where the upper bound is known without one."""
+    return run.ask(question, Answer(known.lower)) & known
+
+
+def _codes(table: Table, undefined: str | None) -> Ints:
+    if undefined is None or undefined not in table.labels:
+        return table.codes
+    return np.where(table.cells == table.labels.index(undefined), -1, table.codes)
+
+
+def _shatter(run: Run, codes: Ints, kind: str, size: int | None = None) -> Answer:
+    """A dimension or, with a `size`, just enough to tell whether it is at least that."""
+    # Two copies of a column are never shattered together.
+    columns = first_occurrences(codes.T)
+    distinct = codes[:, columns]
+    top = shattering.ceiling(distinct)
+    answer = run.ask(Dimension(distinct, kind, size), Answer(0, top))
+    with suppress(Stopped):
+        while answer.at_least(wanted := size or int(answer.lower or 0) + 1) is None:
+            search = Search(distinct, kind, wanted)
+            found = next(filter(None, run.map("search", search.find, search.windows())), None)
+            if found:
+                answer &= at_least(wanted, found.checked(distinct, kind))
+            else:
+                answer &= at_most(wanted - 1)
+    found = answer.lower_witness
+    return Answer(
+        answer.lower, answer.upper, found and found._replace(points=columns[found.points])
+    )
+
+
+def _words(table: Table, found: Shattered, kind: str) -> Json:
+    """A shattered set in the user's names, with the words in order and a hypothesis for each."""
+    rows = sorted(found.rows.tolist(), key=lambda h: table.word(h, found.points))
+    shown = {"points": [table.points[x] for x in found.points]}
+    if kind == "graph":
+        shown["reference"] = table.word(found.rows[0], found.points)
+    words = [table.word(h, found.points) for h in rows]
+    return shown | {"words": words, "hypotheses": [table.hypotheses[h] for h in rows]}
+
+
+def _completed(table: Table, total: Ints, undefined: str | None) -> Json:
+    """Each hypothesis with its gaps filled. At a point with one label, that label will do."""
+    defined = np.where(_codes(table, undefined) < 0, -1, table.cells)
+    one = defined.max(axis=0)
+    zero = np.where(defined < 0, one, defined).min(axis=0)
+    labels = np.array([*table.labels, "0"], dtype=object)[np.where(total, one, zero)]
+    return dict(zip(table.hypotheses, labels.tolist(), strict=True))
+
+
+def _witness(table: Table, kind: str, answer: Answer, undefined: str | None) -> Json:
+    lower, upper = answer.lower_witness, answer.upper_witness
+    if isinstance(lower, Shattered):
+        return _words(table, lower, kind)
+    if isinstance(lower, contours.Contour):
+        return {"target": table.hypotheses[lower.target]} | _words(table, lower.shattered, kind)
+    if kind == "disambiguation":
+        return None if upper is None else _completed(table, upper, undefined)
+    sets = {"core" if kind == "fallback_core" else "order": upper, "stuck": lower}
+    return {key: [table.hypotheses[h] for h in s] for key, s in sets.items() if s is not None}
+
+
+@claim(
+    "dim",
+    Param("class_", CLASS, "the class", required=True, positional=True),
+    Param("kind", some_of(*KINDS), "which values; by default " + ",".join(shattering.KINDS)),
+    Param("regularizer", REGULARIZER, "ψ for d_od and d_sod, instead of the best one"),
+    Param("undefined", TEXT, "the label that means 'undefined' in a partial class"),
+    methods=("sat", "ilp"),
+    expected="solved",
+    example="hexagon",
+)
+def dim(
+    run: Run, class_: Table, kind: tuple[str, ...] | None, regularizer: Any, undefined: str | None
+) -> None:
+    """Dimensions of a class, each with a witness and a proof that it is exact.
+
+    vc, natarajan, ds and graph are the most points that are shattered in each sense. fallback_core
+    is the size of a least core (5.1). d_od (5.6) and d_sod (5.9) are the least over all
+    regularizers, unless one is given. disambiguation is the least VC dimension of a total class
+    that extends a partial one.
+    """
+    kinds = kind or shattering.KINDS + ORDERED * (regularizer is not None)
+    run.resolve(kind=kinds)
+    psi = None if regularizer is None else _one_per_hypothesis(class_, regularizer)
+    if psi is not None and not set(kinds) & set(ORDERED):
+        raise BadInput("a regularizer matters only to the kinds d_od and d_sod")
+    if undefined is not None:
+        if total_only := [k for k in kinds if k in ("fallback_core", *ORDERED)]:
+            raise BadInput(f"{total_only[0]} is not defined for a partial class")
+        if _codes(class_, undefined).min() >= 0:
+            run.note(f"No cell has the label {undefined!r}, so the class is total.")
+    run.report(**dict.fromkeys(kinds, Interval()))
+    answers = {}
+    for name in kinds:
+        answer = measure(run, class_, name, psi, undefined)
+        run.report(**{name: answer})
+        if answer is None:
+            run.note(f"{name} is defined only where no point has more than two labels.")
+        else:
+            answers[name] = answer
+            if witness := _witness(class_, name, answer, undefined):
+                run.show(**{"pseudocube" if name == "ds" else name: witness})
+    chain = [name for name in shattering.KINDS if name in answers]
+    for i, name in enumerate(chain):  # under a time limit, one value may bound the next
+        lower = max(answers[other].lower or 0 for other in chain[: i + 1])
+        upper = min(answers[other].upper or 0 for other in chain[i:])
+        run.report(**{name: answers[name] & Answer(lower, upper)})
+
+
+def _one_per_hypothesis(table: Table, regularizer: Any) -> Sequence[Number]:
+    return regularizer
+
+
+@claim(
+    "pseudocube",
+    Param("class_", CLASS, "the class to look in; without one, give --labels", positional=True),
+    Param("dim", whole(1, 64), "the dimension of the pseudocube", required=True),
+    Param("labels", whole(1, 1000), "look in every class with this many labels"),
+    Param("natarajan", whole(0, 64), "with --labels: the largest Natarajan dimension allowed"),
+    methods=("sat",),
+    example="hexagon --dim 2",
+)
+def pseudocube(
+    run: Run, class_: Table | None, dim: int, labels: int | None, natarajan: int | None
+) -> None:
+    """Find a pseudocube, or prove that there is none.
+
+    A pseudocube is a non-empty set of words in which each word has, for each point, a neighbour
+    that differs there and only there. Look for one in the projections of a class on `dim` points,
+    or among all sets of words over so many labels, with a cap on their Natarajan dimension.
+    """
+    if (class_ is None) == (labels is None):
+        raise BadInput("give either a class or --labels, and not both")
+    run.report(size=None)
+    if class_ is not None:
+        if natarajan is not None:
+            raise BadInput("--natarajan goes with --labels, and not with a class")
+        answer = _shatter(run, class_.codes, "ds", dim)
+        statement = f"some projection of the class contains a pseudocube of dimension {dim}"
+        if run.asserts(statement, answer.at_least(dim)):
+            run.report(size=len(answer.lower_witness.rows))
+            run.show(pseudocube=_words(class_, answer.lower_witness, "ds"))
+    elif labels is not None:
+        if 1 << dim > MAX_WORDS:
+            raise BadInput(f"a pseudocube of dimension {dim} has over {MAX_WORDS:,} words")
+        run.report(table=None)
+        answer = run.ask(AnyPseudocube(dim, labels, dim if natarajan is None else natarajan))
+        statement = f"some pseudocube of dimension {dim} has at most {labels} labels at each point"
+        cap = "" if natarajan is None else f" and Natarajan dimension at most {natarajan}"
+        if run.asserts(statement + cap, answer.truth):
+            words = answer.lower_witness.tolist()
+            run.report(size=len(words), table=words)
+            named = [list(map(str, word)) for word in words]
+            run.show(pseudocube={"points": list(map(str, range(dim))), "words": named})
