@@ -1,0 +1,188 @@
+"""Users' labels and names: as text, as a table, and as references to a table."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import cached_property
+from itertools import chain, count
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+
+from verifier.kernel.errors import BadInput
+from verifier.kernel.fields import Ints
+from verifier.kernel.table import Table, refuse_if_huge
+from verifier.readers import suggestion
+from verifier.readers.text import repeated
+
+_DECIMAL = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,99})\.[0-9]{1,99}(?:[eE][-+]?[0-9]{1,2})?")
+
+
+def label(value: Any) -> str:
+    """A label or a name as text: trimmed, with 1.0 as 1. It is empty if the value is missing.
+
+    >>> label(" a "), label("1.0e+00"), label(2.0), label("01"), label(None)
+    ('a', '1', '2', '01', '')
+    """
+    if not isinstance(value, str):
+        if isinstance(value, Integral | np.bool_):
+            return str(int(value))
+        if value is None or type(value).__name__ in ("NAType", "NaTType"):
+            return ""
+        if isinstance(value, Real | Decimal):
+            value = "" if value != value else str(value)
+        elif isinstance(value, bytes):
+            value = value.decode(errors="backslashreplace")
+        elif isinstance(value, tuple | frozenset):
+            parts = list(map(label, value))
+            value = f"({','.join(parts if isinstance(value, tuple) else sorted(parts))})"
+        elif isinstance(value, Iterable) or type(value).__repr__ is object.__repr__:
+            raise BadInput(f"{value!r:.40} cannot be a label or a name: use text or a number")
+    text = str(value).strip()
+    if "." in text and _DECIMAL.fullmatch(text) and Decimal(text) == int(Decimal(text)):
+        return str(int(Decimal(text)))
+    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
+
+
+@dataclass
+class Grid:
+    """Row r holds `texts[cells[r, c]]` in column c. A text may be listed twice, or be unused."""
+
+    cells: Ints
+    texts: list[str]
+
+    def row(self, r: int) -> list[str]:
+        return [self.texts[i] for i in self.cells[r].tolist()]
+
+    def __getitem__(self, part: Any) -> "Grid":
+        return Grid(self.cells[part], self.texts)
+
+    def used(self) -> set[str]:
+        seen = np.zeros(len(self.texts), dtype=bool)
+        seen[self.cells] = True
+        return {self.texts[i] for i in np.flatnonzero(seen).tolist()}
+
+
+def numbered(values: Iterable[Any], length: int = -1) -> tuple[Ints, list[str]]:
+    """Each value as a position in a list of texts. Only the distinct values are made into text."""
+    position = defaultdict[Any, int](count().__next__)
+    try:
+        codes = np.fromiter(map(position.__getitem__, values), np.int64, length)
+    except TypeError:
+        raise BadInput("a list or an object cannot be a label or a name") from None
+    return codes, list(map(label, position))
+
+
+def encode(rows: Sequence[Sequence[Any]]) -> Grid:
+    """Rows of one length."""
+    shape = len(rows), len(rows[0]) if rows else 0
+    refuse_if_huge(*shape)
+    codes, texts = numbered(chain.from_iterable(rows), shape[0] * shape[1])
+    return Grid(codes.reshape(shape), texts)
+
+
+def spelled(words: Sequence[str]) -> Grid:
+    """Words of one length, with a label for each letter."""
+    refuse_if_huge(len(words), len(words[0]))
+    letters = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), "<u4")
+    present = np.bincount(letters) > 0
+    cells = (present.cumsum() - 1)[letters].reshape(len(words), len(words[0]))
+    return Grid(cells, [label(chr(code)) for code in np.flatnonzero(present)])
+
+
+@dataclass(frozen=True, eq=False)
+class GivenTable(Table):
+    """A table that remembers its rows as given: row r, named `rows[r]`, is hypothesis `of_row[r]`."""
+
+    rows: Sequence[str] = ()
+    of_row: Sequence[int] = ()
+
+
+def tabulate(
+    grid: Grid,
+    points: Sequence[str] | None = None,
+    rows: Sequence[str] | None = None,
+    place: Callable[[int], str] = lambda row: "",
+) -> Table:
+    """The class of a grid. `place(-1)` starts a refusal of the points' names."""
+    height, width = grid.cells.shape
+    if not height * width:
+        raise BadInput(f"{place(-1)}there is no {'point' if height else 'hypothesis'}")
+    points = _names(points, width, "point", lambda _: place(-1))
+    rows = _names(rows, height, "hypothesis", place)
+    labels = sorted(grid.used(), key=lambda text: (len(text), text))
+    position = {text: i for i, text in enumerate(labels)}
+    cells = np.array([position.get(text, 0) for text in grid.texts])[grid.cells]
+    if not labels[0]:
+        h, x = divmod(int(cells.argmin()), width)
+        raise BadInput(f"{place(h)}hypothesis {rows[h]} has no label at point {points[x]}")
+    narrow = np.ascontiguousarray(cells, np.min_scalar_type(len(labels)))
+    words = narrow.view(f"V{narrow.itemsize * width}").ravel().tolist()
+    of_row = list(map(defaultdict[bytes, int](count().__next__).__getitem__, words))
+    kept = np.unique(of_row, return_index=True)[1]
+    hypotheses = tuple(map(rows.__getitem__, kept.tolist()))
+    if len(set(rows)) < height:
+        meaning: dict[str, int] = {}
+        for r, (name, h) in enumerate(zip(rows, of_row, strict=True)):
+            if meaning.setdefault(name, h) != h:
+                raise BadInput(f"{place(r)}two different hypotheses are named {name}")
+    if len(set(points)) < width:
+        raise BadInput(f"{place(-1)}two points are named {repeated(points)}")
+    return GivenTable(cells[kept], tuple(labels), tuple(points), hypotheses, None, rows, of_row)
+
+
+def _names(
+    names: Sequence[str] | None, size: int, what: str, place: Callable[[int], str]
+) -> Sequence[str]:
+    if names is None:
+        return list(map(str, range(size)))
+    if len(names) != size:
+        raise BadInput(f"{len(names)} {what} names are given, and the table needs {size}")
+    if "" in names:
+        raise BadInput(f"{place(names.index(''))}{what} {names.index('')} has no name")
+    return names
+
+
+@dataclass
+class Names:
+    """Finds a point or a hypothesis by its name, or by its 0-based index in the user's table."""
+
+    what: str
+    names: Sequence[str]
+    meanings: Sequence[int]
+
+    @classmethod
+    def of_points(cls, table: Table) -> "Names":
+        return cls("point", table.points, range(len(table.points)))
+
+    @classmethod
+    def of_hypotheses(cls, table: Table) -> "Names":
+        if isinstance(table, GivenTable):
+            return cls("hypothesis", table.rows, table.of_row)
+        return cls("hypothesis", table.hypotheses, range(len(table.hypotheses)))
+
+    @cached_property
+    def _by_name(self) -> dict[str, int]:
+        return dict(zip(self.names, self.meanings, strict=True))
+
+    def __call__(self, reference: Any) -> int:
+        name, size = "" if isinstance(reference, bool) else label(reference), len(self.names)
+        named = self._by_name.get(name)
+        if named is not None and isinstance(reference, str):
+            return named
+        if name.isdecimal() and len(name) < 10 and int(name) < size:
+            if named not in (None, self.meanings[int(name)]):
+                raise BadInput(
+                    f"{name} is the name of one {self.what} and the index of another: "
+                    f'write "{name}" or "{self.names[int(name)]}"'
+                )
+            return self.meanings[int(name)]
+        if named is not None:
+            return named
+        raise BadInput(
+            f"there is no {self.what} {name or reference!s:.40}: give a name, or an index "
+            f"from 0 to {size - 1}.{suggestion(name[:40], list(self.names[:1000]))}"
+        )
