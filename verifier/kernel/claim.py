@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
+from pkgutil import resolve_name
 from typing import Any
 
 from verifier.kernel import fields
@@ -102,6 +103,10 @@ class Claim:
     @property
     def title(self) -> str:
         return self.statement.partition("\n")[0]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle by name, as a function is."""
+        return resolve_name, (f"{self.function.__module__}:{self.function.__name__}",)
 
 
 def claim(

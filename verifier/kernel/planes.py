@@ -16,7 +16,7 @@ from verifier.kernel.question import Answer, Question, yes
 
 MAX_ORDER = 1 << 16
 MAX_LISTED_ORDER = 256
-_SHARD = 1 << 20  # entries of MMᵀ that one shard looks at
+_SHARD = 1 << 21  # entries of MMᵀ that one shard looks at
 
 Pair = tuple[int, int]
 
@@ -115,7 +115,7 @@ class ListedPlane(Plane):
 
     @property
     def _rows(self) -> int:
-        return 16 * _SHARD // self.size
+        return 8 * _SHARD // self.size
 
     @cached_property
     def _through(self) -> list[Ints]:

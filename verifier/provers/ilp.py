@@ -1,6 +1,7 @@
 """The ILP route: OR-Tools finds an optimum, and branch and bound finds a tree that proves it."""
 
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from math import floor
 from typing import Any
 
@@ -35,13 +36,20 @@ def _merged(terms: Iterable[tuple[int, int]]) -> dict[int, int]:
 
 
 def optimum(program: Program, job: Job) -> list[int] | None:
-    """A solution of least cost as far as floating point can tell, or None if there is none."""
+    """A solution of least cost on the solver's word, or None if there is none."""
     if job.export:
         job.export(f"{program.name}.lp", lp_text(program).encode())
-    solver, variables, _ = _load(program, "SCIP")
-    # SCIP would swallow Ctrl-C, and by default it stops within 0.01% of the optimum.
-    solver.SetSolverSpecificParametersAsString("misc/catchctrlc = FALSE\nlimits/gap = 0\n")
-    if solver.Solve() not in (solver.OPTIMAL, solver.FEASIBLE):
+    # CP-SAT through this interface imports in a quarter of the time, and one worker repeats itself.
+    solver, variables, _ = _load(program, "CP_SAT")
+    solver.SetSolverSpecificParametersAsString(
+        "num_workers:1 linearization_level:2 catch_sigint_signal:false relative_gap_limit:0"
+    )
+    with ThreadPoolExecutor(1) as thread:  # leaves this thread free to take Ctrl-C
+        try:
+            status = thread.submit(solver.Solve).result()
+        finally:
+            solver.InterruptSolve()
+    if status not in (solver.OPTIMAL, solver.FEASIBLE):
         return None
     return [round(variable.solution_value()) for variable in variables]
 

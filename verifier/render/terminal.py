@@ -1,6 +1,7 @@
 """A result as text: the answer first, then what was proved, then the witness."""
 
 import re
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -93,8 +94,24 @@ def describe(run: Run) -> str:
     sections = [
         table([[MARKS[truth], text] for text, truth in run.statements]),
         list(lines(run.values)) if run.values else [],
-        run.notes,
+        [line for note in run.notes for line in textwrap.wrap(note, 96)],
         list(lines(run.witness)) if run.witness else [],
     ]
     blocks = ["\n".join(f"  {line}" for line in section) for section in sections if section]
     return plain("\n\n".join([headline(run), *blocks]))
+
+
+def verdict(run: Run) -> str:
+    """The verdict, with a word where it is not simply that one of the paper's claims holds."""
+    if not run.claim.paper or run.verdict == run.claim.expected == "holds":
+        return run.verdict
+    expected = run.claim.expected
+    return run.verdict + (", as expected" if run.verdict == expected else f", expected {expected}")
+
+
+def summary(runs: Sequence[Run]) -> str:
+    """One row for each claim of the paper."""
+    rows = [[r.claim.id, ", ".join(r.claim.paper), verdict(r), settings(r)] for r in runs]
+    good = sum(run.verdict == run.claim.expected for run in runs)
+    last = f"{good} of {len(runs)} claims have their expected verdict."
+    return "\n".join([*table([["claim", "paper", "verdict", "size"], *rows]), "", last])

@@ -1,0 +1,25 @@
+"""`verify all`."""
+
+import argparse
+
+from verifier.api import everything
+from verifier.cli.claims import add_shared
+from verifier.kernel.certificate import dumps
+from verifier.render import terminal
+
+
+def configure(name: str, parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--out", metavar="DIR", help="save a certificate for each claim")
+    add_shared(parser)
+
+
+def run(name: str, options: argparse.Namespace) -> int:
+    given = vars(options)
+    as_json = given.pop("json")
+    results = everything.all(**given)
+    unexpected = {r.verdict for r in results if r.verdict != r.run.claim.expected}
+    if as_json:
+        print(dumps({"as_expected": not unexpected, "results": [r.fields() for r in results]}))
+    else:
+        print(terminal.summary([result.run for result in results]))
+    return 0 if not unexpected else 3 if unexpected == {"undecided"} else 1
