@@ -1,6 +1,7 @@
 """Time and peak memory of every command beside its peer, as a Markdown table.
 
-    uv run --group benchmark scripts/benchmark.py [AREA...] [--slow] [--seed N] [--only TEXT]
+    scripts/run pip install prefgraph rustworkx
+    scripts/run python scripts/benchmark.py [AREA...] [--slow] [--seed N] [--only TEXT]
 
 Quick cases take the best of several runs. Memory is the largest total over a process and its
 workers, sampled as it runs. A peer is stopped once it has lost by twice the target ratio.
