@@ -2,12 +2,15 @@
 
 from fractions import Fraction
 
-from verifier.kernel.exact import Number, ceil_div
+from verifier.kernel.exact import Interval, Number, ceil_div
+
+Bounds = tuple[Fraction, Fraction]
 
 _BITS = 128
+_EXACT_BITS = 100_000  # a longer power is bounded, not written out
 
 
-def exp(x: Number) -> tuple[Fraction, Fraction]:
+def exp(x: Number) -> Bounds:
     """A lower and an upper bound on e^x, close in ratio."""
     if x < 0:
         low, high = exp(-x)
@@ -26,3 +29,43 @@ def exp(x: Number) -> tuple[Fraction, Fraction]:
     for _ in range(halvings):
         least, most = least * least // one, ceil_div(most * most, one)
     return Fraction(least, one), Fraction(most, one)
+
+
+def log(x: Number) -> Bounds:
+    """A lower and an upper bound on the natural logarithm of x ≥ 1."""
+    doublings = int(x).bit_length() - 1
+    two, rest = _log_up_to_two(Fraction(2)), _log_up_to_two(Fraction(x, 1 << doublings))
+    return outward(doublings * two[0] + rest[0], doublings * two[1] + rest[1])
+
+
+def _log_up_to_two(x: Fraction) -> Bounds:
+    # log x = 2(z + z³/3 + ...) with z ≤ 1/3, so the tail is under twice its first term.
+    z, last = (x - 1) / (x + 1), 85
+    head = sum((2 * z**k / k for k in range(1, last, 2)), Fraction())
+    return head, head + 4 * z**last / last
+
+
+def power(x: Fraction, n: int) -> Bounds:
+    """Bounds on x^n for x from 0 to 1. They meet unless the fraction would be very long."""
+    if n * x.denominator.bit_length() <= _EXACT_BITS:
+        return x**n, x**n
+    low = high = Fraction(1)
+    for bit in f"{n:b}":
+        low, high = outward(low * low * x ** int(bit), high * high * x ** int(bit))
+    return low, high
+
+
+def below(value: Bounds, bound: Bounds) -> bool | None:
+    """Whether one number is at most another, or None if their bounds do not say."""
+    return True if value[1] <= bound[0] else False if value[0] > bound[1] else None
+
+
+def between(low: Fraction, high: Fraction) -> Interval:
+    """Bounds as a value to report: exact if they meet, and otherwise shortened."""
+    return Interval(low, high) if low == high else Interval(*outward(low, high))
+
+
+def outward(low: Fraction, high: Fraction) -> Bounds:
+    """Slightly wider bounds that are short to write."""
+    unit = Fraction(2) ** (high.numerator.bit_length() - high.denominator.bit_length() - _BITS)
+    return low // unit * unit, -(-high // unit) * unit

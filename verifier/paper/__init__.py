@@ -9,14 +9,18 @@ from verifier.kernel.errors import BadInput
 _PAPER = {
     "ranges": "lemma2-range",
     "tree": "lemma3-tree-learner lemma3-dichotomy thm3-no-envelope cor3-disambiguation",
-    "poisoned": "thm3-poisoned thm3-sublinear thm3-error-scale",
+    "poisoned": "thm3-poisoned",
+    "sublinear": "thm3-sublinear",
+    "error_scale": "thm3-error-scale",
     "incidence": "lemma4-mixing lemma4-support lemma4-inversion thm4-weighted-srm",
     "owners": "lemma4-owner-learner thm4-union",
     "triangles": "lemma4-triangles thm4-local",
     "fallback": "ex5-completions thm5-fallback-core thm5-localization",
     "disagreement": "thm5-disagreement ex5-reveal ex5-blockers",
     "integrability": "thm5-acyclicity prop5-menus prop5-menus-as-printed thm5-cycles",
-    "appendix": "lemmaA-marker lemmaA-halfset thmA-weighted propB-pathology",
+    "appendix": "lemmaA-marker lemmaA-halfset",
+    "weighted": "thmA-weighted",
+    "pathology": "propB-pathology",
 }
 # The commands on users' own inputs are claims too.
 _COMMANDS = {

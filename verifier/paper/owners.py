@@ -1,0 +1,186 @@
+"""Section 4.1: the proper learner for the incidence class, and the union of Theorem 4.4."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from functools import partial
+from math import comb
+
+import numpy as np
+
+from verifier.kernel.claim import Param, claim, whole
+from verifier.kernel.exact import Interval, Number
+from verifier.kernel.fields import Ints
+from verifier.kernel.planes import CyclicPlane, first_difference_set, require_prime_power
+from verifier.kernel.reals import below, exp
+from verifier.kernel.run import Run
+from verifier.paper import constructions
+from verifier.paper.constructions import DOLLAR, OWN, STAR, Component
+from verifier.paper.steps import (
+    EPSILON,
+    GRID,
+    Sample,
+    Steps,
+    above,
+    errors_by_region,
+    limit,
+    limit_grid,
+    revealed,
+    worst_tail,
+)
+
+ORDER = Param("q", whole(2, 7), "the plane's order, a prime power", 2)
+_BACKGROUND = -1  # the row of h_$
+_SLICE = 2_000_000  # cells of the union that are in memory at once
+
+
+def owner_learner(supports: Sequence[set[int]], block: int, sample: Sample) -> int:
+    """The hypothesis that the learner of Theorem 4.2 outputs. Each block has `block` points."""
+    active = [(x, y) for x, y in sample if y != DOLLAR]
+    if not active:
+        return _BACKGROUND
+    if (target := revealed(active)) is not None:
+        return target
+    seen = {x // block for x, _ in active}
+    if len(seen) == 1:
+        return min(seen)
+    return min(set.intersection(*(supports[v] for v in seen)), default=_BACKGROUND)
+
+
+def _learn(q: int, k: int, grid: int) -> tuple[Steps, list[Fraction], list[Fraction]]:
+    """The steps, and the worst tails on the component alone and with mass outside it."""
+    plane, block, steps = CyclicPlane(q, first_difference_set(q)), 2 << q, Steps()
+    vertices = range(3 * plane.size)
+    supports = [plane.support(v) for v in vertices]
+    cells = constructions.build(f"incidence:q={q}+cantor:points=2,background=true").cells
+    blocks = cells[: len(vertices), : len(vertices) * block].reshape(len(vertices), -1, block)
+    for v in vertices:
+        halves = [2 - (u in supports[v]) - (u == v) for u in vertices]
+        steps.check(
+            "on a block, the owner has loss 0, its out-neighbours ½, and the rest 1",
+            (2 * (blocks[:, v] != blocks[v, v]).sum(axis=1) == block * np.array(halves)).all(),
+            f"Z{v}",
+        )
+    learner, errors = partial(owner_learner, supports, block), set()
+    for u, target in enumerate(cells[: len(vertices)]):
+        starred = {v: v * block + np.flatnonzero(blocks[u, v] == STAR) for v in vertices}
+        regions = [starred[v] for v in vertices if len(starred[v])]  # the A_{u,v}
+        for v in vertices:
+            steps.check(
+                "g_u gives * in Z_v just when u is in S(v), and agrees there with the owner g_v",
+                bool(len(starred[v])) == (u in supports[v])
+                and (cells[v, starred[v]] == STAR).all(),
+                f"g{u}",
+                f"Z{v}",
+            )
+        if steps.failures:  # the regions are not the paper's, and there may be too many
+            return steps, [], []
+        regions += [np.flatnonzero(target >= OWN), np.flatnonzero(target == DOLLAR)]
+        wrong = errors_by_region(target, regions, lambda sample: cells[learner(sample)])
+        alone = {1 << i: ~(1 << i) for i in range(len(regions) - 2)}
+        steps.check(
+            "a wrong owner g_v is output only if the sample lies in A_{u,v}, where it is right",
+            all(
+                not errs & ~alone.get(seen, 0) for seen, errs in enumerate(wrong[: len(wrong) // 2])
+            ),
+            f"g{u}",
+        )
+        errors.add(wrong)
+    inside = {wrong[: len(wrong) // 2] for wrong in errors}
+    return steps, worst_tail(inside, grid, k), worst_tail(errors, grid, k)
+
+
+@claim(
+    "lemma4-owner-learner",
+    ORDER,
+    Param("k", whole(1, 1_000), "the sample size", 12),
+    replace(GRID, default=6),
+    EPSILON,
+    paper=("(5)", "(6)"),
+    infinitary="Planes of every order, the countable union, and distributions off the grid.",
+    example="--q 3 --k 4",
+)
+def owners(run: Run, q: int, k: int, grid: int, epsilon: Number) -> None:
+    """The proper learner for the incidence class fails with chance at most (1 − ε)^(k − 1).
+
+    On a block, the losses against its owner are 0, ½ and 1. For every target g_u, the learner is
+    run on every set of its regions: each A_{u,v}, the private points, and the points outside the
+    component. It outputs a wrong owner only from one A_{u,v}, and these are disjoint. For every
+    distribution whose masses on the regions are multiples of 1/grid, and every ε, the exact
+    chance of a loss above ε is at most (1 − ε)^(k − 1) on the component, and at most
+    3·exp(−kε/2) with mass outside. `failure` is the largest chance on the component at this ε.
+    """
+    require_prime_power(q)
+    limit_grid(q + 4, grid)
+    run.report(failure=Interval(), paper_bound=(1 - epsilon) ** (k - 1))
+    steps, inside, overall = run.compute("learner", _learn, q, k, grid)
+    steps.record(run)
+    if not inside:
+        return
+    run.asserts(
+        f"on the grid, P[loss > ε] ≤ (1 − ε)^{k - 1} for every ε",
+        all(chance <= (1 - Fraction(j, grid)) ** (k - 1) for j, chance in enumerate(inside)),
+    )
+    run.asserts(
+        f"with mass outside the component, P[loss > ε] ≤ 3·exp(−{k}ε/2) for every ε",
+        all(below((p / 3, p / 3), exp(Fraction(-k * j, 2 * grid))) for j, p in enumerate(overall)),
+    )
+    run.report(failure=above(inside, epsilon))
+
+
+def _rows(part: Component, rows: slice) -> Component:
+    """Some hypotheses of a component in which each has one private label."""
+    cells = part.cells[rows] - rows.start * (part.cells[rows] >= OWN)
+    return replace(
+        part, cells=cells, own_labels=part.own_labels[rows], hypotheses=part.hypotheses[rows]
+    )
+
+
+def _unite(n: int, q: int) -> tuple[Steps, Fraction, int]:
+    """The steps, the least loss of an outsider on a hard distribution, and how many those are."""
+    poisoned, incidence, steps = constructions.poisoned(n), constructions.incidence(q), Steps()
+    k, width, (vertices, points) = n**3, len(poisoned.points), incidence.cells.shape
+    masses = np.array([3 * n] * (width - n) + [k] * n)  # in units of 1/4nk
+    right, hard, step = Fraction(), vertices, _SLICE // (width + points)
+    for start in range(0, len(poisoned.cells), step):
+        part = _rows(poisoned, slice(start, start + step))
+        cells = constructions.join([part, incidence], background=True).cells
+        first, second = np.hsplit(cells, [width])
+        count = len(part.cells)
+        both = (first != DOLLAR).any(axis=1) & (second != DOLLAR).any(axis=1)
+        steps.check("no hypothesis is active on both components", not both.any(), f"n = {n}")
+        targets: Ints = first[:count][(part.cells[:, -n:] == STAR).all(axis=1)]
+        hard += len(targets)
+        for outsider in first[count:]:
+            agree = ((targets == outsider) & (targets == STAR)) @ masses
+            right = max(right, Fraction(int(agree.max(initial=0)), 4 * n * k))
+        blocks = second.reshape(len(cells), vertices, -1)
+        owned = blocks[count + np.arange(vertices), np.arange(vertices)]
+        agree = (blocks[[*range(count), _BACKGROUND]] == owned).sum(axis=2)
+        right = max(right, Fraction(int(agree.max()), blocks.shape[2]))
+    return steps, 1 - right, hard
+
+
+@claim(
+    "thm4-union",
+    Param("n", whole(1, 2), "the poisoned block X_n", 1),
+    replace(ORDER, default=3),
+    paper=("4.4",),
+    infinitary="Proper learnability by validation, closedness, and the limits in 3.6 and 4.2.",
+    example="--n 2 --q 2",
+)
+def union(run: Run, n: int, q: int) -> None:
+    """In the union, the other component's hypotheses have loss 1 on each hard distribution.
+
+    A poisoned block and an incidence component are joined with $ and the all-$ hypothesis. On
+    every hard pair of Theorem 3.6 (each hidden set T) and of Theorem 4.2 (each block Z_v), every
+    hypothesis from outside the target's component has loss 1, so none can rescue a learner.
+    """
+    require_prime_power(q)
+    cells = comb(2 * (n**3 + n), n**3 + n) * (6 * (q * q + q + 1) << q)
+    limit(cells, 400_000_000, "cells", "with n = 2, keep q to 4")
+    run.report(min_loss=Interval())
+    steps, least, hard = run.compute("union", _unite, n, q)
+    steps.record(run)
+    run.asserts(f"on all {hard:,} hard distributions, every outsider has loss 1", least == 1)
+    run.report(min_loss=least, distributions=hard)

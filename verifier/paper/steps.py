@@ -1,0 +1,117 @@
+"""Running a proof's steps, and a learner, on every case of a finite construction."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from itertools import accumulate, combinations_with_replacement
+from math import comb
+
+import numpy as np
+
+from verifier.kernel.claim import Kind, Param, fraction, whole
+from verifier.kernel.errors import BadInput
+from verifier.kernel.exact import Number
+from verifier.kernel.fields import Ints
+from verifier.kernel.run import Run
+from verifier.paper.constructions import OWN
+
+Sample = Sequence[tuple[int, int]]  # (point, label)
+
+
+def short(test: Callable[[Number], bool], say: str) -> Kind:
+    """A fraction whose powers stay small enough to write out."""
+    return fraction(
+        lambda x: test(x) and max(x.numerator, x.denominator) <= 10**6,
+        f"{say}, with numerator and denominator up to 1,000,000",
+    )
+
+
+PROPORTION = short(lambda x: 0 < x < 1, "strictly between 0 and 1")
+GRID = Param("grid", whole(1, 100), "masses are multiples of 1/grid", 8)
+EPSILON = Param("epsilon", PROPORTION, "the ε at which values are reported", Fraction(1, 4))
+
+
+class Steps:
+    """Statements about many cases, each with the first case on which it is false, if any.
+
+    A statement that no case reaches is never asserted, so none holds vacuously.
+    """
+
+    def __init__(self) -> None:
+        self.cases: Counter[str] = Counter()
+        self.failures: dict[str, tuple[object, ...]] = {}
+
+    def check(self, statement: str, truth: object, *case: object) -> None:
+        self.cases[statement] += 1
+        if not truth:
+            self.failures.setdefault(statement, case)
+
+    def record(self, run: Run) -> None:
+        for statement, count in self.cases.items():
+            counted = f"{statement} ({count:,} cases)" if count > 1 else statement
+            if not run.asserts(counted, statement not in self.failures):
+                run.note(f"False at {', '.join(map(str, self.failures[statement]))}: {statement}.")
+
+
+def limit(work: int, most: int, what: str, advice: str) -> None:
+    if work > most:
+        raise BadInput(f"this would take over {most:,} {what}: {advice}")
+
+
+def revealed(sample: Sample) -> int | None:
+    """The hypothesis whose private label is in the sample. Both are numbered in the same order."""
+    return next((y - OWN for _, y in sample if y >= OWN), None)
+
+
+def errors_by_region(
+    target: Ints, regions: Sequence[Ints], learner: Callable[[Sample], Ints]
+) -> tuple[int, ...]:
+    """For each set of regions that a sample meets, the regions on which the output errs at all.
+
+    Sets are bit masks. The learner is run on the first points of the regions, and on the last.
+    """
+    bit = np.zeros_like(target)
+    for i, region in enumerate(regions):
+        bit[region] = 1 << i
+    wrong = [0] * (1 << len(regions))
+    for ends in {tuple(int(region[end]) for region in regions) for end in (0, -1)}:
+        samples: list[Sample] = [[]]
+        for x in ends:
+            samples += [[*sample, (x, int(target[x]))] for sample in samples]
+        for seen in range(1, len(samples)):
+            wrong[seen] |= int(np.bitwise_or.reduce(bit[learner(samples[seen]) != target]))
+    return tuple(wrong)
+
+
+def limit_grid(regions: int, grid: int) -> None:
+    work = comb(grid + regions - 1, grid) << min(grid, regions)
+    limit(work, 10**8, "pairs of a distribution and a sample", "use a coarser grid")
+
+
+def worst_tail(errors: Iterable[Sequence[int]], grid: int, m: int) -> list[Fraction]:
+    """Entry j is the largest chance, over targets and the grid, of a loss of j/grid or more.
+
+    Each target is given by its `errors_by_region`, and the sample is m independent draws.
+    """
+    worst = [0] * (grid + 1)
+    powers = [mass**m for mass in range(grid + 1)]
+    for wrong in errors:
+        regions = [1 << i for i in range(len(wrong).bit_length() - 1)]
+        for atoms in combinations_with_replacement(regions, grid):
+            masses, mass = Counter(atoms), {0: 0}
+            for region, weight in masses.items():
+                mass |= {seen | region: total + weight for seen, total in mass.items()}
+            # From the sequences that stay within a set to those that meet all of it.
+            ways = {seen: powers[total] for seen, total in mass.items()}
+            for region in masses:
+                ways |= {s: ways[s] - ways[s ^ region] for s in ways if s & region}
+            by_gain, support = [0] * (grid + 1), sum(masses)
+            for seen, count in ways.items():
+                by_gain[grid - mass[wrong[seen] & support]] += count
+            worst = list(map(max, worst, accumulate(by_gain)))
+    return [Fraction(count, powers[grid]) for count in reversed(worst)]
+
+
+def above(tail: Sequence[Fraction], epsilon: Number) -> Fraction:
+    """From a `worst_tail`, the chance of a loss strictly above ε < 1."""
+    return tail[int(epsilon * (len(tail) - 1)) + 1]
