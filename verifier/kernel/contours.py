@@ -130,7 +130,7 @@ class LeastOrderedDimension(Question):
             require(len(cells) == 1 << size, "no order shatters a listed set")
             del cells[(False,) * size]  # h is its own rival
             cnf.add(*(cnf.var("missed", number, pattern) for pattern in cells))
-            for pattern, g in ((pattern, g) for pattern in cells for g in cells[pattern]):
+            for pattern, g in ((p, g) for p in cells for g in cells[p]):
                 if ("out", h, g) not in cnf.variables:
                     others = version_space(self.codes, g, h) if self.selected else [h]
                     cnf.add(-cnf.var("out", h, g), *(before(u, g) for u in others if u != g))

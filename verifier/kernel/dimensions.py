@@ -37,7 +37,7 @@ def _neighbours(cnf: Cnf, present: dict[Word, int], size: int) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Dimension(Question):
-    """The most points that are shattered. With a `size`, only whether so many are is of interest."""
+    """The most points that are shattered. A `size` tells provers which bound is wanted."""
 
     name = "shattering"
     codes: Ints

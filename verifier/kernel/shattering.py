@@ -65,22 +65,28 @@ class Search:
         self.kind, self.size = kind, size
 
     @cached_property
-    def _prepared(self) -> tuple[Any, tuple[Ints, ...], Ints] | None:
+    def _prepared(self) -> tuple[Any, tuple[Any, ...], Ints] | None:
         global _steps
         if self.size > ceiling(self.codes):
             return None
         _steps += 6 * self.codes.size + 100
-        sides = 2 if self.kind == "graph" else 1
-        points, label, first = fastest(searches.atoms, _steps)(self.codes, self.size, sides)
+        atoms, graph = fastest(searches.atoms, _steps), self.kind == "graph"
+        points, label, first = atoms(self.codes, self.size, graph)
+        if len(points) >= self.size and not graph:
+            if first[-1] > 2 * len(points):
+                return searches.cubes, (first, label, self.kind != "ds"), points
+            # With two labels at each point, the three kinds of shattering are one.
+            binary = np.array(label.T, dtype=np.int64, order="C") - searches.COMMON
+            kept, label, first = atoms(binary.clip(-1), self.size, True)
+            points = points[kept]
         if len(points) < self.size:
             return None
-        if self.kind == "ds" and first[-1] > 2 * len(points):  # on two labels it is a box
-            return searches.pseudocubes, (first, label), points
-        if int(first[-1]) * len(self.codes) * sides > MAX_MASK_BITS:
-            raise BadInput(f"hypotheses × repeated labels is past the limit of {MAX_MASK_BITS:,}")
-        _steps += int(first[-1]) * len(self.codes)
-        masks = fastest(searches.masks, _steps)(label, first, sides)
-        return searches.boxes, (first, *masks), points
+        if (bits := 2 * int(first[-1]) * len(self.codes)) > MAX_MASK_BITS:
+            raise BadInput(
+                f"hypotheses × common labels is past the limit of {MAX_MASK_BITS // 2:,}"
+            )
+        _steps += 2 * bits
+        return searches.splits, (first, *fastest(searches.masks, _steps)(first, label)), points
 
     def find(self, window: Ints = _EVERYWHERE, most: int = ENDLESS) -> Shattered | None:
         """The first set in a window, if there is one. Raises Stopped after `most` steps."""

@@ -2,18 +2,17 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
 
 from verifier.kernel import contours, shattering
-from verifier.kernel.claim import TEXT, Param, claim, some_of, whole
+from verifier.kernel.claim import TEXT, Kind, Param, claim, some_of, whole
 from verifier.kernel.dimensions import AnyPseudocube, Dimension, Disambiguation
 from verifier.kernel.errors import BadInput, Stopped
 from verifier.kernel.exact import Interval, Number
 from verifier.kernel.fields import Ints, Json
-from verifier.kernel.question import Answer, at_least, at_most
-from verifier.kernel.regularizer import REGULARIZER
+from verifier.kernel.question import Answer, Question, at_least, at_most
+from verifier.kernel.regularizer import REGULARIZER, Regularizer, ranks
 from verifier.kernel.run import Run
 from verifier.kernel.shattering import Search, Shattered
 from verifier.kernel.table import Table, first_occurrences
@@ -22,6 +21,7 @@ from verifier.paper.constructions import CLASS
 ORDERED = ("d_od", "d_sod")
 KINDS = (*shattering.KINDS, "fallback_core", *ORDERED, "disambiguation")
 MAX_WORDS = 1_000_000
+_LABEL = Kind("undefined", TEXT.load)
 
 
 def measure(
@@ -54,12 +54,10 @@ def measure(
     known, selected = Answer(min(1, ceiling), ceiling), kind == "d_sod"
     if regularizer is None:
         return _witnessed(run, contours.LeastOrderedDimension(codes, selected), known)
-    rank = {value: i for i, value in enumerate(sorted(set(regularizer)))}
-    ranks = np.array([rank[value] for value in regularizer])
-    return run.ask(contours.OrderedDimension(codes, ranks, selected)) & known
+    return run.ask(contours.OrderedDimension(codes, ranks(regularizer), selected)) & known
 
 
-def _witnessed(run: Run, question: Any, known: Answer) -> Answer:
+def _witnessed(run: Run, question: Question, known: Answer) -> Answer:
     """Ask for a minimum, with a witness even where the upper bound is known without one."""
     return run.ask(question, Answer(known.lower)) & known
 
@@ -127,13 +125,17 @@ def _witness(table: Table, kind: str, answer: Answer, undefined: str | None) -> 
     Param("class_", CLASS, "the class", required=True, positional=True),
     Param("kind", some_of(*KINDS), "which values; by default " + ",".join(shattering.KINDS)),
     Param("regularizer", REGULARIZER, "ψ for d_od and d_sod, instead of the best one"),
-    Param("undefined", TEXT, "the label that means 'undefined' in a partial class"),
+    Param("undefined", _LABEL, "the label that means 'undefined' in a partial class"),
     methods=("sat", "ilp"),
     expected="solved",
     example="hexagon",
 )
 def dim(
-    run: Run, class_: Table, kind: tuple[str, ...] | None, regularizer: Any, undefined: str | None
+    run: Run,
+    class_: Table,
+    kind: tuple[str, ...] | None,
+    regularizer: Regularizer | None,
+    undefined: str | None,
 ) -> None:
     """Dimensions of a class, each with a witness and a proof that it is exact.
 
@@ -144,7 +146,7 @@ def dim(
     """
     kinds = kind or shattering.KINDS + ORDERED * (regularizer is not None)
     run.resolve(kind=kinds)
-    psi = None if regularizer is None else _one_per_hypothesis(class_, regularizer)
+    psi = None if regularizer is None else regularizer.psi(class_)
     if psi is not None and not set(kinds) & set(ORDERED):
         raise BadInput("a regularizer matters only to the kinds d_od and d_sod")
     if undefined is not None:
@@ -168,10 +170,6 @@ def dim(
         lower = max(answers[other].lower or 0 for other in chain[: i + 1])
         upper = min(answers[other].upper or 0 for other in chain[i:])
         run.report(**{name: answers[name] & Answer(lower, upper)})
-
-
-def _one_per_hypothesis(table: Table, regularizer: Any) -> Sequence[Number]:
-    return regularizer
 
 
 @claim(
