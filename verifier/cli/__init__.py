@@ -6,6 +6,8 @@ A claim's options are made from its parameters. Every other command has a module
 """
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import sys
@@ -98,6 +100,7 @@ def _dispatch(words: list[str]) -> int:
 def main(words: list[str] | None = None) -> int:
     # No work here is linear algebra, and starting its threads is a third of numpy's import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    atexit.register(gc.freeze)  # a last collection, over numba's objects, takes 0.15 s
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     if "_ARGCOMPLETE" in os.environ:

@@ -15,11 +15,18 @@ Loop = TypeVar("Loop", bound=Callable[..., Any])
 WORTH_COMPILING = 1_000_000  # interpreted steps that take about as long as loading numba
 _unregistered: list[Callable[..., Any]] = []
 _loaded: set[Callable[..., Any]] = set()
+_lean: set[Callable[..., Any]] = set()
 
 
 def inner(loop: Loop) -> Loop:
     """Mark a function that compiled loops call."""
     _unregistered.append(loop)
+    return loop
+
+
+def lean(loop: Loop) -> Loop:
+    """Mark a loop that makes no array, nor do those it calls, so that it counts no references."""
+    _lean.add(loop)
     return loop
 
 
@@ -45,4 +52,4 @@ def _compile(loop: Callable[..., Any]) -> Any:
     while _unregistered:
         numba.extending.register_jitable(_unregistered.pop())
     _loaded.add(loop)
-    return numba.njit(cache=True, nogil=True)(loop)
+    return numba.njit(cache=True, nogil=True, _nrt=loop not in _lean)(loop)

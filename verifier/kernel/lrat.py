@@ -200,6 +200,7 @@ def _scan(text: bytes, at: int, numbers: Cells) -> tuple[int, int, int, bool]:
     return FINE, at + 1, count, deletes
 
 
+@jit.lean
 def _check_lines(db: Cells, text: bytes, at: int, numbers: Cells) -> tuple[int, int]:
     """Check and apply lines, until one is wrong or does not fit. Says why and where it stopped."""
     while at < len(text):

@@ -138,7 +138,7 @@ def incidence(q: int) -> Component:
     return _private(~star.reshape(vertices, -1), points, _named("g", vertices))
 
 
-def _orientations(vertices: Sequence[str], edges: Sequence[tuple[int, int]]) -> Component:
+def orientations(vertices: Sequence[str], edges: Sequence[tuple[int, int]]) -> Component:
     """A point orients every edge, and the hypothesis of an edge gives its head."""
     refuse_if_huge(len(edges), 1 << len(edges))
     ends = OWN + np.array(edges)
@@ -155,14 +155,14 @@ def tripartite_edges(n: int) -> list[tuple[int, int]]:
 
 def tripartite(n: int) -> Component:
     """4.5: the orientations of K(n,n,n)."""
-    return _orientations([v for part in "abc" for v in _named(part, n)], tripartite_edges(n))
+    return orientations([v for part in "abc" for v in _named(part, n)], tripartite_edges(n))
 
 
 def tournament(vertices: int) -> Component:
     """1.3: the orientations of a complete graph."""
     if vertices < 2:
         raise BadInput("vertices must be at least 2")
-    return _orientations(_named("v", vertices), list(combinations(range(vertices), 2)))
+    return orientations(_named("v", vertices), list(combinations(range(vertices), 2)))
 
 
 def reveal(n: int) -> Component:
