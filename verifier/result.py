@@ -22,6 +22,7 @@ class Result:
         self.run = run
         self.claim, self.verdict, self.values = run.claim.id, run.verdict, run.values
         self.statements, self.notes, self.witness = run.statements, run.notes, run.witness
+        self.learners = run.learners  # of `search` and `score`, by family
 
     @property
     def params(self) -> dict[str, Any]:

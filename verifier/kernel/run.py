@@ -29,6 +29,7 @@ class Run(ABC):
         self.statements: list[tuple[str, bool | None]] = []
         self.notes: list[str] = []
         self.witness: dict[str, Json] = {}
+        self.learners: dict[str, Any] = {}  # checked learners, for Python programs to use
         self.evidence: dict[str, Json] = {}
         self.has_all_evidence = True  # a long sweep checks its evidence and then lets it go
         self._keys: dict[str, int] = {}
