@@ -14,7 +14,9 @@ from verifier.kernel.exact import Interval
 from verifier.kernel.reals import Bounds, below, between, exp, log
 from verifier.kernel.run import Run
 from verifier.paper import chances
-from verifier.paper.steps import PROPORTION, Steps
+from verifier.paper.steps import Steps, short
+
+_HEAVY = short(lambda eta: 1 <= 125 * eta < 125, "at least 1/125 and below 1")
 
 
 def _heavy_is_least(n: int, m: int, eta: Fraction, grid: int) -> tuple[Fraction, int]:
@@ -47,9 +49,9 @@ def _decay(factor: Fraction, mean: Fraction, share: int) -> Bounds:
 
 @claim(
     "lemmaA-marker",
-    Param("n", whole(9, 1_000), "N, the number of markers; ⌈8/η⌉ if left out"),
+    Param("n", whole(1, 1_000), "N, the number of markers; ⌈8/η⌉ if left out"),
     Param("m", whole(1, 1_000), "the sample size", 64),
-    Param("eta", PROPORTION, "η, the mass above which a marker is heavy", Fraction(1, 4)),
+    Param("eta", _HEAVY, "η, the mass above which a marker is heavy", Fraction(1, 4)),
     Param("grid", whole(1, 100), "masses tried for each number of heavy markers", 16),
     paper=("A.1",),
     infinitary="That one constant serves every η and δ. Chernoff's bound for every m, and that a "
@@ -66,7 +68,7 @@ def marker(run: Run, n: int | None, m: int, eta: Fraction, grid: int) -> None:
     steps carry the first bound to every distribution: no sample has all counts above mη/8, and a
     marker of mass η stays that low with chance at most exp(−mη(7 − ln 8)/8).
     """
-    n = n or min(ceil(8 / eta), 1_000)
+    n = n or ceil(8 / eta)
     if n * eta < 8:
         raise BadInput(f"n must be from 8/eta = {ceil(8 / eta):,} to 1,000, not {n:,}")
     run.resolve(n=n)

@@ -77,7 +77,7 @@ def _covered(core: int, k: int, size: int, m: int) -> Fraction:
     """Hoeffding's bound on the chance of |T∖B| < k/5, whichever m points of T have been seen."""
     free = max(k - m, 0)
     gap = Fraction(free * (core - size), core - k + free) - Fraction(k, 5)
-    return outward(*exp(-min(2 * gap * gap / free, 200)))[1] if gap > 0 else Fraction(1)
+    return outward(*exp(-min(2 * gap * gap / free, Fraction(200))))[1] if gap > 0 else Fraction(1)
 
 
 def hidden_halfset(k: int, n: int, m: int) -> Bounds:

@@ -73,10 +73,16 @@ def _learn(q: int, k: int, grid: int) -> tuple[Steps, list[Fraction], list[Fract
                 f"g{u}",
                 f"Z{v}",
             )
+        steps.check(
+            "everywhere else, g_u gives its private label, or $ outside the component",
+            np.isin(blocks[u], [STAR, OWN + u]).all()
+            and (target[blocks[u].size :] == DOLLAR).all(),
+            f"g{u}",
+        )
         if steps.failures:  # the regions are not the paper's, and there may be too many
             return steps, [], []
         regions += [np.flatnonzero(target >= OWN), np.flatnonzero(target == DOLLAR)]
-        wrong = errors_by_region(target, regions, lambda sample: cells[learner(sample)])
+        wrong = errors_by_region(target, regions, learner, lambda h: cells[h])
         alone = {1 << i: ~(1 << i) for i in range(len(regions) - 2)}
         steps.check(
             "a wrong owner g_v is output only if the sample lies in A_{u,v}, where it is right",

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import combinations, product
+from itertools import accumulate, combinations, product
 from math import comb
 
 from verifier.kernel.claim import Param, claim, whole
@@ -39,8 +39,9 @@ def _nearby(m: int, changes: int) -> Iterator[list[int]]:
 
 def _learn(m: int) -> Steps:
     three, steps = three_hypotheses(m), Steps()
-    changes = max(c for c in range(1, m + 1) if c == 1 or comb(m, c) * m ** (c + 1) <= _LABELS)
-    others = "every other sample" + (f" within {changes} changes of it" if changes < m else "")
+    sizes = accumulate(comb(m, c) * m ** (c + 1) for c in range(1, m + 1))
+    changes = max(1, sum(size <= _LABELS for size in sizes))
+    others = "every other sample" + (f" within distance {changes} of it" if changes < m else "")
     for name, hypotheses in (("B.2", three[::2]), ("B.3", three)):
         for target in hypotheses:
             for number, points in enumerate([range(1, m + 1), *_nearby(m, changes)]):

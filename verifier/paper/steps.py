@@ -3,8 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
+from functools import cache
 from itertools import accumulate, combinations_with_replacement
 from math import comb
+from typing import TypeVar
 
 import numpy as np
 
@@ -16,6 +18,7 @@ from verifier.kernel.run import Run
 from verifier.paper.constructions import OWN
 
 Sample = Sequence[tuple[int, int]]  # (point, label)
+Output = TypeVar("Output")
 
 
 def short(test: Callable[[Number], bool], say: str) -> Kind:
@@ -26,9 +29,9 @@ def short(test: Callable[[Number], bool], say: str) -> Kind:
     )
 
 
-PROPORTION = short(lambda x: 0 < x < 1, "strictly between 0 and 1")
+_PROPORTION = short(lambda x: 0 < x < 1, "strictly between 0 and 1")
 GRID = Param("grid", whole(1, 100), "masses are multiples of 1/grid", 8)
-EPSILON = Param("epsilon", PROPORTION, "the ε at which values are reported", Fraction(1, 4))
+EPSILON = Param("epsilon", _PROPORTION, "the ε at which values are reported", Fraction(1, 4))
 
 
 class Steps:
@@ -64,7 +67,10 @@ def revealed(sample: Sample) -> int | None:
 
 
 def errors_by_region(
-    target: Ints, regions: Sequence[Ints], learner: Callable[[Sample], Ints]
+    target: Ints,
+    regions: Sequence[Ints],
+    learner: Callable[[Sample], Output],
+    predictions: Callable[[Output], Ints],
 ) -> tuple[int, ...]:
     """For each set of regions that a sample meets, the regions on which the output errs at all.
 
@@ -73,13 +79,14 @@ def errors_by_region(
     bit = np.zeros_like(target)
     for i, region in enumerate(regions):
         bit[region] = 1 << i
+    errors = cache(lambda output: int(np.bitwise_or.reduce(bit[predictions(output) != target])))
     wrong = [0] * (1 << len(regions))
     for ends in {tuple(int(region[end]) for region in regions) for end in (0, -1)}:
         samples: list[Sample] = [[]]
         for x in ends:
             samples += [[*sample, (x, int(target[x]))] for sample in samples]
         for seen in range(1, len(samples)):
-            wrong[seen] |= int(np.bitwise_or.reduce(bit[learner(samples[seen]) != target]))
+            wrong[seen] |= errors(learner(samples[seen]))
     return tuple(wrong)
 
 

@@ -1,6 +1,5 @@
 """Theorem 3.8: any proper learner can be made to err on few of its training examples."""
 
-from collections.abc import Callable
 from fractions import Fraction
 
 import numpy as np
@@ -19,11 +18,8 @@ from verifier.paper.steps import limit
 _DEFAULT = "poisoned:n=1"
 
 
-def train_then_validate(
-    cells: Ints, base: Callable[[Ints, Ints], int], r: int, k: int, points: Ints, labels: Ints
-) -> int:
-    """Keep the base learner's output on the first k examples if it passes on the rest."""
-    h = base(points[:k], labels[:k])
+def train_then_validate(cells: Ints, h: int, r: int, k: int, points: Ints, labels: Ints) -> int:
+    """Keep h, the base learner's output on the first k examples, if it passes on the rest."""
     if r * np.count_nonzero(cells[h, points[k:]] != labels[k:]) <= len(points) - k:
         return h
     seen, first = np.unique(points, return_index=True)
@@ -45,7 +41,7 @@ def _most_mistakes(cells: Ints, m: int, r: int, k: int) -> int:
         for mistakes in range(m - k + 1):
             points = np.repeat([wrong, right], [k + mistakes, m - k - mistakes])
             labels = cells[t, points]
-            chosen = train_then_validate(cells, lambda *_, h=h: h, r, k, points, labels)  # type: ignore[misc]
+            chosen = train_then_validate(cells, h, r, k, points, labels)
             most = max(most, int(np.count_nonzero(cells[chosen, points] != labels)))
     return most
 

@@ -55,10 +55,16 @@ class TreeLearner:
     def depth(self, x: int) -> int:
         return len(self.places[x][0])
 
-    def __call__(self, sample: Sample) -> Ints:
+    def choose(self, sample: Sample) -> int | tuple[int, int]:
+        """The hypothesis that a private label reveals, or else a deepest example."""
         if (target := revealed(sample)) is not None:
-            return np.asarray(self.cells[target])
-        deepest, label = max(sample, key=lambda example: self.depth(example[0]))
+            return target
+        return max(sample, key=lambda example: self.depth(example[0]))
+
+    def predictions(self, choice: int | tuple[int, int]) -> Ints:
+        if isinstance(choice, int):
+            return np.asarray(self.cells[choice])
+        deepest, label = choice
         node = self.places[deepest][0]
         output = np.full(len(self.places), ZERO)
         for i, b in enumerate(node):
@@ -71,13 +77,14 @@ class TreeLearner:
 def _learn(d: int, depth: int, m: int, grid: int) -> tuple[Steps, list[Fraction]]:
     table = constructions.build(f"tree:d={d},depth={depth}")
     learner, steps, errors = TreeLearner(table), Steps(), set()
-    for name, target in zip(table.hypotheses, table.cells, strict=True):
+    for h, (name, target) in enumerate(zip(table.hypotheses, table.cells, strict=True)):
         public = sorted(np.flatnonzero(target < OWN).tolist(), key=learner.depth)
         private = np.flatnonzero(target >= OWN)
         regions = [np.array([x]) for x in public] + [private] * bool(len(private))
-        wrong = errors_by_region(target, regions, learner)
+        wrong = errors_by_region(target, regions, learner.choose, learner.predictions)
         only_public = 1 << len(public)
-        steps.check("a private label reveals the target", not any(wrong[only_public:]), name)
+        reveals = (target[private] == OWN + h).all() and not any(wrong[only_public:])
+        steps.check("a private label reveals the target", reveals, name)
         steps.check(
             "otherwise the output is right on the public points down to the deepest one seen",
             not any(wrong[seen] % (1 << seen.bit_length()) for seen in range(only_public)),

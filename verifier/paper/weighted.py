@@ -103,6 +103,7 @@ def weighted(
     run.report(max_loss=Interval(), paper_bound=bound, max_psi=Interval(), sublevel=sublevel)
     if class_ and (points or hypotheses or labels):
         raise BadInput("give a class or a census, not both")
+    limit(comb(m + 4, 4) * (grid + 2) ** 4, 10**9, "cases", "lower m or grid")
     if class_ is None:
         points, hypotheses = points or 3, hypotheses or (None if labels else 4)
         run.resolve(points=points, hypotheses=hypotheses)

@@ -70,4 +70,4 @@ def _close_pairs(codes: Ints) -> Ints:
 def _collisions(words: Ints) -> Ints:
     order = np.lexsort(words.T)
     same = (words[order[1:]] == words[order[:-1]]).all(axis=1)
-    return np.column_stack([order[:-1], order[1:]])[same]
+    return np.compress(same, np.column_stack([order[:-1], order[1:]]), axis=0)
