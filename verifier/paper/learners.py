@@ -1,0 +1,239 @@
+"""Checked learners and obstructions, in the user's own names. No verdict rests on this module."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from verifier.kernel.errors import BadInput
+from verifier.kernel.exact import Number
+from verifier.kernel.fields import Ints, Json
+from verifier.kernel.learners import FAMILIES, Scored, minimisers
+from verifier.kernel.question import Answer
+from verifier.kernel.search import Obstruction
+from verifier.kernel.tasks import Tasks, numbered
+
+Examples = Iterable[tuple[Any, Any]]  # (point, label), by name
+_SHOWN = 12  # rows of a learner or an obstruction that are worth reading
+
+
+def _words(tasks: Tasks, examples: Ints) -> str:
+    table, pairs = tasks.table, (divmod(e, len(tasks.table.labels)) for e in examples.tolist())
+    return " ".join(f"{table.points[x]}={table.labels[y]}" for x, y in pairs) or "(empty)"
+
+
+def task_name(tasks: Tasks, task: int) -> str:
+    """The labelled points of a leave-one-out task, or the number and target of a pair."""
+    table, target = tasks.table, tasks.targets[task]
+    if tasks.points is None:
+        return f"pair {task} (target {table.hypotheses[target]})"
+    points = tasks.points[task]
+    return _words(tasks, points * len(table.labels) + table.cells[target, points])
+
+
+@dataclass(frozen=True, eq=False)
+class Learner:
+    """A learner that the checker has scored. Points, labels and hypotheses go by their names.
+
+    `family` is where it was found, which may be a narrower family than was asked for.
+    """
+
+    tasks: Tasks
+    scored: Scored
+
+    @property
+    def family(self) -> str:
+        return self.scored.family
+
+    @property
+    def error(self) -> Number:
+        return self.scored.error(self.tasks)
+
+    @property
+    def psi(self) -> list[Any] | None:
+        """ψ as `score` takes it: a number per hypothesis, or for `local` such a list per point."""
+        rows = list(map(list, self.scored.psi))
+        return (rows if self.family == "local" else rows[0]) if rows else None
+
+    @property
+    def lambda_(self) -> Number | None:
+        """λ, if there is one for all samples."""
+        return self.scored.lambdas[0] if len(self.scored.lambdas) == 1 else None
+
+    def __repr__(self) -> str:
+        return f"<{self.family} learner with error {self.error}>"
+
+    def predict(self, sample: Examples, point: Any) -> str:
+        """The label at a test point after a sample of (point, label) pairs.
+
+        Of tied minimisers, which only a user's own ψ has, it follows the first.
+        """
+        table, x = self.tasks.table, _find(self.tasks.table.points, point, "point")
+        pairs = [
+            (_find(table.points, p, "point"), _find(table.labels, y, "label")) for p, y in sample
+        ]
+        if len(pairs) != self.tasks.samples.shape[1]:
+            raise BadInput(f"a sample has {self.tasks.samples.shape[1]} examples in this model")
+        mistakes = np.zeros(len(table.cells), dtype=np.int8)
+        for p, y in pairs:
+            mistakes += table.cells[:, p] != y
+        if mistakes.all():
+            raise BadInput("no hypothesis is consistent with the sample")
+        examples = [p * len(table.labels) + y for p, y in pairs]
+        if self.tasks.stand_in is not None:
+            examples = [self.tasks.stand_in.get(e, -1) for e in examples]
+        if self.tasks.stand_in is not None or self.tasks.points is not None:
+            examples.sort()
+        h = self._output(self._samples.get(tuple(examples)), x, mistakes)
+        return table.labels[table.cells[h, x]]
+
+    @cached_property
+    def _samples(self) -> dict[tuple[int, ...], int]:
+        return {tuple(row): s for s, row in enumerate(self.tasks.samples.tolist())}
+
+    @cached_property
+    def _asked(self) -> dict[tuple[int, int], int]:
+        tasks = self.tasks
+        keys = zip(tasks.sample.tolist(), tasks.point.tolist(), strict=True)
+        return dict(zip(keys, tasks.asked.tolist(), strict=True))
+
+    def _output(self, s: int | None, x: int, mistakes: Any) -> int:
+        """Where the model never asks, any consistent hypothesis will do."""
+        psi, lambdas, choices = self.scored.psi, self.scored.lambdas, self.scored.choices
+        if choices is not None:
+            key = self._asked.get((s, x)) if s is not None and self.family == "any" else s
+            return int(mistakes.argmin() if key is None else choices[key])
+        if lambdas:
+            lambda_ = lambdas[(s or 0) % len(lambdas)]
+            size = self.tasks.samples.shape[1]
+            return int(minimisers(mistakes[None], size, psi[0], [lambda_]).argmax())
+        return int(min((mistakes == 0).nonzero()[0], key=psi[x % len(psi)].__getitem__))
+
+    def worst_task(self) -> Json:
+        """The task that costs most, with its error and a hypothesis that labels it."""
+        tasks, worst = self.tasks, int(self.scored.costs.argmax())
+        cost = int(self.scored.costs[worst]) * (len(tasks.targets) if tasks.average else 1)
+        target = tasks.table.hypotheses[tasks.targets[worst]]
+        if tasks.points is None:
+            return {"pair": worst, "target": target, "error": tasks.error(cost)}
+        return {"points": task_name(tasks, worst), "target": target, "mistakes": cost}
+
+    def shown(self) -> Json:
+        tasks, table, psi = self.tasks, self.tasks.table, self.scored.psi
+        if self.family in ("hard", "local"):
+            orders = [self._order(row) for row in psi[:_SHOWN]]
+            if self.family == "hard":
+                return {"order": orders[0]}
+            return _cut(
+                {f"order at {x}": o for x, o in zip(table.points, orders, strict=False)}, len(psi)
+            )
+        if self.family == "weighted_fixed":
+            return {
+                "psi": [dict(zip(table.hypotheses, psi[0], strict=True))][0],
+                "lambda": self.lambda_,
+            }
+        # Samples that leave one hypothesis are of no interest.
+        queries = numbered(tasks.asked if self.family == "any" else tasks.sample)[0]
+        contested = numbered(tasks.asked * len(table.labels) + tasks.label)[0]
+        contested = contested[np.bincount(tasks.asked[contested])[tasks.asked[contested]] > 1]
+        owner = tasks.asked if self.family == "any" else tasks.sample
+        some = contested[numbered(owner[contested])[0]] if len(contested) else queries
+        rows = {"order": self._order(psi[0])} if psi else {}
+        for q in some[: _SHOWN // 2].tolist():
+            s, x = int(tasks.sample[q]), int(tasks.point[q])
+            points, labels = np.divmod(tasks.samples[s], len(table.labels))
+            mistakes = (table.cells[:, points] != labels).sum(axis=1, dtype=np.int8)
+            after = f"after {_words(tasks, tasks.samples[s])}"
+            if self.scored.choices is not None and self.family == "any":
+                label = table.labels[table.cells[self.scored.choices[owner[q]], x]]
+                rows[f"{after}, at {table.points[x]}"] = f"predicts {label}"
+            else:
+                rows[after] = f"picks {table.hypotheses[self._output(s, x, mistakes)]}"
+        return _cut(rows, len(queries) + bool(psi))
+
+    def _order(self, psi: Any) -> str:
+        names, order = self.tasks.table.hypotheses, sorted(range(len(psi)), key=psi.__getitem__)
+        ties = groupby(order[: 4 * _SHOWN], key=psi.__getitem__)
+        shown = " < ".join(" = ".join(names[h] for h in tied) for _, tied in ties)
+        return shown + " …" * (len(order) > 4 * _SHOWN)
+
+
+def _find(names: tuple[str, ...], name: Any, what: str) -> int:
+    if str(name) not in names:
+        raise BadInput(f"there is no {what} {name!s:.40}")
+    return names.index(str(name))
+
+
+def _cut(rows: dict[str, Json], count: int) -> Json:
+    return rows | ({"…": f"{count - len(rows):,} more"} if count > len(rows) else {})
+
+
+def _obstruction(tasks: Tasks, why: Obstruction, bound: Number) -> Json:
+    some = why.tasks if why.tasks is not None and not tasks.average else np.arange(0)
+    count = f"{len(some):,} tasks" if len(some) != 1 else "1 task"
+    weights = [1] * len(some) if why.weights is None else why.weights.tolist()
+    equal = len(set(weights)) <= 1
+    if why.rule == "weights" and tasks.average:
+        reason = f"the best choice on each sample still leaves {bound}"
+    elif why.rule == "weights" and why.family == "any" and equal and tasks.points is not None:
+        reason = (
+            f"a dense part of the one-inclusion graph: {count} share over {bound - 1} mistakes each"
+        )
+    elif why.rule == "weights":
+        mean = "mean" if equal else "weighted mean"
+        reason = f"on {count}, whatever is chosen, one choice or the {mean} error forces {bound}"
+    elif why.rule == "core":
+        shape = "a cycle" if bound == 2 else "a core"
+        reason = f"{shape} of {count}: the one that ψ reaches last loses {bound} of its edges"
+    elif why.rule == "subsets":
+        reason = "every order, by a dynamic programme over subsets"
+    else:
+        proof = "an LRAT refutation" if why.rule == "refutation" else "a branch tree"
+        reason = f"{proof} on {count}" if len(some) else proof
+    rows = [
+        task_name(tasks, task) + ("" if equal else f"  (weight {weight})")
+        for task, weight in zip(some[:_SHOWN].tolist(), weights, strict=False)
+    ]
+    listed = {f"task {i}": row for i, row in enumerate(rows, 1)} if len(some) <= _SHOWN else {}
+    return {"reason": reason, **listed}
+
+
+def shown(found: Mapping[str, Answer], tasks: Mapping[str, Tasks]) -> dict[str, Json]:
+    """For each family, its best learner and why none is better. Each is spelt out once."""
+    witness: dict[str, Json] = {}
+    for name, answer in found.items():
+        entry, scored, why = {}, answer.upper_witness, answer.lower_witness
+        if scored is not None:
+            shared = scored.family != name and found[scored.family].upper_witness is scored
+            learner = Learner(tasks[scored.family], scored)
+            entry["learner"] = f"that of {scored.family}" if shared else learner.shown()
+        if why is not None and answer.lower:
+            shared = why.family != name and found[why.family].lower_witness is why
+            entry["obstruction"] = (
+                f"that of {why.family}"
+                if shared
+                else _obstruction(tasks[why.family], why, answer.lower)
+            )
+        if entry:
+            witness[name] = entry
+    return witness
+
+
+def gaps(found: Mapping[str, Answer]) -> Iterator[str]:
+    """The families from best to worst where all are exact, and else each proved gap."""
+    if all(answer.exact for answer in found.values()):
+        ranked = sorted(found, key=lambda name: found[name].lower or 0)
+        levels = [" = ".join(tied) for _, tied in groupby(ranked, lambda name: found[name].lower)]
+        if len(found) > 1:
+            yield f"Gaps: {' < '.join(levels)}." if len(levels) > 1 else "No gap between families."
+        return
+    for name in FAMILIES:
+        upper = found[name].upper if name in found else None
+        worse = [
+            other for other in found if upper is not None and found[other].at_most(upper) is False
+        ]
+        if worse:
+            yield f"Gap: {name} is better than {', '.join(worse)}."

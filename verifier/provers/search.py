@@ -1,0 +1,407 @@
+"""Both sides of a family's least error, by methods of rising cost.
+
+Round 0 needs no solver where its bounds meet, apart from a maximum flow. Later rounds add weights
+on tasks from a linear program, longer local searches, and SAT or an integer program.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from math import ceil
+from typing import Any
+
+import numpy as np
+
+from verifier.kernel.choices import MAX_CLAUSES, Choices, Encoding, TooLarge
+from verifier.kernel.cnf import Cnf
+from verifier.kernel.errors import BadInput
+from verifier.kernel.fields import Ints
+from verifier.kernel.learners import FAMILIES, Family
+from verifier.kernel.question import Evidence
+from verifier.kernel.search import MAX_ORDERED, ROUNDS, LeastError
+from verifier.kernel.tasks import numbered, totals
+from verifier.provers import Job, densities, proves
+from verifier.provers.descent import Descent, cheapest
+
+Steps = Iterator[Evidence]
+
+# What each round may spend.
+_SWEEPS = (12, 600, 10_000, 100_000, 300_000)  # of local search, in multiples of the charges
+_WORK = (3e7, 2e8, 2e9, 2e10, 6e10)  # the same, at most
+_ENTRIES = (0, 200_000, 1_000_000, 5_000_000, 5_000_000)  # of a linear program
+_CLAUSES = (0, 30_000, 400_000, 3_000_000, MAX_CLAUSES)
+_CONFLICTS = (0, 3_000, 30_000, 300_000, None)
+_VARIABLES = (0, 0, 400, 4_000, 1_000_000)  # of an integer program
+_NODES = (0, 0, 3_000, 50_000, None)
+_SUBSETS = (3e7, 1e9, 2e10, 2e11, 1e13)  # steps of the dynamic programme
+_TINY = 600  # charges: so few that SAT is quicker than anything that could spare it
+_ILP_RANGE = 10**9  # a unit of cost must stand out from the solver's tolerances
+
+
+class Search:
+    """Costs are whole numbers here. A `cap` is a cost that some learner may or may not keep to."""
+
+    def __init__(self, question: LeastError, job: Job) -> None:
+        self.question, self.job, self.round = question, job, question.effort
+        self.tasks, self.family = question.tasks, question.family
+        self.count = 1 if self.tasks.average else len(self.tasks.targets)
+        self.blame: Any = None  # the local search's weight on each task
+
+    def _cost(self, error: Any) -> int:
+        return int(error if self.tasks.unit == 1 else ceil(Fraction(error) / self.tasks.unit))
+
+    @property
+    def lower(self) -> int:
+        return self._cost(self.job.answer.lower or 0)
+
+    @property
+    def caps(self) -> tuple[int, int]:
+        """The least and the greatest cap that it is worth deciding."""
+        upper, below = self.job.answer.upper, self.question.below
+        high = int(self.tasks.weight.sum()) if upper is None else self._cost(upper) - 1
+        if below is None:
+            return self.lower, high
+        cap = self._cost(below) - 1
+        return max(self.lower, min(cap, high) if upper is None else cap), min(high, cap)
+
+    @property
+    def open(self) -> bool:
+        low, high = self.caps
+        return low <= high
+
+    def run(self, *steps: Callable[[], Steps]) -> Steps:
+        for step in steps:
+            with suppress(TooLarge):
+                for evidence in step() if self.open else ():
+                    yield evidence
+                    if not self.open:
+                        return
+
+    def _shared(self, key: Any, make: Callable[[], Any]) -> Any:
+        if key not in self.tasks.memo:
+            self.tasks.memo[key] = make()
+        return self.tasks.memo[key]
+
+    def choices(self, family: Family | None = None) -> Choices:
+        kind = family or self.family
+        key = kind.name == "any", kind.per_point, kind.consistent
+        found: Choices = self._shared(key, lambda: Choices(self.tasks, kind))
+        return found
+
+    @property
+    def graph(self) -> densities.Graph:
+        found: densities.Graph = self._shared("graph", lambda: densities.Graph(self.tasks))
+        return found
+
+    def learner(self, choices: Choices, picks: Ints, psi: Any = None) -> Evidence:
+        """Evidence from an option for each decision and, for a regularizer, ψ in any scale."""
+        tasks, name, chosen = self.tasks, self.family.name, choices.hypothesis[picks]
+        if not self.family.regularized:
+            return {"by": "choices", "choices": chosen}
+        psi = np.reshape(psi, (-1, len(tasks.table.cells)))
+        m = max(tasks.samples.shape[1], 1)
+        whole = np.floor(psi).astype(np.int64) * (name == "weighted_fixed")
+        rank = (psi - whole).argsort(kind="stable").argsort()
+        if name == "weighted_fixed":
+            values = (whole - whole.min()) * psi.size + rank
+            return {"by": "regularizer", "psi": values, "divisors": [psi.size * m]}
+        if name == "weighted":
+            used = np.unique(rank[0, chosen])
+            powers = [(m + 2) ** k for k in range(len(used) + 1)]
+            place = np.where(np.isin(rank[0], used), used.searchsorted(rank[0]), len(used))
+            values, divisors = [[powers[k] for k in place]], [m * power for power in powers[:-1]]
+            return {"by": "regularizer", "psi": values, "divisors": divisors, "use": place[chosen]}
+        return {"by": "regularizer", "psi": rank}
+
+    def first_learner(self) -> Steps:
+        """The class in its given order: no good learner, but one for any size."""
+        if self.job.answer.upper is not None:
+            return
+        tasks, (hypotheses, points) = self.tasks, self.tasks.table.cells.shape
+        if self.family.regularized:
+            psi = np.tile(np.arange(hypotheses), (points if self.family.per_point else 1, 1))
+            divisors = [] if self.family.consistent else [hypotheses * tasks.samples.shape[1] + 1]
+            yield {"by": "regularizer", "psi": psi, "divisors": divisors}
+        else:
+            owner = tasks.asked if self.family.per_point else tasks.sample
+            yield {"by": "choices", "choices": tasks.targets[tasks.task[numbered(owner)[0]]]}
+
+    def counting(self) -> Steps:
+        """Equal weights: a dense part of the one-inclusion graph, or the mean over the tasks."""
+        if self.tasks.points is not None:
+            readable = self.question.readable
+            if not self.tasks.memo.get(("dense", self.lower)):  # another family may have looked
+                yield from self.graph.dense_part(self.graph.degree > 0, self.lower, readable)
+                self.tasks.memo["dense", self.lower] = self.family.name == "any"
+            if self.family.name == "hard":
+                yield from self.graph.core(self.lower, readable)
+            return
+        choices, ones = self.choices(), np.ones(self.count, dtype=np.int64)
+        total = choices.least_total(ones, int(self.tasks.weight.sum()))
+        if total > self.lower * self.count:
+            yield densities.weights(-(-total // self.count), np.arange(self.count))
+        if not self.family.regularized:
+            yield self.learner(choices, cheapest(choices))
+
+    def flows(self) -> Steps:
+        """The one-inclusion graph's best orientation, which bounds every family from below."""
+        while self.tasks.points is not None:
+            choices, dense = self.graph.orient(self.caps[0])
+            if choices is None:
+                yield from self.graph.dense_part(dense, self.lower, self.question.readable)
+                continue
+            if self.family.name == "any":
+                yield {"by": "choices", "choices": choices}
+            return
+
+    def subsets(self) -> Steps:
+        """An average of orders splits by test point and by component."""
+        if not (self.tasks.average and self.family.name in ("hard", "local")):
+            return
+        choices, hypotheses = self.choices(), len(self.tasks.table.cells)
+        cost = totals(choices.option, choices.amount, len(choices.decision))
+        dearest = np.maximum.reduceat(cost, choices.first)
+        node = choices.point[choices.decision] * hypotheses + choices.hypothesis
+        node = numbered(node)[1]
+        stake = dearest - np.minimum.reduceat(cost, choices.first)
+        linked = dearest[choices.decision] > 0
+        part = densities.components(choices.decision[linked], node[linked], node.max() + 1)
+        sizes = np.bincount(part)
+        parts = np.where(dearest > 0, part[node[choices.first]], -1)
+        # A part that is too large is cut into some that fit, which gives only a lower bound.
+        largest = next(
+            k
+            for k in range(MAX_ORDERED, -1, -1)
+            if (
+                np.minimum(sizes, k) ** 2 * 2.0 ** np.minimum(sizes, k) * (sizes / max(k, 1) + 1)
+            ).sum()
+            <= _SUBSETS[self.round]
+        )
+        if self.round and self.tasks.memo.get((self.family.name, self.round - 1)) == largest:
+            return
+        if sizes.max() > largest:
+            if not self.round:
+                return
+            cut = ((parts >= 0) & (sizes[parts] > largest)).nonzero()[0]
+            cut = cut[np.argsort(-stake[cut], kind="stable")]
+            spaces = np.split(node, choices.first[1:])
+            parts[cut] = _packed(
+                [set(spaces[d].tolist()) for d in cut], choices.point[cut], largest
+            )
+            parts[cut] += (parts[cut] >= 0) * len(part)
+        kept = parts >= 0
+        parts[kept] = numbered(parts[kept])[1]
+        yield {"by": "subsets", "parts": parts}
+
+    def descent(self) -> Steps:
+        family, tasks = self.family, self.tasks
+        if family.name == "any" and tasks.points is not None and len(tasks.task) > 2_000:
+            return  # the flow is quicker
+        pairs = len(tasks.task) * len(tasks.table.cells)
+        if not family.consistent and pairs > (2_000_000 if self.round < 2 else 30_000_000):
+            family = FAMILIES["hard" if family.regularized else "consistent"]
+        choices = self.choices(family)
+        search = Descent(choices, family, self.round)
+        self.blame = search.weight
+        work = int(min(search.size * _SWEEPS[self.round], _WORK[self.round]))
+        if self.round == 1 and search.size < _TINY:
+            work //= 20
+        low, high = self.caps
+        if self.job.answer.upper is None:
+            high = int(tasks.weight.sum())
+        for _ in search.improve(high, low, work):
+            psi = search.psi if family is self.family else search.psi.argsort().argsort() / pairs
+            yield self.learner(choices, search.picks, psi)
+
+    def weights(self) -> Steps:
+        if self.tasks.average:
+            return
+        choices, cap = self.choices(), self.caps[1]
+        if len(choices.amount) < _TINY and not self.question.readable and self.tasks.unit == 1:
+            return
+        while found := densities.best_weights(choices, cap, _ENTRIES[self.round]):
+            if found["bound"] > self.lower:
+                yield found
+            # A lower cap deletes more options, and so may prove more.
+            dearer = choices.amount[(choices.amount > self.caps[0]) & (choices.amount <= cap)]
+            if not len(dearer):
+                return
+            cap = int(np.median(np.unique(dearer))) - 1
+
+    def _encoding(self, among: Ints | None = None, limit: int | None = None) -> Encoding:
+        choices = self.choices() if among is None else Choices(self.tasks, self.family, among)
+        return Encoding(choices, self.family, limit or _CLAUSES[self.round])
+
+    def _solve(self, encoding: Encoding, cap: int, conflicts: int | None) -> tuple[Cnf, Any]:
+        from verifier.provers import sat
+
+        cnf = encoding.formula(cap)
+        return cnf, sat.solve(cnf, Job(), conflicts)
+
+    def _export(self, cnf: Cnf, proof: bytes | None) -> None:
+        from verifier.provers import sat
+
+        if self.job.export:
+            self.job.export(f"{cnf.name}.cnf", sat.dimacs(cnf))
+            if proof is not None:
+                self.job.export(f"{cnf.name}.lrat", proof)
+
+    def _refutation(self, cap: int, among: Ints, cnf: Cnf, proof: bytes) -> Evidence:
+        """The evidence, on a set of tasks from which none can go if that is quick to find."""
+        if self.question.readable and 1 < len(among) <= 64 and len(proof) < 200_000:
+            step = len(among) // 4 + 1
+            while step:
+                for at in range(len(among) - step, -step, -step):
+                    rest = np.delete(among, slice(max(at, 0), at + step))
+                    if len(rest):
+                        smaller, outcome = self._solve(self._encoding(rest, MAX_CLAUSES), cap, 1000)
+                        if outcome.proof is not None:
+                            among, cnf, proof = rest, smaller, outcome.proof
+                step //= 2
+        self._export(cnf, proof)
+        return {"by": "refutation", "bound": cap + 1, "tasks": np.sort(among), "proof": proof}
+
+    def few_tasks(self) -> Steps:
+        """Refute on the tasks that the local search failed most often."""
+        if self.blame is None or self.tasks.average:
+            return
+        order, size = np.argsort(-self.blame, kind="stable"), 16
+        conflicts = (_CONFLICTS[self.round] or 1_000_000) // 10
+        while size * (2 if self.question.readable else 8) <= self.count:
+            encoding = self._encoding(order[:size], _CLAUSES[self.round] // 2)
+            for cap in sorted(set(self.caps), reverse=True):
+                cnf, outcome = self._solve(encoding, cap, conflicts)
+                if outcome.proof is not None:
+                    yield self._refutation(cap, order[:size], cnf, outcome.proof)
+                    break
+            if outcome.proof is None and outcome.model is None:
+                return
+            size *= 2
+
+    def satisfiability(self) -> Steps:
+        """Downwards from the best learner, or by halves where there are many costs between."""
+        encoding, cap, ceiling = self._encoding(), self.caps[1], self.caps[1]
+        while True:
+            cnf, outcome = self._solve(encoding, cap, _CONFLICTS[self.round])
+            if outcome.proof is not None:
+                order = (
+                    np.arange(self.count)
+                    if self.blame is None
+                    else np.argsort(-self.blame, kind="stable")
+                )
+                yield self._refutation(cap, order, cnf, outcome.proof)
+            elif outcome.model is not None:
+                self._export(cnf, None)
+                true = [name for name, v in cnf.variables.items() if v in outcome.model]
+                yield self._decoded(encoding, dict.fromkeys(true, 1))
+            else:
+                ceiling = cap - 1
+            low, high = self.caps
+            stuck, high = ceiling < high, min(high, ceiling)
+            if low > high or (stuck and outcome.proof is None and cap <= low + (high - low) // 2):
+                return
+            if stuck:
+                cap, ceiling = low + (high - low) // 4, low + (high - low) // 2
+            else:
+                cap = high if high - low < 8 or outcome.proof is not None else (low + high) // 2
+
+    def integer_program(self) -> Steps:
+        from verifier.provers import ilp
+
+        encoding = self._encoding()
+        program = encoding.program()
+        if program.ranges[-1][1] > _ILP_RANGE and self.job.method == "ilp":
+            raise BadInput(f"costs are whole numbers over {_ILP_RANGE:,}, past the range of ilp")
+        if program.ranges[-1][1] > _ILP_RANGE or len(program.names) > _VARIABLES[self.round]:
+            return
+        if solution := ilp.optimum(program, self.job):
+            yield self._decoded(encoding, dict(zip(program.names, solution, strict=True)))
+        bound, among = self.caps[1] + 1, np.arange(self.count)
+        orders = range(len(encoding.cnf.variables))
+        if tree := ilp.branch_tree(program, bound, orders, _NODES[self.round]):
+            yield {"by": "branch-tree", "bound": bound, "tasks": among, "tree": tree}
+
+    def _decoded(self, encoding: Encoding, values: dict[Any, int]) -> Evidence:
+        """A solution's learner. One count in an integer program serves all decisions alike."""
+        choices, hypotheses = self.choices(), len(self.tasks.table.cells)
+        picks, waiting = cheapest(choices), dict[Any, list[int]]()
+        for d, menu in encoding.menus.items():
+            chosen = [
+                i for i, h in enumerate(menu) for _ in range(values.get(("choose", d, h[0]), 0))
+            ]
+            kind = tuple((h.charges, *menu[h]) for h in menu)
+            waiting[kind] = chosen or waiting[kind]
+            h = list(menu)[waiting[kind].pop()].hypothesis
+            first = choices.first[d]
+            picks[d] = first + (choices.hypothesis[first : first + hypotheses] == h).argmax()
+        if not self.family.regularized:
+            return self.learner(choices, picks)
+        rows = len(self.tasks.table.points) if self.family.per_point else 1
+        comparisons = ((name[1:], values.get(name, 0)) for name in encoding.cnf.variables)
+        psi = _potential(comparisons, rows, hypotheses)
+        if self.family.name == "weighted":  # the first with so few mistakes, which costs no more
+            level = choices.mistakes[picks][choices.decision]
+            value = np.where(choices.mistakes <= level, psi[0, choices.hypothesis], np.inf)
+            picks = np.lexsort((value, choices.decision))[choices.first]
+        return self.learner(choices, picks, psi)
+
+
+def _potential(comparisons: Iterable[tuple[Any, int]], rows: int, hypotheses: int) -> Any:
+    """ψ with ψ(a, x) < ψ(b, x) + c wherever that is true, and the reverse elsewhere."""
+    edges = [(x, a, b, c) if true else (x, b, a, -c) for (x, a, b, c), true in comparisons]
+    x, a, b, c = np.array(edges, dtype=np.int64).reshape(-1, 4).T
+    psi, scale = np.zeros((rows, hypotheses), dtype=np.int64), 1 << hypotheses.bit_length()
+    for _ in range(hypotheses):
+        before = psi.copy()
+        np.minimum.at(psi, (x, a), psi[x, b] + c * scale - 1)
+        if (before == psi).all():
+            break
+    return psi / scale
+
+
+def _packed(spaces: list[set[int]], points: Ints, largest: int) -> list[int]:
+    """For each version space a part with room for it, or −1."""
+    parts, unions, numbers = [], dict[int, list[tuple[int, set[int]]]](), 0
+    for space, x in zip(spaces, points.tolist(), strict=True):
+        here = unions.setdefault(x, [])
+        fits = [(len(space - u), n, u) for n, u in here[-50:] if len(u | space) <= largest]
+        if fits:
+            _, number, union = min(fits, key=lambda fit: fit[:2])
+            union |= space
+        elif len(space) <= largest and len(here) < 8:
+            number, numbers = numbers, numbers + 1
+            here.append((number, set(space)))
+        else:
+            number = -1
+        parts.append(number)
+    return parts
+
+
+@proves(LeastError)
+def _auto(question: LeastError, job: Job) -> Steps:
+    s = Search(question, job)
+    if not s.round:
+        flows = [s.flows] if s.family.name == "any" else []
+        return s.run(s.counting, s.subsets, s.descent, *flows, s.first_learner)
+    early = [s.flows] if s.round == 1 and question.readable else []
+    if s.tasks.points is None and not s.family.regularized:  # many costs, and a tight relaxation
+        last = [s.satisfiability] if s.round in (1, ROUNDS - 1) else []
+        return s.run(s.weights, s.descent, s.integer_program, *last)
+    return s.run(*early, s.subsets, s.weights, s.descent, s.few_tasks, s.satisfiability)
+
+
+@proves(LeastError, "sat", "ilp")
+def _one_method(question: LeastError, job: Job) -> Steps:
+    search = Search(question, job)
+    yield from search.run(search.first_learner)
+    step = search.satisfiability if job.method == "sat" else search.integer_program
+    if search.round < ROUNDS - 1:
+        yield from search.run(step) if search.round else ()
+        return
+    try:
+        for evidence in step() if search.open else ():
+            yield evidence
+            if not search.open:
+                return
+    except TooLarge as error:
+        raise BadInput(f"method {job.method} cannot take {question.name}: {error}") from None

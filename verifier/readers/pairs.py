@@ -1,0 +1,43 @@
+"""Targets with their distributions: `[{"target": 0, "distribution": ["1/2", "1/2"]}]`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from verifier.kernel.errors import BadInput
+from verifier.kernel.exact import Number
+from verifier.kernel.table import Table
+from verifier.paper.models import Pairs, sparse
+from verifier.readers import number
+from verifier.readers.labels import Names
+from verifier.readers.text import at, is_path, keyed, listed, read_json
+
+
+def read(source: Any, context: Mapping[str, Any]) -> Pairs:
+    """A pair may also be `[target, distribution]`, and a distribution `{point: probability}`."""
+    table = next((value for value in context.values() if isinstance(value, Table)), None)
+    if table is None:
+        raise BadInput("pairs need a class, whose hypotheses and points they name")
+    data = read_json(source) if is_path(source) else source
+    hypothesis, point, pairs = Names.of_hypotheses(table), Names.of_points(table), []
+    with at(source if is_path(source) else "pairs"):
+        entries = [data] if isinstance(data, Mapping) else listed(data, "a list of pairs")
+        if not entries:
+            raise BadInput("there is no pair of a target and a distribution")
+        for i, entry in enumerate(entries):
+            with at(f"pair {i}"):
+                if isinstance(entry, list | tuple) and len(entry) == 2:
+                    entry = {"target": entry[0], "distribution": entry[1]}
+                keyed(entry, ["target", "distribution"])
+                pair = hypothesis(entry["target"]), _distribution(entry["distribution"], point)
+                sparse(*pair, table)
+                pairs.append(pair)
+    return tuple(pairs)
+
+
+def _distribution(given: Any, point: Names) -> tuple[Number, ...]:
+    if not isinstance(given, Mapping):
+        return tuple(map(number, listed(given, "a probability for each point")))
+    chances = {point(name): number(p) for name, p in given.items()}
+    if len(chances) < len(given):
+        raise BadInput("a point is given twice")
+    return tuple(chances.get(x, 0) for x in point.meanings)
