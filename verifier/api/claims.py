@@ -1,11 +1,11 @@
 """Proving claims by name, one or all, and reading the catalogue."""
 
 import builtins
-import re
 from time import monotonic
 from typing import Any
 
 from verifier import driver, files, paper, readers
+from verifier.api import items
 from verifier.kernel.claim import Claim
 from verifier.kernel.errors import BadInput
 from verifier.render import catalogue
@@ -24,12 +24,14 @@ def find(name: str) -> Claim:
     """A claim by its id, or by its number in the paper."""
     if name in paper.CLAIMS + paper.COMMANDS:
         return paper.get(name)
-    number = re.sub(r"^[a-z]{3,}\.? *|[()]", "", name.strip().lower())
-    ids = [c.id for c in list() if number in (item.strip("()").lower() for item in c.paper)]
+    item = items.lookup(name)
+    ids = [c.id for c in list() if item.number in c.paper] if item else []
     if len(ids) == 1:
         return paper.get(ids[0])
     if ids:
         raise BadInput(f"{name} is checked by several claims: {', '.join(ids)}")
+    if item:
+        raise BadInput(str(item))
     known = [*paper.CLAIMS, *paper.COMMANDS, "list", "explain", "all", "check", "lrat"]
     hint = readers.suggestion(name, [*known, "nightly", "report"])
     raise BadInput(f"there is no claim or command {name!r}.{hint} `verify list` shows every claim.")
@@ -102,5 +104,10 @@ def list() -> builtins.list[Claim]:
 
 
 def explain(claim: str) -> str:
-    """A claim's finite statement, its parameters, and what stays infinitary."""
+    """A claim's finite statement, its parameters, and what stays infinitary.
+
+    For a numbered item of the paper that has no claim, the reason why.
+    """
+    if (item := items.lookup(claim)) and item.reason:
+        return str(item)
     return catalogue.explanation(find(claim))

@@ -47,53 +47,50 @@ def owner_learner(supports: Sequence[set[int]], block: int, sample: Sample) -> i
     return min(set.intersection(*(supports[v] for v in seen)), default=_BACKGROUND)
 
 
-def _learn(q: int, k: int, grid: int) -> tuple[Steps, list[Fraction], list[Fraction]]:
-    """The steps, and the worst tails on the component alone and with mass outside it."""
-    plane, block, steps = CyclicPlane(q, first_difference_set(q)), 2 << q, Steps()
-    vertices = range(3 * plane.size)
-    supports = [plane.support(v) for v in vertices]
-    cells = constructions.build(f"incidence:q={q}+cantor:points=2,background=true").cells
-    blocks = cells[: len(vertices), : len(vertices) * block].reshape(len(vertices), -1, block)
+def _check_blocks(cells: Ints, supports: Sequence[set[int]], block: int) -> Steps:
+    """What (5) says of the table, whose first points are the blocks Z_v in order."""
+    vertices, steps = range(len(supports)), Steps()
+    inside, outside = np.hsplit(cells[vertices], [len(vertices) * block])
+    blocks = inside.reshape(len(vertices), -1, block)
     for v in vertices:
-        halves = [2 - (u in supports[v]) - (u == v) for u in vertices]
+        halves = np.array([2 - (u in supports[v]) - (u == v) for u in vertices])
         steps.check(
-            "on a block, the owner has loss 0, its out-neighbours ½, and the rest 1",
-            (2 * (blocks[:, v] != blocks[v, v]).sum(axis=1) == block * np.array(halves)).all(),
+            "on a block, the owner gives * and has loss 0, its out-neighbours ½, and the rest 1",
+            (2 * (blocks[:, v] != STAR).sum(axis=1) == block * halves).all(),
             f"Z{v}",
         )
-    learner, errors = partial(owner_learner, supports, block), set()
-    for u, target in enumerate(cells[: len(vertices)]):
-        starred = {v: v * block + np.flatnonzero(blocks[u, v] == STAR) for v in vertices}
-        regions = [starred[v] for v in vertices if len(starred[v])]  # the A_{u,v}
-        for v in vertices:
-            steps.check(
-                "g_u gives * in Z_v just when u is in S(v), and agrees there with the owner g_v",
-                bool(len(starred[v])) == (u in supports[v])
-                and (cells[v, starred[v]] == STAR).all(),
-                f"g{u}",
-                f"Z{v}",
-            )
         steps.check(
-            "everywhere else, g_u gives its private label, or $ outside the component",
-            np.isin(blocks[u], [STAR, OWN + u]).all()
-            and (target[blocks[u].size :] == DOLLAR).all(),
-            f"g{u}",
+            "g_u gives only * and its private label on its component, and $ outside",
+            np.isin(inside[v], [STAR, OWN + v]).all() and (outside[v] == DOLLAR).all(),
+            f"g{v}",
         )
-        if steps.failures:  # the regions are not the paper's, and there may be too many
-            return steps, [], []
+    return steps
+
+
+def _learn(q: int, k: int, grid: int) -> tuple[Steps, list[Fraction], list[Fraction]]:
+    """The steps, and the worst tails on the component alone and with mass outside it."""
+    plane, block = CyclicPlane(q, first_difference_set(q)), 2 << q
+    supports = [plane.support(v) for v in range(3 * plane.size)]
+    cells = constructions.build(f"incidence:q={q}+cantor:points=2,background=true").cells
+    steps = _check_blocks(cells, supports, block)
+    if steps.failures:  # the regions are not the paper's, and there may be too many to run
+        return steps, [], []
+    learner, inside, overall = partial(owner_learner, supports, block), set(), set()
+    for u, target in enumerate(cells[: len(supports)]):
+        stars = np.flatnonzero(target == STAR)
+        regions = [stars[stars // block == v] for v in np.unique(stars // block)]  # the A_{u,v}
+        alone = {1 << i: ~(1 << i) for i in range(len(regions))}
         regions += [np.flatnonzero(target >= OWN), np.flatnonzero(target == DOLLAR)]
         wrong = errors_by_region(target, regions, learner, lambda h: cells[h])
-        alone = {1 << i: ~(1 << i) for i in range(len(regions) - 2)}
+        within = wrong[: len(wrong) // 2]
         steps.check(
             "a wrong owner g_v is output only if the sample lies in A_{u,v}, where it is right",
-            all(
-                not errs & ~alone.get(seen, 0) for seen, errs in enumerate(wrong[: len(wrong) // 2])
-            ),
+            not any(errs & ~alone.get(seen, 0) for seen, errs in enumerate(within)),
             f"g{u}",
         )
-        errors.add(wrong)
-    inside = {wrong[: len(wrong) // 2] for wrong in errors}
-    return steps, worst_tail(inside, grid, k), worst_tail(errors, grid, k)
+        inside.add(within)
+        overall.add(wrong)
+    return steps, worst_tail(inside, grid, k), worst_tail(overall, grid, k)
 
 
 @claim(
