@@ -39,7 +39,7 @@ def label(value: Any) -> str:
         elif isinstance(value, tuple | frozenset):
             parts = list(map(label, value))
             value = f"({','.join(parts if isinstance(value, tuple) else sorted(parts))})"
-        elif isinstance(value, Iterable) or type(value).__repr__ is object.__repr__:
+        elif isinstance(value, Iterable) or " at 0x" in str(value):
             raise BadInput(f"{value!r:.40} cannot be a label or a name: use text or a number")
     text = str(value).strip()
     if "." in text and _DECIMAL.fullmatch(text) and Decimal(text) == int(Decimal(text)):
@@ -95,7 +95,7 @@ def spelled(words: Sequence[str]) -> Grid:
 
 @dataclass(frozen=True, eq=False)
 class GivenTable(Table):
-    """A table that remembers its rows as given: row r, named `rows[r]`, is hypothesis `of_row[r]`."""
+    """A table with its rows as given: row r, named `rows[r]`, is hypothesis `of_row[r]`."""
 
     rows: Sequence[str] = ()
     of_row: Sequence[int] = ()

@@ -1,0 +1,201 @@
+"""A learner's choices: a learner file, menus, a networkx graph, or a function run on samples."""
+
+from collections.abc import Callable, Mapping, Sequence
+from functools import reduce
+from operator import iadd
+from typing import Any
+
+import numpy as np
+
+from verifier.kernel.constraints import System, whole
+from verifier.kernel.errors import BadInput
+from verifier.kernel.exact import Number
+from verifier.kernel.preferences import Learner, Menus, refuse_if_long
+from verifier.kernel.table import Table
+from verifier.paper.constructions import build
+from verifier.readers import classes, columns, number, systems, text
+from verifier.readers.columns import Records
+from verifier.readers.labels import Names, label
+from verifier.readers.text import at, keyed, listed
+
+KEYS = "menu", "choice"
+MAX_SAMPLES = 2_000_000  # on which a function is run
+Sample = tuple[tuple[int, Any], ...]
+
+
+def read(source: Any, context: Mapping[str, Any]) -> Learner | Menus | System:
+    if isinstance(source, Learner | Menus):
+        return source
+    if systems.is_graph(source):
+        weighted = context.get("model") == "weighted"
+        return systems.from_graph(source, "<") if weighted else _from_graph(source)
+    if not text.is_path(source):
+        if isinstance(source, Mapping) and "menu" not in source:
+            return _learner(source)
+        return _menus(columns.from_memory(source, KEYS, "menu"))
+    content = text.read_text(source)
+    if not text.is_json(source, content):
+        return _menus(columns.from_sheet(text.parse_sheet(source, content), KEYS))
+    data = text.parse_json(source, content)
+    with at(source):
+        if isinstance(data, list):
+            return _menus(columns.from_memory(data, KEYS, "menu"))
+        return _learner(data)
+
+
+def _menus(records: Records) -> Menus:
+    (menus, choices), place = records.columns, records.place
+    if isinstance(menus, np.ndarray) and menus.ndim == 2 and columns.is_integers(choices):
+        sizes = np.full(len(menus), menus.shape[1])
+        flat: Any = np.concatenate([menus.ravel(), choices.ravel()], dtype=np.int64)
+    else:
+        kinds = set(map(type, menus))
+        if kinds == {str}:
+            sizes = np.array([menu.count(",") + 1 for menu in menus])
+            flat = ",".join(menus).split(",")
+        else:
+            if not kinds <= {list, tuple}:
+                menus = [_items(menu, place(m)) for m, menu in enumerate(menus)]
+            sizes, flat = np.fromiter(map(len, menus), np.int64), reduce(iadd, menus, [])
+        flat.extend(choices)
+    if not sizes.all():
+        raise BadInput(f"{place(int(sizes.argmin()))}: the menu is empty")
+    total, ends = len(flat) - len(sizes), sizes.cumsum()
+    if total != sizes.sum():
+        raise BadInput("give one choice for each menu")
+    codes, names = columns.names(
+        flat, lambda i: place(i - total if i >= total else int(ends.searchsorted(i, "right")))
+    )
+    found = Menus(names, codes[:total], sizes, codes[total:])
+    offered = np.logical_or.reduceat(found.items == found.chosen.repeat(sizes), found.starts)
+    if not offered.all():
+        m = int(offered.argmin())
+        menu = ",".join(names[i] for i in found.menu(m)[:40])
+        raise BadInput(f"{place(m)}: the choice {names[found.chosen[m]]} is not on its menu {menu}")
+    return found
+
+
+def _items(menu: Any, place: str) -> Sequence[Any]:
+    with at(place):
+        return menu.split(",") if isinstance(menu, str) else listed(menu, "a list of items")
+
+
+def _from_graph(graph: Any) -> Menus:
+    """An edge h → g says that h was chosen over g."""
+    position, names = systems.nodes(graph)
+    ends = np.array([(position[h], position[g]) for h, g in graph.edges()], np.int64).reshape(-1, 2)
+    for h in ends[ends[:, 0] == ends[:, 1], 0]:
+        raise BadInput(f"the edge {names[h]} → {names[h]} has {names[h]} chosen over itself")
+    return Menus(names, ends.ravel(), np.full(len(ends), 2), ends[:, 0])
+
+
+def _learner(data: Any) -> Learner:
+    given = dict(keyed(data, ["table", "choices"], ["points", "hypotheses"]))
+    choices = listed(given.pop("choices"), "a list of choices")
+    if isinstance(given["table"], str):
+        with at("table"):  # a file never runs code or reads another, so only a construction
+            given["table"] = build(given["table"])
+    table = classes.from_data(given)
+    refuse_if_long(len(choices), 0, len(table.hypotheses))
+    point, hypothesis = Names.of_points(table), Names.of_hypotheses(table)
+    labels = {name: i for i, name in enumerate(table.labels)}
+    examples, sizes, outputs, lambdas = [], [], [], []
+    try:
+        for choice in choices:
+            choice = keyed(choice, ["sample", "output"], ["lambda"])
+            for example in (sample := listed(choice["sample"], "a list of [point, label]")):
+                if len(pair := listed(example, "[point, label]")) != 2:
+                    raise BadInput(f"expected [point, label], and found {example!r:.40}")
+                if (y := label(pair[1])) not in labels:
+                    raise BadInput(f"no hypothesis uses the label {y!r:.40}")
+                examples.append((point(pair[0]), labels[y]))
+            outputs.append(hypothesis(choice["output"]))
+            lambdas.append(_lambda(choice.get("lambda", 1)))
+            sizes.append(len(sample))
+    except BadInput as error:
+        raise BadInput(f"choices[{len(sizes)}]: {error}") from None
+    return _assemble(table, examples, sizes, outputs, lambdas)
+
+
+def _lambda(value: Any) -> Number:
+    try:
+        found = number(value)
+    except BadInput as error:
+        raise BadInput(f"lambda: {error}") from None
+    if found <= 0:
+        raise BadInput(f"lambda must be positive, not {value!s:.40}")
+    return found
+
+
+def _assemble(
+    table: Table, examples: Any, sizes: list[int], outputs: list[int], lambdas: list[Number]
+) -> Learner:
+    refuse_if_long(len(sizes), len(examples), len(table.hypotheses))
+    points, labels = np.array(examples, np.int64).reshape(-1, 2).T
+    above, below = whole([x.numerator for x in lambdas]), whole([x.denominator for x in lambdas])
+    return Learner(table, points, labels, whole(sizes), whole(outputs), above, below)
+
+
+def from_function(
+    learn: Callable[[Sample], Any], class_: Any, size: Any, lambda_: Any, header: bool | None
+) -> Learner:
+    """The choices of `learn` on every realizable sequence of at most `size` examples."""
+    if class_ is None or not isinstance(size, int | np.integer) or size < 0:
+        raise BadInput("a learner function needs class_, and size: the most examples in a sample")
+    table = classes.read(class_, {"header": header})
+    hypothesis, own = Names.of_hypotheses(table), _own_labels(class_, table)
+    samples = _realizable(table, int(size))
+    rows = {tuple(table.labels[y] for y in row): h for h, row in enumerate(table.cells.tolist())}
+    words = isinstance(class_, list | tuple) and isinstance(class_[0], str)
+    outputs, lambdas, fixed = [], [], None if callable(lambda_) else _lambda(lambda_)
+    for coded in samples:
+        sample = tuple((x, own[y]) for x, y in coded)
+        output, weight = learn(sample), fixed or lambda_(sample)
+        try:
+            if isinstance(output, list | tuple | np.ndarray) or (words and isinstance(output, str)):
+                if (row := tuple(map(label, output))) not in rows:
+                    raise BadInput(f"the output {output!r:.60} is not in the class")
+                outputs.append(rows[row])
+            else:
+                outputs.append(hypothesis(output))
+            lambdas.append(fixed or _lambda(weight))
+        except BadInput as error:
+            raise BadInput(f"on the sample {sample!r:.200}: {error}") from None
+    return _assemble(table, reduce(iadd, samples, []), list(map(len, samples)), outputs, lambdas)
+
+
+def _own_labels(class_: Any, table: Table) -> list[Any]:
+    """The labels as the user's rows hold them, so that `row[x] == y` works. A file's are text."""
+    rows: Any = class_.get("table") if isinstance(class_, Mapping) else class_
+    rows = rows.to_numpy() if hasattr(rows, "to_numpy") else rows
+    rows = rows.tolist() if isinstance(rows, np.ndarray) else rows
+    values = set().union(*rows) if isinstance(rows, list | tuple | set | frozenset) else ()
+    own = {label(value): value for value in sorted(values, key=repr)}
+    return [own.get(name, name) for name in table.labels]
+
+
+def _realizable(table: Table, size: int) -> list[Sample]:
+    """Shorter samples first. Each carries its version space as a set of bits."""
+    hypotheses, points = table.cells.shape
+    too_many = BadInput(f"size {size} gives over {MAX_SAMPLES:,} samples, or is over 40")
+    if size > 40 or points**size > MAX_SAMPLES:
+        raise too_many
+    fitting: dict[tuple[int, int], int] = {}
+    for x, column in enumerate(table.cells.T if size else ()):
+        labels = np.unique(column).tolist()
+        refuse_if_long(len(fitting) + len(labels), 0, hypotheses)
+        fitting |= {(x, y): int.from_bytes(np.packbits(column == y)) for y in labels}
+    level: list[tuple[Sample, int]] = [((), -1)]
+    samples: list[Sample] = [()]
+    following: dict[int, list[tuple[tuple[int, int], int]]] = {}
+    for _ in range(size):
+        count = len(samples)
+        for _, space in level:
+            if space not in following:
+                following[space] = [(e, space & fit) for e, fit in fitting.items() if space & fit]
+            if (count := count + len(following[space])) > MAX_SAMPLES:
+                raise too_many
+            refuse_if_long(count, 0, hypotheses)
+        level = [((*sample, e), rest) for sample, space in level for e, rest in following[space]]
+        samples += [sample for sample, _ in level]
+    return samples

@@ -1,0 +1,109 @@
+"""Difference constraints: CSV, rows, columns, a matrix of bounds, or a networkx graph."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from verifier.kernel.constraints import System
+from verifier.kernel.errors import BadInput
+from verifier.readers import columns, text
+from verifier.readers.columns import Records
+from verifier.readers.labels import label, numbered
+
+KEYS = "left", "right", "relation", "bound"
+_STRICT = {"<": True, "<=": False, "≤": False}
+
+
+def read(source: Any, context: Mapping[str, Any], relation: str | None = None) -> System:
+    """`relation` is for the forms that may leave it out: a matrix, and a graph."""
+    if relation not in (None, *_STRICT):
+        raise BadInput(f"relation must be < or <=, not {relation!r:.40}")
+    if isinstance(source, np.ndarray) and source.ndim == 2 and _holds_bounds(source):
+        return _from_matrix(source, _STRICT[relation or "<="])
+    if is_graph(source):
+        return from_graph(source, relation or "<=")
+    if relation is not None:
+        raise BadInput("relation is for a matrix or a graph: rows name their own")
+    if isinstance(source, System):
+        return source
+    if not text.is_path(source):
+        return _from_records(columns.from_memory(source, KEYS, "constraint"))
+    sheet = text.parse_sheet(source, text.read_text(source))
+    if sheet.rows and len(sheet.rows[0]) == len(KEYS) and sheet.rows[0][2].strip() in _STRICT:
+        sheet.rows.insert(0, list(KEYS))
+        sheet.lines.insert(0, 0)
+    return _from_records(columns.from_sheet(sheet, KEYS), decimal_comma=sheet.delimiter != ",")
+
+
+def _from_records(records: Records, decimal_comma: bool = False) -> System:
+    (left, right, relations, bounds), place = records.columns, records.place
+    if isinstance(left, np.ndarray) and isinstance(right, np.ndarray):
+        ends: Any = np.stack([left, right], axis=1, dtype=np.int64, casting="unsafe").ravel()
+    else:
+        ends = [None] * (2 * len(left))
+        ends[::2], ends[1::2] = left, right
+    codes, names = columns.names(ends, lambda i: place(i // 2))
+    which, signs = numbered(relations, len(relations))
+    for i, sign in enumerate(signs):
+        if sign not in _STRICT:
+            raise BadInput(
+                f"{place(int((which == i).argmax()))}: the relation is < or <=, not {sign!r:.40}"
+                + ": swap the two names and negate the bound" * (sign in (">", ">=", "≥"))
+            )
+    strict = np.array([_STRICT[sign] for sign in signs], dtype=bool)[which]
+    above, below = columns.numbers(bounds, place, decimal_comma)
+    return System(names, codes[::2].copy(), codes[1::2].copy(), strict, above, below)
+
+
+def _holds_bounds(array: Any) -> bool:
+    """An array of objects or texts may be rows of four instead."""
+    rows = array.dtype.kind in "OU" and array.shape[1] == len(KEYS) and len(array)
+    return not (rows and str(array[0, 2]).strip() in _STRICT)
+
+
+def _from_matrix(matrix: Any, strict: bool) -> System:
+    n = len(matrix)
+    if matrix.shape != (n, n):
+        raise BadInput(
+            f"a matrix of bounds is square, not {n} × {matrix.shape[1]}: "
+            f"give a list of constraints as a dict of the columns {', '.join(KEYS)}"
+        )
+    if matrix.size > text.MAX_ROWS * 3:
+        raise BadInput(f"the limit is {text.MAX_ROWS * 3:,} entries in a matrix of bounds")
+    names, left, right = tuple(map(str, range(n))), np.arange(n)[:, None], np.arange(n)
+    bounds = np.asarray(matrix)
+    if bounds.dtype.kind not in "iu" or np.ma.is_masked(matrix) or not columns.is_integers(bounds):
+        left, right = np.nonzero(~np.ma.getmaskarray(matrix) & (bounds != np.inf))
+        bounds = bounds[left, right].tolist() if bounds.dtype.kind != "f" else bounds[left, right]
+    above, below = columns.numbers(bounds, lambda i: f"entry [{left[i]}, {right[i]}]")
+    signs = (left != right) | (above != 0) if strict else np.zeros(1, bool)
+    return System(names, left, right, signs, above, below)
+
+
+def is_graph(source: Any) -> bool:
+    return hasattr(source, "is_directed") and hasattr(source, "edges")
+
+
+def nodes(graph: Any) -> tuple[dict[Any, int], tuple[str, ...]]:
+    """The position and the name of each node."""
+    if not graph.is_directed():
+        raise BadInput("the graph must be directed")
+    names = tuple(map(label, graph))
+    if (twice := text.repeated(names)) is not None:
+        raise BadInput(f"two nodes are both written {twice}")
+    return {node: i for i, node in enumerate(graph)}, names
+
+
+def from_graph(graph: Any, relation: str) -> System:
+    """An edge u → v of weight w says x[v] − x[u] ≤ w, as in shortest paths."""
+    (position, names), edges = nodes(graph), list(graph.edges(data=True))
+    ends = np.array([(position[u], position[v]) for u, v, _ in edges], np.int64).reshape(-1, 2)
+    signs = [
+        data.get("relation", {True: "<", False: "<=", None: relation}.get(data.get("strict")))
+        for *_, data in edges
+    ]
+    given = [ends[:, 1], ends[:, 0], signs, [data.get("weight") for *_, data in edges]]
+    records = Records(given, lambda e: f"the weight of the edge {edges[e][0]} → {edges[e][1]}")
+    return replace(_from_records(records), names=names, left=ends[:, 1], right=ends[:, 0])
