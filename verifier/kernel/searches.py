@@ -207,7 +207,7 @@ def _boxes(
     marks: Ints,
     state: Ints,
 ) -> tuple[int, bool]:
-    """Mark in marks[1, k] the atoms that all words of some box share, until `enough` boxes are found.
+    """Mark in marks[1, k] the atoms that a box's words all have. Stops after `enough` boxes.
 
     An item of level j is a word on the first j points, with a box on the others. Two labels at
     the j-th point pair up its items into those of level j − 1. Equal labels are side by side.

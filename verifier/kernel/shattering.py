@@ -21,7 +21,7 @@ KINDS = ("vc", "natarajan", "ds", "graph")
 ENDLESS = 1 << 60
 MAX_MASK_BITS = 1 << 32
 _EVERYWHERE = np.array([[0, ENDLESS]] * 3)
-_ONE_SHARD = 3_000_000  # hypotheses × sets of points
+_ONE_SHARD = 300_000_000  # hypotheses × sets of points: about a second, once compiled
 _TRIAL = 300_000  # steps that a search may take before compiling it is considered
 _steps = 0  # taken by this process: many small searches also pay for compiling
 
@@ -69,7 +69,8 @@ class Search:
         global _steps
         if self.size > ceiling(self.codes):
             return None
-        _steps += 6 * self.codes.size + 100
+        # A tall table is worth compiling for at once.
+        _steps += self.codes.size * (6 if len(self.codes) < 256 else len(self.codes)) + 100
         atoms, graph = fastest(searches.atoms, _steps), self.kind == "graph"
         points, label, first = atoms(self.codes, self.size, graph)
         if len(points) >= self.size and not graph:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
@@ -33,20 +34,20 @@ def measure(
 ) -> Answer | None:
     """Bounds on one of KINDS with their witnesses, or None where it is not defined."""
     codes, height = _codes(table, undefined), len(table.hypotheses)
-    if kind in ("vc", "disambiguation") and not shattering.is_binary(codes):
+    if not _is_defined(codes, kind):
         return None
     if kind in shattering.KINDS:
-        return _shatter(run, codes, kind)
+        return _shatter(run, codes, [kind])[kind]
     ceiling = shattering.ceiling(codes)
     if kind == "disambiguation":
-        partial = Answer(_shatter(run, codes, "vc").lower, ceiling)
+        partial = Answer(_shatter(run, codes, ["vc"])["vc"].lower, ceiling)
         bits = np.where(codes < 0, -1, codes == codes.max(axis=0))
         return _witnessed(run, Disambiguation(bits), partial)
     if height > contours.MAX_HYPOTHESES:
         run.note(f"{kind} is only bounded past {contours.MAX_HYPOTHESES:,} hypotheses.")
         if kind == "fallback_core":
             return Answer(1, height - 1)
-        graph = _shatter(run, codes, "graph")
+        graph = _shatter(run, codes, ["graph"])["graph"]
         return Answer(max(1, (graph.lower or 0) // 2 if kind == "d_od" else 1), graph.upper)
     if kind == "fallback_core":
         return _witnessed(run, contours.FallbackCore(codes), Answer(1, height))
@@ -55,6 +56,10 @@ def measure(
     if regularizer is None:
         return _witnessed(run, contours.LeastOrderedDimension(codes, selected), known)
     return run.ask(contours.OrderedDimension(codes, ranks(regularizer), selected)) & known
+
+
+def _is_defined(codes: Ints, kind: str) -> bool:
+    return kind not in ("vc", "disambiguation") or shattering.is_binary(codes)
 
 
 def _witnessed(run: Run, question: Question, known: Answer) -> Answer:
@@ -68,25 +73,33 @@ def _codes(table: Table, undefined: str | None) -> Ints:
     return np.where(table.cells == table.labels.index(undefined), -1, table.codes)
 
 
-def _shatter(run: Run, codes: Ints, kind: str, size: int | None = None) -> Answer:
-    """A dimension or, with a `size`, just enough to tell whether it is at least that."""
-    # Two copies of a column are never shattered together.
-    columns = first_occurrences(codes.T)
-    distinct = codes[:, columns]
-    top = shattering.ceiling(distinct)
-    answer = run.ask(Dimension(distinct, kind, size), Answer(0, top))
+def _shatter(
+    run: Run, codes: Ints, kinds: Sequence[str], size: int | None = None
+) -> dict[str, Answer]:
+    """Some of the four dimensions or, with a `size`, enough to tell whether they reach it."""
+    columns = first_occurrences(codes.T)  # two copies of a column are never shattered together
+    codes, binary = codes[:, columns], shattering.is_binary(codes)
+    known = Answer(0, shattering.ceiling(codes))
+    answers = {kind: run.ask(Dimension(codes, kind, size), known) for kind in kinds}
     with suppress(Stopped):
-        while answer.at_least(wanted := size or int(answer.lower or 0) + 1) is None:
-            search = Search(distinct, kind, wanted)
-            found = next(filter(None, run.map("search", search.find, search.windows())), None)
-            if found:
-                answer &= at_least(wanted, found.checked(distinct, kind))
-            else:
-                answer &= at_most(wanted - 1)
-    found = answer.lower_witness
-    return Answer(
-        answer.lower, answer.upper, found and found._replace(points=columns[found.points])
-    )
+        # Natarajan ≤ DS ≤ graph, and all are equal on two labels, so one search may settle several.
+        for kind in sorted(kinds, key=("ds", "vc", "natarajan", "graph").index):
+            while (
+                answers[kind].at_least(wanted := size or int(answers[kind].lower or 0) + 1) is None
+            ):
+                search = Search(codes, kind, wanted)
+                found = next(filter(None, run.map("search", search.find, search.windows())), None)
+                for other in kinds:
+                    if found and (binary or other == kind):
+                        answers[other] &= at_least(wanted, found.checked(codes, other))
+                    elif not found and (binary or KINDS.index(other) <= KINDS.index(kind)):
+                        answers[other] &= at_most(wanted - 1)
+    for kind, answer in answers.items():
+        if found := answer.lower_witness:
+            answers[kind] = replace(
+                answer, lower_witness=Shattered(columns[found.points], found.rows)
+            )
+    return answers
 
 
 def _words(table: Table, found: Shattered, kind: str) -> Json:
@@ -149,27 +162,22 @@ def dim(
     psi = None if regularizer is None else regularizer.psi(class_)
     if psi is not None and not set(kinds) & set(ORDERED):
         raise BadInput("a regularizer matters only to the kinds d_od and d_sod")
+    codes = _codes(class_, undefined)
     if undefined is not None:
         if total_only := [k for k in kinds if k in ("fallback_core", *ORDERED)]:
             raise BadInput(f"{total_only[0]} is not defined for a partial class")
-        if _codes(class_, undefined).min() >= 0:
+        if codes.min() >= 0:
             run.note(f"No cell has the label {undefined!r}, so the class is total.")
     run.report(**dict.fromkeys(kinds, Interval()))
-    answers = {}
+    together = [k for k in kinds if k in shattering.KINDS and _is_defined(codes, k)]
+    answers = _shatter(run, codes, together) if together else {}
     for name in kinds:
-        answer = measure(run, class_, name, psi, undefined)
+        answer = answers.get(name) or measure(run, class_, name, psi, undefined)
         run.report(**{name: answer})
         if answer is None:
             run.note(f"{name} is defined only where no point has more than two labels.")
-        else:
-            answers[name] = answer
-            if witness := _witness(class_, name, answer, undefined):
-                run.show(**{"pseudocube" if name == "ds" else name: witness})
-    chain = [name for name in shattering.KINDS if name in answers]
-    for i, name in enumerate(chain):  # under a time limit, one value may bound the next
-        lower = max(answers[other].lower or 0 for other in chain[: i + 1])
-        upper = min(answers[other].upper or 0 for other in chain[i:])
-        run.report(**{name: answers[name] & Answer(lower, upper)})
+        elif witness := _witness(class_, name, answer, undefined):
+            run.show(**{"pseudocube" if name == "ds" else name: witness})
 
 
 @claim(
@@ -196,7 +204,7 @@ def pseudocube(
     if class_ is not None:
         if natarajan is not None:
             raise BadInput("--natarajan goes with --labels, and not with a class")
-        answer = _shatter(run, class_.codes, "ds", dim)
+        answer = _shatter(run, class_.codes, ["ds"], dim)["ds"]
         statement = f"some projection of the class contains a pseudocube of dimension {dim}"
         if run.asserts(statement, answer.at_least(dim)):
             run.report(size=len(answer.lower_witness.rows))
