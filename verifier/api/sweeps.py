@@ -89,11 +89,13 @@ def sweep(
     supervised: bool = False,
     **params: Any,
 ) -> Swept:
-    """Run `census` or `hunt`. With `out` it resumes from that folder, and writes its results there."""
+    """Run `census` or `hunt`. With `out` it resumes from that folder, and writes there."""
     began, claim = monotonic(), paper.get(name)
     options = claims.checked_options(method, timeout, export, jobs, supervised)
     if cert is not None:
         files.require_writable(cert)
+    if method != "auto" or export is not None:  # exhaustion has no encoding
+        params["proofs"] = True
     arguments = readers.arguments(claim, params, header)
     with _means(out, scheduler) as (ledger, client):
         kind = partial(Sweeping, ledger=ledger, client=client)
@@ -136,7 +138,7 @@ def _explained(run: Sweeping) -> Swept:
             "but there was too much evidence to keep."
         )
         if "table" in run.values:
-            alone = {**run.arguments, "points": None, "hypotheses": None, "labels": None}
+            alone = run.arguments | dict.fromkeys(["points", "hypotheses", "labels"])
             alone["class_"] = run.values["table"]
             result.counterexample = claims.verify("hunt", method=run.options.method, **alone)
             run.note("The counterexample has a certificate of its own, which is the one saved.")

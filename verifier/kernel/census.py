@@ -62,6 +62,16 @@ class View:
         return comb(self.items if self.by_words else self.items + self.size - 1, self.size)
 
 
+def views(shape: Shape) -> tuple[View, View]:
+    """A shape by words, and by columns."""
+    n, p, k = shape
+    stirling = [1] + [0] * k  # partitions into so many blocks
+    for _ in range(n):
+        stirling = [0] + [j * stirling[j] + stirling[j - 1] for j in range(1, k + 1)]
+    by_words = View(True, k**p, n, factorial(k) ** p * factorial(p))
+    return by_words, View(False, sum(stirling), p, factorial(n))
+
+
 def view(shape: Shape) -> View:
     """The cheaper way to see a shape. Raises BadInput if both are past the limits."""
     n, p, k = shape
@@ -69,14 +79,7 @@ def view(shape: Shape) -> View:
         raise BadInput(f"a census has at most {MAX_HYPOTHESES} hypotheses and {MAX_LABELS} labels")
     if p == 1:  # the only column that tells the hypotheses apart
         return View(False, int(n <= k), 1, 1)
-    stirling = [1] + [0] * k
-    for _ in range(n):
-        stirling = [0] + [j * stirling[j] + stirling[j - 1] for j in range(1, k + 1)]
-    views = (
-        View(True, k**p, n, factorial(k) ** p * factorial(p)),
-        View(False, sum(stirling), p, factorial(n)),
-    )
-    fit = [v for v in views if v.items * v.order <= MAX_ACTION]
+    fit = [v for v in views(shape) if v.items * v.order <= MAX_ACTION]
     if not fit:
         raise BadInput(f"{shape} with up to {k} labels has too many symmetries to tabulate")
     best = min(fit, key=lambda v: v.labelled + v.items * v.order)

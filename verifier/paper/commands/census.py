@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from itertools import product
 from string import ascii_lowercase, digits
@@ -18,7 +19,7 @@ from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.run import Run
 from verifier.kernel.table import Table
-from verifier.paper.commands.quantities import MODEL, NAMES, Row, Survey, decoded
+from verifier.paper.commands.quantities import NAMES, OPTIONS, Row, Survey, decoded
 from verifier.paper.constructions import CLASS
 
 MAX_LISTED = 2_000_000  # classes that a claim holds in memory
@@ -82,7 +83,7 @@ def _rank(row: Row) -> list[tuple[int, Any]]:
     LABELS,
     Param("hypotheses", HYPOTHESES, "exactly so many hypotheses"),
     Param("compute", some_of(*NAMES), "the quantities to tabulate", ("hypotheses",)),
-    *MODEL,
+    *OPTIONS,
     expected="solved",
     methods=("sat", "ilp"),
 )
@@ -92,14 +93,14 @@ def census(
     labels: int | None,
     hypotheses: int | None,
     compute: tuple[str, ...],
-    **model: Any,
+    **options: Any,
 ) -> None:
     """Every class of a shape, and the joint distribution of some quantities on them.
 
     Two classes are the same if permuting the points, and the labels of each point, turns one into
     the other. Constant and repeated columns count. Labels or hypotheses may be left out.
     """
-    shapes, survey = kernel.shapes(points, labels, hypotheses), Survey.of(compute, **model)
+    shapes, survey = kernel.shapes(points, labels, hypotheses), Survey.of(run, compute, **options)
     for shape in shapes:
         kernel.view(shape)
     counts, complete = Counter[Row](), False
@@ -118,7 +119,6 @@ def census(
         )
     if unsettled := sum(count for row, count in counts.items() if _is_open(row)):
         run.asserts(f"The values are exact on the last {unsettled:,} classes", None)
-    survey.describe(run)
 
 
 def _is_open(row: Row) -> bool:
@@ -151,7 +151,7 @@ def _refutes(conjecture: str, row: Row) -> bool:
     Param("hypotheses", HYPOTHESES, "at most so many hypotheses"),
     LABELS,
     Param("class_", CLASS, "try this one class instead"),
-    *MODEL,
+    *OPTIONS,
     methods=("sat", "ilp"),
 )
 def hunt(
@@ -161,19 +161,18 @@ def hunt(
     hypotheses: int | None,
     labels: int | None,
     class_: Table | None,
-    **model: Any,
+    **options: Any,
 ) -> None:
     """The smallest counterexample to a conjecture: fewest hypotheses, then fewest points.
 
     A conjecture is comparisons of arithmetic on the quantities, `points` and `hypotheses`, joined
     by `and`, `or` and `not`. A class on which it is undefined is skipped and counted.
     """
-    survey = Survey.of(_parsed(conjecture).names, **model)
-    survey.describe(run)
+    survey = Survey.of(run, _parsed(conjecture).names, **options)
     if class_ is not None:
         if points or hypotheses or labels:
             raise BadInput("give either a class, or points and hypotheses")
-        _try(run, conjecture, survey, class_.codes)
+        _try(run, conjecture, replace(survey, proofs=True), class_.codes)
         return
     if not (points and hypotheses):
         raise BadInput("hunt needs points and hypotheses: the most of each that a class may have")
@@ -208,7 +207,7 @@ def hunt(
 
 
 def _try(run: Run, conjecture: str, survey: Survey, codes: Ints) -> None:
-    row = survey.row(run, codes)
+    (row,) = survey.rows(run, codes[None])
     if (outcome := _outcome(conjecture, row)) == "skipped":
         raise BadInput("the conjecture is undefined on this class")
     _found(run, survey, codes.tolist(), row)

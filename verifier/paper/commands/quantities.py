@@ -1,22 +1,42 @@
 """The quantities that a sweep computes on each of its classes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
 
-from verifier.kernel import shattering
-from verifier.kernel.claim import FLAG, Param, whole
+from verifier.kernel import exhaustion, shattering
+from verifier.kernel.claim import FLAG, Param
+from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval, Number, parse
 from verifier.kernel.fields import Ints
+from verifier.kernel.learners import FAMILIES
 from verifier.kernel.run import Run
+from verifier.kernel.table import Table
+from verifier.paper import models
+from verifier.paper.commands.dimensions import ORDERED, measure
+from verifier.paper.commands.search import least_errors
+from verifier.paper.models import Model
 
 Cell = int | str | None  # an integer, "p/q", "lower..upper", or undefined
 Row = tuple[Cell, ...]
 
-NAMES = ("points", "hypotheses", *shattering.KINDS)
-MODEL = (
-    Param("n", whole(1, 64), "errors leave one out of so many points"),
-    Param("distinct", FLAG, "those points are distinct"),
+NAMES = ("points", "hypotheses", *shattering.KINDS, "fallback_core", *ORDERED, *FAMILIES)
+_HELP = {
+    "m": "i.i.d. with m uniform examples, for every target",
+    "average": "the mean over targets",
+}
+OPTIONS = (
+    *(replace(p, help=_HELP.get(p.name, p.help)) for p in models.MODEL if p.name != "pairs"),
+    Param("proofs", FLAG, "treat each class as dim and search do: slower, with evidence", False),
 )
+
+
+def _encoded(answer: Interval | None) -> Cell:
+    value = answer and answer.value
+    if isinstance(value, Interval):
+        return "..".join("" if side is None else str(side) for side in (value.lower, value.upper))
+    return str(value) if isinstance(value, Fraction) else value and int(value)
 
 
 def decoded(cell: Cell) -> Number | Interval | None:
@@ -30,17 +50,47 @@ def decoded(cell: Cell) -> Number | Interval | None:
 @dataclass(frozen=True)
 class Survey:
     names: tuple[str, ...]
+    model: Model | None
+    proofs: bool
 
     @classmethod
-    def of(cls, names: Sequence[str], **model: object) -> "Survey":
-        return cls(tuple(names))
-
-    def describe(self, run: Run) -> None:
-        pass
+    def of(cls, run: Run, names: Sequence[str], proofs: bool, **given: Any) -> "Survey":
+        families = [name for name in names if name in FAMILIES]
+        if families and given["n"] is None and given["m"] is None:
+            raise BadInput(
+                f"{families[0]} needs an error model: --n (leave-one-out) or --m (i.i.d.)"
+            )
+        if not families:
+            return cls(tuple(names), None, proofs)
+        model = Model(**given)
+        pairs = (
+            "" if model.m is None else " Each hypothesis is paired with the uniform distribution."
+        )
+        run.note(f"Model: {model}.{pairs}")
+        return cls(tuple(names), model, proofs)
 
     def rows(self, run: Run, tables: Ints) -> Iterator[Row]:
-        return (self.row(run, codes) for codes in tables)
+        """The values on each of some tables of one shape."""
+        (count, hypotheses, points), model = tables.shape, self.model
+        families = [name for name in self.names if name in FAMILIES]
+        known: dict[str, list[Any]] = {name: [-1] * count for name in families}
+        if model and model.n and model.distinct and model.n > points:
+            known = {name: [None] * count for name in families}
+        elif model and model.n and count and not self.proofs:
+            found = exhaustion.settled(tables, model.n, model.distinct, families)
+            known = {name: errors.tolist() for name, errors in found.items()}
+        elif model and model.m is not None:  # the only pairs that no isomorphism changes
+            uniform = (Fraction(1, points),) * points
+            model = replace(model, pairs=tuple((h, uniform) for h in range(hypotheses)))
+        for at, codes in enumerate(tables):
+            cells: dict[str, Cell] = {"points": points, "hypotheses": hypotheses}
+            cells |= {name: errors[at] for name, errors in known.items()}
+            if model and (left := [name for name in families if cells[name] == -1]):
+                answers = least_errors(run, Table.of(codes), model, left)
+                cells |= {name: _encoded(answers[name]) for name in left}
+            yield tuple([cells[n] if n in cells else self._dim(run, codes, n) for n in self.names])
 
-    def row(self, run: Run, codes: Ints) -> Row:
-        sizes = {"hypotheses": len(codes), "points": codes.shape[1]}
-        return tuple(sizes.get(name) or shattering.dimension(codes, name) for name in self.names)
+    def _dim(self, run: Run, codes: Ints, kind: str) -> Cell:
+        if kind in shattering.KINDS and not self.proofs:
+            return shattering.dimension(codes, kind)
+        return _encoded(measure(run, Table.of(codes), kind))

@@ -1,0 +1,30 @@
+"""A sweep's exhaustive search against the proofs of `search`, and its list against brute force."""
+
+import random
+from itertools import product
+
+import numpy as np
+from oracle import census as oracle
+
+import verifier
+from verifier.kernel import census, exhaustion
+
+
+def trial(seed: int) -> None:
+    rng = random.Random(seed)
+    points, labels = rng.choice([(1, 3), (2, 3), (2, 4), (3, 2), (3, 3), (4, 2), (4, 3), (5, 2)])
+    words = list(product(range(labels), repeat=points))
+    size = rng.randint(1, min(len(words), 9))
+    tables = [rng.sample(words, size) for _ in range(2)]
+    n = rng.randint(1, 3)
+    distinct = n <= points and rng.random() < 0.6
+    families = rng.sample([*exhaustion.SEARCHED, "weighted"], rng.randint(1, 6))
+    found = exhaustion.settled(np.array(tables), n, distinct, families)
+    for at, table in enumerate(tables):
+        proved = verifier.search(table, family=families, n=n, distinct=distinct, jobs=1).values
+        for name in families:
+            assert found[name][at] in (proved[name], -1 if name == "weighted" else None), name
+    few = tables[0][:4]
+    if points < 5:
+        listed = census.whole(census.Shape(len(few), points, min(labels, len(few))))
+        assert [oracle.form(table.tolist()) for table in listed].count(oracle.form(few)) == 1
