@@ -4,8 +4,8 @@ Two hypotheses stand for the sample of all the points where they agree. Every sa
 consistent with both is part of it, so no other samples need to be looked at.
 """
 
-from collections import defaultdict
 from dataclasses import dataclass
+from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -113,7 +113,7 @@ class LeastOrderedDimension(Question):
     def formula(self, size: int, sets: list[Json]) -> Cnf:
         """Satisfiable if, under some strict order, no listed [target, points] is shattered."""
         height, width = self.codes.shape
-        refuse_if_long(height**3 + 2 * height * len(sets))
+        refuse_if_long(height**3 + (2 * height + (1 << size)) * len(sets))
         cnf = Cnf(f"{'d_sod' if self.selected else 'd_od'}-{size}")
 
         def before(g: int, h: int) -> int:
@@ -122,19 +122,25 @@ class LeastOrderedDimension(Question):
         for a, b, c in combinations(range(height), 3):
             cnf.add(before(a, b), before(b, c), before(c, a))
             cnf.add(before(b, a), before(c, b), before(a, c))
-        for number, (target, listed) in enumerate(sets):
+        @cache
+        def out(h: int, g: int) -> int:
+            others = version_space(self.codes, g, h) if self.selected else [h]
+            cnf.add(-cnf.var("out", h, g), *(before(u, g) for u in others if u != g))
+            return cnf.var("out", h, g)
+
+        @cache
+        def all_out(h: int, cell: tuple[int, ...]) -> int:
+            missed = cnf.var("all out", h, cell)
+            cnf.clauses += [[-missed, out(h, g)] for g in cell]
+            return missed
+
+        for target, listed in sets:
             h, points = fields.integer(target, 0, height - 1), fields.distinct(listed, width, size)
-            cells = defaultdict(list)
-            for g, pattern in enumerate((self.codes[:, points] != self.codes[h, points]).tolist()):
-                cells[tuple(pattern)].append(g)
-            require(len(cells) == 1 << size, "no order shatters a listed set")
-            del cells[(False,) * size]  # h is its own rival
-            cnf.add(*(cnf.var("missed", number, pattern) for pattern in cells))
-            for pattern, g in ((p, g) for p in cells for g in cells[p]):
-                if ("out", h, g) not in cnf.variables:
-                    others = version_space(self.codes, g, h) if self.selected else [h]
-                    cnf.add(-cnf.var("out", h, g), *(before(u, g) for u in others if u != g))
-                cnf.add(-cnf.var("missed", number, pattern), cnf.var("out", h, g))
+            cells: list[list[int]] = [[] for _ in range(1 << size)]
+            patterns = (self.codes[:, points] != self.codes[h, points]) @ (1 << np.arange(size))
+            for g, pattern in enumerate(patterns.tolist()):
+                cells[pattern].append(g)
+            cnf.add(*(all_out(h, tuple(cell)) for cell in cells[1:]))  # h itself is in cell 0
         return cnf
 
 

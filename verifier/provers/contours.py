@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import combinations, islice
+from math import comb
 
 import numpy as np
 
@@ -19,6 +20,8 @@ from verifier.kernel.question import Evidence
 from verifier.kernel.shattering import Search
 from verifier.provers import Job, ilp, proves, sat
 from verifier.provers.dimensions import shattered_sets, true_names
+
+_EAGER = 3_000_000  # clauses
 
 
 @proves(OrderedDimension)
@@ -56,16 +59,18 @@ def _central_first(codes: Ints) -> Ints:
 
 @proves(LeastOrderedDimension, "auto", "sat")
 def least_order(question: LeastOrderedDimension, job: Job) -> Iterator[Evidence]:
-    """Forbid only the sets that some order has shattered, until one shatters none."""
+    """Raise the lower bound by SAT until an order meets it."""
     codes, height = question.codes, len(question.codes)
     if job.method == "auto" and not question.selected:
         yield from _peel(codes)
     order = _central_first(codes)
+    yield {"by": "order", "order": order}
     while True:
-        yield {"by": "order", "order": order}
-        size, sets, batch = int(job.answer.upper or 0), list[tuple[int, list[int]]](), 4
-        while more := _shattered(question, np.argsort(order), size, batch):
-            sets, batch = sets + more, 2 * batch
+        size, sets, batch = int(job.answer.lower or 0) + 1, list[tuple[int, list[int]]](), 4
+        # Forbid every set if they are few, and else those that some order has shattered.
+        every = height * height * comb(codes.shape[1], size) <= _EAGER
+        while more := _shattered(question, np.argsort(order), size, None if every else batch):
+            sets, batch, every = sets + more, 2 * batch, False
             try:
                 cnf = question.formula(size, sets)
             except BadInput:
@@ -75,20 +80,24 @@ def least_order(question: LeastOrderedDimension, job: Job) -> Iterator[Evidence]
             outcome = sat.solve(cnf, job)
             if outcome.model is None:
                 yield {"by": "refutation", "size": size, "sets": sets, "proof": outcome.proof}
-                return
+                break
             earlier = np.arange(height)[::-1].copy()
             for g, h in true_names(cnf, outcome.model, "before"):
                 earlier[g], earlier[h] = earlier[g] - 1, earlier[h] + 1
             order = np.argsort(earlier)
+        else:
+            yield {"by": "order", "order": order}
 
 
 def _shattered(
-    question: LeastOrderedDimension, ranks: Ints, size: int, most: int
+    question: LeastOrderedDimension, ranks: Ints, size: int, most: int | None
 ) -> list[tuple[int, list[int]]]:
+    """For each target, so many sets that its rivals shatter, or all that any rivals could."""
     codes, found = question.codes, []
     for h in range(len(codes)):
-        family = disagreements(codes, rivals(codes, ranks, h, question.selected), h)
-        found += [(h, points) for points in islice(shattered_sets(family, size), most)]
+        members = rivals(codes, ranks, h, question.selected) if most else np.arange(len(codes))
+        sets = shattered_sets(disagreements(codes, members, h), size)
+        found += [(h, points) for points in islice(sets, most)]
     return found
 
 
