@@ -71,8 +71,11 @@ def labels_identify_edges(n: int) -> bool:
     return used == list(map(frozenset, class_.edges)) and len(pairs) == len(used)
 
 
-def edges_survive_independently(n: int, m: int) -> bool:
-    """Whether, under each D(a,e), m draws keep any k other edges at a with chance 2^−mk."""
+def edges_survive_independently(n: int) -> bool:
+    """Whether, under each D(a,e), one draw keeps any k other edges at a with chance 2^−k.
+
+    Then m draws keep them with chance p^k, which fixes the law of the version space.
+    """
     class_ = Tripartite(n)
     for a in range(3 * n):
         at_a = [e for e, edge in enumerate(class_.edges) if a in edge]
@@ -83,12 +86,8 @@ def edges_survive_independently(n: int, m: int) -> bool:
             halves = keeping.reshape(-1, 2, 1 << i)
             halves[:, 0] += halves[:, 1]
         for target in 1 << np.arange(len(at_a)):
-            support, kept = int(keeping[target]), sets[sets & target > 0]
-            cases = np.unique(keeping[kept] * 64 + np.bitwise_count(kept ^ target)).tolist()
-            if not support or any(
-                Fraction(points, support) ** m != Fraction(1, 2**m) ** others
-                for points, others in (divmod(case, 64) for case in cases)
-            ):
+            support, kept = keeping[target], sets[sets & target > 0]
+            if not support or (keeping[kept] << np.bitwise_count(kept ^ target) != support).any():
                 return False
     return True
 
@@ -120,7 +119,7 @@ def _steps(run: Run, n: int, m: int) -> Fraction:
     )
     run.asserts(
         f"under D(a,e) the other edges at a survive independently, with p = 1/{2**m}",
-        run.compute("version-space", edges_survive_independently, n, m),
+        run.compute("version-space", edges_survive_independently, n),
     )
     sound, cyclic = run.compute("witnesses", witnesses, n)
     run.asserts("each cyclic triangle gives its own error witness (a, e, f), in any order", sound)

@@ -10,10 +10,12 @@ from typing import IO, Any
 from verifier.kernel.cnf import Cnf
 from verifier.provers import Job
 
-# Python sees Ctrl-C only between two calls of the solver, so each gets about a second of work.
-_ROUND = 10_000
+# Python sees Ctrl-C only between two calls of the solver, so each gets at most about a second of
+# work: so many conflicts, and fewer where each must propagate through a large formula.
+_ROUND, _SHORTEST_ROUND, _CONFLICTS_TIMES_CLAUSES = 10_000, 1_000, 500_000_000
 _NO_SIGNAL_HANDLER = 0  # PySAT's own jumps out of the solver, and leaves SIGINT blocked
 _SATISFIABLE, _UNSATISFIABLE = 1, -1
+_FIRST_HINTS = re.compile(rb" 0 \d+ \d+ ")
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,8 @@ def _decide(
     last = _last_variable(clauses)
     with tempfile.TemporaryFile() as file:
         solver = pysolvers.cadical300_new()
-        for option, value in {"factor": 0, **options, "lrat": 1, "binary": 0}.items():
+        defaults = {"factor": 0, "lucky": int(not phases)}  # lucky guesses come before phases
+        for option, value in {**defaults, **options, "lrat": 1, "binary": 0}.items():
             pysolvers.cadical300_set(solver, option, value)
         stream = pysolvers.cadical300_tracepr(solver, file)
         try:
@@ -75,7 +78,7 @@ def _decide(
             loaded = file.tell()
             if phases:
                 pysolvers.cadical300_setphases(solver, [p for p in phases if abs(p) <= last])
-            status = _search(solver, conflicts)
+            status = _search(solver, len(clauses), conflicts)
             if status == _SATISFIABLE:
                 return Outcome({v for v in pysolvers.cadical300_model(solver) if 0 < v <= last})
             if status != _UNSATISFIABLE:
@@ -111,15 +114,13 @@ def _load(solver: Any, clauses: list[list[int]], guard: int, file: IO[bytes], st
     )
 
 
-_FIRST_HINTS = re.compile(rb" 0 \d+ \d+ ")
-
-
-def _search(solver: Any, conflicts: int | None) -> int:
+def _search(solver: Any, clauses: int, conflicts: int | None) -> int:
     import pysolvers
 
+    most = min(_ROUND, _SHORTEST_ROUND + _CONFLICTS_TIMES_CLAUSES // (clauses + 1))
     status = spent = 0
     while not status and (conflicts is None or spent < conflicts):
-        budget = _ROUND if conflicts is None else min(_ROUND, conflicts - spent)
+        budget = most if conflicts is None else min(most, conflicts - spent)
         pysolvers.cadical300_cbudget(solver, budget)
         status = pysolvers.cadical300_solve_lim(solver, [], _NO_SIGNAL_HANDLER)
         spent += budget

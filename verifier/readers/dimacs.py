@@ -10,7 +10,7 @@ from verifier.kernel.lrat import MAX_NUMBER
 
 _COMMENT = re.compile(r"^[ \t]*c.*", re.MULTILINE)
 _SATLIB_END = re.compile(r"\n%\s*0?\s*\Z")
-_HEADER = re.compile(r"\s*(p[ \t]+cnf[ \t]+(\d{1,18})[ \t]+(\d{1,18})[ \t]*$)?", re.M | re.ASCII)
+_HEADER = re.compile(r"\s*(p[ \t]+cnf[ \t]+(\d{1,99})[ \t]+(\d{1,99})[ \t]*$)?", re.M | re.ASCII)
 _LITERALS = re.compile(r"(?:\s++(?:-?[1-9]\d{0,17}+|0)(?!\S))*+\s*+", re.ASCII)
 _WORD = re.compile(r"\S+", re.ASCII)
 
