@@ -22,8 +22,9 @@ jobs:
     timeout-minutes: 350
     steps:
       - uses: actions/checkout@v4
-      - uses: astral-sh/setup-uv@v6
-      - run: uv sync --locked
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
       - uses: actions/cache/restore@v4
         with:
           path: night
@@ -33,7 +34,7 @@ jobs:
         timeout-minutes: 335
         env:
           HOURS: ${{ inputs.hours || '4.5' }}
-        run: uv run --locked verify nightly --out night --hours "$HOURS"
+        run: scripts/run verify nightly --out night --hours "$HOURS"
       - name: Show the summary
         if: always() && hashFiles('night/summary.md') != ''
         run: cat night/summary.md >> "$GITHUB_STEP_SUMMARY"
@@ -56,6 +57,8 @@ jobs:
     timeout-minutes: 350
     steps:
       - uses: actions/checkout@v4
-      - uses: astral-sh/setup-uv@v6
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
       - name: Compare with the brute-force oracle
-        run: uv run --locked python scripts/agreement.py --trials 10000
+        run: scripts/run python scripts/agreement.py --trials 10000

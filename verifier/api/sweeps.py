@@ -37,7 +37,7 @@ class Swept(Result):
         return super().fields() | {"resumed_cases": self.resumed_cases, "certified": self.certified}
 
     def save(self, path: files.PathLike) -> None:
-        (self.counterexample or super()).save(path)
+        Result.save(self.counterexample or self, path)
 
 
 def census(
@@ -54,8 +54,8 @@ def census(
     >>> census(points=2, labels=2, compute="vc").values["distribution"]
     [{'vc': 0, 'classes': 1}, {'vc': 1, 'classes': 3}, {'vc': 2, 'classes': 1}]
     """
-    shape = {"points": points, "labels": labels, "hypotheses": hypotheses}
-    return sweep("census", compute=compute, **shape, **options)
+    options |= {"points": points, "labels": labels, "hypotheses": hypotheses}
+    return sweep("census", compute=compute, **options)
 
 
 def hunt(
@@ -70,8 +70,8 @@ def hunt(
     >>> hunt("ds == natarajan", points=2, hypotheses=6).values["hypotheses"]
     6
     """
-    shape = {"points": points, "labels": labels, "hypotheses": hypotheses}
-    return sweep("hunt", conjecture=conjecture, **shape, **options)
+    options |= {"points": points, "labels": labels, "hypotheses": hypotheses}
+    return sweep("hunt", conjecture=conjecture, **options)
 
 
 def sweep(
@@ -138,7 +138,9 @@ def _explained(run: Sweeping) -> Swept:
             "but there was too much evidence to keep."
         )
         if "table" in run.values:
-            alone = run.arguments | dict.fromkeys(["points", "hypotheses", "labels"])
+            alone: dict[str, Any] = run.arguments | dict.fromkeys(
+                ["points", "hypotheses", "labels"]
+            )
             alone["class_"] = run.values["table"]
             result.counterexample = claims.verify("hunt", method=run.options.method, **alone)
             run.note("The counterexample has a certificate of its own, which is the one saved.")

@@ -2,7 +2,7 @@
 
 import argparse
 
-from verifier.api import sweeps
+import verifier.api.sweeps as sweeps
 from verifier.cli import claims
 
 

@@ -21,7 +21,8 @@ Term = Callable[[Mapping[str, Number]], Any]
 def _power(base: Number, exponent: Number) -> Number:
     if exponent.denominator != 1:
         raise BadInput(f"the conjecture needs the power {exponent}, which is not a whole number")
-    if abs(exponent) * max(abs(base.numerator), base.denominator).bit_length() > MAX_POWER_BITS:
+    bits = max(abs(base.numerator), base.denominator).bit_length()
+    if abs(exponent.numerator) * bits > MAX_POWER_BITS:
         raise BadInput(f"the conjecture needs a power of over {MAX_POWER_BITS:,} bits")
     return Fraction(base) ** int(exponent)
 

@@ -62,7 +62,7 @@ def _narrow(
     effort: int,
     bounds: Ints,
 ) -> None:
-    """Raise each lower bound until a learner meets it. `group` numbers the tasks' sets of points."""
+    """Raise each lower bound until a learner meets it. A `group` of tasks has the same points."""
     (sample, asked, point, label), (total, n) = queries, queries.shape[1:]
     space, agree = np.zeros(len(fits), np.int64), np.zeros((cells.shape[1], MAX_BITS), np.int64)
     right, owner = np.zeros((total, n), np.int64), np.zeros((total, n), np.int64)

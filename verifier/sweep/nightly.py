@@ -20,14 +20,17 @@ from verifier.sweep.plan import Ladder
 
 _FIRST_SLICE = 60.0  # seconds
 _GROWTH = 4  # a step may take this many times what its ladder has had so far
+_AGAIN = 0.25  # the share of a night in which first steps may be repeated
 # How an attempt can end, with its element in JUnit XML and its exit code.
 _ENDINGS = {
     "passed": (None, 0),
+    "bounded": (None, 0),  # the verdict is as expected, and time ran out on a side value
     "undecided": ("skipped", 0),  # the provers gave up, and would again
     "unfinished": ("skipped", 0),  # time ran out
     "failed": ("failure", 1),
     "error": ("error", 70),
 }
+_PASSED = ("passed", "bounded")
 
 
 @dataclass(frozen=True)
@@ -60,21 +63,24 @@ class Night:
         }
 
     def climb(self, seconds: float, options: driver.Options, client: Any) -> Iterator[Attempt]:
-        """Share the time out evenly. Every night begins with each ladder's first step."""
+        """Give the next slice of time to the ladder that has had least, over all nights."""
         end = monotonic() + seconds
-        left = {ladder: self._remaining(ladder) for ladder in self._ladders}
-        fresh = set(left)
+        left = {ladder: sizes for ladder in self._ladders if (sizes := self._remaining(ladder))}
+        # First steps are run again, so that every night tries every claim on today's code.
+        firsts = [(ladder, next(iter(ladder.steps))) for ladder in self._ladders]
+        again = [(ladder, size) for ladder, size in firsts if size not in left.get(ladder, ())]
         try:
-            while left and not self.interrupted and (time := end - monotonic()) > 0:
-                ladder = min(left, key=lambda one: -1 if one in fresh else self._spent(one))
-                if len(left) > 1:
+            while (again or left) and not self.interrupted and (time := end - monotonic()) > 0:
+                if again and (not left or time > seconds * (1 - _AGAIN)):
+                    ladder, size = again.pop(0)
+                else:
+                    ladder = min(left, key=self._spent)
+                    size = left[ladder][0]
+                if len(left) + len(again) > 1:
                     time = min(time, max(_FIRST_SLICE, _GROWTH * self._spent(ladder)))
-                size = left[ladder][0]
                 attempt = self._attempt(ladder, size, replace(options, timeout=time), client)
                 self._record(attempt)
-                fresh.discard(ladder)
-                if attempt.ending != "unfinished":
-                    left[ladder].pop(0)
+                left[ladder] = self._remaining(ladder)
                 if not left[ladder] or _ENDINGS[attempt.ending][1]:
                     del left[ladder]
                 yield attempt
@@ -83,12 +89,12 @@ class Night:
         self._write()
 
     def _remaining(self, ladder: Ladder) -> list[str]:
-        first, *rest = ladder.steps
-        return [first, *(size for size in rest if not self._is_done(ladder, size))]
-
-    def _is_done(self, ladder: Ladder, size: str) -> bool:
-        past = self._history.get((ladder.name, size))
-        return past is not None and past.ending in ("passed", "undecided")
+        """The sizes still to do. Those that lack only a side value wait for all the others."""
+        past = {size: self._history.get((ladder.name, size)) for size in ladder.steps}
+        bounded = [one for one in past.values() if one and one.ending == "bounded"]
+        done = ("passed", "undecided", "bounded")
+        new = [size for size, one in past.items() if not (one and one.ending in done)]
+        return new + [one.size for one in sorted(bounded, key=lambda one: one.seconds)]
 
     def _spent(self, ladder: Ladder) -> float:
         return float(self._ledger.get("nightly seconds", ladder.name) or 0)
@@ -100,15 +106,14 @@ class Night:
             kind = partial(Sweeping, ledger=self._ledger, client=client)
             run = driver.prove(claim, arguments, options, began, kind)
             self.interrupted = run.stopped == "interrupted"
-            if run.verdict not in (ladder.expected, "undecided"):
-                ending, detail = "failed", f"{run.verdict}, where {ladder.expected} is expected"
-            elif run.stopped:
-                ending, detail = "unfinished", run.stopped
+            expected = ladder.expected or claim.expected
+            detail = run.verdict + (f" ({run.stopped})" if run.stopped else "")
+            if run.verdict == expected:
+                ending = "bounded" if run.stopped else "passed"
+            elif run.verdict == "undecided":
+                ending = "unfinished" if run.stopped else "undecided"
             else:
-                ending, detail = (
-                    "passed" if run.verdict != "undecided" else "undecided",
-                    run.verdict,
-                )
+                ending, detail = "failed", f"{detail}, where {expected} is expected"
             shown = {k: v for k, v in run.values.items() if not isinstance(v, list | dict)}
             detail += f"; {terminal.inline(shown)[:300]}" if shown else ""
             if ending != "unfinished":
@@ -127,16 +132,21 @@ class Night:
 
     def _record(self, attempt: Attempt) -> None:
         self.attempts.append(attempt)
-        self._history[attempt.ladder, attempt.size] = attempt
         spent = self._ledger.get("nightly seconds", attempt.ladder) or 0
         self._ledger.put("nightly seconds", attempt.ladder, spent + attempt.seconds)
-        self._ledger.put("nightly", f"{attempt.ladder} {attempt.size}", asdict(attempt))
+        step = attempt.ladder, attempt.size
+        past = self._history.get(step)
+        # Running out of time takes back no earlier pass, and clears no failure.
+        weaker = {"unfinished": past is not None, "bounded": past and past.ending == "passed"}
+        if not weaker.get(attempt.ending):
+            self._history[step] = attempt
+            self._ledger.put("nightly", " ".join(step), asdict(attempt))
         self._ledger.settle(now=True)
         self._write()
 
     def _standing(self, ladder: Ladder) -> dict[str, Any]:
         past = [found for size in ladder.steps if (found := self._history.get((ladder.name, size)))]
-        passed = [attempt for attempt in past if attempt.ending == "passed"]
+        passed = [attempt for attempt in past if attempt.ending in _PASSED]
         return {
             "passed": len(passed),
             "steps": len(ladder.steps),
@@ -175,17 +185,22 @@ class Night:
         return dumps(head | {"values": self.values, "attempts": attempts})
 
     def _rows(self) -> list[list[str]]:
-        return [["ladder", "steps passed", "largest size"]] + [
-            [name, f"{at['passed']} of {at['steps']}", at["largest"] or "none yet"]
+        return [["ladder", "steps passed", "largest size", "result"]] + [
+            [
+                name,
+                f"{at['passed']} of {at['steps']}",
+                at["largest"] or "none yet",
+                at["result"] or "",
+            ]
             for name, at in self.values.items()
         ]
 
     def _headline(self) -> str:
-        passed = sum(attempt.ending == "passed" for attempt in self.attempts)
+        passed = sum(attempt.ending in _PASSED for attempt in self.attempts)
         return f"nightly: {passed:,} steps passed tonight; unexpected: {len(self._unexpected)}"
 
     def __str__(self) -> str:
-        table = [f"  {line}" for line in terminal.table(self._rows())]
+        table = [f"  {line}" for line in terminal.table([row[:3] for row in self._rows()])]
         where = f"The summary, certificates and JUnit XML are in {self._out}."
         return "\n".join([self._headline(), *map(str, self._unexpected), "", *table, "", where])
 
@@ -196,7 +211,7 @@ class Night:
         lines = [f"# {self._headline()}", "", *wrong, *[""] * bool(wrong), *table, ""]
         files.write(self._out / "summary.md", "\n".join(lines))
         files.write(self._out / "summary.json", self.to_json() + "\n")
-        latest = {(one.ladder, one.size): one for one in (*self._unexpected, *self.attempts)}
+        latest = {(one.ladder, one.size): one for one in (*self.attempts, *self._unexpected)}
         files.write(self._out / "junit.xml", _junit([*latest.values()]))
 
 
