@@ -76,10 +76,9 @@ def check(path: Path, mapper: Mapper = map) -> Run:
         with rejecting(str(stored["claim"])[:60]):
             run = Replay(stored, mapper).evaluate()
             proved = certificate.contents(run)
-            require(run.evidence.keys() == stored["evidence"].keys(), "some evidence is not used")
-            for name in certificate.FIELDS:
-                stated, found = _canonical(stored[name]), _canonical(proved[name])
-                require(stated == found, f"{name}: it states {stated[:200]}, not {found[:200]}")
+            require(proved.pop("evidence") == stored["evidence"], "some evidence is not used")
+            for name in proved:
+                _compare(name, stored[name], proved[name])
     except OSError as error:
         raise Invalid(f"the file cannot be read: {error.strerror}") from None
     except MemoryError:
@@ -87,8 +86,17 @@ def check(path: Path, mapper: Mapper = map) -> Run:
     return run
 
 
-def _canonical(data: Any) -> str:
-    return json.dumps(json.loads(certificate.dumps(data)), sort_keys=True)
+def _compare(name: str, stated: Json, proved: Any) -> None:
+    """Equal as JSON, where 1 is not true, in any order of keys."""
+    if certificate.dumps(stated) == certificate.dumps(proved):
+        return
+    if isinstance(stated, dict) and isinstance(proved, dict) and name in certificate.FIELDS:
+        require(stated.keys() == proved.keys(), f"{name} must hold just {list(proved)}")
+        for key in stated:
+            _compare(f"{name}.{key}", stated[key], proved[key])
+        return
+    a, b = (json.dumps(json.loads(certificate.dumps(x)), sort_keys=True) for x in (stated, proved))
+    require(a == b, f"{name}: it states {a[:200]}, but checking gives {b[:200]}")
 
 
 def certificates(paths: Iterable[str | Path]) -> list[Path]:

@@ -1,12 +1,16 @@
 """What every function returns."""
 
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from verifier import files
 from verifier.kernel import certificate
 from verifier.kernel.errors import BadInput
 from verifier.kernel.run import Run
 from verifier.render import terminal
+
+if TYPE_CHECKING:
+    from verifier.render.pictures import Picture
 
 EXIT_CODES = {"holds": 0, "solved": 0, "refuted": 1, "undecided": 3}
 
@@ -18,8 +22,8 @@ class Result:
     lists each finite statement with its truth, and `witness` the objects behind the values.
     """
 
-    def __init__(self, run: Run) -> None:
-        self.run = run
+    def __init__(self, run: Run, path: Path | None = None) -> None:
+        self.run, self.path = run, path  # the certificate that it was checked from, if any
         self.claim, self.verdict, self.values = run.claim.id, run.verdict, run.values
         self.statements, self.notes, self.witness = run.statements, run.notes, run.witness
         self.learners = run.learners  # of `search` and `score`, by family
@@ -54,6 +58,17 @@ class Result:
                 f"{path}: the certificate would be over {certificate.MAX_BYTES >> 20} MiB"
             )
         files.write(path, f"{{{lines}}}\n")
+
+    def pictures(self) -> dict[str, "Picture"]:
+        """Pictures of the evidence by name, each with `.save("a.pdf")` and `.figure()`."""
+        from verifier.render import pictures
+
+        return pictures.of_group([self.run], self.run)
+
+    def _repr_html_(self) -> str:
+        from verifier.render import page
+
+        return page.fragment(self.run)
 
     def __str__(self) -> str:
         return terminal.describe(self.run)

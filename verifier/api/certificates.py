@@ -19,7 +19,7 @@ def outcomes(paths: Iterable[files.PathLike]) -> Iterator[tuple[Path, Result | I
             progress.step(f"checking {path}")
             try:
                 outcome: Result | Invalid = Result(
-                    checker.check(path, partial(driver.spread, pool))
+                    checker.check(path, partial(driver.spread, pool)), path
                 )
             except Invalid as reason:
                 outcome = reason

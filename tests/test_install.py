@@ -1,0 +1,49 @@
+"""The product as a user gets it: built into a wheel, away from the checkout."""
+
+import os
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).parents[1]
+
+
+@pytest.fixture(scope="module")
+def site(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("site")
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", folder]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    zipfile.ZipFile(next(folder.glob("*.whl"))).extractall(folder)
+    return folder
+
+
+def python(folder, *words, path=()):
+    """Run with no site-packages but those in `path`."""
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, [folder, *path]))}
+    words = [sys.executable, "-S", *map(str, words)]
+    return subprocess.run(words, cwd=folder, env=environment, capture_output=True, text=True)
+
+
+def test_the_wheel_proves_checks_and_reports(site):
+    libraries = [Path(np.__file__).parents[1]]
+    for words, expected in (
+        ("lemma4-mixing --q 7 --cert c.json", "83"),
+        ("check c.json", ": valid"),
+        ("report c.json --out c.html", "Wrote"),
+    ):
+        done = python(site, "-m", "verifier", *words.split(), path=libraries)
+        assert (done.returncode, expected in done.stdout) == (0, True), done.stderr
+    assert (site / "verifier/py.typed").exists()
+
+
+def test_the_checker_needs_only_numpy(site, tmp_path):
+    for part in Path(np.__file__).parents[1].glob("numpy*"):
+        (tmp_path / part.name).symlink_to(part)
+    assert python(site, "-c", "import numba", path=[tmp_path]).returncode == 1
+    done = python(site, "-m", "verifier.checker", ROOT / "proofs", path=[tmp_path])
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.stdout.count(": valid") == len(list((ROOT / "proofs").glob("*.json")))

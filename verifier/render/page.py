@@ -1,0 +1,51 @@
+"""Results as one self-contained HTML page, or as a fragment for a notebook."""
+
+from base64 import b64encode
+from collections.abc import Sequence
+from functools import cache
+
+import jinja2
+
+from verifier import paper
+from verifier.kernel.run import Run
+from verifier.render import overview, pictures, terminal
+
+
+def _images(runs: Sequence[Run], shown: Run) -> list[tuple[str, str]]:
+    return [
+        (picture.caption, "data:image/svg+xml;base64," + b64encode(picture.image("svg")).decode())
+        for picture in pictures.of_group(runs, shown).values()
+    ]
+
+
+@cache
+def _templates() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("verifier.render"),
+        autoescape=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        undefined=jinja2.StrictUndefined,
+    )
+    environment.globals.update(terminal=terminal, overview=overview, images=_images)
+    return environment
+
+
+def page(groups: Sequence[overview.Group], invalid: Sequence[tuple[str, str]]) -> str:
+    """`invalid` holds the name of each rejected file, with the reason."""
+    present = {group.claim.id for group in groups}
+    missing = [id for id in paper.CLAIMS if id not in present]
+    return (
+        _templates()
+        .get_template("page.html")
+        .render(
+            count=sum(len(group.runs) for group in groups),
+            groups=groups,
+            invalid=invalid,
+            missing=missing if len(missing) < len(paper.CLAIMS) else [],
+        )
+    )
+
+
+def fragment(run: Run) -> str:
+    return _templates().get_template("result.html").render(run=run, runs=[run], titled=True)

@@ -1,0 +1,130 @@
+"""Pictures of numbers: an incidence matrix, the families' errors, and a value beside its bound."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from math import log10
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import ListedColormap
+from matplotlib.ticker import MaxNLocator
+
+from verifier.kernel.exact import Interval, Number
+from verifier.kernel.planes import CyclicPlane
+from verifier.kernel.run import Run
+from verifier.render import overview
+from verifier.render.numbers import number
+from verifier.render.pictures.canvas import BLUE, GREY, RED, Picture
+
+_MOST_POINTS = 100
+
+
+def _sides(value: Any) -> tuple[Number | None, Number | None]:
+    return (value.lower, value.upper) if isinstance(value, Interval) else (value, value)
+
+
+def incidence(run: Run) -> Picture | None:
+    if run.claim.id != "lemma4-mixing" or not (most := _sides(run.values["min_edges"])[1]):
+        return None
+    q, size = run.arguments["q"], run.values["points"]
+    half = (size + 1) // 2
+    if size > _MOST_POINTS:
+        counts = {
+            "required": run.values["required_edges"],
+            "sparsest halves": run.values["min_edges"],
+            "average halves": Fraction((q + 1) * half * half, size),
+        }
+        caption = f"Incidences between halves of the plane of order {q}, too large to draw."
+        return Picture(caption, lambda axes: _bars(axes, counts, "incidences"), (5.6, 2))
+    plane = run.arguments["plane"] or CyclicPlane(q, run.witness["difference_set"])
+    matrix = np.zeros((size, size), dtype=int)
+    for i in range(size):
+        matrix[i, plane.line(i)] = 1
+    for side in ("sparsest_points", "sparsest_lines"):
+        inside = np.isin(np.arange(size) + getattr(plane, "first", 0), run.witness[side])
+        matrix = matrix[:, np.argsort(~inside, kind="stable")].T
+    matrix[:half, :half] += 2
+
+    def draw(axes: Axes) -> None:
+        colours = ListedColormap(["white", GREY, "#fbe9dc", RED])
+        axes.imshow(matrix, cmap=colours, vmin=0, vmax=3, interpolation="none")
+        middles = [(half - 1) / 2, (half + size - 1) / 2]
+        axes.set_xticks(middles, [f"{half} points", "the others"])
+        axes.set_yticks(middles, [f"{half} lines", "the others"], rotation=90, va="center")
+        axes.tick_params(length=0)
+        axes.spines[:].set(visible=True, color=GREY)
+
+    caption = (
+        f"The incidence matrix of the plane of order {q}, with the sparsest halves found put first. "
+        f"They have {most} incidences."
+    )
+    return Picture(caption, draw, (4.4, 4.4))
+
+
+def _bars(axes: Axes, values: dict[str, Any], unit: str) -> None:
+    """A solid bar up to each lower bound, and a pale one from there to the upper bound."""
+    sides = [_sides(value) for value in values.values()]
+    end = max(float(high or low or 0) for low, high in sides) or 1
+    axes.barh(list(values), [float(low or 0) for low, _ in sides], 0.6, color=BLUE)
+    highs = [end if high is None else float(high) for _, high in sides]
+    bars = axes.barh(list(values), highs, 0.6, color=BLUE, alpha=0.25)
+    axes.bar_label(bars, [number(value) for value in values.values()], padding=4, size=9)
+    axes.set(xlabel=unit, xlim=(0, end * 1.6))
+    axes.xaxis.set_major_locator(MaxNLocator(4, integer=unit != "expected error"))
+    axes.invert_yaxis()
+
+
+def families(run: Run) -> Picture | None:
+    if run.claim.id != "search":
+        return None
+    unit = "mistakes" if run.arguments["m"] is None else "expected error"
+    caption = f"The least error of each family. {run.notes[0]}"
+    if any(isinstance(value, Interval) for value in run.values.values()):
+        caption += " A pale bar marks what is not settled."
+    inches = (5.6, 1 + 0.32 * len(run.values))
+    return Picture(caption, lambda axes: _bars(axes, run.values, unit), inches)
+
+
+def growth(runs: Sequence[Run]) -> Picture | None:
+    """One claim at several sizes."""
+    if not (names := next(filter(None, map(overview.compared, runs)), None)):
+        return None
+    # The lower and the upper side of the value, and the bound.
+    rows: dict[tuple[Any, ...], list[Any]] = {
+        tuple(overview.size(run).items()): [
+            *_sides(run.values[names[0]]),
+            _sides(run.values[names[1]])[0],
+        ]
+        for run in runs
+        if overview.compared(run)
+    }
+    rows = {size: row for size, row in rows.items() if None not in row}
+    if len(rows) < 2:
+        return None
+    varying = [
+        key for key, _ in next(iter(rows)) if len({dict(size).get(key) for size in rows}) > 1
+    ]
+    ticks = [", ".join(number(dict(size).get(key)) for key in varying) for size in rows]
+    series, title = np.array(list(rows.values()), dtype=object).T, names[0]
+    if (series < 1).all() and (series > Fraction(99, 100)).any() and "fail" in title:
+        series, title = 1 - series, f"1 − {title}"
+    logarithmic = series.min() > 0 and series.max() > 100 * series.min()
+    low, high, bound = (
+        [log10(x.numerator) - log10(x.denominator) if logarithmic else float(x) for x in some]
+        for some in series
+    )
+
+    def draw(axes: Axes) -> None:
+        at = range(len(ticks))
+        axes.fill_between(at, low, high, color=BLUE, alpha=0.2, linewidth=0)
+        axes.plot(at, low, "o-", color=BLUE, markersize=4, label="proved")
+        axes.plot(at, high, "o-", color=BLUE, markersize=4)
+        axes.plot(at, bound, "s--", color=RED, markersize=4, label="the paper's bound")
+        every = sum(len(tick) + 2 for tick in ticks) // 48 + 1
+        axes.set_xticks(at[::-every], ticks[::-every])
+        axes.set(xlabel=", ".join(varying), ylabel=f"log₁₀({title})" if logarithmic else title)
+        axes.legend()
+
+    caption = f"{names[0]} against the paper's bound, at {len(rows)} sizes."
+    return Picture(caption + " A band is a proved interval." * (low != high), draw)
