@@ -86,16 +86,11 @@ ITEMS = (
     Item("Definition", "5.6", "ordered disagreement", _defines("d_od")),
     Item("Theorem", "5.7", "finite d_OD suffices"),
     Item("Example", "5.8", "finite d_OD is not necessary"),
-    Item("Definition", "5.9", "selected ordered disagreement", _defines("d_sod")),
+    Item("Definition", "5.9", "selected ordered disagreement"),
     Item("Proposition", "5.10", "finite d_SOD suffices"),
     Item("Theorem", "5.11", "acyclic preferences"),
     Item("Proposition", "5.12", "finite menus"),
-    Item(
-        "Definition",
-        "5.13",
-        "the weighted preference graph",
-        "It asserts nothing. `verify represent --model weighted` builds this graph for a learner.",
-    ),
+    Item("Definition", "5.13", "the weighted preference graph"),
     Item("Theorem", "5.14", "positive cycles"),
     Item("Lemma", "A.1", "a least-observed marker"),
     Item("Lemma", "A.2", "the hidden half"),
@@ -111,6 +106,6 @@ ITEMS = (
 def lookup(name: str) -> Item | None:
     """The item that a reader means by `A.3`, `Lemma A.3`, `(7)`, `7` or `Open Problem 1`."""
     text = name.strip().lower()
-    number = re.sub(r"^[a-z -]{2,}\.? *(?=[(\d]|[ab]\.)|[()]", "", text)
+    number = re.sub(r"^[a-z -]{2,}?\.? *(?=[(\d]|[ab]\.\d)|[()]", "", text)
     wanted = (item for item in ITEMS if (item.kind == "Open Problem") == ("problem" in text))
     return next((item for item in wanted if item.number.strip("()").lower() == number), None)

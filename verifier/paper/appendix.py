@@ -155,4 +155,8 @@ def halfset(run: Run, k: int, n: int, m: int) -> None:
         raise BadInput(f"n must be at most {chances.EXACT_UP_TO:,} when k is")
     run.report(probability=Interval())
     run.compute("procedures", _every_procedure, min(k, 5), min(n, 2), min(m, 3)).record(run)
-    run.report(probability=Interval(*run.compute("chance", chances.hidden_halfset, k, n, m)))
+    low, high = run.compute("chance", chances.hidden_halfset, k, n, m)
+    hoeffding = 1 - chances.covered(2 * k + n, k, k + n, m)
+    if low == high and hoeffding > 0:
+        run.asserts("the exact chance is at least what Hoeffding's bound gives", low >= hoeffding)
+    run.report(probability=Interval(low, high))

@@ -73,7 +73,7 @@ def _missed(core: int, k: int, size: int, m: int, within: Callable[[int], int]) 
     return Fraction(sum(a * within(s) for s, a in enumerate(factors)), comb(core, k))
 
 
-def _covered(core: int, k: int, size: int, m: int) -> Fraction:
+def covered(core: int, k: int, size: int, m: int) -> Fraction:
     """Hoeffding's bound on the chance of |T∖B| < k/5, whichever m points of T have been seen."""
     free = max(k - m, 0)
     gap = Fraction(free * (core - size), core - k + free) - Fraction(k, 5)
@@ -83,7 +83,7 @@ def _covered(core: int, k: int, size: int, m: int) -> Fraction:
 def hidden_halfset(k: int, n: int, m: int) -> Bounds:
     """A.2: the least chance of |T∖B| ≥ k/5, over all procedures that see m draws from T."""
     if max(k, m) > EXACT_UP_TO:
-        return 1 - _covered(2 * k + n, k, k + n, m), Fraction(1)
+        return 1 - covered(2 * k + n, k, k + n, m), Fraction(1)
     chance = _missed(2 * k + n, k, k + n, m, lambda s: s**m) / k**m
     return chance, chance
 
@@ -92,7 +92,7 @@ def interpolation_fails(n: int, k: int, m: int) -> Bounds:
     """3.6: the chance that every marker is seen, and an interpolating learner has |T∖B| ≥ k/5."""
     if max(k, m) > EXACT_UP_TO:
         low, high = scarce(n, Fraction(1, 4 * n), m, 1)
-        low, high = outward(low, high + _covered(2 * k + n, k, k, m))
+        low, high = outward(low, high + covered(2 * k + n, k, k, m))
         return max(1 - high, Fraction()), 1 - low
     weight = cache(lambda units: units**m)  # in units of 1/4nk, a marker has k and a core point 3n
 

@@ -30,7 +30,7 @@ def _hard_pairs(n: int, k: int) -> Steps:
     example="--a 1000 --m 1000000",
 )
 def error_scale(run: Run, a: Number, m: int, markers: int, hidden: int) -> None:
-    """Markers can be tuned so that every fallback makes about a training errors.
+    """Markers can be tuned so that every fallback makes Ω(a) training errors.
 
     With r = max(⌈a⌉, ⌈log log(m + e^e)⌉), N = max(1, ⌊min(e^(r/32), √(m/r))⌋) and K = m³:
     Nr/m ≤ √(r/m) and N·e^(−r/8) ≤ e^(−3r/32), the inequalities behind (11). `marker_tail`, the

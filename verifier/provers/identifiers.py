@@ -14,6 +14,7 @@ from verifier.kernel.table import MAX_CELLS, first_occurrences
 from verifier.provers import Job, proves, sat
 
 _COMPARISONS = 30_000_000  # cells compared in the search for close pairs
+_COMPARED = 2_000  # hypotheses in that search
 _LITERALS = 100_000  # in the first formula
 _ROUNDS, _CONFLICTS = 30, 50_000
 
@@ -58,7 +59,7 @@ def _greedy(codes: Ints) -> list[int]:
 
 def _close_pairs(codes: Ints) -> Ints:
     """Pairs with small, distinct disagreement sets, among as many hypotheses as we can compare."""
-    count = min(len(codes), max(2, isqrt(2 * _COMPARISONS // codes.shape[1])))
+    count = min(len(codes), _COMPARED, max(2, isqrt(2 * _COMPARISONS // codes.shape[1])))
     differ = np.vstack([codes[h + 1 : count] != codes[h] for h in range(count)])
     kept = first_occurrences(np.packbits(differ, axis=1))  # type: ignore[arg-type]
     sizes = differ[kept].sum(axis=1)
