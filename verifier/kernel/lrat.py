@@ -87,8 +87,8 @@ def _whole_lines(pieces: Iterable[bytes]) -> Iterator[bytes]:
 
 
 def _database(flat: Cells, spare: int, work: int) -> Cells:
-    """The clauses `id, size, literals...`, with room for as many again and `spare` literals."""
-    room = len(flat) + spare + 4096
+    """The clauses `id, size, literals...`, with room for twice as many, and `spare` literals."""
+    room = 2 * len(flat) + spare + 4096
     buckets = room // 4 * 2 + 1
     # Every literal might bring a new variable. Pages that are never written cost no memory.
     cells = COUNTERS + buckets + len(flat) + (1 + VARIABLE) * (len(flat) + room)
