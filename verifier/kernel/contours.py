@@ -38,6 +38,15 @@ def version_spaces(codes: Ints, h: int) -> NDArray[np.uint8]:
     return spaces
 
 
+def is_core(codes: Ints, members: Ints) -> bool:
+    """5.1: the members are not none, and one is consistent with each ambiguous sample."""
+    inside = np.isin(np.arange(len(codes)), members)
+    return bool(inside.any()) and all(
+        np.delete((version_spaces(codes, h) & np.packbits(inside)).any(axis=1), h).all()
+        for h in np.flatnonzero(~inside).tolist()
+    )
+
+
 def rivals(codes: Ints, ranks: Ints, h: int, selected: bool) -> Ints:
     """The lower contour of h, or the hypotheses that are selected on some sample labelled by h."""
     below = np.flatnonzero(ranks <= ranks[h])
@@ -122,6 +131,7 @@ class LeastOrderedDimension(Question):
         for a, b, c in combinations(range(height), 3):
             cnf.add(before(a, b), before(b, c), before(c, a))
             cnf.add(before(b, a), before(c, b), before(a, c))
+
         @cache
         def out(h: int, g: int) -> int:
             others = version_space(self.codes, g, h) if self.selected else [h]
@@ -153,11 +163,7 @@ class FallbackCore(Question):
 
     def by_core(self, members: Json) -> Answer:
         members = fields.distinct(members, len(self.codes))
-        require(len(members), "a core is not empty")
-        inside = np.isin(np.arange(len(self.codes)), members)
-        for h in np.flatnonzero(~inside).tolist():
-            met = (version_spaces(self.codes, h) & np.packbits(inside)).any(axis=1)
-            require(np.delete(met, h).all(), "an ambiguous sample misses the core")
+        require(is_core(self.codes, members), "this is no fallback core")
         return at_most(len(members), members)
 
     def by_branch_tree(self, groups: Json, bound: Json, tree: Json) -> Answer:

@@ -200,6 +200,8 @@ CONSTRUCTIONS: dict[str, tuple[Callable[..., Component], tuple[str, ...]]] = {
     "blockers": (blockers, ("n",)),
     "hexagon": (hexagon, ()),
 }
+# Past these parameters (100 for the rest) even the number of cells is slow to work out.
+_COUNTED = {"poisoned": 30, "cantor": 10_000, "incidence": 1 << 16, "blockers": 10_000}
 
 
 def join(components: Sequence[Component], background: bool = False) -> Table:
@@ -245,8 +247,9 @@ def components_of(text: str) -> tuple[list[Component], bool]:
         ):
             usage = ",".join([*(f"{key}=N" for key in keys), "background=true"])
             raise BadInput(f"write {name}:{usage}, with N from 1; background may be left out")
-        if any(int(v) > 40 for _, v in given):
-            raise BadInput("over 2^40 cells is too large to tabulate")
+        most = _COUNTED.get(name, 100)
+        if any(int(v) > most for _, v in given):
+            raise BadInput(f"over 2^{most} cells is too large to tabulate")
         components.append(make(**{k: int(v) for k, v in given}))
         rows += len(components[-1].hypotheses)
         refuse_if_huge(rows, sum(len(c.points) for c in components))

@@ -171,7 +171,7 @@ def least_core(question: FallbackCore, job: Job) -> Iterator[Evidence]:
         bound = sum(len(group) - 1 for group in apart)
         yield {"by": "branch-tree", "groups": apart, "bound": bound, "tree": [leaf]}
     program = question.program(list(groups.values()))
-    core = np.flatnonzero(ilp.optimum(program, job) or [])
+    core = np.flatnonzero(ilp.optimum(program, job) or []).tolist() or [0]
     yield {"by": "core", "members": core}
     if tree := ilp.branch_tree(program, len(core)):
         yield {

@@ -58,6 +58,13 @@ def measure(
     return run.ask(contours.OrderedDimension(codes, ranks(regularizer), selected)) & known
 
 
+def equals(answer: Answer, value: int) -> bool | None:
+    """Whether the bounds prove that value, rule it out, or (None) leave it open."""
+    if False in (answer.at_least(value), answer.at_most(value)):
+        return False
+    return answer.exact or None
+
+
 def _is_defined(codes: Ints, kind: str) -> bool:
     return kind not in ("vc", "disambiguation") or shattering.is_binary(codes)
 
@@ -121,14 +128,15 @@ def _completed(table: Table, total: Ints, undefined: str | None) -> Json:
     return dict(zip(table.hypotheses, labels.tolist(), strict=True))
 
 
-def _witness(table: Table, kind: str, answer: Answer, undefined: str | None) -> Json:
+def witness(table: Table, kind: str, answer: Answer, undefined: str | None = None) -> Json:
+    """What `measure` found, in the user's names. It is empty if there is nothing to show."""
     lower, upper = answer.lower_witness, answer.upper_witness
     if isinstance(lower, Shattered):
         return _words(table, lower, kind)
     if isinstance(lower, contours.Contour):
         return {"target": table.hypotheses[lower.target]} | _words(table, lower.shattered, kind)
     if kind == "disambiguation":
-        return None if upper is None else _completed(table, upper, undefined)
+        return {} if upper is None else _completed(table, upper, undefined)
     sets = {"core" if kind == "fallback_core" else "order": upper, "stuck": lower}
     return {key: [table.hypotheses[h] for h in s] for key, s in sets.items() if s is not None}
 
@@ -176,8 +184,8 @@ def dim(
         run.report(**{name: answer})
         if answer is None:
             run.note(f"{name} is defined only where no point has more than two labels.")
-        elif witness := _witness(class_, name, answer, undefined):
-            run.show(**{"pseudocube" if name == "ds" else name: witness})
+        elif shown := witness(class_, name, answer, undefined):
+            run.show(**{"pseudocube" if name == "ds" else name: shown})
 
 
 @claim(

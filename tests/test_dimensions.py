@@ -1,0 +1,304 @@
+import json
+from itertools import product
+from pathlib import Path
+from random import Random
+
+import baseline
+import numpy as np
+import pytest
+from oracle import dimensions as oracle
+
+import verifier
+from verifier import BadInput, Interval, Invalid, provers
+from verifier.kernel import contours, shattering
+from verifier.kernel import dimensions as questions
+from verifier.kernel.contours import FallbackCore, LeastOrderedDimension, OrderedDimension
+from verifier.kernel.dimensions import AnyPseudocube, Dimension, Disambiguation
+from verifier.kernel.question import Answer
+from verifier.provers import dimensions as prover
+from verifier.provers import sat
+
+ROOT = Path(__file__).parents[1]
+LADDER = json.loads((ROOT / "tests/cases/ladder.json").read_text())["cases"]
+FOUR = ("vc", "natarajan", "ds", "graph")
+SEVEN = (*FOUR, "fallback_core", "d_od", "d_sod")
+HEXAGON = np.array([(0, 0), (0, 1), (1, 1), (1, 2), (2, 2), (2, 0)])
+SQUARE = np.array([(0, 0), (0, 1), (1, 0), (1, 1)])
+
+
+@pytest.mark.parametrize("case", LADDER, ids=lambda case: case["name"])
+def test_the_ladder_by_every_method(case, certified):
+    by_sat = (*FOUR, "d_od", "d_sod")
+    for method, kinds in {"auto": SEVEN, "sat": by_sat, "ilp": ["fallback_core"]}.items():
+        result = certified(verifier.dim(case["table"], kinds, method=method))
+        assert (result.verdict, result.values) == ("solved", {kind: case[kind] for kind in kinds})
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_values_do_not_depend_on_the_order_of_rows_points_or_labels(seed):
+    random = Random(seed)
+    rows = oracle.random_class(random, 12, 5, 2 + seed % 3)
+    names = [random.sample("abcd", 4) for _ in range(5)]
+    points = random.sample(range(5), 5)
+    moved = [[names[x][row[x]] for x in points] for row in random.sample(rows, len(rows))]
+    assert verifier.dim(moved, SEVEN).values == verifier.dim(rows, SEVEN).values
+    assert verifier.dim(rows, SEVEN).values == baseline.parameters(rows)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_witnesses_satisfy_the_definitions_in_the_users_names(seed):
+    rows = oracle.random_class(Random(seed), 10, 4, 3)
+    rows = [("same", *("xyz"[y] for y in row[:1] + row)) for row in rows]
+    named = {f"h{h}": row for h, row in enumerate(rows)}
+    given = {"table": rows, "points": list("abcdef"), "hypotheses": list(named)}
+    result = verifier.dim(given, SEVEN)
+    for kind, key in {"natarajan": "natarajan", "ds": "pseudocube", "graph": "graph"}.items():
+        shown = result.witness[key]
+        words = [
+            [named[h]["abcdef".index(x)] for x in shown["points"]] for h in shown["hypotheses"]
+        ]
+        assert words == shown["words"]
+        assert len(shown["points"]) == result.values[kind]
+        assert oracle.SHATTERED[kind](set(map(tuple, words)))
+    graph = result.witness["graph"]
+    assert len(oracle.patterns(graph["words"], graph["reference"])) == 2 ** result.values["graph"]
+    core = [list(named).index(h) for h in result.witness["fallback_core"]["core"]]
+    assert oracle.is_core(rows, core)
+    assert len(core) == result.values["fallback_core"]
+    for kind in ("d_od", "d_sod"):
+        psi = [result.witness[kind]["order"].index(h) for h in named]
+        assert oracle.ordered(rows, psi, kind) == result.values[kind]
+
+
+def test_a_given_regularizer_keeps_its_ties(certified):
+    for psi, d_sod in [([0, 1, 1, 2], 2), ([0, 1, 2, 1], 1), ([0, 0, 0, 0], 2), ([0, 2, 2, 1], 1)]:
+        result = certified(verifier.dim(SQUARE, regularizer=psi))
+        assert result.values["d_sod"] == oracle.ordered(SQUARE.tolist(), psi, "d_sod") == d_sod
+        assert result.values["d_od"] == 2
+
+
+@pytest.mark.parametrize(("depth", "least"), [(1, 1), (2, 2)])
+def test_the_partial_tree_and_its_completion(depth, least, certified):
+    text = f"partial-tree:d=2,depth={depth}"
+    result = certified(verifier.dim(text, "vc,disambiguation", undefined="*"))
+    assert result.values == {"vc": 1, "disambiguation": least}
+    total = list(result.witness["disambiguation"].values())
+    assert oracle.dimension(total, "vc") == least
+
+
+def test_a_completion_uses_the_labels_of_each_point():
+    rows = [["yes", "?", "a"], ["no", "up", "?"], ["?", "up", "b"]]
+    result = verifier.dim(rows, "disambiguation", undefined="?")
+    total = list(result.witness["disambiguation"].values())
+    assert [set(column) for column in zip(*total, strict=True)] == [
+        {"yes", "no"},
+        {"up"},
+        {"a", "b"},
+    ]
+    pairs = zip(np.ravel(rows), np.ravel(total), strict=True)
+    assert all(before in ("?", after) for before, after in pairs)
+
+
+def test_the_undefined_label_is_read_like_a_cell():
+    rows = [[0, -1], [1, 1], [-1, 0]]
+    assert verifier.dim(rows, "vc", undefined=-1.0).values == {"vc": 1}
+    missed = verifier.dim(rows, "vc,disambiguation", undefined="*")
+    assert missed.values == {"vc": None, "disambiguation": None}
+    assert "No cell has the label '*'" in missed.notes[0]
+
+
+@pytest.mark.parametrize("labels", [2, 3])
+def test_the_shared_search_alone_finds_and_refutes(labels, monkeypatch, certified):
+    monkeypatch.setattr(prover, "_QUICK", -1)
+    monkeypatch.setattr(shattering, "_ONE_SHARD", 0)
+    rows = baseline.random_class(40, 6, labels, seed=3)
+    result = certified(verifier.dim(rows, jobs=1))
+    assert result.values == {kind: getattr(baseline, kind)(rows) for kind in FOUR}
+
+
+def test_a_certificate_with_a_missing_shard_is_invalid(tmp_path):
+    verifier.dim("cantor:points=6", "graph", cert=tmp_path / "c.json")
+    stored = json.loads((tmp_path / "c.json").read_text())
+    stored["evidence"]["search"]["shards"] = 0
+    (tmp_path / "c.json").write_text(json.dumps(stored))
+    with pytest.raises(Invalid):
+        verifier.check(tmp_path / "c.json")
+
+
+def test_a_time_limit_leaves_bounds_on_every_value(certified):
+    result = certified(verifier.dim("cantor:points=6", SEVEN[1:], timeout=1e-9))
+    assert result.verdict == "undecided"
+    assert all(isinstance(value, Interval) for value in result.values.values())
+    assert result.values["graph"] == Interval(0, 4)
+
+
+def test_past_the_limit_on_pairs_there_are_only_bounds(monkeypatch):
+    monkeypatch.setattr(contours, "MAX_HYPOTHESES", 10)
+    result = verifier.dim("cantor:points=6", SEVEN[4:])
+    assert result.verdict == "undecided"
+    assert list(result.values.values()) == [Interval(1, 19), Interval(1, 3), Interval(1, 3)]
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("dim hexagon --kind size", "one or more of"),
+        ("dim hexagon --kind d_od --undefined 2", "not defined for a partial class"),
+        ("dim hexagon --kind ds --method ilp", "no method ilp"),
+        ("dim hexagon --kind fallback_core --method sat", "no method sat"),
+        ("pseudocube --dim 2", "either a class or --labels"),
+        ("pseudocube hexagon --dim 2 --labels 3", "either a class or --labels"),
+        ("pseudocube hexagon --dim 2 --natarajan 1", "goes with --labels"),
+        ("pseudocube hexagon --dim 0", "from 1"),
+        ("pseudocube --dim 40 --labels 2", "words"),
+        ("pseudocube --dim 9 --labels 9 --natarajan 1", "limit"),
+        ("pseudocube tripartite:n=2 --dim 3 --method sat", "limit"),
+    ],
+)
+def test_bad_input_names_its_cause(words, cause, command):
+    outcome = command(*words.split())
+    assert outcome.code == 2
+    assert cause in outcome.err
+
+
+def test_a_regularizer_must_be_used_and_must_not_be_local():
+    with pytest.raises(BadInput, match="only to the kinds"):
+        verifier.dim(SQUARE, "vc", regularizer=[0, 1, 2, 3])
+    with pytest.raises(BadInput, match="local"):
+        verifier.dim(SQUARE, "d_od", regularizer=[[0, 1, 2, 3]] * 2)
+
+
+def test_formulas_and_programs_are_exported(tmp_path):
+    verifier.dim("hexagon", "natarajan", method="sat", export=tmp_path)
+    verifier.dim("hexagon", "fallback_core", export=tmp_path)
+    assert {path.suffix for path in tmp_path.iterdir()} == {".cnf", ".lrat", ".lp"}
+
+
+@pytest.mark.parametrize("method", ["auto", "sat"])
+def test_pseudocubes_in_a_class(method, certified):
+    found = certified(verifier.pseudocube("hexagon", dim=2, method=method))
+    assert (found.verdict, found.values) == ("holds", {"size": 6})
+    assert oracle.is_pseudocube(found.witness["pseudocube"]["words"])
+    for class_, size in [(HEXAGON[:5], 2), ("hexagon", 3), ("cantor:points=4", 2)]:
+        absent = certified(verifier.pseudocube(class_, dim=size, method=method))
+        assert (absent.verdict, absent.values) == ("refuted", {"size": None})
+
+
+@pytest.mark.parametrize(
+    ("size", "labels", "cap", "exists"),
+    [
+        (1, 1, None, False),
+        (1, 2, 0, False),
+        (2, 2, 1, False),
+        (2, 3, 1, True),
+        (3, 2, 2, False),
+        (3, 3, 2, True),
+        (3, 6, 1, False),
+        (3, 7, 1, True),
+        (5, 2, None, True),
+    ],
+)
+def test_pseudocubes_over_all_classes(size, labels, cap, exists, certified):
+    result = certified(verifier.pseudocube(dim=size, labels=labels, natarajan=cap))
+    assert result.verdict == ("holds" if exists else "refuted")
+    if exists:
+        words = list(map(tuple, result.values["table"]))
+        assert oracle.is_pseudocube(words)
+        assert len(words) == result.values["size"]
+        assert oracle.dimension(words, "natarajan") <= (cap or size)
+
+
+@pytest.mark.parametrize(("size", "labels"), [(2, 3), (3, 2)])
+def test_the_symmetry_clauses_keep_the_largest_of_each_orbit(size, labels):
+    from pysat.solvers import Solver
+
+    cnf, words = (
+        AnyPseudocube(size, labels, size).formula(),
+        list(product(range(labels), repeat=size)),
+    )
+    renamings = list(product(oracle.permutations(range(labels)), repeat=size))
+    cubes = list(filter(oracle.is_pseudocube, oracle.subsets(words)))
+    assert cubes
+    with Solver(bootstrap_with=cnf.clauses) as solver:
+        for cube in cubes:
+            orbit = [{tuple(map(tuple.__getitem__, r, w)) for w in cube} for r in renamings]
+            best = max([w in image for w in words] for image in orbit)
+            signs = zip(words, best, strict=True)
+            assert solver.solve([cnf.var("word", w) * (1 if s else -1) for w, s in signs])
+
+
+def test_dimension_three_needs_more_than_four_labels_without_symmetry_too(monkeypatch):
+    monkeypatch.setattr(questions, "_not_below", lambda *_: None)
+    assert verifier.pseudocube(dim=3, labels=4, natarajan=1).verdict == "refuted"
+
+
+def refutation(cnf):
+    return sat.solve(cnf, provers.Job()).proof
+
+
+PARTIAL = np.array([(0, 0), (0, 1), (1, 0), (1, -1)])
+LEAF = {"scale": 1, "rows": [0], "weights": [1]}
+FORGED = [
+    (Dimension(HEXAGON, "natarajan"), "words", {"points": [0, 1], "rows": [0, 1, 2, 3]}),
+    (Dimension(HEXAGON, "natarajan"), "words", {"points": [0, 1], "rows": list(range(6))}),
+    (Dimension(HEXAGON, "natarajan"), "words", {"points": [0], "rows": [0, 1]}),
+    (Dimension(HEXAGON, "ds"), "words", {"points": [0, 1], "rows": [0, 1, 2, 3, 4]}),
+    (Dimension(HEXAGON, "ds"), "words", {"points": [0, 1], "rows": []}),
+    (Dimension(HEXAGON, "ds"), "words", {"points": [], "rows": [0]}),
+    (Dimension(HEXAGON, "ds"), "words", {"points": [0], "rows": [0, 1]}),
+    (Dimension(HEXAGON, "ds"), "words", {"points": [0, 0], "rows": [0, 2, 4]}),
+    (Dimension(HEXAGON, "ds"), "words", {"points": [0, -1], "rows": list(range(6))}),
+    (Dimension(HEXAGON, "graph"), "words", {"points": [0, 1], "rows": [0, 1, 2, 3]}),
+    (Dimension(PARTIAL, "graph"), "words", {"points": [0, 1], "rows": [0, 1, 2, 3]}),
+    (Dimension(HEXAGON, "ds"), "refutation", {"size": 2, "proof": b""}),
+    (Dimension(HEXAGON, "ds"), "refutation", {"size": 0, "proof": b"1 0 0\n"}),
+    (AnyPseudocube(2, 3, 1), "words", {"words": SQUARE}),
+    (AnyPseudocube(2, 2, 1), "words", {"words": HEXAGON}),
+    (AnyPseudocube(2, 3, 1), "words", {"words": HEXAGON[:5]}),
+    (AnyPseudocube(2, 3, 1), "words", {"words": [[0, 0], [0, 0]]}),
+    (AnyPseudocube(2, 3, 1), "words", {"words": []}),
+    (AnyPseudocube(3, 3, 1), "words", {"words": HEXAGON}),
+    (Disambiguation(PARTIAL), "completion", {"table": [[0, 0]] * 4}),
+    (Disambiguation(PARTIAL), "completion", {"table": PARTIAL}),
+    (Disambiguation(PARTIAL), "completion", {"table": PARTIAL[:3]}),
+    (Disambiguation(PARTIAL), "refutation", {"size": 2, "sets": [[0]], "proof": b""}),
+    (Disambiguation(PARTIAL), "refutation", {"size": 2, "sets": [], "proof": b"1 0 0\n"}),
+    (FallbackCore(HEXAGON), "core", {"members": [0, 2]}),
+    (FallbackCore(HEXAGON), "core", {"members": [0, 1, 2]}),
+    (FallbackCore(HEXAGON[:1]), "core", {"members": []}),
+    (FallbackCore(HEXAGON), "branch-tree", {"groups": [[0, 1]], "bound": 2, "tree": [LEAF]}),
+    (FallbackCore(HEXAGON), "branch-tree", {"groups": [[0, 1, 2]], "bound": 2, "tree": [LEAF]}),
+    (FallbackCore(HEXAGON), "branch-tree", {"groups": [[0, 0]], "bound": 1, "tree": [LEAF]}),
+    (FallbackCore(HEXAGON), "branch-tree", {"groups": [[]], "bound": 1, "tree": [LEAF]}),
+    (FallbackCore(HEXAGON), "branch-tree", {"groups": [[0, 1]], "bound": 1, "tree": []}),
+    (LeastOrderedDimension(SQUARE, False), "order", {"order": [0, 1, 2]}),
+    (LeastOrderedDimension(SQUARE, False), "order", {"order": [0, 1, 2, 2]}),
+    (LeastOrderedDimension(SQUARE, False), "stuck", {"members": [], "sets": []}),
+    (LeastOrderedDimension(SQUARE, False), "stuck", {"members": [0, 1, 2], "sets": [[0, 1]] * 3}),
+    (LeastOrderedDimension(SQUARE, False), "stuck", {"members": [0, 1, 2, 3], "sets": [[0, 1]]}),
+    (LeastOrderedDimension(SQUARE, False), "stuck", {"members": [0, 3], "sets": [[0, 0]] * 2}),
+    (LeastOrderedDimension(SQUARE, True), "stuck", {"members": range(4), "sets": [[0, 1]] * 4}),
+    (OrderedDimension(SQUARE, np.arange(4), True), "recomputation", {"value": 0}),
+]
+
+
+@pytest.mark.parametrize(("question", "rule", "fields"), FORGED)
+def test_forged_evidence_is_rejected(question, rule, fields, both_ways):
+    fields = {name: list(f) if isinstance(f, range) else f for name, f in fields.items()}
+    with pytest.raises(Invalid):
+        question.check({"by": rule, **fields})
+
+
+def test_a_refutation_fits_only_the_question_it_was_made_for(both_ways):
+    everywhere = {"size": 2, "sets": [[h, [0, 1]] for h in range(4)]}
+    for made_for, other, fields in [
+        (Dimension(HEXAGON, "natarajan"), Dimension(HEXAGON, "graph"), {"size": 2}),
+        (Dimension(HEXAGON[:5], "ds"), Dimension(HEXAGON, "ds"), {"size": 2}),
+        (AnyPseudocube(2, 2, 1), AnyPseudocube(2, 3, 1), {}),
+        (Disambiguation(SQUARE), Disambiguation(PARTIAL), {"size": 2, "sets": [[0, 1]]}),
+        (LeastOrderedDimension(SQUARE, False), LeastOrderedDimension(SQUARE, True), everywhere),
+    ]:
+        evidence = {"by": "refutation", **fields, "proof": refutation(made_for.formula(**fields))}
+        assert isinstance(made_for.check(evidence), Answer)
+        with pytest.raises(Invalid):
+            other.check(evidence)

@@ -1,0 +1,165 @@
+"""What hard SRM selects, for every class of a census and every regularizer at once.
+
+A set of hypotheses is a bit mask, and a regularizer is a row of ranks.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache, partial
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from verifier.kernel.claim import Param, whole
+from verifier.kernel.errors import BadInput
+from verifier.kernel.fields import Ints
+from verifier.kernel.regularizer import REGULARIZER, Regularizer, ranks
+from verifier.kernel.run import Run
+from verifier.kernel.table import Table
+from verifier.paper.commands import census
+from verifier.paper.constructions import CLASS
+from verifier.paper.steps import Steps, limit
+
+MAX_HYPOTHESES = 62  # bits of a mask
+MAX_ORDERED = 7  # hypotheses whose weak orders are all tried
+MAX_SPACES = 100_000
+_SHARD = 100  # classes
+
+CLASSES = (
+    Param("points", whole(1, 8), "the census: points; 3 if left out"),
+    Param("hypotheses", whole(1, MAX_ORDERED), "the census: hypotheses; 5 unless labels is given"),
+    census.LABELS,
+    Param("class_", CLASS, "one class, in place of a census"),
+)
+PSI = Param(
+    "regularizer",
+    replace(REGULARIZER, name="optional_regularizers"),
+    "with a class: one ψ, in place of every ψ",
+)
+
+
+@cache
+def weak_orders(hypotheses: int) -> Ints:
+    """Every ranking with ties: the ranks that are used are 0, 1, 2, ... with no gap."""
+    every = product(range(hypotheses), repeat=hypotheses)
+    return np.array([psi for psi in every if len(set(psi)) == max(psi) + 1])
+
+
+def members(space: int) -> list[int]:
+    return [h for h in range(space.bit_length()) if space >> h & 1]
+
+
+def as_masks(marks: Any) -> Ints:
+    return np.array(marks @ (1 << np.arange(marks.shape[-1])))
+
+
+def version_spaces(cells: Ints, m: int | None = None) -> list[int]:
+    """The version spaces of the realizable samples of size m, or of all sizes from 0."""
+    examples = {mask for x in cells.T for mask in as_masks(x[:, None] == x).tolist()}
+    found = set(examples) if m else {(1 << len(cells)) - 1}
+    newest, size = set(found), 1
+    while newest and size != m:  # an example may be repeated, so shorter samples count too
+        newest = {space & example for space in newest for example in examples} - found - {0}
+        found, size = found | newest, size + 1
+        limit(len(found), MAX_SPACES, "version spaces", "try a smaller class")
+    return sorted(found)
+
+
+def minimisers(psi: Ints, space: int) -> Ints:
+    """2.1: under each regularizer, all that hard SRM may output from this version space."""
+    inside = np.array(members(space))
+    ranked = psi.T[inside]
+    return np.array((1 << inside) @ (ranked == ranked.min(axis=0)))
+
+
+def on_masks(function: Callable[[int], int], masks: Ints) -> Ints:
+    """A function of a set of hypotheses, evaluated once for each set that occurs."""
+    distinct, where = np.unique(masks, return_inverse=True)
+    return np.array([function(mask) for mask in distinct.tolist()])[where]
+
+
+class Tally(Steps):
+    """Statements about classes and regularizers, with totals and maxima to report."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.totals, self.maxima = Counter[str](), Counter[str]()
+
+    def check_each(self, statement: str, truths: Any, cells: Ints, psi: Ints) -> None:
+        """One case for each regularizer."""
+        self.cases[statement] += len(psi)
+        if not truths.all():
+            case = f"the class {cells.tolist()}", f"ψ = {psi[truths.argmin()].tolist()}"
+            self.failures.setdefault(statement, case)
+
+    def largest(self, **values: Any) -> None:
+        for name, value in values.items():
+            self.maxima[name] = max(self.maxima[name], int(np.max(value)))
+
+    def add(self, other: "Tally") -> None:
+        self.cases.update(other.cases)
+        self.totals.update(other.totals)
+        self.largest(**other.maxima)
+        self.failures = other.failures | self.failures
+
+
+def refuse_past(hypotheses: int, most: int) -> None:
+    if hypotheses > most:
+        raise BadInput(f"classes here may have up to {most} hypotheses, and one has {hypotheses}")
+
+
+def _shard(check: Callable[[Tally, Ints], None], tables: Sequence[Ints]) -> Tally:
+    tally = Tally()
+    for cells in tables:
+        check(tally, cells)
+    return tally
+
+
+def for_all_classes(
+    run: Run, check: Callable[[Tally, Ints], None], most: int, class_: Table | None, **shape: Any
+) -> None:
+    """Assert what `check` finds on one class or each class of a census, of `most` hypotheses."""
+    if class_ and any(shape.values()):
+        raise BadInput("give a class or a census, not both")
+    if class_:
+        refuse_past(len(class_.hypotheses), most)
+        tables: Sequence[Ints] = [class_.codes]
+    else:
+        shape["points"] = shape["points"] or 3
+        shape["hypotheses"] = shape["hypotheses"] or (None if shape["labels"] else 5)
+        run.resolve(**shape)
+        refuse_past(shape["hypotheses"] or shape["labels"] ** shape["points"], most)
+        tables = census.classes(run, **shape)
+    total, shards = Tally(), [tables[at : at + _SHARD] for at in range(0, len(tables), _SHARD)]
+    for tally in run.map("cases", partial(_shard, check), shards):
+        total.add(tally)
+    if not total.cases:
+        raise BadInput(
+            "no class of this size has an ambiguous sample, so there is nothing to check"
+        )
+    total.record(run)
+    run.report(classes=len(tables), **total.totals, **total.maxima)
+
+
+def regularizers(
+    run: Run, class_: Table | None, given: Regularizer | None, **shape: Any
+) -> Ints | None:
+    """The ψ to try on a class: None stands for every weak order."""
+    if class_ is None:
+        if given is not None:
+            raise BadInput("a regularizer needs a class")
+        if shape["labels"] and not shape["hypotheses"]:
+            refuse_past(shape["labels"] ** (shape["points"] or 3), MAX_ORDERED)
+        return None
+    if given is not None:
+        return ranks(given.psi(class_))[None]
+    if len(class_.hypotheses) <= MAX_ORDERED:
+        return None
+    run.note(
+        f"Past {MAX_ORDERED} hypotheses the weak orders are too many. This covers three: the "
+        "constant ψ, the order of the rows, and its reverse. Give --regularizer for another."
+    )
+    order = np.arange(len(class_.hypotheses))
+    return np.array([0 * order, order, order[::-1]])
