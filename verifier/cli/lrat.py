@@ -6,6 +6,7 @@ from verifier.api.lrat import lrat
 
 
 def configure(name: str, parser: argparse.ArgumentParser) -> None:
+    parser.description = "Check an LRAT refutation. Exit code 0: s VERIFIED. 1: s NOT VERIFIED."
     parser.add_argument("formula", metavar="FORMULA.cnf", help="a formula in DIMACS CNF")
     parser.add_argument("proof", metavar="PROOF.lrat", help="its refutation, in text LRAT")
 
