@@ -16,11 +16,12 @@ from oracle import census as oracle
 import verifier
 from verifier import BadInput, Fault, Invalid, provers
 from verifier.kernel import census as kernel
-from verifier.kernel import exhaustion
+from verifier.kernel import exhaustion, small_contours
 from verifier.kernel.conjecture import Conjecture
 
 LADDER = json.loads((Path(__file__).parent / "cases" / "ladder.json").read_text())["cases"]
 GAP = {"n": 2, "distinct": True}
+CONTOURS = "fallback_core,d_od,d_sod"
 FAMILIES = "any,local,proper,consistent,hard"
 
 
@@ -164,8 +165,9 @@ def test_undefined_classes_are_skipped_and_counted(certified):
 
 def test_one_undecided_case_leaves_a_sweep_undecided(monkeypatch, certified):
     monkeypatch.setattr(provers, "attempts", lambda question, job: iter(()))
-    assert certified(verifier.hunt("fallback_core < 99", 2, 3)).verdict == "undecided"
-    assert certified(verifier.census(2, 2, compute="fallback_core")).verdict == "undecided"
+    monkeypatch.setattr(small_contours, "EFFORT", 1)
+    assert certified(verifier.hunt("fallback_core < 99", 2, 3, jobs=1)).verdict == "undecided"
+    assert certified(verifier.census(2, 2, compute="fallback_core", jobs=1)).verdict == "undecided"
 
 
 def test_a_hunt_past_the_limits_is_undecided(monkeypatch):
@@ -274,7 +276,7 @@ def test_bad_input(words, cause, command):
 
 @pytest.mark.parametrize("model", [{"n": 1}, {"n": 2}, GAP, {"n": 3, "distinct": True}])
 def test_exhaustion_gives_what_proofs_do(model, both_ways, tmp_path):
-    names = f"vc,natarajan,ds,graph,{FAMILIES},weighted"
+    names = f"{FAMILIES},weighted" + f",vc,natarajan,ds,graph,{CONTOURS}" * (model == GAP)
     for shape in ({"points": 3, "labels": 2}, {"points": 3, "labels": 3, "hypotheses": 4}):
         tables = []
         for proofs in (False, True):
@@ -285,6 +287,8 @@ def test_exhaustion_gives_what_proofs_do(model, both_ways, tmp_path):
 
 @pytest.mark.parametrize("case", LADDER, ids=lambda case: case["name"])
 def test_exhaustion_on_the_reference_classes(case):
+    for kind in CONTOURS.split(","):
+        assert small_contours.settled(np.array([case["table"]]), kind).tolist() == [case[kind]]
     for model in ("distinct", "repeats"):
         for n, errors in case[model].items():
             tables = np.array([case["table"]])
@@ -294,11 +298,14 @@ def test_exhaustion_on_the_reference_classes(case):
 
 
 def test_what_exhaustion_leaves_open_goes_to_the_provers(monkeypatch, certified):
-    expected = verifier.census(3, 2, compute=FAMILIES, **GAP).values
+    names = f"{FAMILIES},{CONTOURS}"
+    expected = verifier.census(3, 2, compute=names, **GAP).values
+    monkeypatch.setattr(small_contours, "EFFORT", 1)
     monkeypatch.setattr(exhaustion, "EFFORT", 1)
     cube = np.array([kernel.whole(kernel.Shape(7, 3, 2))[0]])
     assert exhaustion.settled(cube, 2, True, ["any"])["any"].tolist() == [-1]
-    assert certified(verifier.census(3, 2, compute=FAMILIES, jobs=1, **GAP)).values == expected
+    assert [small_contours.settled(cube, k)[0] for k in ("fallback_core", "d_sod")] == [-1, -1]
+    assert certified(verifier.census(3, 2, compute=names, jobs=1, **GAP)).values == expected
 
 
 def test_the_iid_model_pairs_each_target_with_the_uniform_distribution(certified):

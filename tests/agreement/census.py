@@ -1,4 +1,4 @@
-"""A sweep's exhaustive search against the proofs of `search`, and its list against brute force."""
+"""Exhaustion against the proofs of `search` and `dim`, and its list against brute force."""
 
 import random
 from itertools import product
@@ -7,7 +7,7 @@ import numpy as np
 from oracle import census as oracle
 
 import verifier
-from verifier.kernel import census, exhaustion
+from verifier.kernel import census, exhaustion, small_contours
 
 
 def trial(seed: int) -> None:
@@ -24,6 +24,9 @@ def trial(seed: int) -> None:
         proved = verifier.search(table, family=families, n=n, distinct=distinct, jobs=1).values
         for name in families:
             assert found[name][at] in (proved[name], -1 if name == "weighted" else None), name
+    kind = rng.choice(["fallback_core", "d_od", "d_sod"])
+    proved = [verifier.dim(table, kind=kind, jobs=1).values[kind] for table in tables]
+    assert small_contours.settled(np.array(tables), kind).tolist() == proved, kind
     few = tables[0][:4]
     if points < 5:
         listed = census.whole(census.Shape(len(few), points, min(labels, len(few))))

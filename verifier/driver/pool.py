@@ -66,6 +66,9 @@ class _Worker:
 def _serve(pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
     threading.Thread(target=_follow_parent, daemon=True).start()
+    # Once glibc has freed a large block, it stops giving numpy's temporaries back to the system,
+    # which would otherwise take a third of a census's time in page faults.
+    bytes(1 << 24)
     task: Any = None
     while True:
         try:

@@ -36,7 +36,7 @@ _ARITHMETIC: dict[type, Callable[..., Any]] = {
     ast.Mod: operator.mod,
     ast.Pow: _power,
 }
-_COMPARISONS: dict[type, Callable[..., bool]] = {
+_COMPARISONS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Eq: operator.eq,
     ast.NotEq: operator.ne,
     ast.Lt: operator.lt,

@@ -45,7 +45,7 @@ _UNWEIGHTED = "vc,natarajan,ds,graph,any,local,proper,consistent,hard"
 
 PLAN: tuple[Ladder, ...] = (
     ladder("lemma2-range", class_=[*_CLASSES, "tree:d=2,depth=3", "incidence:q=3"]),
-    ladder("lemma3-tree-learner", d=[2, 2, 3, 2], depth=[2, 3, 3, 4], m=[4, 8, 16, 32]),
+    ladder("lemma3-tree-learner", d=[2, 2, 2, 3], depth=[2, 3, 4, 3], m=[4, 8, 16, 32]),
     ladder("lemma3-dichotomy", d=[2, 2, 3, 2, 4], depth=[2, 4, 3, 6, 3]),
     ladder("thm3-no-envelope", d=[2, 2, 3, 4, 6], m=[2, 8, 20, 80, 200]),
     ladder("cor3-disambiguation", d=[2, 2, 3, 2], depth=[1, 2, 2, 3]),
@@ -63,6 +63,12 @@ PLAN: tuple[Ladder, ...] = (
     ladder("lemma4-triangles", n=[1, 2, 3, 4, 6, 8], m=[1, 2, 3, 3, 4, 4]),
     ladder("thm4-local", m=[2, 3, 4, 6, 9, 14]),  # at the paper's n = 2^(m−1)
     ladder("thm4-local", "thm4-local-exact", n=[1, 2, 2, 3, 3, 3], m=[2, 1, 3, 1, 2, 3]),
+    ladder("ex5-completions", points=[4, 6, 8, 10], q=[2, 2, 3, 4], components=[2, 3, 4, 6]),
+    ladder("thm5-fallback-core", **_LARGER),
+    ladder("thm5-localization", **_LARGER),
+    ladder("thm5-disagreement", **_LARGER),
+    ladder("ex5-reveal", n=[1, 2, 3, 4, 5]),
+    ladder("ex5-blockers", n=[2, 4, 6, 8, 10]),
     ladder("thm5-acyclicity", **_SMALL),
     ladder("prop5-menus", **_SMALL),
     ladder("prop5-menus-as-printed"),

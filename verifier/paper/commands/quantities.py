@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
-from verifier.kernel import exhaustion, shattering
+from verifier.kernel import exhaustion, shattering, small_contours
 from verifier.kernel.claim import FLAG, Param
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval, Number, parse
@@ -21,7 +21,8 @@ from verifier.paper.models import Model
 Cell = int | str | None  # an integer, "p/q", "lower..upper", or undefined
 Row = tuple[Cell, ...]
 
-NAMES = ("points", "hypotheses", *shattering.KINDS, "fallback_core", *ORDERED, *FAMILIES)
+_CONTOURS = ("fallback_core", *ORDERED)
+NAMES = ("points", "hypotheses", *shattering.KINDS, *_CONTOURS, *FAMILIES)
 _HELP = {
     "m": "i.i.d. with m uniform examples, for every target",
     "average": "the mean over targets",
@@ -73,22 +74,29 @@ class Survey:
         """The values on each of some tables of one shape."""
         (count, hypotheses, points), model = tables.shape, self.model
         families = [name for name in self.names if name in FAMILIES]
-        known: dict[str, list[Any]] = {name: [-1] * count for name in families}
-        if model and model.n and model.distinct and model.n > points:
-            known = {name: [None] * count for name in families}
-        elif model and model.n and count and not self.proofs:
-            found = exhaustion.settled(tables, model.n, model.distinct, families)
-            known = {name: errors.tolist() for name, errors in found.items()}
-        elif model and model.m is not None:  # the only pairs that no isomorphism changes
+        known = {"points": [points] * count, "hypotheses": [hypotheses] * count}
+        known |= self._exhausted(tables, families) if count and not self.proofs else {}
+        undefined = families if model and model.distinct and (model.n or 0) > points else []
+        if model and model.m is not None:  # the only pairs that no isomorphism changes
             uniform = (Fraction(1, points),) * points
             model = replace(model, pairs=tuple((h, uniform) for h in range(hypotheses)))
         for at, codes in enumerate(tables):
-            cells: dict[str, Cell] = {"points": points, "hypotheses": hypotheses}
-            cells |= {name: errors[at] for name, errors in known.items()}
-            if model and (left := [name for name in families if cells[name] == -1]):
+            cells: dict[str, Cell] = {
+                n: column[at] for n, column in known.items() if column[at] >= 0
+            }
+            cells |= dict.fromkeys(undefined)
+            if model and (left := [name for name in families if name not in cells]):
                 answers = least_errors(run, Table.of(codes), model, left)
                 cells |= {name: _encoded(answers[name]) for name in left}
             yield tuple([cells[n] if n in cells else self._dim(run, codes, n) for n in self.names])
+
+    def _exhausted(self, tables: Ints, families: list[str]) -> dict[str, list[int]]:
+        """What exhaustion settles on all the tables at once, with −1 for the rest."""
+        found = {k: small_contours.settled(tables, k) for k in self.names if k in _CONTOURS}
+        model = self.model
+        if model and model.n and not (model.distinct and model.n > tables.shape[2]):
+            found |= exhaustion.settled(tables, model.n, model.distinct, families)
+        return {name: column.tolist() for name, column in found.items()}
 
     def _dim(self, run: Run, codes: Ints, kind: str) -> Cell:
         if kind in shattering.KINDS and not self.proofs:
