@@ -54,6 +54,19 @@ def optimum(program: Program, job: Job) -> list[int] | None:
     return [round(variable.solution_value()) for variable in variables]
 
 
+def unimodular_optimum(program: Program, job: Job) -> list[int] | None:
+    """`optimum` where every vertex of the relaxation is whole: the simplex method will do."""
+    if max(map(abs, [0, *program.costs, *(bound for _, bound in program.rows)])) <= 1 / _TOLERANCE:
+        solver, variables, _ = _load(program, "GLOP")
+        if solver.Solve() == solver.OPTIMAL:
+            x = [round(variable.solution_value()) for variable in variables]
+            if all(sum(a * x[i] for i, a in terms) >= bound for terms, bound in program.rows):
+                if job.export:
+                    job.export(f"{program.name}.lp", lp_text(program).encode())
+                return x
+    return optimum(program, job)
+
+
 def branch_tree(
     program: Program, bound: int, first: Sequence[int] = (), nodes: int | None = None
 ) -> list[Json] | None:
