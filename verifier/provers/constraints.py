@@ -5,18 +5,19 @@ the grid is refined. On the grid of 1/(n·D), with D the common denominator, no 
 """
 
 from collections.abc import Iterator
+from fractions import Fraction
 from math import lcm
 
 import numpy as np
 
 from verifier.kernel.constraints import Batch, System, Whole, magnitude, times
 from verifier.kernel.errors import BadInput
-from verifier.kernel.exact import MAX_DIGITS
+from verifier.kernel.exact import MAX_DIGITS, Number
 from verifier.kernel.question import Evidence
 from verifier.provers import Job, potentials, proves
 
 MAX_ILP_VALUE = 10**12
-MAX_ILP_CONSTRAINTS = 100_000
+MAX_ILP_CONSTRAINTS = 50_000
 MAX_BITS = 3 * MAX_DIGITS  # of a number in the answer: a certificate can hold no longer one
 MAX_GRID_BITS = 1 << 32  # of all the bounds together
 
@@ -59,7 +60,10 @@ def _cycle(steps: list[int]) -> Evidence:
 
 @proves(System, "auto", "bellman-ford")
 def bellman_ford(system: System, job: Job) -> Iterator[Evidence]:
+    needed: Number = 0
     for scale in _scales(system):
+        if scale < needed and scale < len(system.names):
+            continue
         weights = _weights(system, scale)
         if weights.dtype == object and magnitude(weights) < 1 << 62:
             weights = weights.astype(np.int64)
@@ -73,6 +77,7 @@ def bellman_ford(system: System, job: Job) -> Iterator[Evidence]:
             if max(weight.numerator.bit_length(), weight.denominator.bit_length()) <= MAX_BITS:
                 yield _cycle(cycle)
             return
+        needed = Fraction(len(cycle), weight) if weight and system.strict.all() else 0
 
 
 @proves(System, "ilp")

@@ -89,9 +89,11 @@ def _scan(
 ) -> Any:  # fmt: skip
     """Gives the edge that closes a negative cycle in the tree `via`, or −1.
 
-    Goldberg and Radzik's order, which settles a chain in one pass however it is listed, with
-    Tarjan's subtree disassembly, which sees a cycle as soon as it forms. The tree is a ring in
-    preorder through `after` and `before`, with n as its root. A depth of 0 is out of the tree.
+    Three passes go down, up and down a depth-first order of the whole graph, which settles chains
+    and acyclic graphs however they are listed. Each later pass sorts only what violated edges
+    reach over tight ones (Goldberg and Radzik). Tarjan's subtree disassembly sees a cycle as soon
+    as it forms: the tree is a ring in preorder through `after` and `before`, with n as its root,
+    and a depth of 0 is out of the tree.
     """
     n = len(first) - 1
     for v in range(n + 1):
@@ -100,24 +102,24 @@ def _scan(
     depth[n] = 0
     waiting, passes = n, 0
     while waiting:
-        # Sort what the violated edges reach over tight or violated edges, depth first.
         passes += 1
-        count = 0
-        for i in range(waiting):
+        every, sweep = passes == 1, passes in (2, 3)
+        count = n if sweep else 0
+        for i in range(0 if sweep else waiting):
             root = queue[i]
             if seen[root] == passes or not (due[root] and depth[root]):
                 continue
             e = first[root]
-            while e < first[root + 1] and x[root] + weight[e] >= x[head[e]]:
+            while not every and e < first[root + 1] and x[root] + weight[e] >= x[head[e]]:
                 e += 1
-            if e == first[root + 1]:
+            if not every and e == first[root + 1]:
                 due[root] = 0
                 continue
             top, stack[0], at[0], seen[root] = 0, root, e, passes
             while top >= 0:
                 u, e = stack[top], at[top]
                 while e < first[u + 1] and (
-                    seen[head[e]] == passes or x[u] + weight[e] > x[head[e]]
+                    seen[head[e]] == passes or not (every or x[u] + weight[e] <= x[head[e]])
                 ):
                     e += 1
                 if e < first[u + 1]:
@@ -128,8 +130,8 @@ def _scan(
                     order[count] = u
                     count, top = count + 1, top - 1
         waiting = 0
-        for i in range(count - 1, -1, -1):
-            u = order[i]
+        for i in range(count):
+            u = order[i if passes == 2 else count - 1 - i]
             scan, due[u] = due[u] and depth[u], 0
             for e in range(first[u], first[u + 1] if scan else 0):
                 v = head[e]
@@ -165,7 +167,7 @@ def ilp_cycles(n: int, edges: list[tuple[int, int, int]], job: Job) -> list[list
     for terms in filter(None, balance):
         program.equal(terms, 0)
     leaving: list[list[int]] = [[] for _ in range(n)]
-    for e in np.flatnonzero(ilp.optimum(program, job) or []).tolist():
+    for e in np.flatnonzero(ilp.unimodular_optimum(program, job) or []).tolist():
         leaving[edges[e][0]].append(e)
     cycles = []
     for v in range(n):
@@ -190,4 +192,4 @@ def ilp_potential(
         program.var("variable", v, high=high)
     for left, right, weight in edges:
         program.at_most([(left, 1), (right, -1)], weight)
-    return ilp.optimum(program, job)
+    return ilp.unimodular_optimum(program, job)

@@ -12,7 +12,6 @@ import numpy as np
 
 from verifier.kernel.constraints import SAFE, Whole, magnitude, whole
 from verifier.kernel.errors import BadInput
-from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
 from verifier.readers import number
 from verifier.readers.labels import numbered
@@ -20,6 +19,7 @@ from verifier.readers.text import Sheet, at, listed
 
 Place = Callable[[int], str]
 _DECIMAL_COMMA = re.compile(r"\s*[-+−]?(?![1-9]\d{0,2},\d{3}\s*$)\d+,\d+(?:[eE][-+]?\d+)?\s*")
+_PLAIN = re.compile(r" ?(-?[0-9]{1,40})(?:\.([0-9]{1,40})|/([1-9][0-9]{0,40}))?")
 _THOUSANDS = re.compile(r"\s*[-+−]?[1-9]\d{0,2}\.\d{3}\s*")
 
 
@@ -95,7 +95,9 @@ def names(values: Any, place: Place) -> tuple[Ints, tuple[str, ...]]:
     """A list or an array of names, as positions in a list of distinct texts."""
     if isinstance(values, list):
         with suppress(TypeError, OverflowError):
-            values = np.frombuffer(array("q", values), np.int64)
+            packed = array("I")  # the quickest way out of a list, and it takes only integers
+            packed.fromlist(values)
+            values = np.asarray(packed)
     if isinstance(values, np.ndarray):
         values = values.astype(np.int64, copy=False)
         if len(values) and values.min() >= 0 and values.max() < 4 * len(values):
@@ -127,16 +129,19 @@ def numbers(values: Any, place: Place, decimal_comma: bool = False) -> tuple[Who
         for r in (r for r, text in enumerate(values) if _THOUSANDS.fullmatch(text)):
             raise BadInput(f"{place(r)}: {values[r]} is ambiguous in a file with decimal commas")
         values = [v.replace(",", ".") if _DECIMAL_COMMA.fullmatch(v) else v for v in values]
-    known: dict[str, Number] = {}
-    found: list[Number] = []
+    above, below = list[int](), list[int]()
     try:
         for value in values:
-            if not isinstance(value, str):
-                found.append(number(value))
+            # Most numbers are short decimals or fractions, which need no Fraction to be read.
+            plain = isinstance(value, str | float) and _PLAIN.fullmatch(str(value))
+            if plain:
+                digits, decimals, denominator = plain.groups("")
+                above.append(int(digits + decimals))
+                below.append(int(denominator) if denominator else 10 ** len(decimals))
             else:
-                found.append(
-                    known[value] if value in known else known.setdefault(value, number(value))
-                )
+                found = number(value)
+                above.append(found.numerator)
+                below.append(found.denominator)
     except BadInput as error:
-        raise BadInput(f"{place(len(found))}: {error}") from None
-    return whole([x.numerator for x in found]), whole([x.denominator for x in found])
+        raise BadInput(f"{place(len(above))}: {error}") from None
+    return whole(above), whole(below)

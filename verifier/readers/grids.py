@@ -8,9 +8,10 @@ from verifier.files import PathLike
 from verifier.kernel.errors import BadInput
 from verifier.kernel.table import MAX_CELLS, Table, refuse_if_huge
 from verifier.readers.labels import Grid, encode, label, spelled, tabulate
-from verifier.readers.text import Sheet, at, parse_sheet
+from verifier.readers.text import Sheet, at, parse_sheet, repeated
 
 _CORNERS = ("", "hypothesis", "hypotheses", "name", "names")
+_MARGINS = ("total", "totals", "note", "notes", "remark", "remarks", "comment", "comments")
 _NUMBER = re.compile(r"[-+−]?\d+(?:[.,/]\d+)?(?:[eE][-+]?\d+)?")
 _FLOAT = re.compile(r"-?\d+\.(?:0+|\d+[eE][-+]\d+)")
 _TITLE_ROWS = 20
@@ -28,16 +29,17 @@ def read(path: PathLike, text: str, header: bool | None) -> Table:
     if not sheet.rows:
         raise BadInput(f"{path}: there is no hypothesis")
     sheet.skip(_titles(sheet.rows))
-    if sheet.delimiter is None and not header and _are_words(sheet.rows):
-        words = [row[0] for row in sheet.rows]
-        _require_width(sheet, list(map(len, words)), _usual(list(map(len, words))))
-        with at(path):
-            return tabulate(spelled(words))
+    if sheet.delimiter is None and _are_words(sheet.rows[bool(header) :]):
+        return _words(sheet, header)
+    if header is not False:
+        _names_first(sheet.rows)
     if header is not False and _lacks_corner(sheet.rows, header):
         sheet.rows[0].insert(0, "")
     corner = header is not False and is_corner(sheet.rows[0][0])
     widths = [len(row) - corner for row in sheet.rows]
     _require_width(sheet, widths, widths[0] if corner else _usual(widths))
+    if corner:
+        _require_only_labels(sheet)
     names = [label(row.pop(0)) for row in sheet.rows][1:] if corner else None
     with at(path):
         refuse_if_huge(len(widths) - 1, widths[0])
@@ -51,6 +53,44 @@ def read(path: PathLike, text: str, header: bool | None) -> Table:
         return f"{sheet.place(max(0, row + top))}: "
 
     return tabulate(grid[top:], grid.row(0) if top else None, names, place)
+
+
+def _words(sheet: Sheet, header: bool | None) -> Table:
+    sheet.skip(int(bool(header)))
+    words = [row[0] for row in sheet.rows]
+    if header is None and words[0].isalpha() and "".join(words[1:]).isdecimal():
+        raise BadInput(
+            f"{sheet.place(0)}: the first row could be a heading or a hypothesis: "
+            "give --header or --no-header"
+        )
+    _require_width(sheet, lengths := list(map(len, words)), _usual(lengths))
+    with at(sheet.path):
+        return tabulate(spelled(words))
+
+
+def _names_first(rows: list[list[str]]) -> None:
+    """Bring a column headed `hypothesis` to the front."""
+    heads = [cell.strip().lower() for cell in rows[0]]
+    if "hypothesis" in heads[1:] and not is_corner(heads[0]):
+        column = heads.index("hypothesis")
+        for row in rows:
+            row.insert(0, row.pop(column) if column < len(row) else "")
+
+
+def _require_only_labels(sheet: Sheet) -> None:
+    """Refuse what a spreadsheet gathers around a named table, as it would change the class."""
+    if not sheet.rows[0][0].strip() and (twice := repeated(map(label, sheet.rows[0]))):
+        raise BadInput(
+            f"{sheet.place(0)}: a label is missing in the first cell, or else this row names "
+            f"two points {twice}"
+        )
+    for r, cell in ((-1, sheet.rows[-1][0]), (0, sheet.rows[0][-1])):
+        if cell.strip().lower() in _MARGINS:
+            what = "row" if r else "column"
+            raise BadInput(
+                f"{sheet.place(r)}: the {what} {cell.strip()} does not look like part of the "
+                "class: remove it, or rename it if it is"
+            )
 
 
 def _trim(sheet: Sheet) -> None:

@@ -18,7 +18,7 @@ from verifier.kernel.table import Table, refuse_if_huge
 from verifier.readers import suggestion
 from verifier.readers.text import repeated
 
-_DECIMAL = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,99})\.[0-9]{1,99}(?:[eE][-+]?[0-9]{1,2})?")
+_DECIMAL = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,99})\.[0-9]{0,99}(?:[eE][-+]?[0-9]{1,2})?")
 
 
 def label(value: Any) -> str:
@@ -112,6 +112,8 @@ def tabulate(
     if not height * width:
         raise BadInput(f"{place(-1)}there is no {'point' if height else 'hypothesis'}")
     points = _names(points, width, "point", lambda _: place(-1))
+    if len(set(points)) < width:
+        raise BadInput(f"{place(-1)}two points are named {repeated(points)}")
     rows = _names(rows, height, "hypothesis", place)
     labels = sorted(grid.used(), key=lambda text: (len(text), text))
     position = {text: i for i, text in enumerate(labels)}
@@ -129,8 +131,6 @@ def tabulate(
         for r, (name, h) in enumerate(zip(rows, of_row, strict=True)):
             if meaning.setdefault(name, h) != h:
                 raise BadInput(f"{place(r)}two different hypotheses are named {name}")
-    if len(set(points)) < width:
-        raise BadInput(f"{place(-1)}two points are named {repeated(points)}")
     return GivenTable(cells[kept], tuple(labels), tuple(points), hypotheses, None, rows, of_row)
 
 

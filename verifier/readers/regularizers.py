@@ -20,6 +20,8 @@ def read(source: Any, context: Mapping[str, Any]) -> Regularizer:
     table = next(value for value in context.values() if isinstance(value, Table))
     data = read_json(source) if is_path(source) else source
     with at(source if is_path(source) else "regularizer"):
+        if hasattr(data, "to_dict") and str in map(type, getattr(data, "index", ())):
+            data = data.to_dict()  # a pandas series or frame with names, in any order
         if isinstance(data, Mapping) and isinstance(data.get("values"), Mapping):
             data = data["values"].get("psi")  # the result or certificate of `represent`
         entries = data if isinstance(data, Mapping) else listed(data, _FORM)

@@ -1,6 +1,7 @@
 """Text files as people save them: as text, as rows of cells, or as JSON with exact numbers."""
 
 import csv
+import gc
 import io
 import json
 import os
@@ -22,8 +23,9 @@ MAX_ROWS = 10_000_000
 
 _DELIMITERS = "\t;,|"
 _COMMENT = re.compile(r'^[ \t]*(?:#+ .*|#|"?sep=.\W*|\|?[ :]*---[-:| ]*\|[-:| ]*)$', re.MULTILINE)
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
 _HASH = re.compile(r"^[ \t]*#.*", re.MULTILINE)
-_QUOTED = re.compile(r'"[^"]*"')
+_QUOTED = re.compile(r'"[^"]*"|\([^()]*\)')
 
 
 def is_path(source: Any) -> bool:
@@ -52,14 +54,14 @@ def read_bytes(path: PathLike) -> bytes:
 
 
 def read_text(path: PathLike) -> str:
-    """A UTF-8 file, with `\\n` for every line ending."""
+    """A UTF-8 file, with `\\n` for every line ending, and without Markdown's code fences."""
     try:
         text = io.TextIOWrapper(io.BytesIO(read_bytes(path)), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
     else:
         if "\0" not in text:
-            return text
+            return _FENCE.sub("", text) if "```" in text else text
         line = text.count("\n", 0, text.index("\0")) + 1
     raise BadInput(f"{path}, line {line}: this is not UTF-8 text: save it as UTF-8 (CSV UTF-8)")
 
@@ -164,15 +166,21 @@ def parse_sheet(path: PathLike, text: str) -> Sheet:
                 f"{path}, line {line}: this could be a comment or a row: "
                 "put a space after # for a comment, or quotes around the cell for a row"
             )
-    for line, row in _rows(sheet, text):
-        if row and (row[0].strip() or "".join(row).strip()):
-            sheet.rows.append(row)
-            sheet.lines.append(line)
+    collecting = gc.isenabled()
+    gc.disable()  # it would walk the rows again and again, for most of the time taken
+    try:
+        for line, row in _rows(sheet, text):
+            if row and (row[0].strip() or "".join(row).strip()):
+                sheet.rows.append(row)
+                sheet.lines.append(line)
+    finally:
+        if collecting:
+            gc.enable()
     return sheet
 
 
 def _delimiter(text: str) -> str | None:
-    """The delimiter that most of the first lines hold outside quotes, if half of them do."""
+    """The delimiter that most of the first lines hold outside quotes and brackets, if half do."""
     lines = [_QUOTED.sub("q", line[0]) for line in islice(re.finditer(r".+", text), 200)]
     lines = [line for line in lines if line.strip()]
     held = {d: sum(d in (x.strip() if d == "\t" else x) for x in lines) for d in _DELIMITERS}
