@@ -130,6 +130,8 @@ def test_a_time_limit_leaves_bounds_on_every_value(certified):
     assert result.verdict == "undecided"
     assert all(isinstance(value, Interval) for value in result.values.values())
     assert result.values["graph"] == Interval(0, 4)
+    stopped = certified(verifier.pseudocube("hexagon", dim=2, timeout=1e-9))
+    assert (stopped.verdict, stopped.values) == ("undecided", {"size": Interval()})
 
 
 def test_past_the_limit_on_pairs_there_are_only_bounds(monkeypatch):
@@ -232,6 +234,17 @@ def test_dimension_three_needs_more_than_four_labels_without_symmetry_too(monkey
     assert verifier.pseudocube(dim=3, labels=4, natarajan=1).verdict == "refuted"
 
 
+@pytest.mark.parametrize("shape", [(12, 3, 4), (25, 6, 2), (30, 8, 3), (30, 3, 6)])
+def test_exhaustion_brackets_the_least_core_wherever_it_stops(shape):
+    rows = baseline.random_class(*shape, seed=2)
+    least = verifier.dim(rows, "fallback_core", method="ilp").values["fallback_core"]
+    assert verifier.dim(rows, "fallback_core").values["fallback_core"] == least
+    for nodes in [*range(12), 10**9]:
+        answer = FallbackCore(np.array(rows)).check({"by": "exhaustion", "nodes": nodes})
+        assert answer.lower <= least <= (answer.upper or least)
+    assert answer.exact or shape[1] == 3  # with few points, version spaces are larger than pairs
+
+
 def refutation(cnf):
     return sat.solve(cnf, provers.Job()).proof
 
@@ -265,6 +278,7 @@ FORGED = [
     (Disambiguation(PARTIAL), "refutation", {"size": 2, "sets": [], "proof": b"1 0 0\n"}),
     (FallbackCore(HEXAGON), "core", {"members": [0, 2]}),
     (FallbackCore(HEXAGON), "core", {"members": [0, 1, 2]}),
+    (FallbackCore(HEXAGON), "exhaustion", {"nodes": -1}),
     (FallbackCore(HEXAGON[:1]), "core", {"members": []}),
     (FallbackCore(HEXAGON), "branch-tree", {"groups": [[0, 1]], "bound": 2, "tree": [LEAF]}),
     (FallbackCore(HEXAGON), "branch-tree", {"groups": [[0, 1, 2]], "bound": 2, "tree": [LEAF]}),

@@ -166,6 +166,34 @@ class FallbackCore(Question):
         require(is_core(self.codes, members), "this is no fallback core")
         return at_most(len(members), members)
 
+    def by_exhaustion(self, nodes: Json) -> Answer:
+        """Branch and bound for the most hypotheses of which no two are a version space.
+
+        What a core leaves out is such a set. Of a clique of such pairs it takes at most one.
+        """
+        nodes, height = fields.integer(nodes, 0), len(self.codes)
+        rows = (np.unpackbits(version_spaces(self.codes, h), 1, height) for h in range(height))
+        paired = np.array([spaces.sum(axis=1) == 2 for spaces in rows])
+        order = np.argsort(paired.sum(axis=1), kind="stable")
+        packed = np.packbits(paired[np.ix_(order, order)], axis=1, bitorder="little")
+        near = [int.from_bytes(bytes(row), "little") for row in packed]
+        best: list[int] = []
+        stack = [(best, (1 << height) - 1, height)]
+        while stack and nodes:
+            out, free, most = stack.pop()
+            if most > len(best):
+                best, nodes, most, earlier = max(best, out, key=len), nodes - 1, len(out), 0
+                while clique := free & ~earlier:
+                    most += 1
+                    while clique:
+                        h = (clique & -clique).bit_length() - 1
+                        if most > len(best):
+                            stack.append(([*out, h], earlier & ~near[h], most))
+                        clique, earlier = clique & near[h], earlier | 1 << h
+        core = np.sort(np.delete(order, best))
+        lower = at_least(height - max([len(best), *(most for *_, most in stack)]))
+        return lower & at_most(len(core), core) if is_core(self.codes, core) else lower
+
     def by_branch_tree(self, groups: Json, bound: Json, tree: Json) -> Answer:
         return at_least(self.program(fields.items(groups)).lower_bound(bound, tree))
 

@@ -5,15 +5,18 @@ They return the steps taken, the points, and one row for each word: none if ther
 The k-th point lies in the range `window[min(k, 2)]`, so that the work can be shared out.
 """
 
-import numpy as np
+from typing import Any
 
-from verifier.kernel.fields import Ints
+import numpy as np
+from numpy.typing import NDArray
+
 from verifier.kernel.jit import inner
 
 BITS = 61  # atoms in a mask
 OTHER = 1 << BITS  # the bit for all the points whose atoms have none
 RARE, COMMON = 1, 2  # as labels; 0 is "undefined"
 Row = np.uint32  # compiled code indexes faster with no sign
+Ints = NDArray[Any]
 Found = tuple[int, Ints, Ints]
 
 

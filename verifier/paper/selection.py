@@ -15,10 +15,11 @@ import numpy as np
 from verifier.kernel.claim import Param, whole
 from verifier.kernel.errors import BadInput
 from verifier.kernel.fields import Ints
-from verifier.kernel.regularizer import REGULARIZER, Regularizer, ranks
+from verifier.kernel.regularizer import Regularizer, ranks
 from verifier.kernel.run import Run
 from verifier.kernel.table import Table
 from verifier.paper.commands import census
+from verifier.paper.commands.dimensions import GLOBAL
 from verifier.paper.constructions import CLASS
 from verifier.paper.steps import Steps, limit
 
@@ -35,7 +36,7 @@ CLASSES = (
 )
 PSI = Param(
     "regularizer",
-    replace(REGULARIZER, name="optional_regularizers"),
+    replace(GLOBAL, name="optional_regularizers"),
     "with a class: one ψ, in place of every ψ",
 )
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations, islice
 from math import comb
+from random import Random
 
 import numpy as np
 
@@ -17,10 +18,12 @@ from verifier.kernel.contours import (
 from verifier.kernel.errors import BadInput
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
-from verifier.kernel.shattering import Search
+from verifier.kernel.shattering import ENDLESS, Search
 from verifier.provers import Job, ilp, proves, sat
 from verifier.provers.dimensions import shattered_sets, true_names
 
+_QUICK_NODES = 10_000
+_ROUNDS = 12  # of local search without a better order
 _EAGER = 3_000_000  # clauses
 
 
@@ -33,7 +36,7 @@ def _peel(codes: Ints) -> Iterator[Evidence]:
     """Put last whichever hypothesis costs least there. Costs only fall as others leave."""
     left, last_first, size = np.ones(len(codes), dtype=bool), list[int](), 1
     while left.any():
-        witnesses, before = {}, -1
+        witnesses, before = dict[int, tuple[Ints, Ints]](), -1
         while before < len(last_first):
             before = len(last_first)
             for h in np.flatnonzero(left).tolist():
@@ -57,20 +60,41 @@ def _central_first(codes: Ints) -> Ints:
     return np.argsort(-agreement, kind="stable")
 
 
+def _improved(question: LeastOrderedDimension, order: Ints, size: int) -> list[int] | None:
+    """An order in which no target's rivals shatter `size` points: move such targets forwards."""
+    random, places = Random(size), np.argsort(order).astype(float)
+    for _ in range(min(_ROUNDS, len(order))):
+        ranks = np.argsort(np.argsort(places, kind="stable"))
+        targets = [h for h, _ in _shattered(question, ranks, size, 1)]
+        if not targets:
+            return list(map(int, np.argsort(ranks)))
+        if 2 * len(targets) > len(order):
+            break
+        places = ranks.astype(float)
+        places[targets] *= [random.uniform(0.3, 1) for _ in targets]
+    return None
+
+
 @proves(LeastOrderedDimension, "auto", "sat")
 def least_order(question: LeastOrderedDimension, job: Job) -> Iterator[Evidence]:
-    """Raise the lower bound by SAT until an order meets it."""
+    """Find a good order, then close the gap by SAT."""
     codes, height = question.codes, len(question.codes)
     if job.method == "auto" and not question.selected:
         yield from _peel(codes)
     order = _central_first(codes)
     yield {"by": "order", "order": order}
+    while job.method == "auto" and (
+        better := _improved(question, order, int(job.answer.upper or 0))
+    ):
+        yield {"by": "order", "order": (order := np.array(better))}
     while True:
-        size, sets, batch = int(job.answer.lower or 0) + 1, list[tuple[int, list[int]]](), 4
-        # Forbid every set if they are few, and else those that some order has shattered.
-        every = height * height * comb(codes.shape[1], size) <= _EAGER
-        while more := _shattered(question, np.argsort(order), size, None if every else batch):
-            sets, batch, every = sets + more, 2 * batch, False
+        # The last bound but one is usually quick to prove, and is there if time runs out.
+        size = max(int(job.answer.lower or 0) + 1, int(job.answer.upper or 0) - 1)
+        few = height * height * comb(codes.shape[1], size) <= _EAGER
+        sets, batch = list[tuple[int, list[int]]](), 16
+        # First forbid sets that an order has shattered; then every set, if they are few.
+        while more := _shattered(question, np.argsort(order), size, batch):
+            sets = _shattered(question, order, size, None) if few and sets else sets + more
             try:
                 cnf = question.formula(size, sets)
             except BadInput:
@@ -81,7 +105,7 @@ def least_order(question: LeastOrderedDimension, job: Job) -> Iterator[Evidence]
             if outcome.model is None:
                 yield {"by": "refutation", "size": size, "sets": sets, "proof": outcome.proof}
                 break
-            earlier = np.arange(height)[::-1].copy()
+            earlier, batch = np.arange(height)[::-1].copy(), 2 * batch
             for g, h in true_names(cnf, outcome.model, "before"):
                 earlier[g], earlier[h] = earlier[g] - 1, earlier[h] + 1
             order = np.argsort(earlier)
@@ -157,26 +181,20 @@ def _cliques(height: int, pairs: list[tuple[int, ...]]) -> list[tuple[int, ...]]
 @proves(FallbackCore, "auto", "ilp")
 def least_core(question: FallbackCore, job: Job) -> Iterator[Evidence]:
     height, spaces = len(question.codes), _least_spaces(question.codes)
-    cliques = _cliques(height, [space for space in spaces if len(space) == 2])
-    groups = {c: c for c in sorted(cliques, key=len, reverse=True)}
-    groups |= {space: pair for space, pair in spaces.items() if len(space) > 2}
+    pairs = [space for space in spaces if len(space) == 2]
     if job.method == "auto" and not job.export:
         yield {"by": "core", "members": _greedy_core(height, list(spaces))}
-        used, apart = set[int](), []
-        for members, group in groups.items():
-            if used.isdisjoint(members):
-                used.update(members)
-                apart.append(group)
-        leaf = {"scale": 1, "rows": list(range(len(apart))), "weights": [1] * len(apart)}
-        bound = sum(len(group) - 1 for group in apart)
-        yield {"by": "branch-tree", "groups": apart, "bound": bound, "tree": [leaf]}
-    program = question.program(list(groups.values()))
+        yield {"by": "exhaustion", "nodes": _QUICK_NODES}
+        if 20 * len(pairs) > height * height:  # on a dense graph, linear programs bound poorly
+            yield {"by": "exhaustion", "nodes": ENDLESS}
+    groups = _cliques(height, pairs) + [pair for space, pair in spaces.items() if len(space) > 2]
+    program = question.program(groups)
     core = np.flatnonzero(ilp.optimum(program, job) or []).tolist() or [0]
     yield {"by": "core", "members": core}
     if tree := ilp.branch_tree(program, len(core)):
         yield {
             "by": "branch-tree",
-            "groups": list(groups.values()),
+            "groups": groups,
             "bound": len(core),
             "tree": tree,
         }

@@ -107,7 +107,7 @@ def disambiguate(question: Disambiguation, job: Job) -> Iterator[Evidence]:
                 cnf = question.formula(size, sets)
             except BadInput:
                 return
-            cells = {v: name[1:] for name, v in cnf.variables.items() if name[0] == "one"}
+            cells: dict[int, Any] = {v: n[1:] for n, v in cnf.variables.items() if n[0] == "one"}
             outcome = sat.solve(
                 cnf, job, phases=[v if total[at] else -v for v, at in cells.items()]
             )

@@ -22,6 +22,7 @@ from verifier.paper.constructions import CLASS
 ORDERED = ("d_od", "d_sod")
 KINDS = (*shattering.KINDS, "fallback_core", *ORDERED, "disambiguation")
 MAX_WORDS = 1_000_000
+GLOBAL = replace(REGULARIZER, allowed="a JSON list with one number per hypothesis")
 _LABEL = Kind("undefined", TEXT.load)
 
 
@@ -145,7 +146,7 @@ def witness(table: Table, kind: str, answer: Answer, undefined: str | None = Non
     "dim",
     Param("class_", CLASS, "the class", required=True, positional=True),
     Param("kind", some_of(*KINDS), "which values; by default " + ",".join(shattering.KINDS)),
-    Param("regularizer", REGULARIZER, "ψ for d_od and d_sod, instead of the best one"),
+    Param("regularizer", GLOBAL, "ψ for d_od and d_sod, instead of the best one"),
     Param("undefined", _LABEL, "the label that means 'undefined' in a partial class"),
     methods=("sat", "ilp"),
     expected="solved",
@@ -229,3 +230,5 @@ def pseudocube(
             run.report(size=len(words), table=words)
             named = [list(map(str, word)) for word in words]
             run.show(pseudocube={"points": list(map(str, range(dim))), "words": named})
+    if run.statements[0][1] is None:
+        run.report(size=Interval())

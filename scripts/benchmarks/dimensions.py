@@ -1,0 +1,43 @@
+"""Dimensions of random and structured classes, against the baseline."""
+
+import json
+
+import baseline
+
+from benchmarks import Case, call, command, script
+
+# The baseline's function, and hypotheses × points × labels: it needs minutes on each.
+RANDOM = [
+    ("ds", (1000, 22, 3)),
+    ("natarajan", (3000, 20, 3)),
+    ("graph", (1000, 18, 3)),
+    ("vc", (2000, 22, 2)),
+    ("natarajan", (3000, 24, 5)),
+    ("fallback_core", (200, 12, 3)),
+]
+REACH = ["poisoned:n=2", "tripartite:n=2", "incidence:q=3", "tree:d=2,depth=3"]
+
+
+def cases(folder, seed):
+    def against_baseline(kind, shape, function=None, **targets):
+        name = "×".join(map(str, shape))
+        path = folder / f"{kind}-{name}.json"
+        path.write_text(json.dumps(baseline.random_class(*shape, seed)))
+        rows = f"baseline.random_class(*{shape}, {seed})"
+        peer = script(f"import baseline; baseline.{function or kind}({rows})")
+        ours = command("dim", path, "--kind", kind)
+        return Case(f"dim {kind} {name}", ours, peer, "baseline", **targets)
+
+    small = command("lemma4-mixing", "--q", 7), "lemma4-mixing q=7"
+    yield Case("dim hexagon", command("dim", "hexagon"), *small)
+    yield Case("dim() hexagon", call("from verifier import dim", "dim('hexagon')"))
+    yield against_baseline("ds", (30, 8, 3))
+    yield against_baseline("d_od", (300, 10, 2), "d_od_greedy")
+    yield against_baseline("d_sod", (24, 6, 3))
+    for kind, shape in RANDOM:
+        yield against_baseline(kind, shape, ratio=50, slow=True)
+    for text in REACH:
+        yield Case(f"dim {text}", command("dim", text), seconds=60, megabytes=2000)
+    for labels in (6, 7):
+        words = "pseudocube", "--dim", 3, "--labels", labels, "--natarajan", 1
+        yield Case(f"pseudocube dim=3 labels={labels}", command(*words))
