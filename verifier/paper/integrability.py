@@ -157,7 +157,8 @@ def _equivalence(
             raise BadInput(f"give hypotheses, from 1 to {MAX_HYPOTHESES}")
     tables = [class_.cells] if class_ else census.classes(run, **shape)
     totals, agree = np.zeros(3, np.int64), True
-    parts = run.map("learners", partial(_compare, *sides.values()), tables)
+    left, right = sides.values()
+    parts = run.map("learners", partial(_compare, left, right), tables)
     for cells, (counts, exception) in zip(tables, parts, strict=True):
         totals += counts
         if exception is not None and agree:
