@@ -105,6 +105,11 @@ def test_a_side_value_that_never_settles_holds_no_ladder_up(night, clock):
     assert planes[:4] == ["q=2 bounded", "q=3 passed", "q=4 passed", "q=2 bounded"]
 
 
+def test_other_claims_with_cases_use_the_ledger_too(night):
+    outcome, _ = night(ladder("thm5-cycles", vertices=2, weights=1))
+    assert (outcome.code, outcome.json["verdict"]) == (0, "holds")
+
+
 def test_an_unexpected_verdict_fails_every_night(night):
     false = ladder("hunt", "false", conjecture="ds == natarajan", points=2, hypotheses=[5, 6, 7])
     for _ in range(2):

@@ -30,8 +30,13 @@ def connected(address: str) -> Iterator[Any]:
         client = distributed.Client(address, timeout=_PATIENCE, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
         raise BadInput(f"the scheduler {address} cannot be reached: {error}") from None
-    with client:
-        yield client
+    log = logging.getLogger("distributed.client")  # its tracebacks say what our message does
+    was, log.disabled = log.disabled, True
+    try:
+        with client:
+            yield client
+    finally:
+        log.disabled = was
 
 
 class Cluster(Pool):

@@ -24,7 +24,7 @@ class Progress:
         line = f"{timedelta(seconds=int(now - self._began))}  {self._text}"
         if self.total > 1 and self.done:
             left = (now - self._step_began) * (self.total - self.done) / self.done
-            line += f"  {self.done:,} of {self.total:,}, {timedelta(seconds=int(left))} left"
+            line += f"  shard {self.done:,} of {self.total:,}, {timedelta(seconds=int(left))} left"
         print(f"\r{line[: shutil.get_terminal_size().columns - 1]}\x1b[K", end="", file=sys.stderr)
         sys.stderr.flush()
         self._due, self._drawn = now + 0.2, True

@@ -26,7 +26,7 @@ def sweep_name(run: Proving) -> str:
 
 
 class Sweeping(Proving):
-    """Each part of its `cases` has `rows`, one for each case."""
+    """A part with `rows` counts as a case for each of them."""
 
     def __init__(
         self,
@@ -76,10 +76,14 @@ class Sweeping(Proving):
         if (ledger := self._ledger) is None:
             yield from self._parts(key, task, shards)
             return
-        sweep, names, done = sweep_name(self), [*map(certificate.dumps, shards)], 0
+        sweep, done = sweep_name(self), 0
+        names = [f"{key} {at} {shard!r}" for at, shard in enumerate(shards)]
         # Shards are delivered in order, so those on record are the first so many.
         for outcome in takewhile(bool, (ledger.get(sweep, name) for name in names)):
-            self.resumed_cases += len(outcome[0]["rows"])
+            part = outcome[0]
+            self.resumed_cases += (
+                len(part["rows"]) if isinstance(part, dict) and "rows" in part else 1
+            )
             self.recorded.append(names[done])
             done += 1
             yield outcome

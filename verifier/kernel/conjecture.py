@@ -91,7 +91,8 @@ class Conjecture:
                 return lambda values: not denied(values)
             case ast.Compare(first, ops, rest) if all(type(op) in _COMPARISONS for op in ops):
                 terms = [*map(self._number, [first, *rest])]
-                chain = [(_COMPARISONS[type(op)], *terms[i : i + 2]) for i, op in enumerate(ops)]
+                tests = [_COMPARISONS[type(op)] for op in ops]
+                chain = list(zip(tests, terms, terms[1:], strict=False))
                 return lambda values: all(test(a(values), b(values)) for test, a, b in chain)
         raise BadInput(f"in the conjecture, {self._source(node)!r} is not a comparison")
 

@@ -124,7 +124,7 @@ def _unavoidable(cells: Ints, spaces: Ints, effort: int) -> int:
                         if cell >> g & 1 and banned[g] & selected[h]:
                             near += 1 + 8 * (banned[g] >> h & 1)
                 if near >= score:
-                    worst, score = h * sets + t, near
+                    worst, score = int(h) * sets + t, near
         if worst < 0:
             return 0
         for cell in cells[worst // sets, worst % sets]:

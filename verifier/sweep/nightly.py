@@ -18,7 +18,7 @@ from verifier.result import Result
 from verifier.sweep.ledger import Ledger
 from verifier.sweep.plan import Ladder
 
-_FIRST_SLICE = 60.0  # seconds
+_SLICE = 60.0  # seconds that any step may take, unless the night is too short for that
 _GROWTH = 4  # a step may take this many times what its ladder has had so far
 _AGAIN = 0.25  # the share of a night in which first steps may be repeated
 # How an attempt can end, with its element in JUnit XML and its exit code.
@@ -64,7 +64,7 @@ class Night:
 
     def climb(self, seconds: float, options: driver.Options, client: Any) -> Iterator[Attempt]:
         """Give the next slice of time to the ladder that has had least, over all nights."""
-        end = monotonic() + seconds
+        end, share = monotonic() + seconds, min(_SLICE, 1 + seconds / len(self._ladders))
         left = {ladder: sizes for ladder in self._ladders if (sizes := self._remaining(ladder))}
         # First steps are run again, so that every night tries every claim on today's code.
         firsts = [(ladder, next(iter(ladder.steps))) for ladder in self._ladders]
@@ -77,7 +77,7 @@ class Night:
                     ladder = min(left, key=self._spent)
                     size = left[ladder][0]
                 if len(left) + len(again) > 1:
-                    time = min(time, max(_FIRST_SLICE, _GROWTH * self._spent(ladder)))
+                    time = min(time, max(share, _GROWTH * self._spent(ladder)))
                 attempt = self._attempt(ladder, size, replace(options, timeout=time), client)
                 self._record(attempt)
                 left[ladder] = self._remaining(ladder)
@@ -116,8 +116,9 @@ class Night:
                 ending, detail = "failed", f"{detail}, where {expected} is expected"
             shown = {k: v for k, v in run.values.items() if not isinstance(v, list | dict)}
             detail += f"; {terminal.inline(shown)[:300]}" if shown else ""
-            if ending != "unfinished":
+            if not run.stopped:
                 self._ledger.forget(sweep_name(run))
+            if ending != "unfinished":
                 self.results[ladder.name] = result = Result(run)
                 if run.has_all_evidence:
                     name = re.sub(r"[^\w.]+", "-", f"{ladder.name} {size}").strip("-")
