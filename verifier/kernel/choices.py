@@ -118,6 +118,7 @@ class Encoding:
     def __init__(self, choices: Choices, family: Family, limit: int = MAX_CLAUSES) -> None:
         self.cnf, self.limit = Cnf(family.name), limit
         self.span = choices.tasks.samples.shape[1] * (family.name == "weighted_fixed")
+        self._redundant = self.span and choices.tasks.points is not None
         self.menus: dict[int, dict[Option, list[int]]] = {}
         self._compared: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
         _limit(len(choices.amount), limit)
@@ -183,6 +184,11 @@ class Encoding:
                 cnf.clauses += [
                     [-chosen, v] for v in (*menu[h], *map(costs.get, sorted(h.charges)))
                 ]
+            for (task, amount), literal in costs.items() if self._redundant else ():
+                # Unless the task pays, each option that would charge it loses to one that won't.
+                right = [h for h in options if (task, amount) not in h.charges]
+                for g, mistakes, _ in (h for h in menu if (task, amount) in h.charges):
+                    cnf.add(literal, *(self._before(0, h, g, mistakes - k) for h, k, _ in right))
         for weights in steps.values():
             if sum(weights.values()) > cap:
                 _at_most(cnf, weights, cap)

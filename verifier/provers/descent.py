@@ -7,7 +7,7 @@ the option of least ψ + slope × mistakes among those with at most `level` mist
     weighted          a level for each sample, which can move
 
 A move changes one pick or level, or takes one value of ψ to its best place. The weights are those
-of the breakout method (Morris, 1993). At the end they point to the tasks that are in conflict.
+of the breakout method (Morris, 1993). The tasks that fail most are the ones in conflict.
 """
 
 from collections.abc import Iterator
@@ -19,12 +19,15 @@ from verifier.kernel import jit
 from verifier.kernel.choices import Choices
 from verifier.kernel.fields import Ints
 from verifier.kernel.learners import Family
-from verifier.kernel.tasks import numbered, totals
+from verifier.kernel.search import ROUNDS
+from verifier.kernel.tasks import numbered, starts, totals
 
 FREE, ORDER, LEVELS, SHIFTS = range(4)
 _MODES = {"hard": ORDER, "local": ORDER, "weighted": LEVELS, "weighted_fixed": SHIFTS}
 _WINDOW = 12  # decisions of a failing task that one step looks at
 _CALL = 100_000_000  # work in one call of the loop
+_RUN = 1_000  # the shortest run, in multiples of the size
+_GOLDEN = 0.6180339887498949
 _interpreted = 0  # work in this process so far: many tiny searches also pay for compiling
 
 
@@ -35,12 +38,17 @@ def cheapest(choices: Choices) -> Ints:
     return np.minimum.reduceat(np.where(best, np.arange(len(best)), len(best)), choices.first)
 
 
+def _consistent(choices: Choices) -> Ints:
+    fits = (choices.mistakes == 0).nonzero()[0]
+    return fits[starts(choices.decision[fits])]
+
+
 def _bounds(ordered: Ints, count: int) -> Ints:
     return ordered.searchsorted(np.arange(count + 1))
 
 
 class Descent:
-    """`picks` and `psi` are the best learner so far, and `weight` is each task's weight."""
+    """`picks` and `psi` are the best learner so far, and `blame` counts each task's failures."""
 
     def __init__(self, choices: Choices, family: Family, seed: int) -> None:
         tasks, self.mode = choices.tasks, _MODES.get(family.name, FREE)
@@ -57,76 +65,46 @@ class Descent:
         occurs = costly.nonzero()[0]
         occurs = occurs[node[occurs].argsort(kind="stable")]
         self._charges = _bounds(choices.option, options), choices.task, amount
-        self._options = (
-            _bounds(choices.decision, decisions),
-            node,
-            choices.mistakes.astype(np.int64),
-        )
-        self._links = (
-            *(_bounds(task, count), touching),
-            *(_bounds(node[occurs], nodes), occurs, choices.decision),
-        )
+        mistakes = choices.mistakes.astype(np.int64)
+        self._options = _bounds(choices.decision, decisions), node, mistakes, choices.decision
+        self._links = _bounds(task, count), touching, _bounds(node[occurs], nodes), occurs
         self.size = options + len(amount)
         self._m = tasks.samples.shape[1]
-        self._psi = (np.arange(1, nodes + 1) * (seed + 1) * 0.6180339887498949) % 1
-        self._pick = cheapest(choices) if self.mode == FREE else choices.first.copy()
-        self._random = np.array([12345 + seed])
-        self.weight = np.ones(count)
-        self.picks, self.psi = self._pick.copy(), self._psi.copy()
+        self._start = cheapest(choices) if self.mode == FREE else _consistent(choices)
+        self._random, self._seed = np.array([12345 + seed]), seed
+        self.blame, self.picks, self.psi = np.zeros(count), self._start.copy(), np.zeros(nodes)
 
     def improve(self, cap: int, goal: int, work: int) -> Iterator[None]:
         """Yield at each better learner, from one that costs at most `cap` down to `goal`."""
         global _interpreted
-        cap, goal, fresh = cap >> self._shift, goal >> self._shift, True
-        while work > 0 and cap >= goal:
-            # Most searches end early, so the first call is short, and may need no compiling.
-            call = min(work, 20_000 + 4 * self.size if fresh else _CALL)
+        cap, goal = cap >> self._shift, goal >> self._shift
+        for state, call in self._calls(work):
             loop = jit.fastest(_descend, _interpreted + 4 * call)
             arrays: Any = self._charges, self._options, self._links
             if loop is _descend:  # lists are quicker to index
                 arrays = [tuple(array.tolist() for array in group) for group in arrays]
-            state = self._psi, self._pick, self.weight, self._random, self.psi, self.picks
             found, spent = loop(*arrays, state, self.mode, self._m, float(cap), float(goal), call)
             _interpreted += 4 * spent * (loop is _descend)
-            work, fresh = work - call, False
             if found <= cap:
                 cap = int(found) - 1
                 yield
+            if cap < goal:
+                return
 
-
-@jit.inner
-def _draw(random: Any, count: int) -> int:
-    state = int(random[0]) * 48271 % 2147483647
-    random[0] = state
-    return state % count
-
-
-@jit.inner
-def _switch(old: int, new: int, charges: Any, load: Any, weight: Any, cap: float) -> float:
-    """Replace one option by another, and give the change in the weighted excess over `cap`."""
-    first, task, amount = charges
-    change = 0.0
-    for c in range(first[old], first[old + 1]):
-        t = task[c]
-        if load[t] > cap:
-            change -= weight[t] * min(load[t] - cap, amount[c])
-        load[t] -= amount[c]
-    for c in range(first[new], first[new + 1]):
-        t = task[c]
-        load[t] += amount[c]
-        if load[t] > cap:
-            change += weight[t] * min(load[t] - cap, amount[c])
-    return change
-
-
-@jit.inner
-def _winner(d: int, level: int, without: int, options: Any, psi: Any, slope: float) -> int:
-    first, node, mistakes = options
-    best, least = -1, np.inf
-    for o in range(first[d], first[d + 1]):
-        if mistakes[o] <= level and o != without and psi[node[o]] + slope * mistakes[o] < least:
-            best, least = o, psi[node[o]] + slope * mistakes[o]
-    return best
+    def _calls(self, work: int) -> Iterator[tuple[Any, int]]:
+        """The first few of an order soon stop changing, so runs restart, as in Luby's sequence."""
+        # Most searches end early, so the first call is short, and may need no compiling.
+        longest, run, length = 20_000 + 4 * self.size, 1, 1
+        while work > 0:
+            self._seed += ROUNDS
+            psi = np.arange(1.0, len(self.psi) + 1) ** 2 * (self._seed * _GOLDEN % 1) % 1
+            state = psi, self._start.copy(), np.ones(len(self.blame)), self.blame, self._random
+            left = min(work, length * _RUN * self.size)
+            while left > 0:
+                call, longest = min(left, longest), _CALL
+                yield (*state, self.psi, self.picks), call
+                left, work = left - call, work - call
+            run, length = (run + 1, 1) if run & -run == length else (run, 2 * length)
 
 
 def _descend(
@@ -141,123 +119,215 @@ def _descend(
     work: int,
 ) -> tuple[float, int]:
     """The least worst cost found, if that is at most `cap`, and the work done."""
-    psi, pick, weight, random, best_psi, best_pick = state
+    psi, pick, weight, blame, random, best_psi, best_pick = state
     first_charge, task, amount = charges
-    first_option, node, mistakes = options
-    first_touching, touching, first_occurrence, occurs, decision = links
-    slope, count = 1.0 if mode == SHIFTS else 0.0, len(weight)
-    load, t = np.zeros(count), 0
+    mistakes, decision = options[2:]
+    count, load = len(weight), np.zeros(len(weight))
     for d in range(len(pick)):
         if mode != FREE:
-            level = m if mode == SHIFTS else mistakes[pick[d]]
-            pick[d] = _winner(d, level, -1, options, psi, slope)
+            pick[d] = _winner(d, m if mode == SHIFTS else mistakes[pick[d]], -1, options, psi, mode)
         for c in range(first_charge[pick[d]], first_charge[pick[d] + 1]):
             load[task[c]] += amount[c]
-    threshold = np.empty(len(pick))
-    mover, rival = np.empty_like(pick), np.empty_like(pick)
-    found, spent, stalled = np.inf, 0, 0
+    scratch = np.zeros(len(pick)), pick.copy(), pick.copy(), pick.copy()
+    ledger = first_charge, task, amount, load, weight
+    # With few tasks the weights cannot lead out of a local minimum, so a random move has to.
+    patience = work if count > 100 else 20 + (mode != FREE) * len(psi)
+    found, t, spent, stalled, failures = np.inf, 0, 0, 0, 0
     while spent < work and cap >= goal:
-        looked = 0
-        t = (t + 1) % count
+        looked, t = 0, (t + 1) % count
         while looked < count and load[t] <= cap:
             t, looked = (t + 1 if t + 1 < count else 0), looked + 1
         spent += 10 + looked // 4
         if looked == count:
-            found = load.max()
-            best_psi[:], best_pick[:], cap = psi, pick, found - 1
-            spent += (len(pick) + len(psi)) // 8
+            found = 0.0
+            for t in range(count):  # plain loops compile much faster than array expressions
+                found = max(found, load[t])
+            for v in range(len(psi)):
+                best_psi[v] = psi[v]
+            for d in range(len(pick)):
+                best_pick[d] = pick[d]
+            cap, spent = found - 1, spent + (len(pick) + len(psi)) // 8
             continue
-
-        # The best change of one pick, among some decisions that now cost the failing task t.
-        size = first_touching[t + 1] - first_touching[t]
-        offset, blamed, culprit = _draw(random, size), 0, -1
-        gain, change_to, ties = np.inf, -1, 0
-        for i in range(size):
-            d = touching[first_touching[t] + (offset + i) % size]
-            old, guilty = pick[d], False
-            for c in range(first_charge[old], first_charge[old + 1]):
-                guilty = guilty or task[c] == t
-            spent += 1 + first_charge[old + 1] - first_charge[old]
-            if not guilty:
-                continue
-            blamed, culprit = blamed + 1, d
-            if mode in (ORDER, SHIFTS):
-                break
-            width = first_option[d + 1] - first_option[d]
-            for k in range(width if mode == FREE else m + 1):
-                new = first_option[d] + k if mode == FREE else _winner(d, k, -1, options, psi, 0.0)
-                spent += 1 if mode == FREE else width
-                if new not in (old, -1):
-                    change = _switch(old, new, charges, load, weight, cap)
-                    _switch(new, old, charges, load, weight, cap)
-                    spent += 4 * (first_charge[new + 1] - first_charge[new] + 1)
-                    ties = 1 if change < gain else ties + (change == gain)
-                    if change <= gain and _draw(random, ties) == 0:
-                        gain, change_to = change, new
-            if blamed == _WINDOW:
-                break
-        kick = stalled > 20 + 2 * len(best_psi) // (1 + (mode == FREE) * len(best_psi))
-        kick = kick and count < 100
-        if change_to >= 0 and (gain < 0 or (gain == 0 and _draw(random, 3) == 0) or kick):
-            d = decision[change_to]
-            _switch(pick[d], change_to, charges, load, weight, cap)
-            pick[d] = change_to
-        if mode != FREE and gain >= 0:
-            # Take the culprit's pick, or a rival of it, to the end, and then forwards past the
-            # threshold at which it wins each of its decisions.
-            o = first_option[culprit] + _draw(
-                random, first_option[culprit + 1] - first_option[culprit]
+        kick = stalled > patience
+        change, new, culprit, steps = _best_pick(t, options, links, state, ledger, cap, mode, m)
+        spent += steps
+        if new >= 0 and (change < 0 or kick or (change == 0 and _draw(random, 3) > 0)):
+            _switch(pick[decision[new]], new, ledger, cap)
+            pick[decision[new]] = new
+        if mode != FREE and change >= 0 and (mode != LEVELS or kick or _draw(random, 3) == 0):
+            change, steps = _move(
+                culprit, options, links, state, ledger, scratch, cap, mode, m, kick
             )
-            if _draw(random, 2) == 0:
-                o = pick[culprit]
-            elif mode != ORDER:
-                o = _winner(culprit, mistakes[o], pick[culprit], options, psi, slope)
-            v, n, change = node[o if o >= 0 else pick[culprit]], 0, 0.0
-            for i in range(first_occurrence[v], first_occurrence[v + 1]):
-                o = occurs[i]
-                d = decision[o]
-                other = pick[d]
-                level = m if mode == SHIFTS else mistakes[other]
-                spent += 1
-                if other == o:
-                    other = _winner(d, level, o, options, psi, slope)
-                    spent += first_option[d + 1] - first_option[d]
-                    if other >= 0:
-                        change += _switch(o, other, charges, load, weight, cap)
-                if other >= 0 and mistakes[o] <= level:
-                    threshold[n] = psi[node[other]] + slope * (mistakes[other] - mistakes[o])
-                    mover[n], rival[n], n = o, other, n + 1
-                    spent += 10 + 4 * (first_charge[o + 1] - first_charge[o])
-            order = np.argsort(-threshold[:n], kind="mergesort")
-            gain, place, ties = change, 0, 1
-            for i in range(n):
-                change += _switch(rival[order[i]], mover[order[i]], charges, load, weight, cap)
-                if i + 1 == n or threshold[order[i + 1]] < threshold[order[i]] - 1e-12:
-                    ties = ties + 1 if kick or change == gain else 1 if change < gain else ties
-                    if (kick or change <= gain) and _draw(random, ties) == 0:
-                        gain, place = change, i + 1
-            for i in range(n):
-                j = order[i]
-                pick[decision[mover[j]]] = mover[j] if i < place else rival[j]
-                if i >= place:
-                    _switch(mover[j], rival[j], charges, load, weight, cap)
-            if n:
-                high = threshold[order[place - 1]] if place else threshold[order[0]] + 1
-                low = threshold[order[place]] if place < n else high - 1
-                psi[v] = low + (high - low) * (300 + _draw(random, 401)) / 1000
-                if high - low < 1e-7:
-                    _spread(psi, mode)
-                    spent += 20 * len(psi)
-        if gain >= 0:
-            weight[t] += 1
-        stalled = 0 if gain < 0 or kick else stalled + 1
+            spent += steps
+        stalled = 0 if change < 0 or kick else stalled + 1
+        if change >= 0:
+            weight[t], blame[t], failures = weight[t] + 1, blame[t] + 1, failures + 1
+            if failures % count == 0 and count > 100:
+                for other in range(count):
+                    weight[other] = (weight[other] + 1) / 2
     return found, spent
 
 
 @jit.inner
-def _spread(psi: Any, mode: int) -> None:
+def _best_pick(
+    t: int, options: Any, links: Any, state: Any, ledger: Any, cap: float, mode: int, m: int
+) -> tuple[float, int, int, int]:
+    """Of some decisions that cost task t: the best change, its option, one decision, the work."""
+    first_option, (first_touching, touching) = options[0], links[:2]
+    psi, pick, random, first_charge, task = state[0], state[1], state[4], ledger[0], ledger[1]
+    size = first_touching[t + 1] - first_touching[t]
+    offset, blamed, culprit = _draw(random, size), 0, -1
+    least, best, ties, spent = np.inf, -1, 0, 0
+    for i in range(size):
+        d = touching[first_touching[t] + (offset + i) % size]
+        old, guilty = pick[d], False
+        for c in range(first_charge[old], first_charge[old + 1]):
+            guilty = guilty or task[c] == t
+        spent += 1 + first_charge[old + 1] - first_charge[old]
+        if not guilty:
+            continue
+        blamed, culprit, width = blamed + 1, d, first_option[d + 1] - first_option[d]
+        if mode in (ORDER, SHIFTS):
+            break
+        for k in range(width if mode == FREE else m + 1):
+            new = first_option[d] + k if mode == FREE else _winner(d, k, -1, options, psi, mode)
+            spent += 1 if mode == FREE else width
+            if new != old:
+                change = _switch(old, new, ledger, cap)
+                _switch(new, old, ledger, cap)
+                spent += 4 * (first_charge[new + 1] - first_charge[new] + 1)
+                ties = 1 if change < least else ties + (change == least)
+                if change <= least and _draw(random, ties) == 0:
+                    least, best = change, new
+        if blamed == _WINDOW:
+            break
+    return least, best, culprit, spent
+
+
+@jit.inner
+def _move(
+    culprit: int,
+    options: Any,
+    links: Any,
+    state: Any,
+    ledger: Any,
+    scratch: Any,
+    cap: float,
+    mode: int,
+    m: int,
+    kick: bool,
+) -> tuple[float, int]:
+    """Give the culprit's pick, or a promising rival, its best value of ψ. The change, the work."""
+    first_option, node, mistakes, decision = options
+    first_occurrence, occurs = links[2:]
+    psi, pick, random, first_charge = state[0], state[1], state[4], ledger[0]
+    threshold, mover, rival, order = scratch
+    o, least, slope = pick[culprit], np.inf, 1.0 if mode == SHIFTS else 0.0
+    for _ in range(0 if _draw(random, 2) == 0 else 1 if mode == ORDER else 6):
+        new = first_option[culprit] + _draw(
+            random, first_option[culprit + 1] - first_option[culprit]
+        )
+        change = _switch(pick[culprit], new, ledger, cap)
+        _switch(new, pick[culprit], ledger, cap)
+        if change < least and new != pick[culprit]:
+            o, least = new, change
+    # Take it to the end, and then forwards past the threshold at which it wins each decision.
+    v, n, change, spent = node[o], 0, 0.0, 0
+    for i in range(first_occurrence[v], first_occurrence[v + 1]):
+        o = occurs[i]
+        d = decision[o]
+        old = against = pick[d]
+        level, spent = m if mode == SHIFTS else mistakes[old], spent + 1
+        if old == o or mistakes[o] > level:
+            if old != o and d != culprit:
+                continue
+            against = _winner(d, max(level, mistakes[o]), o, options, psi, mode)
+            spent += first_option[d + 1] - first_option[d]
+            if against < 0:
+                continue
+            if old == o:
+                change, old = change + _switch(o, against, ledger, cap), against
+        threshold[n] = psi[node[against]] + slope * (mistakes[against] - mistakes[o])
+        mover[n], rival[n], n = o, old, n + 1
+        spent += 10 + 4 * (first_charge[o + 1] - first_charge[o])
+    _sort_falling(threshold, order, n)
+    least, place, ties = change, 0, 1
+    for i in range(n):
+        change += _switch(rival[order[i]], mover[order[i]], ledger, cap)
+        if i + 1 == n or threshold[order[i + 1]] < threshold[order[i]] - 1e-12:
+            ties = ties + 1 if kick or change == least else 1 if change < least else ties
+            if (kick or change <= least) and _draw(random, ties) == 0:
+                least, place = change, i + 1
+    for i in range(n):
+        j = order[i]
+        pick[decision[mover[j]]] = mover[j] if i < place else rival[j]
+        if i >= place:
+            _switch(mover[j], rival[j], ledger, cap)
+    if n:
+        high = threshold[order[place - 1]] if place else threshold[order[0]] + 1
+        low = threshold[order[place]] if place < n else high - 1
+        psi[v] = low + (high - low) * (300 + _draw(random, 401)) / 1000
+        if high - low < 1e-7:
+            _spread(psi, slope)
+            spent += 20 * len(psi)
+    return least, spent
+
+
+@jit.inner
+def _draw(random: Any, count: int) -> int:
+    state = int(random[0]) * 48271 % 2147483647
+    random[0] = state
+    return state % count
+
+
+@jit.inner
+def _switch(old: int, new: int, ledger: Any, cap: float) -> float:
+    """Replace one option by another, and give the change in the weighted excess over `cap`."""
+    first, task, amount, load, weight = ledger
+    change = 0.0
+    for c in range(first[old], first[old + 1]):
+        t = task[c]
+        change -= weight[t] * min(max(load[t] - cap, 0.0), amount[c])
+        load[t] -= amount[c]
+    for c in range(first[new], first[new + 1]):
+        t = task[c]
+        load[t] += amount[c]
+        change += weight[t] * min(max(load[t] - cap, 0.0), amount[c])
+    return change
+
+
+@jit.inner
+def _winner(d: int, level: int, without: int, options: Any, psi: Any, mode: int) -> int:
+    first, node, mistakes, _ = options
+    best, least, slope = -1, np.inf, 1.0 if mode == SHIFTS else 0.0
+    for o in range(first[d], first[d + 1]):
+        if mistakes[o] <= level and o != without and psi[node[o]] + slope * mistakes[o] < least:
+            best, least = o, psi[node[o]] + slope * mistakes[o]
+    return best
+
+
+@jit.inner
+def _sort_falling(values: Any, order: Any, count: int) -> None:
+    """Shell sort of the first indices, the same compiled or not."""
+    for i in range(count):
+        order[i] = i
+    gap = count
+    while gap > 1:
+        gap = gap // 3 + 1
+        for i in range(gap, count):
+            index, j = order[i], i
+            while j >= gap and values[order[j - gap]] < values[index]:
+                order[j], j = order[j - gap], j - gap
+            order[j] = index
+
+
+@jit.inner
+def _spread(psi: Any, slope: float) -> None:
     """Make the gaps between values even, and keep every comparison as it is."""
-    whole = np.floor(psi) * (mode == SHIFTS)
-    order = np.argsort(psi - whole, kind="mergesort")
+    rest, order = psi.copy(), np.zeros(len(psi), dtype=np.int64)
+    for v in range(len(psi)):
+        psi[v] = psi[v] // 1 * slope
+        rest[v] -= psi[v]
+    _sort_falling(rest, order, len(psi))
     for rank in range(len(psi)):
-        psi[order[rank]] = whole[order[rank]] + (rank + 0.5) / len(psi)
+        psi[order[rank]] += 1 - (rank + 0.5) / len(psi)

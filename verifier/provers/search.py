@@ -45,10 +45,10 @@ class Search:
         self.question, self.job, self.round = question, job, question.effort
         self.tasks, self.family = question.tasks, question.family
         self.count = 1 if self.tasks.average else len(self.tasks.targets)
-        self.blame: Any = None  # the local search's weight on each task
+        self.blame: Any = None  # how often the local search failed each task
 
     def _cost(self, error: Any) -> int:
-        return int(error if self.tasks.unit == 1 else ceil(Fraction(error) / self.tasks.unit))
+        return int(ceil(error if self.tasks.unit == 1 else Fraction(error) / self.tasks.unit))
 
     @property
     def lower(self) -> int:
@@ -202,7 +202,7 @@ class Search:
             family = FAMILIES["hard" if family.regularized else "consistent"]
         choices = self.choices(family)
         search = Descent(choices, family, self.round)
-        self.blame = search.weight
+        self.blame = search.blame
         work = int(min(search.size * _SWEEPS[self.round], _WORK[self.round]))
         if self.round == 1 and search.size < _TINY:
             work //= 20
@@ -236,7 +236,9 @@ class Search:
         from verifier.provers import sat
 
         cnf = encoding.formula(cap)
-        return cnf, sat.solve(cnf, Job(), conflicts)
+        # After a long local search a model is unlikely, and CaDiCaL's stable mode is for models.
+        focused = self.blame is not None and self.round in (2, 3) and self.tasks.points is not None
+        return cnf, sat.solve(cnf, Job(), conflicts, options={"stabilize": int(not focused)})
 
     def _export(self, cnf: Cnf, proof: bytes | None) -> None:
         from verifier.provers import sat

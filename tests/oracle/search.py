@@ -1,0 +1,132 @@
+"""Errors of learners by brute force, from the definitions. Rows are tuples of labels."""
+
+from collections import defaultdict
+from fractions import Fraction
+from functools import cache
+from itertools import combinations, combinations_with_replacement, product
+from math import prod
+
+
+def leave_one_out(rows, n, distinct):
+    """Each task maps (sample, test point, true label) to its weight."""
+    choose = combinations if distinct else combinations_with_replacement
+    tasks = []
+    for points in choose(range(len(rows[0])), n):
+        for full in sorted({tuple((x, row[x]) for x in points) for row in rows}):
+            tasks.append(defaultdict(int))
+            for i, (x, y) in enumerate(full):
+                tasks[-1][full[:i] + full[i + 1 :], x, y] += 1
+    return tasks
+
+
+def iid(rows, pairs, m, average):
+    """Samples are sequences. An average is a single task."""
+    tasks = []
+    for target, chances in pairs:
+        if not (average and tasks):
+            tasks.append(defaultdict(int))
+        for *draws, x in product(range(len(chances)), repeat=m + 1):
+            if weight := prod(Fraction(chances[z]) for z in (*draws, x)):
+                sample = tuple((z, rows[target][z]) for z in draws)
+                tasks[-1][sample, x, rows[target][x]] += weight / (len(pairs) if average else 1)
+    return tasks
+
+
+def loss(row, sample):
+    return Fraction(sum(row[x] != y for x, y in sample), len(sample) or 1)
+
+
+def argmin(rows, values):
+    least = min(values.values())
+    return frozenset(rows[h] for h, value in values.items() if value == least)
+
+
+def hard(rows, psi, sample):
+    return argmin(rows, {h: psi[h] for h, row in enumerate(rows) if not loss(row, sample)})
+
+
+def weighted(rows, psi, lambda_, sample):
+    return argmin(rows, {h: loss(row, sample) + lambda_ * psi[h] for h, row in enumerate(rows)})
+
+
+def costs(tasks, labels):
+    """`labels(sample, x)` gives every label that the learner might predict."""
+    return [sum(w for (s, x, y), w in task.items() if labels(s, x) != {y}) for task in tasks]
+
+
+def score(rows, tasks, family, psi, lambda_=1):
+    def labels(sample, x):
+        if family.startswith("weighted"):
+            return {row[x] for row in weighted(rows, psi, lambda_, sample)}
+        return {row[x] for row in hard(rows, psi[x] if family == "local" else psi, sample)}
+
+    return max(costs(tasks, labels))
+
+
+@cache
+def weak_orders(count):
+    return [r for r in product(range(count), repeat=count) if len(set(r)) == max(r) + 1]
+
+
+def _least_worst(stages, count, best):
+    """Add up one vector of costs from each stage, so that the largest entry is least."""
+    stages = [s for s in stages if (0,) * count not in s]
+    stages.sort(key=lambda stage: -max(map(max, stage)))
+    reached = {(0,) * count}
+    for stage in stages:
+        sums = (tuple(map(sum, zip(a, b, strict=True))) for a in reached for b in stage)
+        reached = {total for total in sums if max(total) < best}
+    return min(map(max, reached), default=best)
+
+
+def least_error(rows, tasks, family):
+    queries = defaultdict(list)
+    for t, task in enumerate(tasks):
+        for (sample, x, y), weight in task.items():
+            queries[sample].append((t, x, y, weight))
+    m, orders, points = len(next(iter(queries))), weak_orders(len(rows)), range(len(rows[0]))
+
+    @cache
+    def cost(sample, outputs, point=None):
+        vector = [0] * len(tasks)
+        for t, x, y, weight in queries[sample]:
+            vector[t] += weight * (point in (None, x) and any(row[x] != y for row in outputs))
+        return tuple(vector)
+
+    def total(outputs, point=None):
+        return tuple(map(sum, zip(*(cost(s, outputs(s), point) for s in queries), strict=True)))
+
+    def under(psi, point=None):
+        return total(lambda sample: hard(rows, psi, sample), point)
+
+    best = min(max(under(psi)) for psi in orders)  # `hard` belongs to every family
+    if family == "hard":
+        return best
+    if family == "weighted_fixed":  # ψ is whole mistakes and a weak order of the fractional parts
+        mistakes = {s: [int(loss(row, s) * m) for row in rows] for s in queries}
+        for whole, rest in product(product(range(m + 1), repeat=len(rows)), orders):
+            if min(whole) == 0:
+                value = [a + Fraction(b, len(rows)) for a, b in zip(whole, rest, strict=True)]
+                outputs = {
+                    s: argmin(rows, {h: k + value[h] for h, k in enumerate(ks)})
+                    for s, ks in mistakes.items()
+                }
+                best = min(best, max(total(outputs.get)))
+        return best
+    if family == "weighted":  # ψ grows so fast that every λ worth trying is 0 or some 1/ψ
+        for order in orders:
+            psi = [(m + 2) ** rank for rank in order]
+            lambdas = [0, *(Fraction(1, max(m, 1) * value) for value in set(psi))]
+            stages = [{cost(s, weighted(rows, psi, lam, s)) for lam in lambdas} for s in queries]
+            best = _least_worst(stages, len(tasks), best)
+        return best
+    if family == "local":
+        stages = [{under(psi, x) for psi in orders} for x in points]
+    elif family == "any":
+        stages = [{cost(s, (row,), x) for row in rows} for s in queries for x in points]
+    else:
+        stages = [
+            {cost(s, (row,)) for row in rows if family == "proper" or not loss(row, s)}
+            for s in queries
+        ]
+    return _least_worst(stages, len(tasks), best)
