@@ -20,6 +20,7 @@ from verifier.kernel.fields import Ints, Json
 from verifier.kernel.ilp import Program
 from verifier.kernel.question import Answer, Question, at_least, at_most
 from verifier.kernel.shattering import Shattered, largest
+from verifier.kernel.table import first_occurrences
 
 MAX_HYPOTHESES = 2_000
 
@@ -33,6 +34,8 @@ def version_spaces(codes: Ints, h: int) -> NDArray[np.uint8]:
     """Row g is `version_space(codes, g, h)`, as packed bits."""
     spaces = np.full((len(codes), (len(codes) + 7) // 8), 255, dtype=np.uint8)
     agree = np.ascontiguousarray((codes == codes[h]).T)
+    if len(agree) > len(codes):  # a wide class repeats itself
+        agree = agree[first_occurrences(agree)]
     for column, bits in zip(agree, np.packbits(agree, axis=1), strict=True):
         spaces[column] &= bits
     return spaces

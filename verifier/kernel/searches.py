@@ -33,21 +33,21 @@ def _sort(items: Ints, key: Ints, bound: int, out: Ints, ends: Ints) -> None:
         ends[key[item]] += 1
 
 
-def atoms(codes: Ints, size: int, graph: bool) -> tuple[Ints, Ints, Ints]:
+def atoms(columns: Ints, size: int, graph: bool) -> tuple[Ints, Ints, Ints]:
     """The points that can take part, their columns, and where their atoms begin.
 
     An atom is a point with a label that 2^(size − 1) rows have, and as many contradict. At the
     i-th point, label COMMON + j is atom first[i] + j. Only `graph` has a use for other labels.
     """
-    height, width = codes.shape
+    width, height = columns.shape
     points, first = np.zeros(width, np.int64), np.zeros(width + 1, np.int64)
-    label, count = np.zeros((width, height), Row), np.zeros(max(codes.max(), 0) + 1, np.int64)
+    label, count = np.zeros((width, height), Row), np.zeros(max(columns.max(), 0) + 1, np.int64)
     need, kept = 1 << size - 1, 0
     for x in range(width):
         count[:] = 0
         for h in range(height):
-            if codes[h, x] >= 0:
-                count[codes[h, x]] += 1
+            if columns[x, h] >= 0:
+                count[columns[x, h]] += 1
         defined, found, last = count.sum(), 0, 0
         for y in range(len(count)):
             # Of a point's only two labels, either one makes the same split as the other.
@@ -58,7 +58,7 @@ def atoms(codes: Ints, size: int, graph: bool) -> tuple[Ints, Ints, Ints]:
                 count[y] = RARE if graph else 0
         if found >= (1 if graph else 2):
             for h in range(height):
-                label[kept, h] = count[codes[h, x]] if codes[h, x] >= 0 else 0
+                label[kept, h] = count[columns[x, h]] if columns[x, h] >= 0 else 0
             points[kept], first[kept + 1] = x, first[kept] + found
             kept += 1
     return points[:kept], label[:kept], first[: kept + 1]

@@ -61,8 +61,7 @@ class Search:
     """The search for a shattered set of one size, from 1 on. `vc` is `natarajan` here."""
 
     def __init__(self, codes: Ints, kind: str, size: int) -> None:
-        self.codes = np.array(codes, dtype=np.int64, order="C")  # one type to compile for
-        self.kind, self.size = kind, size
+        self.codes, self.kind, self.size = codes, kind, size
 
     @cached_property
     def _prepared(self) -> tuple[Any, tuple[Any, ...], Ints] | None:
@@ -72,13 +71,14 @@ class Search:
         # A tall table is worth compiling for at once.
         _steps += self.codes.size * (6 if len(self.codes) < 256 else len(self.codes)) + 100
         atoms, graph = fastest(searches.atoms, _steps), self.kind == "graph"
-        points, label, first = atoms(self.codes, self.size, graph)
+        columns = np.require(self.codes.T, np.int64, "CW")  # one type to compile for
+        points, label, first = atoms(columns, self.size, graph)
         if len(points) >= self.size and not graph:
             if first[-1] > 2 * len(points):
                 return searches.cubes, (first, label, self.kind != "ds"), points
             # With two labels at each point, the three kinds of shattering are one.
-            binary = np.array(label.T, dtype=np.int64, order="C") - searches.COMMON
-            kept, label, first = atoms(binary.clip(-1), self.size, True)
+            columns = np.subtract(label, searches.COMMON, dtype=np.int64)
+            kept, label, first = atoms(columns, self.size, True)
             points = points[kept]
         if len(points) < self.size:
             return None

@@ -106,6 +106,8 @@ def disambiguate(question: Disambiguation, job: Job) -> Iterator[Evidence]:
             try:
                 cnf = question.formula(size, sets)
             except BadInput:
+                if job.method == "sat":
+                    raise
                 return
             cells: dict[int, Any] = {v: n[1:] for n, v in cnf.variables.items() if n[0] == "one"}
             outcome = sat.solve(

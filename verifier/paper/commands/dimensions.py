@@ -86,7 +86,7 @@ def _shatter(
 ) -> dict[str, Answer]:
     """Some of the four dimensions or, with a `size`, enough to tell whether they reach it."""
     columns = first_occurrences(codes.T)  # two copies of a column are never shattered together
-    codes, binary = codes[:, columns], shattering.is_binary(codes)
+    codes, binary = codes.T[columns].T, shattering.is_binary(codes)
     known = Answer(0, shattering.ceiling(codes))
     answers = {kind: run.ask(Dimension(codes, kind, size), known) for kind in kinds}
     with suppress(Stopped):
