@@ -36,8 +36,8 @@ def cases(folder, seed):
             peer = Side(script(code).words, timed_inside=True)
             ours = command(*words, "--jobs", 2)
             yield Case(name, ours, peer, "baseline, sampled", ratio=20, megabytes=400, slow=slow)
-        if not slow:
-            two, one = (command(*words, "--jobs", jobs) for jobs in (2, 1))
-            yield Case("census on two workers", two, one, "one worker", ratio=1.8)
+        some = ("--hypotheses", 13) * slow
+        two, one = (command(*words, *some, "--jobs", jobs) for jobs in (2, 1))
+        yield Case(f"census {points} points, two workers", two, one, "one worker", ratio=1.8)
     gap = "local == any", "--points", 4, "--hypotheses", 6, "--n", 2, "--distinct"
     yield Case("hunt local == any", command("hunt", *gap))

@@ -112,7 +112,8 @@ def _unavoidable(cells: Ints, spaces: Ints, effort: int) -> int:
         if rank < count:
             continue
         worst, score = -1, -1
-        for h in order:
+        for at in range(count):
+            h = int(order[at])
             for t in range(sets):
                 met = near = 0
                 while met < patterns and cells[h, t, met] & selected[h]:
@@ -124,7 +125,7 @@ def _unavoidable(cells: Ints, spaces: Ints, effort: int) -> int:
                         if cell >> g & 1 and banned[g] & selected[h]:
                             near += 1 + 8 * (banned[g] >> h & 1)
                 if near >= score:
-                    worst, score = int(h) * sets + t, near
+                    worst, score = h * sets + t, near
         if worst < 0:
             return 0
         for cell in cells[worst // sets, worst % sets]:

@@ -1,8 +1,6 @@
 """A sweep's classes as CSV, straight from its ledger."""
 
 from collections.abc import Iterator
-from csv import writer
-from io import StringIO
 
 from verifier.driver.sweeping import Sweeping, sweep_name
 from verifier.kernel.conjecture import Conjecture
@@ -18,12 +16,14 @@ def csv(ledger: Ledger, run: Sweeping) -> Iterator[bytes]:
     names = run.arguments.get("compute") or Conjecture(run.arguments["conjecture"], NAMES).names
     kept = [at for at, name in enumerate(names) if name not in _SIZES]
     yield ",".join([*_SIZES, "table", *(names[at] for at in kept)]).encode() + b"\n"
+    sweep = sweep_name(run)
     for key in run.recorded:
-        if not (outcome := ledger.get(sweep_name(run), key)):
+        if not (outcome := ledger.get(sweep, key)):
             raise BadInput("the ledger was damaged during the run: the same command repairs it")
-        text = StringIO()
-        writer(text, lineterminator="\n").writerows(
-            [words.count(" ") + 1, len(words.partition(" ")[0]), words, *(row[at] for at in kept)]
-            for words, row in zip(outcome[0]["tables"], outcome[0]["rows"], strict=True)
-        )
-        yield text.getvalue().encode()
+        tables, rows = outcome[0]["tables"], [*map(tuple, outcome[0]["rows"])]
+        words = tables[0].split() if tables else [""]  # a shard has one shape
+        size = f"{len(words)},{len(words[0])}"
+        # No cell needs quoting: each is made of digits, letters, spaces, dots and a slash.
+        values = {r: "".join("," if r[at] is None else f",{r[at]}" for at in kept) for r in {*rows}}
+        lines = [f"{size},{table}{values[row]}\n" for table, row in zip(tables, rows, strict=True)]
+        yield "".join(lines).encode()
