@@ -35,14 +35,18 @@ def _merged(terms: Iterable[tuple[int, int]]) -> dict[int, int]:
     return merged
 
 
-def optimum(program: Program, job: Job) -> list[int] | None:
-    """A solution of least cost on the solver's word, or None if there is none."""
+def optimum(program: Program, job: Job, effort: float | None = None) -> list[int] | None:
+    """A solution of least cost on the solver's word, or None if there is none.
+
+    With `effort`, in CP-SAT's units of work of about a second, it is the best found by then.
+    """
     if job.export:
         job.export(f"{program.name}.lp", lp_text(program).encode())
     # CP-SAT through this interface imports in a quarter of the time, and one worker repeats itself.
     solver, variables, _ = _load(program, "CP_SAT")
     solver.SetSolverSpecificParametersAsString(
         "num_workers:1 linearization_level:2 catch_sigint_signal:false relative_gap_limit:0"
+        + (f" max_deterministic_time:{effort}" if effort else "")
     )
     with ThreadPoolExecutor(1) as thread:  # leaves this thread free to take Ctrl-C
         try:
