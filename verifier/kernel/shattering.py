@@ -71,7 +71,7 @@ class Search:
         # A tall table is worth compiling for at once.
         _steps += self.codes.size * (6 if len(self.codes) < 256 else len(self.codes)) + 100
         atoms, graph = fastest(searches.atoms, _steps), self.kind == "graph"
-        columns = np.require(self.codes.T, np.int64, "CW")  # one type to compile for
+        columns = np.require(self.codes.T, np.int64, ["C", "W"])  # one type to compile for
         points, label, first = atoms(columns, self.size, graph)
         if len(points) >= self.size and not graph:
             if first[-1] > 2 * len(points):

@@ -1,6 +1,6 @@
 """Least fallback cores, and the orders with the least d_OD and d_SOD."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import combinations, islice
 from math import comb
 from random import Random
@@ -15,12 +15,11 @@ from verifier.kernel.contours import (
     rivals,
     version_spaces,
 )
-from verifier.kernel.errors import BadInput
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
 from verifier.kernel.shattering import ENDLESS, Search
 from verifier.provers import Job, ilp, proves, sat
-from verifier.provers.dimensions import shattered_sets, true_names
+from verifier.provers.dimensions import shattered_sets, true_names, within_limit
 
 _QUICK_NODES = 10_000
 _ROUNDS = 12  # of local search without a better order
@@ -95,11 +94,7 @@ def least_order(question: LeastOrderedDimension, job: Job) -> Iterator[Evidence]
         # First forbid sets that an order has shattered; then every set, if they are few.
         while more := _shattered(question, np.argsort(order), size, batch):
             sets = _shattered(question, order, size, None) if few and sets else sets + more
-            try:
-                cnf = question.formula(size, sets)
-            except BadInput:
-                if job.method == "sat":
-                    raise
+            if not (cnf := within_limit(question, job, size, sets)):
                 return
             outcome = sat.solve(cnf, job)
             if outcome.model is None:
@@ -160,7 +155,7 @@ def _greedy_core(height: int, spaces: list[tuple[int, ...]]) -> list[int]:
     return sorted(core) or [0]
 
 
-def _cliques(height: int, pairs: list[tuple[int, ...]]) -> list[tuple[int, ...]]:
+def _cliques(height: int, pairs: Sequence[tuple[int, ...]]) -> list[tuple[int, ...]]:
     """Maximal cliques that between them hold every pair."""
     near: list[set[int]] = [set() for _ in range(height)]
     for g, h in pairs:

@@ -22,6 +22,17 @@ def true_names(cnf: Cnf, model: set[int], tag: str) -> list[Any]:
     return [name[1:] for name, v in cnf.variables.items() if name[0] == tag and v in model]
 
 
+def within_limit(question: Any, job: Job, size: int, sets: list[Any]) -> Cnf | None:
+    """A question's formula. If it is too long, `sat` is refused and `auto` leaves bounds."""
+    try:
+        cnf: Cnf = question.formula(size, sets)
+    except BadInput:
+        if job.method == "sat":
+            raise
+        return None
+    return cnf
+
+
 def shattered_sets(binary: Ints, size: int) -> Iterator[list[int]]:
     """Every set of `size` points that a table of 0 and 1 shatters."""
     columns = [int.from_bytes(bytes(bits)) for bits in np.packbits(binary.T, axis=1)]
@@ -103,11 +114,7 @@ def disambiguate(question: Disambiguation, job: Job) -> Iterator[Evidence]:
         size, sets = int(job.answer.upper or 0), list[list[int]]()
         while more := list(islice(shattered_sets(total, size), 64 + len(sets))):
             sets += more
-            try:
-                cnf = question.formula(size, sets)
-            except BadInput:
-                if job.method == "sat":
-                    raise
+            if not (cnf := within_limit(question, job, size, sets)):
                 return
             cells: dict[int, Any] = {v: n[1:] for n, v in cnf.variables.items() if n[0] == "one"}
             outcome = sat.solve(
