@@ -8,6 +8,7 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import combinations, pairwise, product
+from math import gcd
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ from verifier.kernel.tasks import Tasks, numbered, starts, totals
 
 MAX_PAIRS = 30_000_000  # of an option and a query that it answers
 MAX_CLAUSES = 20_000_000
-_LARGEST_COUNTER = 20_000  # variables; beyond that, weights are added in binary
+_COUNTER = 10_000  # variables in a counter, beyond which weights are also added in binary
 
 
 class TooLarge(Invalid):
@@ -63,7 +64,7 @@ class Choices:
             _limit(len(sample) * len(tasks.table.cells), 20 * MAX_PAIRS)
             allowed = tasks.mistakes[sample] <= (0 if family.consistent else tasks.samples.shape[1])
             _limit(allowed.sum(axis=1) @ sizes, MAX_PAIRS)
-            self.decision, self.hypothesis = allowed.nonzero()
+            self.decision, self.hypothesis = np.divmod(np.flatnonzero(allowed), allowed.shape[1])
             self.mistakes = tasks.mistakes[sample[self.decision], self.hypothesis]
         self.first = starts(self.decision).nonzero()[0]  # each decision's first option
         sizes = sizes[self.decision]
@@ -170,15 +171,21 @@ class Encoding:
         cnf = Cnf(f"at-most-{cap}"[:60])
         cnf.variables, cnf.clauses = dict(self.cnf.variables), list(self.cnf.clauses)
         steps: dict[int, dict[int, int]] = defaultdict(dict)  # task -> variable -> weight
+        sunk = Counter[int]()  # what a task pays whichever options are chosen
         for d, menu in self.menus.items():
             options = [h for h in menu if all(amount <= cap for _, amount in h.charges)]
             cnf.add(*(cnf.var("choose", d, h.hypothesis) for h in options))
             charges = sorted({charge for h in options for charge in h.charges})
             costs = {charge: cnf.var("costs", d, *charge) for charge in charges}
+            charging = Counter(task for h in options for task, _ in h.charges)
             for less, (task, amount) in pairwise([(-1, 0), *charges]):
-                steps[task][costs[task, amount]] = amount - less[1] * (less[0] == task)
                 if less[0] == task:
+                    steps[task][costs[task, amount]] = amount - less[1]
                     cnf.add(-costs[task, amount], costs[less])
+                elif charging[task] == len(options):
+                    sunk[task] += amount
+                else:
+                    steps[task][costs[task, amount]] = amount
             for h in options:
                 chosen = cnf.var("choose", d, h.hypothesis)
                 cnf.clauses += [
@@ -189,15 +196,17 @@ class Encoding:
                 right = [h for h in options if (task, amount) not in h.charges]
                 for g, mistakes, _ in (h for h in menu if (task, amount) in h.charges):
                     cnf.add(literal, *(self._before(0, h, g, mistakes - k) for h, k, _ in right))
-        for weights in steps.values():
-            if sum(weights.values()) > cap:
-                _at_most(cnf, weights, cap)
-                _limit(len(cnf.clauses), 2 * self.limit)
+        for task in sorted(steps.keys() | sunk.keys()):
+            _at_most(cnf, steps[task], cap - sunk[task])
+            _limit(len(cnf.clauses), 2 * self.limit)
         return cnf
 
-    def program(self) -> Program:
-        """Its optimum is at most the least cost. Decisions that are alike are counted together."""
-        program = Program("least-error")
+    def program(self, cap: int) -> tuple[Program, int]:
+        """A program, and a number that its optimum keeps to if some learner keeps to `cap`.
+
+        Decisions that are alike are counted together, and each task has a unit of its own.
+        """
+        program = Program(f"at-most-{cap}"[:60])
         for name in self.cnf.variables:
             program.var(*name)
 
@@ -222,18 +231,27 @@ class Encoding:
                         require_one([literal], count, option)
                     for task, amount in sorted(h.charges):
                         rows[task].append((option, amount))
-        most = max((sum(a * program.ranges[v][1] for v, a in r) for r in rows.values()), default=0)
-        worst = program.var("cost", high=most, cost=1)
-        for row in rows.values():
-            program.at_most([*row, (worst, -1)], 0)
-        return program
+        units = {task: gcd(*(a for _, a in row)) for task, row in rows.items()}
+        scaled = {task: [(v, a // units[task]) for v, a in row] for task, row in rows.items()}
+        kept = cap // max(units.values(), default=1)
+        sums = [sum(a * program.ranges[v][1] for v, a in row) for row in scaled.values()]
+        worst = program.var("cost", high=max([kept, *sums]), cost=1)
+        for task, row in scaled.items():
+            program.at_most([*row, (worst, -1)], min(cap // units[task] - kept, max(sums)))
+        return program, kept
 
 
 def _at_most(cnf: Cnf, weights: dict[int, int], cap: int) -> None:
-    """The true variables weigh at most `cap`, which is less than all of them do."""
-    if len(weights) * min(cap, 1 << len(weights)) <= _LARGEST_COUNTER:
-        cnf.at_most(list(weights), cap, list(weights.values()))
+    """The true variables weigh at most `cap`."""
+    if sum(weights.values()) <= cap:
         return
+    # A counter of rounded weights propagates well. Where it is not exact, an adder joins it.
+    unit = gcd(*weights.values()) or 1
+    coarse = unit * (1 + max(cap, 0) // unit * len(weights) // _COUNTER * (len(weights) > 10))
+    cnf.at_most(list(weights), cap // coarse, [weight // coarse for weight in weights.values()])
+    if coarse == unit:
+        return
+    weights, cap = {v: weight // unit for v, weight in weights.items()}, cap // unit
     digits: list[int] = []  # of the sum, lowest first; 0 for one that is never set
     carries: list[int] = []
     for place in range(sum(weights.values()).bit_length()):

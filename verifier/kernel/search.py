@@ -102,9 +102,10 @@ class LeastError(Question):
         return self._below(cap + 1, "refutation", among)
 
     def by_branch_tree(self, bound: Json, tasks: Json, tree: Json) -> Answer:
-        among = self._some(tasks)
-        program = Encoding(Choices(self.tasks, self.family, among), self.family).program()
-        return self._below(program.lower_bound(bound, tree), "branch-tree", among)
+        cap, among = fields.integer(bound, 1) - 1, self._some(tasks)
+        program, kept = Encoding(Choices(self.tasks, self.family, among), self.family).program(cap)
+        program.lower_bound(kept + 1, tree)
+        return self._below(cap + 1, "branch-tree", among)
 
     def by_subsets(self, parts: Json) -> Answer:
         """Each part of the decisions costs at least what its own best order does.

@@ -38,7 +38,7 @@ def components(left: Ints, right: Ints, count: int) -> Ints:
 
 
 class Graph:
-    """Vertex `task[i]` lies on `edge[i]`. No edge leaves a `group`: the tasks on the same points."""
+    """Vertex `task[i]` lies on `edge[i]`. No edge leaves a `group`, which shares its points."""
 
     def __init__(self, tasks: Tasks) -> None:
         assert tasks.points is not None
@@ -144,11 +144,11 @@ def _thinned(edge: Ints, task: Ints, bound: int, readable: bool) -> Ints:
     return part
 
 
-def best_weights(choices: Choices, cap: int, most: int) -> Evidence | None:
+def best_weights(choices: Choices, cap: int, sizes: range) -> Evidence | None:
     """The best bound up to cap + 1 that weights on tasks give, with small whole weights.
 
     They are the duals of the linear program in which a learner may mix its options, once those
-    that alone cost some task more than `cap` are gone. None if that has over `most` entries.
+    that alone cost some task more than `cap` are gone. None if its size is not in `sizes`.
     """
     from ortools.linear_solver import pywraplp
 
@@ -171,7 +171,7 @@ def best_weights(choices: Choices, cap: int, most: int) -> Evidence | None:
     copies[first] = np.bincount(alike)
     kept = kept[copies[choices.decision[kept]] > 0]
     charged = np.bincount(kept, minlength=options)[choices.option] > 0
-    if not len(kept) or charged.sum() > most:
+    if not len(kept) or int(charged.sum()) not in sizes:
         return None
 
     solver = pywraplp.Solver.CreateSolver("GLOP")

@@ -15,6 +15,7 @@ import numpy as np
 from verifier.kernel.choices import MAX_CLAUSES, Choices, Encoding, TooLarge
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import BadInput
+from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
 from verifier.kernel.learners import FAMILIES, Family
 from verifier.kernel.question import Evidence
@@ -31,10 +32,12 @@ _WORK = (3e7, 2e8, 2e9, 2e10, 6e10)  # the same, at most
 _ENTRIES = (0, 200_000, 1_000_000, 5_000_000, 5_000_000)  # of a linear program
 _CLAUSES = (0, 30_000, 400_000, 3_000_000, MAX_CLAUSES)
 _CONFLICTS = (0, 3_000, 30_000, 300_000, None)
-_VARIABLES = (0, 0, 400, 4_000, 1_000_000)  # of an integer program
-_NODES = (0, 0, 3_000, 50_000, None)
+_ROWS = (0, 1_500, 10_000, 100_000, MAX_CLAUSES)  # of an integer program
+_NODES = (0, 400, 4_000, 50_000, None)
+_EFFORT = (0, 0.05, 0.5, 5, None)  # of CP-SAT
 _SUBSETS = (3e7, 1e9, 2e10, 2e11, 1e13)  # steps of the dynamic programme
 _TINY = 600  # charges: so few that SAT is quicker than anything that could spare it
+_COARSE = 100  # possible costs: with no more, counting them in SAT beats branching
 _ILP_RANGE = 10**9  # a unit of cost must stand out from the solver's tolerances
 
 
@@ -47,8 +50,8 @@ class Search:
         self.count = 1 if self.tasks.average else len(self.tasks.targets)
         self.blame: Any = None  # how often the local search failed each task
 
-    def _cost(self, error: Any) -> int:
-        return int(ceil(error if self.tasks.unit == 1 else Fraction(error) / self.tasks.unit))
+    def _cost(self, error: Number) -> int:
+        return ceil(error if self.tasks.unit == 1 else Fraction(error) / self.tasks.unit)
 
     @property
     def lower(self) -> int:
@@ -219,8 +222,10 @@ class Search:
         choices, cap = self.choices(), self.caps[1]
         if len(choices.amount) < _TINY and not self.question.readable and self.tasks.unit == 1:
             return
-        while found := densities.best_weights(choices, cap, _ENTRIES[self.round]):
-            if found["bound"] > self.lower:
+        sizes = range(_ENTRIES[self.round - 1], _ENTRIES[self.round])  # smaller ones were tried
+        while sizes:
+            found = densities.best_weights(choices, cap, sizes)
+            if found and found["bound"] > self.lower:
                 yield found
             # A lower cap deletes more options, and so may prove more.
             dearer = choices.amount[(choices.amount > self.caps[0]) & (choices.amount <= cap)]
@@ -250,7 +255,8 @@ class Search:
 
     def _refutation(self, cap: int, among: Ints, cnf: Cnf, proof: bytes) -> Evidence:
         """The evidence, on a set of tasks from which none can go if that is quick to find."""
-        if self.question.readable and 1 < len(among) <= 64 and len(proof) < 200_000:
+        quick = len(among) <= 64 and len(cnf.clauses) < 10_000 and len(proof) < 100_000
+        if self.question.readable and self.tasks.points is not None and quick:
             step = len(among) // 4 + 1
             while step:
                 for at in range(len(among) - step, -step, -step):
@@ -310,18 +316,23 @@ class Search:
     def integer_program(self) -> Steps:
         from verifier.provers import ilp
 
-        encoding = self._encoding()
-        program = encoding.program()
-        if program.ranges[-1][1] > _ILP_RANGE and self.job.method == "ilp":
-            raise BadInput(f"costs are whole numbers over {_ILP_RANGE:,}, past the range of ilp")
-        if program.ranges[-1][1] > _ILP_RANGE or len(program.names) > _VARIABLES[self.round]:
-            return
-        if solution := ilp.optimum(program, self.job):
+        encoding = self._encoding(limit=min(10 * _ROWS[self.round], MAX_CLAUSES))
+        while True:  # where tasks differ in unit, one solution need not be the best
+            cap = self.caps[1]
+            program, kept = encoding.program(cap)
+            if program.ranges[-1][1] > _ILP_RANGE and self.job.method == "ilp":
+                raise BadInput(
+                    f"costs are whole numbers over {_ILP_RANGE:,}, past the range of ilp"
+                )
+            if program.ranges[-1][1] > _ILP_RANGE or len(program.rows) > _ROWS[self.round]:
+                return
+            solution = ilp.optimum(program, self.job, _EFFORT[self.round])
+            if not solution or solution[-1] > kept:
+                break
             yield self._decoded(encoding, dict(zip(program.names, solution, strict=True)))
-        bound, among = self.caps[1] + 1, np.arange(self.count)
-        orders = range(len(encoding.cnf.variables))
-        if tree := ilp.branch_tree(program, bound, orders, _NODES[self.round]):
-            yield {"by": "branch-tree", "bound": bound, "tasks": among, "tree": tree}
+        orders, among = range(len(encoding.cnf.variables)), np.arange(self.count)
+        if tree := ilp.branch_tree(program, kept + 1, orders, _NODES[self.round]):
+            yield {"by": "branch-tree", "bound": cap + 1, "tasks": among, "tree": tree}
 
     def _decoded(self, encoding: Encoding, values: dict[Any, int]) -> Evidence:
         """A solution's learner. One count in an integer program serves all decisions alike."""
@@ -386,10 +397,12 @@ def _auto(question: LeastError, job: Job) -> Steps:
         flows = [s.flows] if s.family.name == "any" else []
         return s.run(s.counting, s.subsets, s.descent, *flows, s.first_learner)
     early = [s.flows] if s.round == 1 and question.readable else []
-    if s.tasks.points is None and not s.family.regularized:  # many costs, and a tight relaxation
-        last = [s.satisfiability] if s.round in (1, ROUNDS - 1) else []
-        return s.run(s.weights, s.descent, s.integer_program, *last)
-    return s.run(*early, s.subsets, s.weights, s.descent, s.few_tasks, s.satisfiability)
+    exact = [s.few_tasks, s.satisfiability]
+    if s.tasks.points is None:
+        # Branching suits fine costs, and free choices, whose relaxation is nearly tight.
+        counting = s.family.regularized and (s.caps[1] < _COARSE or s.family.name == "local")
+        exact.insert(2 if counting else 0, s.integer_program)
+    return s.run(*early, s.subsets, s.weights, s.descent, *exact)
 
 
 @proves(LeastError, "sat", "ilp")
