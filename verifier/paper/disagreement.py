@@ -9,7 +9,6 @@ from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import UNKNOWN
-from verifier.kernel.regularizer import Regularizer
 from verifier.kernel.run import Run
 from verifier.kernel.shattering import dimension
 from verifier.kernel.table import Table
@@ -33,8 +32,7 @@ def _family_vc(delta: list[tuple[bool, ...]], mask: int) -> int:
     return _vc(frozenset(delta[g] for g in members(mask)))
 
 
-def _check_disagreement(given: Ints | None, tally: Tally, cells: Ints) -> None:
-    psi = selection.weak_orders(len(cells)) if given is None else given
+def _check_disagreement(psi: Ints, tally: Tally, cells: Ints) -> None:
     outputs = {space: minimisers(psi, space) for space in version_spaces(cells)}
     dimensions, inside = np.zeros((2, len(psi)), dtype=np.int64), np.ones(len(psi), dtype=bool)
     for h, target in enumerate(cells):
@@ -63,7 +61,7 @@ def _check_disagreement(given: Ints | None, tally: Tally, cells: Ints) -> None:
     infinitary="The ε-net theorem. That ⌊graph/2⌋ ≤ d_OD in every class is a written argument.",
     example="--class poisoned:n=1",
 )
-def disagreement(run: Run, regularizer: Regularizer | None, **classes: Any) -> None:
+def disagreement(run: Run, **classes: Any) -> None:
     """Hard SRM errs on a set of the disagreement family, whose dimension follows the graph's.
 
     For every class of the census, every weak order ψ, every target and every sample, the empty one
@@ -71,10 +69,7 @@ def disagreement(run: Run, regularizer: Regularizer | None, **classes: Any) -> N
     ⌊graph/2⌋ ≤ d_OD(ψ) ≤ graph. So d_OD is finite only where the graph dimension is, against the
     remark before Example 5.8. d_sod_smaller counts the cases with d_SOD(ψ) < d_OD(ψ).
     """
-    psi = selection.regularizers(run, given=regularizer, **classes)
-    selection.for_all_classes(
-        run, partial(_check_disagreement, psi), selection.MAX_HYPOTHESES, **classes
-    )
+    selection.for_all_regularizers(run, _check_disagreement, **classes)
     if table := classes["class_"]:
         graph, least = (measure(run, table, kind) or UNKNOWN for kind in ("graph", "d_od"))
         run.report(least_d_od=least)

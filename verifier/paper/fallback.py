@@ -11,7 +11,6 @@ from verifier.kernel.contours import is_core
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import UNKNOWN, Answer
-from verifier.kernel.regularizer import Regularizer
 from verifier.kernel.run import Run
 from verifier.kernel.shattering import dimension
 from verifier.kernel.table import Table
@@ -168,11 +167,10 @@ def _graph(rows: tuple[tuple[int, ...], ...]) -> int:
     return dimension(np.array(rows), "graph") or 0
 
 
-def _check_sublevels(m: int, given: Ints | None, tally: Tally, cells: Ints) -> None:
+def _check_sublevels(m: int, psi: Ints, tally: Tally, cells: Ints) -> None:
     ambiguous = [space for space in version_spaces(cells, m) if space.bit_count() > 1]
     if not ambiguous:
         return
-    psi = selection.weak_orders(len(cells)) if given is None else given
     sublevel = as_masks(psi <= least_level(psi, ambiguous)[:, None])
     outputs = np.bitwise_or.reduce([minimisers(psi, space) for space in ambiguous])
     statement = f"every minimiser on an ambiguous sample of size {m} has ψ at most r_m"
@@ -197,7 +195,7 @@ def _check_sublevels(m: int, given: Ints | None, tally: Tally, cells: Ints) -> N
     infinitary="Uniform convergence on the sublevel, and the growth of its dimension with m.",
     example="--class poisoned:n=1 --m 3",
 )
-def localization(run: Run, regularizer: Regularizer | None, m: int, **classes: Any) -> None:
+def localization(run: Run, m: int, **classes: Any) -> None:
     """On an ambiguous sample, hard SRM stays in the least sublevel that meets every such sample.
 
     For every class of the census that has an ambiguous sample of size m, and every weak order ψ:
@@ -205,7 +203,4 @@ def localization(run: Run, regularizer: Regularizer | None, m: int, **classes: A
     largest graph dimension d_m of that sublevel, and `localized` counts the cases in which d_m is
     below the graph dimension of the class.
     """
-    psi = selection.regularizers(run, given=regularizer, **classes)
-    selection.for_all_classes(
-        run, partial(_check_sublevels, m, psi), selection.MAX_HYPOTHESES, **classes
-    )
+    selection.for_all_regularizers(run, partial(_check_sublevels, m), **classes)

@@ -21,8 +21,8 @@ from verifier.kernel.errors import BadInput
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.run import Run
 from verifier.kernel.table import Table
-from verifier.paper.commands import census
 from verifier.paper.constructions import CLASS
+from verifier.paper.selection import class_or_census, class_params, weak_orders
 
 Truths = NDArray[np.bool_]
 Menu = tuple[int, ...]
@@ -82,8 +82,7 @@ def represented(hypotheses: int, spaces: Sequence[Menu]) -> Truths:
     """By any ψ, ties allowed. Only its weak order matters."""
     if prod(map(len, spaces)) > MAX_TIED_LEARNERS:
         raise BadInput(f"the class has over {MAX_TIED_LEARNERS:,} consistent learners")
-    every = product(range(hypotheses), repeat=hypotheses)
-    return _induced(spaces, (psi for psi in every if len(set(psi)) == max(psi) + 1))
+    return _induced(spaces, weak_orders(hypotheses).tolist())
 
 
 def acyclic(hypotheses: int, spaces: Sequence[Menu]) -> Truths:
@@ -147,15 +146,7 @@ def _compare(left: Side, right: Side, cells: Ints) -> tuple[list[int], Json]:
 def _equivalence(
     run: Run, statement: str, sides: dict[str, Side], class_: Table | None, **shape: Any
 ) -> None:
-    if class_ is not None and any(shape.values()):
-        raise BadInput("give a class or a census, not both")
-    if class_ is None:
-        shape["points"] = shape["points"] or 3
-        shape["hypotheses"] = shape["hypotheses"] or (None if shape["labels"] else 5)
-        run.resolve(**shape)
-        if (shape["hypotheses"] or shape["labels"] ** shape["points"]) > MAX_HYPOTHESES:
-            raise BadInput(f"give hypotheses, from 1 to {MAX_HYPOTHESES}")
-    tables = [class_.cells] if class_ else census.classes(run, **shape)
+    tables = class_or_census(run, MAX_HYPOTHESES, class_, **shape)
     totals, agree = np.zeros(3, np.int64), True
     left, right = sides.values()
     parts = run.map("learners", partial(_compare, left, right), tables)
@@ -176,14 +167,7 @@ def _equivalence(
     run.asserts(f"For each of {totals[0]:,} consistent learners: {statement}", agree)
 
 
-_CLASSES = (
-    Param("points", whole(1, 8), "the census: points; 3 if left out"),
-    Param(
-        "hypotheses", whole(1, MAX_HYPOTHESES), "the census: hypotheses; 5 unless labels is given"
-    ),
-    census.LABELS,
-    Param("class_", CLASS, "one class, in place of a census"),
-)
+_CLASSES = class_params(MAX_HYPOTHESES)
 _BEYOND = (
     "Countably infinite classes. Also learners that look at the order or the repeats of a sample: "
     "two outputs from one version space make both sides false."

@@ -28,12 +28,18 @@ MAX_ORDERED = 7  # hypotheses whose weak orders are all tried
 MAX_SPACES = 100_000
 _SHARD = 100  # classes
 
-CLASSES = (
-    Param("points", whole(1, 8), "the census: points; 3 if left out"),
-    Param("hypotheses", whole(1, MAX_ORDERED), "the census: hypotheses; 5 unless labels is given"),
-    census.LABELS,
-    Param("class_", CLASS, "one class, in place of a census"),
-)
+
+def class_params(most: int) -> tuple[Param, ...]:
+    """What `class_or_census` takes, for a census of up to `most` hypotheses."""
+    return (
+        Param("points", whole(1, 8), "the census: points; 3 if left out"),
+        Param("hypotheses", whole(1, most), "the census: hypotheses; 5 unless labels is given"),
+        census.LABELS,
+        Param("class_", CLASS, "one class, in place of a census"),
+    )
+
+
+CLASSES = class_params(MAX_ORDERED)
 PSI = Param(
     "regularizer",
     replace(GLOBAL, name="optional_regularizers"),
@@ -106,9 +112,23 @@ class Tally(Steps):
         self.failures = other.failures | self.failures
 
 
-def refuse_past(hypotheses: int, most: int) -> None:
-    if hypotheses > most:
-        raise BadInput(f"classes here may have up to {most} hypotheses, and one has {hypotheses}")
+def class_or_census(run: Run, most: int, class_: Table | None, **shape: Any) -> Sequence[Ints]:
+    """The one class, or every class of the census. None may have over `most` hypotheses."""
+    if class_ and any(shape.values()):
+        raise BadInput("give a class or a census, not both")
+    if not class_:
+        shape["points"] = shape["points"] or 3
+        shape["hypotheses"] = shape["hypotheses"] or (None if shape["labels"] else 5)
+        run.resolve(**shape)
+    size = (
+        len(class_.cells) if class_ else shape["hypotheses"] or shape["labels"] ** shape["points"]
+    )
+    if size > most:
+        raise BadInput(f"classes here may have up to {most} hypotheses, and one has {size:,}")
+    tables = [class_.cells] if class_ else census.classes(run, **shape)
+    if not tables:
+        raise BadInput("no class has that many hypotheses on so few points and labels")
+    return tables
 
 
 def _shard(check: Callable[[Tally, Ints], None], tables: Sequence[Ints]) -> Tally:
@@ -119,20 +139,10 @@ def _shard(check: Callable[[Tally, Ints], None], tables: Sequence[Ints]) -> Tall
 
 
 def for_all_classes(
-    run: Run, check: Callable[[Tally, Ints], None], most: int, class_: Table | None, **shape: Any
+    run: Run, check: Callable[[Tally, Ints], None], most: int, **classes: Any
 ) -> None:
-    """Assert what `check` finds on one class or each class of a census, of `most` hypotheses."""
-    if class_ and any(shape.values()):
-        raise BadInput("give a class or a census, not both")
-    if class_:
-        refuse_past(len(class_.hypotheses), most)
-        tables: Sequence[Ints] = [class_.codes]
-    else:
-        shape["points"] = shape["points"] or 3
-        shape["hypotheses"] = shape["hypotheses"] or (None if shape["labels"] else 5)
-        run.resolve(**shape)
-        refuse_past(shape["hypotheses"] or shape["labels"] ** shape["points"], most)
-        tables = census.classes(run, **shape)
+    """Assert what `check` finds on each class that `class_or_census` gives."""
+    tables = class_or_census(run, most, **classes)
     total, shards = Tally(), [tables[at : at + _SHARD] for at in range(0, len(tables), _SHARD)]
     for tally in run.map("cases", partial(_shard, check), shards):
         total.add(tally)
@@ -144,23 +154,31 @@ def for_all_classes(
     run.report(classes=len(tables), **total.totals, **total.maxima)
 
 
-def regularizers(
-    run: Run, class_: Table | None, given: Regularizer | None, **shape: Any
-) -> Ints | None:
-    """The ψ to try on a class: None stands for every weak order."""
-    if class_ is None:
-        if given is not None:
+def for_all_regularizers(
+    run: Run,
+    check: Callable[[Ints, Tally, Ints], None],
+    regularizer: Regularizer | None,
+    **classes: Any,
+) -> None:
+    """The same, where `check` also takes the ψ to try: every weak order, unless one is given."""
+    table, psi = classes["class_"], None
+    if regularizer is not None:
+        if table is None:
             raise BadInput("a regularizer needs a class")
-        if shape["labels"] and not shape["hypotheses"]:
-            refuse_past(shape["labels"] ** (shape["points"] or 3), MAX_ORDERED)
-        return None
-    if given is not None:
-        return ranks(given.psi(class_))[None]
-    if len(class_.hypotheses) <= MAX_ORDERED:
-        return None
-    run.note(
-        f"Past {MAX_ORDERED} hypotheses the weak orders are too many. This covers three: the "
-        "constant ψ, the order of the rows, and its reverse. Give --regularizer for another."
-    )
-    order = np.arange(len(class_.hypotheses))
-    return np.array([0 * order, order, order[::-1]])
+        psi = ranks(regularizer.psi(table))[None]
+    elif table and len(table.cells) > MAX_ORDERED:
+        run.note(
+            f"Past {MAX_ORDERED} hypotheses the weak orders are too many. This covers three: the "
+            "constant ψ, the order of the rows, and its reverse. Give --regularizer for another."
+        )
+        order = np.arange(len(table.cells))
+        psi = np.array([0 * order, order, order[::-1]])
+    most = MAX_HYPOTHESES if table else MAX_ORDERED
+    for_all_classes(run, partial(_ordered, check, psi), most, **classes)
+
+
+def _ordered(
+    check: Callable[[Ints, Tally, Ints], None], psi: Ints | None, tally: Tally, cells: Ints
+) -> None:
+    psi = weak_orders(len(cells)) if psi is None else psi
+    check(psi, tally, cells)

@@ -4,21 +4,20 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, product
 from math import comb
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from verifier.kernel.claim import Param, claim, whole
-from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval, Number
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
-from verifier.kernel.table import Table
-from verifier.paper.commands import census
-from verifier.paper.constructions import CLASS
+from verifier.paper.selection import class_or_census, class_params
 from verifier.paper.steps import limit, short
 
 _AT_ONCE = 4  # hypotheses; a minimiser and its comparator lie in some subclass this small
+_MAX_HYPOTHESES = 10_000
 _SHARD = 200  # classes
 
 
@@ -67,10 +66,7 @@ def _minimisers(
 
 @claim(
     "thmA-weighted",
-    Param("points", whole(1, 8), "the census: points; 3 if left out"),
-    Param("hypotheses", whole(1, 32), "the census: hypotheses; 4 if labels is left out too"),
-    census.LABELS,
-    Param("class_", CLASS, "one class, in place of a census"),
+    *class_params(32),
     Param("m", whole(1, 40), "the sample size", 4),
     Param("lambda_", short(lambda x: x > 0, "positive"), "λ", Fraction(1, 2)),
     Param("eta", short(lambda x: 0 <= x <= 1, "from 0 to 1"), "η", Fraction(1, 4)),
@@ -82,15 +78,12 @@ def _minimisers(
 )
 def weighted(
     run: Run,
-    points: int | None,
-    hypotheses: int | None,
-    labels: int | None,
-    class_: Table | None,
     m: int,
     lambda_: Number,
     eta: Number,
     r: Number,
     grid: int,
+    **classes: Any,
 ) -> None:
     """Where a comparator exists, every minimiser has a small loss and a small ψ.
 
@@ -101,15 +94,8 @@ def weighted(
     """
     bound, sublevel = eta + lambda_ * r, r + Fraction(eta) / lambda_
     run.report(max_loss=Interval(), paper_bound=bound, max_psi=Interval(), sublevel=sublevel)
-    if class_ and (points or hypotheses or labels):
-        raise BadInput("give a class or a census, not both")
     limit(comb(m + 4, 4) * (grid + 2) ** 4, 10**9, "cases", "lower m or grid")
-    if class_ is None:
-        points, hypotheses = points or 3, hypotheses or (None if labels else 4)
-        run.resolve(points=points, hypotheses=hypotheses)
-    tables = [class_.cells] if class_ else census.classes(run, points or 0, labels, hypotheses)
-    if not tables:
-        raise BadInput("no class has that many hypotheses on so few points and labels")
+    tables = class_or_census(run, _MAX_HYPOTHESES, **classes)
     samples, largest = comb(tables[0].shape[1] + m - 1, m), max(map(len, tables))
     limit(samples * m * largest, 30_000_000, "labels in memory", "lower m")
     limit(samples * m * largest**2 * len(tables), 10**10, "steps", "lower m or the sizes")
