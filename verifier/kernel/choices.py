@@ -17,8 +17,8 @@ from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import Invalid
 from verifier.kernel.fields import Ints
 from verifier.kernel.ilp import Program
-from verifier.kernel.learners import Family
-from verifier.kernel.tasks import Tasks, numbered, starts, totals
+from verifier.kernel.learners import FAMILIES, Family
+from verifier.kernel.tasks import MAX_MISTAKES, MAX_SAMPLE, Tasks, numbered, starts, totals
 
 MAX_PAIRS = 30_000_000  # of an option and a query that it answers
 MAX_CLAUSES = 20_000_000
@@ -43,7 +43,9 @@ class Choices:
     those tasks count.
     """
 
-    def __init__(self, tasks: Tasks, family: Family, among: Ints | None = None) -> None:
+    def __init__(
+        self, tasks: Tasks, family: Family, among: Ints | None = None, limit: int = MAX_PAIRS
+    ) -> None:
         self.tasks, count = tasks, 1 if tasks.average else len(tasks.targets)
         task = tasks.task % count
         counted = np.full(count, among is None)
@@ -61,27 +63,33 @@ class Choices:
             self.decision, self.hypothesis = within[kept], tasks.targets[tasks.task[queries[kept]]]
             self.mistakes = np.zeros(len(kept), dtype=np.int8)
         else:
-            _limit(len(sample) * len(tasks.table.cells), 20 * MAX_PAIRS)
-            allowed = tasks.mistakes[sample] <= (0 if family.consistent else tasks.samples.shape[1])
-            _limit(allowed.sum(axis=1) @ sizes, MAX_PAIRS)
+            most = np.full((len(sample), 1), 0 if family.consistent else MAX_SAMPLE, dtype=np.int8)
+            if family.name in ("proper", "weighted"):
+                # These can always choose in the version space, and where that is free they do.
+                plain = Choices(tasks, FAMILIES["consistent"], among, limit)
+                most[np.bincount(plain.decision[plain.option], minlength=len(most)) == 0] = 0
+            _limit(len(sample) * len(tasks.table.cells), MAX_MISTAKES)
+            allowed = tasks.mistakes[sample] <= most
+            _limit(allowed.sum(axis=1) @ sizes, limit)
             self.decision, self.hypothesis = np.divmod(np.flatnonzero(allowed), allowed.shape[1])
             self.mistakes = tasks.mistakes[sample[self.decision], self.hypothesis]
         self.first = starts(self.decision).nonzero()[0]  # each decision's first option
         sizes = sizes[self.decision]
-        _limit(sizes.sum(), MAX_PAIRS)
+        _limit(sizes.sum(), limit)
         option = np.arange(len(sizes)).repeat(sizes)
         shift = first[self.decision] + sizes - sizes.cumsum()
         query = queries[np.arange(len(option)) + shift[option]]
         wrong = tasks.table.cells[self.hypothesis[option], tasks.point[query]] != tasks.label[query]
         option, query = option[wrong], query[wrong]
         merged = starts(option * count + task[query]).nonzero()[0]
-        self.option, self.task = option[merged], task[query[merged]]
+        self.option: Ints = option[merged]
+        self.task = task[query[merged]]
         self.amount = np.add.reduceat(tasks.weight[query], merged)
 
     def least_total(self, weights: Ints, cap: int) -> int:
         """A lower bound on Σ weight × cost, for a learner that costs no task more than `cap`."""
         too_much = cap * sum(weights.tolist()) + 1
-        largest = max(too_much, int(weights.max()) * int(self.amount.max(initial=1)))
+        largest = max(too_much, int(weights.max(initial=1)) * int(self.amount.max(initial=1)))
         exact = np.int64 if largest * (len(self.amount) + len(self.first)) < 1 << 62 else object
         charges = self.amount.astype(exact) * weights.astype(exact)[self.task]
         cost = totals(self.option, charges, len(self.decision))
@@ -189,7 +197,7 @@ class Encoding:
             for h in options:
                 chosen = cnf.var("choose", d, h.hypothesis)
                 cnf.clauses += [
-                    [-chosen, v] for v in (*menu[h], *map(costs.get, sorted(h.charges)))
+                    [-chosen, v] for v in (*menu[h], *map(costs.__getitem__, sorted(h.charges)))
                 ]
             for (task, amount), literal in costs.items() if self._redundant else ():
                 # Unless the task pays, each option that would charge it loses to one that won't.

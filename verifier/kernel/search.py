@@ -20,7 +20,7 @@ from verifier.kernel.question import Answer, Question, at_least, at_most
 from verifier.kernel.tasks import Exact, Tasks, numbered, starts, totals
 
 MAX_ORDERED = 21  # hypotheses in one part of the dynamic programme over subsets
-ROUNDS = 5
+ROUNDS = 6
 
 
 class Obstruction(NamedTuple):
@@ -126,9 +126,10 @@ class LeastError(Question):
             require(x.min() == x.max(), "a part has two test points")
             members, member = np.unique(choices.hypothesis[options], return_inverse=True)
             require(len(members) <= MAX_ORDERED, "a part has too many hypotheses")
-            space = totals(decision - decision[0], 1 << member, decision[-1] - decision[0] + 1)
+            begins = starts(decision)
+            space = np.add.reduceat(1 << member, begins.nonzero()[0])[begins.cumsum() - 1]
             table = np.zeros((len(members), 1 << len(members)), dtype=cost.dtype)
-            np.add.at(table, (member, space[decision - decision[0]]), cost[options])
+            np.add.at(table, (member, space), cost[options])
             least, rank = np.zeros_like(table[0]), np.zeros_like(members)
             steps = table.size * len(members) * (part.max() + 1)
             loop = _best_order if cost.dtype == object else jit.fastest(_best_order, steps)

@@ -102,10 +102,14 @@ def _numbered_rows(rows: Ints, base: int) -> tuple[Ints, Ints]:
     return numbered(keys)
 
 
+class PastLimit(BadInput):
+    """The tasks of a model are too many to list."""
+
+
 def refuse_above(limit: int, count: int, what: str) -> None:
     if count > limit:
         shown = f"{count:,}" if count < 10**15 else f"over 10^{len(str(count)) - 1}"
-        raise BadInput(f"the model is too large: {shown} {what}, and the limit is {limit:,}")
+        raise PastLimit(f"the model is too large: {shown} {what}, and the limit is {limit:,}")
 
 
 @lru_cache(maxsize=4)  # a sweep asks for the same ones again and again

@@ -17,12 +17,12 @@ from verifier.kernel.search import Obstruction
 from verifier.kernel.tasks import Tasks, numbered
 
 Examples = Iterable[tuple[Any, Any]]  # (point, label), by name
-_SHOWN = 12  # rows of a learner or an obstruction that are worth reading
+_SHOWN, _RANKED, _SAMPLES = 40, 12, 6  # the tasks, hypotheses and samples that are worth reading
 
 
 def _words(tasks: Tasks, examples: Ints) -> str:
     table, pairs = tasks.table, (divmod(e, len(tasks.table.labels)) for e in examples.tolist())
-    return " ".join(f"{table.points[x]}={table.labels[y]}" for x, y in pairs) or "(empty)"
+    return " ".join(f"({table.points[x]},{table.labels[y]})" for x, y in pairs) or "(empty)"
 
 
 def task_name(tasks: Tasks, task: int) -> str:
@@ -72,23 +72,21 @@ class Learner:
         Of tied minimisers, which only a user's own ψ has, it follows the first.
         """
         table, x = self.tasks.table, _find(self.tasks.table.points, point, "point")
-        pairs = [
-            (_find(table.points, p, "point"), _find(table.labels, y, "label")) for p, y in sample
+        examples = [
+            _find(table.points, p, "point") * len(table.labels) + _find(table.labels, y, "label")
+            for p, y in sample
         ]
-        if len(pairs) != self.tasks.samples.shape[1]:
-            raise BadInput(f"a sample has {self.tasks.samples.shape[1]} examples in this model")
-        mistakes = np.zeros(len(table.cells), dtype=np.int8)
-        for p, y in pairs:
-            mistakes += table.cells[:, p] != y
+        if len(examples) != self.tasks.samples.shape[1]:
+            raise BadInput(f"the size of a sample is {self.tasks.samples.shape[1]} in this model")
+        mistakes = self._mistakes(examples)
         if mistakes.all():
             raise BadInput("no hypothesis is consistent with the sample")
-        examples = [p * len(table.labels) + y for p, y in pairs]
         if self.tasks.stand_in is not None:
             examples = [self.tasks.stand_in.get(e, -1) for e in examples]
         if self.tasks.stand_in is not None or self.tasks.points is not None:
             examples.sort()
         h = self._output(self._samples.get(tuple(examples)), x, mistakes)
-        return table.labels[table.cells[h, x]]
+        return table.word(h, [x])[0]
 
     @cached_property
     def _samples(self) -> dict[tuple[int, ...], int]:
@@ -122,43 +120,46 @@ class Learner:
         return {"points": task_name(tasks, worst), "target": target, "mistakes": cost}
 
     def shown(self) -> Json:
+        """A regularizer in full, or the choices on a few of the samples that leave a doubt."""
         tasks, table, psi = self.tasks, self.tasks.table, self.scored.psi
-        if self.family in ("hard", "local"):
-            orders = [self._order(row) for row in psi[:_SHOWN]]
-            if self.family == "hard":
-                return {"order": orders[0]}
-            return _cut(
-                {f"order at {x}": o for x, o in zip(table.points, orders, strict=False)}, len(psi)
-            )
+        if self.family == "local":
+            return {"psi": dict(zip(table.points, psi, strict=True))}
+        if self.family == "hard":
+            return {"order": self._order(), "psi": psi[0]}
         if self.family == "weighted_fixed":
-            return {
-                "psi": [dict(zip(table.hypotheses, psi[0], strict=True))][0],
-                "lambda": self.lambda_,
+            return {"psi": psi[0], "lambda": self.lambda_}
+        m, rows = tasks.samples.shape[1], {}
+        if self.family == "weighted":
+            rows = {
+                "order": self._order(),
+                "psi": f"{m + 2}^rank, and λ = 1/({m or 1}ψ) of the pick",
             }
-        # Samples that leave one hypothesis are of no interest.
-        queries = numbered(tasks.asked if self.family == "any" else tasks.sample)[0]
-        contested = numbered(tasks.asked * len(table.labels) + tasks.label)[0]
-        contested = contested[np.bincount(tasks.asked[contested])[tasks.asked[contested]] > 1]
         owner = tasks.asked if self.family == "any" else tasks.sample
-        some = contested[numbered(owner[contested])[0]] if len(contested) else queries
-        rows = {"order": self._order(psi[0])} if psi else {}
-        for q in some[: _SHOWN // 2].tolist():
+        labels = np.bincount(
+            tasks.asked[numbered(tasks.asked * len(table.labels) + tasks.label)[0]]
+        )
+        queries = np.argsort(labels[tasks.asked] == 1, kind="stable")
+        queries = queries[np.sort(numbered(owner[queries])[0])]
+        for q in queries[:_SAMPLES].tolist():
             s, x = int(tasks.sample[q]), int(tasks.point[q])
-            points, labels = np.divmod(tasks.samples[s], len(table.labels))
-            mistakes = (table.cells[:, points] != labels).sum(axis=1, dtype=np.int8)
             after = f"after {_words(tasks, tasks.samples[s])}"
             if self.scored.choices is not None and self.family == "any":
                 label = table.labels[table.cells[self.scored.choices[owner[q]], x]]
                 rows[f"{after}, at {table.points[x]}"] = f"predicts {label}"
             else:
-                rows[after] = f"picks {table.hypotheses[self._output(s, x, mistakes)]}"
-        return _cut(rows, len(queries) + bool(psi))
+                h = self._output(s, x, self._mistakes(tasks.samples[s]))
+                rows[after] = f"picks {table.hypotheses[h]}"
+        return rows | ({"…": f"{len(queries):,} in all"} if len(queries) > _SAMPLES else {})
 
-    def _order(self, psi: Any) -> str:
-        names, order = self.tasks.table.hypotheses, sorted(range(len(psi)), key=psi.__getitem__)
-        ties = groupby(order[: 4 * _SHOWN], key=psi.__getitem__)
-        shown = " < ".join(" = ".join(names[h] for h in tied) for _, tied in ties)
-        return shown + " …" * (len(order) > 4 * _SHOWN)
+    def _order(self) -> str:
+        names, psi = self.tasks.table.hypotheses, self.scored.psi[0]
+        ties = groupby(sorted(range(len(psi)), key=psi.__getitem__)[:_RANKED], psi.__getitem__)
+        order = " < ".join(" = ".join(names[h] for h in tied) for _, tied in ties)
+        return order + " …" * (len(psi) > _RANKED)
+
+    def _mistakes(self, examples: Any) -> Any:
+        points, labels = np.divmod(np.array(examples, dtype=int), len(self.tasks.table.labels))
+        return (self.tasks.table.cells[:, points] != labels).sum(axis=1, dtype=np.int8)
 
 
 def _find(names: tuple[str, ...], name: Any, what: str) -> int:
@@ -167,38 +168,39 @@ def _find(names: tuple[str, ...], name: Any, what: str) -> int:
     return names.index(str(name))
 
 
-def _cut(rows: dict[str, Json], count: int) -> Json:
-    return rows | ({"…": f"{count - len(rows):,} more"} if count > len(rows) else {})
+def _reason(tasks: Tasks, why: Obstruction, count: int, bound: Number) -> str:
+    some = f"{count:,} {'task' if tasks.points is not None else 'pair'}{'s' * (count != 1)}"
+    if why.rule == "subsets":
+        return "every order, by a dynamic programme over subsets"
+    if why.rule == "core":
+        shape = "a cycle" if bound == 2 else "a core"
+        return f"{shape} of {some}: whichever ψ reaches last loses {bound} of its edges"
+    if why.rule != "weights":
+        proof = "an LRAT refutation" if why.rule == "refutation" else "a branch tree"
+        return proof if tasks.average else f"no such learner stays below {bound} on {some}: {proof}"
+    if tasks.average:
+        return f"the best choice after each sample still leaves {bound}"
+    assert why.weights is not None
+    if not why.weights.any():
+        return f"after one sample, every choice costs one of {some} at least {bound}"
+    if why.weights.min() < why.weights.max():
+        return f"the weighted mean error on {some} forces {bound}"
+    if tasks.points is not None and bound == 1 and count == 2:
+        return "2 tasks that no learner gets both right"
+    if tasks.points is not None and why.family == "any":
+        return f"a dense part of the one-inclusion graph: {some}, with a mean above {bound - 1}"
+    return f"the mean error on {some} forces {bound}"
 
 
 def _obstruction(tasks: Tasks, why: Obstruction, bound: Number) -> Json:
-    some = why.tasks if why.tasks is not None and not tasks.average else np.arange(0)
-    count = f"{len(some):,} tasks" if len(some) != 1 else "1 task"
-    weights = [1] * len(some) if why.weights is None else why.weights.tolist()
-    equal = len(set(weights)) <= 1
-    if why.rule == "weights" and tasks.average:
-        reason = f"the best choice on each sample still leaves {bound}"
-    elif why.rule == "weights" and why.family == "any" and equal and tasks.points is not None:
-        reason = (
-            f"a dense part of the one-inclusion graph: {count} share over {bound - 1} mistakes each"
-        )
-    elif why.rule == "weights":
-        mean = "mean" if equal else "weighted mean"
-        reason = f"on {count}, whatever is chosen, one choice or the {mean} error forces {bound}"
-    elif why.rule == "core":
-        shape = "a cycle" if bound == 2 else "a core"
-        reason = f"{shape} of {count}: the one that ψ reaches last loses {bound} of its edges"
-    elif why.rule == "subsets":
-        reason = "every order, by a dynamic programme over subsets"
-    else:
-        proof = "an LRAT refutation" if why.rule == "refutation" else "a branch tree"
-        reason = f"{proof} on {count}" if len(some) else proof
-    rows = [
-        task_name(tasks, task) + ("" if equal else f"  (weight {weight})")
-        for task, weight in zip(some[:_SHOWN].tolist(), weights, strict=False)
-    ]
-    listed = {f"task {i}": row for i, row in enumerate(rows, 1)} if len(some) <= _SHOWN else {}
-    return {"reason": reason, **listed}
+    some = [] if why.tasks is None or tasks.average else why.tasks.tolist()
+    rows: list[Json] = [{"task": task_name(tasks, task)} for task in some[: _SHOWN + 1]]
+    if why.weights is not None and why.weights.min() < why.weights.max():
+        rows = [row | {"weight": w} for row, w in zip(rows, why.weights.tolist(), strict=False)]
+    elif rows:
+        rows = [[row["task"]] for row in rows]
+    reason = _reason(tasks, why, len(some), bound)
+    return {"reason": reason, "tasks": rows} if 0 < len(rows) <= _SHOWN else reason
 
 
 def shown(found: Mapping[str, Answer], tasks: Mapping[str, Tasks]) -> dict[str, Json]:

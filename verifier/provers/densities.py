@@ -210,15 +210,16 @@ def best_weights(choices: Choices, cap: int, sizes: range) -> Evidence | None:
 
 def _with_vetoes(choices: Choices, bound: int, given: Ints) -> Evidence:
     """The weighted tasks, and those of weight 0 that are needed to rule out cheap options."""
-    charges = choices.amount.astype(float) * given[choices.task]
-    cost = np.bincount(choices.option, charges, len(choices.decision))
-    dear = choices.amount >= bound
-    left = cost.copy()
-    left[choices.option[dear]] = np.inf
+    never = int(choices.tasks.weight.sum()) * int(given.max(initial=1)) + 1
+    exact = np.int64 if never < 1 << 62 else object
+    charges = choices.amount.astype(exact) * given.astype(exact)[choices.task]
+    cost = totals(choices.option, charges, len(choices.decision))
+    dear, left = choices.amount >= bound, cost.copy()
+    left[choices.option[dear]] = never
     least = np.minimum.reduceat(left, choices.first)
-    if least.max() == np.inf:  # one decision has no option left
-        given, least = given * 0, np.where(np.arange(len(least)) == least.argmax(), np.inf, 0)
-    needed = cost < least[choices.decision] * (1 + 1e-9)
+    needed = cost < least[choices.decision]
+    if least.max() == never:  # one decision has no option left
+        given, needed = given * 0, choices.decision == least.argmax()
     needed[choices.option[dear & (given[choices.task] > 0)]] = False
     vetoes = (dear & needed[choices.option]).nonzero()[0]
     vetoes = choices.task[vetoes[starts(choices.option[vetoes])]]

@@ -40,7 +40,7 @@ def cheapest(choices: Choices) -> Ints:
 
 def _consistent(choices: Choices) -> Ints:
     fits = (choices.mistakes == 0).nonzero()[0]
-    return fits[starts(choices.decision[fits])]
+    return np.compress(starts(choices.decision[fits]), fits)
 
 
 def _bounds(ordered: Ints, count: int) -> Ints:
@@ -56,7 +56,7 @@ class Descent:
         count, options = 1 if tasks.average else len(tasks.targets), len(choices.decision)
         decisions, nodes = len(choices.first), hypotheses * (points if family.per_point else 1)
         # Sums of whole floats are exact, so that costs never drift.
-        self._shift = max(0, int(choices.amount.sum()).bit_length() - 48)
+        self._shift = max(0, int(tasks.weight.sum()).bit_length() - 48)
         amount = (choices.amount >> self._shift).astype(np.float64)
         touched = choices.task * decisions + choices.decision[choices.option]
         task, touching = np.divmod(touched[numbered(touched)[0]], decisions)
@@ -79,7 +79,7 @@ class Descent:
         global _interpreted
         cap, goal = cap >> self._shift, goal >> self._shift
         for state, call in self._calls(work):
-            loop = jit.fastest(_descend, _interpreted + 4 * call)
+            loop: Any = jit.fastest(_descend, _interpreted + 4 * call)
             arrays: Any = self._charges, self._options, self._links
             if loop is _descend:  # lists are quicker to index
                 arrays = [tuple(array.tolist() for array in group) for group in arrays]

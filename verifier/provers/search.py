@@ -1,7 +1,8 @@
 """Both sides of a family's least error, by methods of rising cost.
 
-Round 0 needs no solver where its bounds meet, apart from a maximum flow. Later rounds add weights
-on tasks from a linear program, longer local searches, and SAT or an integer program.
+Round 0 needs no solver but a maximum flow. On a large class it is split over the efforts 0 and 1,
+so that every family has bounds before anything is compiled. Later rounds add weights on tasks
+from a linear program, longer local searches, and SAT or an integer program.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -12,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from verifier.kernel.choices import MAX_CLAUSES, Choices, Encoding, TooLarge
+from verifier.kernel.choices import MAX_CLAUSES, MAX_PAIRS, Choices, Encoding, TooLarge
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
@@ -26,16 +27,19 @@ from verifier.provers.descent import Descent, cheapest
 
 Steps = Iterator[Evidence]
 
+_LAST = ROUNDS - 2
 # What each round may spend.
 _SWEEPS = (12, 600, 10_000, 100_000, 300_000)  # of local search, in multiples of the charges
 _WORK = (3e7, 2e8, 2e9, 2e10, 6e10)  # the same, at most
+_PAIRS = (2_000_000, 5_000_000, MAX_PAIRS, MAX_PAIRS, MAX_PAIRS)  # of an option and a query
 _ENTRIES = (0, 200_000, 1_000_000, 5_000_000, 5_000_000)  # of a linear program
 _CLAUSES = (0, 30_000, 400_000, 3_000_000, MAX_CLAUSES)
-_CONFLICTS = (0, 3_000, 30_000, 300_000, None)
+_CONFLICTS = (0, 2e8, 4e9, 1e11, 1e13)  # times the clauses
 _ROWS = (0, 1_500, 10_000, 100_000, MAX_CLAUSES)  # of an integer program
 _NODES = (0, 400, 4_000, 50_000, None)
 _EFFORT = (0, 0.05, 0.5, 5, None)  # of CP-SAT
 _SUBSETS = (3e7, 1e9, 2e10, 2e11, 1e13)  # steps of the dynamic programme
+_SMALL = 10_000  # pairs of a query and a hypothesis
 _TINY = 600  # charges: so few that SAT is quicker than anything that could spare it
 _COARSE = 100  # possible costs: with no more, counting them in SAT beats branching
 _ILP_RANGE = 10**9  # a unit of cost must stand out from the solver's tolerances
@@ -45,7 +49,7 @@ class Search:
     """Costs are whole numbers here. A `cap` is a cost that some learner may or may not keep to."""
 
     def __init__(self, question: LeastError, job: Job) -> None:
-        self.question, self.job, self.round = question, job, question.effort
+        self.question, self.job, self.round = question, job, max(question.effort - 1, 0)
         self.tasks, self.family = question.tasks, question.family
         self.count = 1 if self.tasks.average else len(self.tasks.targets)
         self.blame: Any = None  # how often the local search failed each task
@@ -87,8 +91,9 @@ class Search:
 
     def choices(self, family: Family | None = None) -> Choices:
         kind = family or self.family
-        key = kind.name == "any", kind.per_point, kind.consistent
-        found: Choices = self._shared(key, lambda: Choices(self.tasks, kind))
+        key = {"hard": "consistent", "weighted": "proper"}.get(kind.name, kind.name)
+        limit = _PAIRS[self.round] if not kind.consistent and not self.tasks.average else MAX_PAIRS
+        found: Choices = self._shared(key, lambda: Choices(self.tasks, kind, None, limit))
         return found
 
     @property
@@ -108,7 +113,10 @@ class Search:
         if name == "weighted_fixed":
             values = (whole - whole.min()) * psi.size + rank
             return {"by": "regularizer", "psi": values, "divisors": [psi.size * m]}
-        if name == "weighted":
+        if name == "weighted":  # it outputs the first with as few mistakes as the pick has
+            fits = choices.mistakes <= choices.mistakes[picks][choices.decision]
+            value = np.where(fits, rank[0, choices.hypothesis], psi.size)
+            chosen = rank[0].argsort()[np.minimum.reduceat(value, choices.first)]
             used = np.unique(rank[0, chosen])
             powers = [(m + 2) ** k for k in range(len(used) + 1)]
             place = np.where(np.isin(rank[0], used), used.searchsorted(rank[0]), len(used))
@@ -133,9 +141,7 @@ class Search:
         """Equal weights: a dense part of the one-inclusion graph, or the mean over the tasks."""
         if self.tasks.points is not None:
             readable = self.question.readable
-            if not self.tasks.memo.get(("dense", self.lower)):  # another family may have looked
-                yield from self.graph.dense_part(self.graph.degree > 0, self.lower, readable)
-                self.tasks.memo["dense", self.lower] = self.family.name == "any"
+            yield from self.graph.dense_part(self.graph.degree > 0, self.lower, readable)
             if self.family.name == "hard":
                 yield from self.graph.core(self.lower, readable)
             return
@@ -180,8 +186,6 @@ class Search:
             ).sum()
             <= _SUBSETS[self.round]
         )
-        if self.round and self.tasks.memo.get((self.family.name, self.round - 1)) == largest:
-            return
         if sizes.max() > largest:
             if not self.round:
                 return
@@ -198,12 +202,13 @@ class Search:
 
     def descent(self) -> Steps:
         family, tasks = self.family, self.tasks
-        if family.name == "any" and tasks.points is not None and len(tasks.task) > 2_000:
-            return  # the flow is quicker
-        pairs = len(tasks.task) * len(tasks.table.cells)
-        if not family.consistent and pairs > (2_000_000 if self.round < 2 else 30_000_000):
+        try:
+            choices = self.choices()
+        except TooLarge:
             family = FAMILIES["hard" if family.regularized else "consistent"]
-        choices = self.choices(family)
+            if self.family.consistent:
+                return
+            choices = self.choices(family)
         search = Descent(choices, family, self.round)
         self.blame = search.blame
         work = int(min(search.size * _SWEEPS[self.round], _WORK[self.round]))
@@ -213,7 +218,9 @@ class Search:
         if self.job.answer.upper is None:
             high = int(tasks.weight.sum())
         for _ in search.improve(high, low, work):
-            psi = search.psi if family is self.family else search.psi.argsort().argsort() / pairs
+            psi = search.psi
+            if family is not self.family:  # so small that any mistake outweighs it
+                psi = psi.argsort().argsort() / len(psi)
             yield self.learner(choices, search.picks, psi)
 
     def weights(self) -> Steps:
@@ -231,16 +238,17 @@ class Search:
             dearer = choices.amount[(choices.amount > self.caps[0]) & (choices.amount <= cap)]
             if not len(dearer):
                 return
-            cap = int(np.median(np.unique(dearer))) - 1
+            cap = int((dearer := np.unique(dearer))[len(dearer) // 2]) - 1
 
     def _encoding(self, among: Ints | None = None, limit: int | None = None) -> Encoding:
         choices = self.choices() if among is None else Choices(self.tasks, self.family, among)
         return Encoding(choices, self.family, limit or _CLAUSES[self.round])
 
-    def _solve(self, encoding: Encoding, cap: int, conflicts: int | None) -> tuple[Cnf, Any]:
+    def _solve(self, encoding: Encoding, cap: int, work: float | None) -> tuple[Cnf, Any]:
         from verifier.provers import sat
 
         cnf = encoding.formula(cap)
+        conflicts = None if work is None else int(work / (len(cnf.clauses) + 10_000))
         # After a long local search a model is unlikely, and CaDiCaL's stable mode is for models.
         focused = self.blame is not None and self.round in (2, 3) and self.tasks.points is not None
         return cnf, sat.solve(cnf, Job(), conflicts, options={"stabilize": int(not focused)})
@@ -262,7 +270,7 @@ class Search:
                 for at in range(len(among) - step, -step, -step):
                     rest = np.delete(among, slice(max(at, 0), at + step))
                     if len(rest):
-                        smaller, outcome = self._solve(self._encoding(rest, MAX_CLAUSES), cap, 1000)
+                        smaller, outcome = self._solve(self._encoding(rest, MAX_CLAUSES), cap, 1e7)
                         if outcome.proof is not None:
                             among, cnf, proof = rest, smaller, outcome.proof
                 step //= 2
@@ -274,11 +282,10 @@ class Search:
         if self.blame is None or self.tasks.average:
             return
         order, size = np.argsort(-self.blame, kind="stable"), 16
-        conflicts = (_CONFLICTS[self.round] or 1_000_000) // 10
         while size * (2 if self.question.readable else 8) <= self.count:
             encoding = self._encoding(order[:size], _CLAUSES[self.round] // 2)
             for cap in sorted(set(self.caps), reverse=True):
-                cnf, outcome = self._solve(encoding, cap, conflicts)
+                cnf, outcome = self._solve(encoding, cap, _CONFLICTS[self.round] / 30)
                 if outcome.proof is not None:
                     yield self._refutation(cap, order[:size], cnf, outcome.proof)
                     break
@@ -289,8 +296,9 @@ class Search:
     def satisfiability(self) -> Steps:
         """Downwards from the best learner, or by halves where there are many costs between."""
         encoding, cap, ceiling = self._encoding(), self.caps[1], self.caps[1]
+        work = None if self.round == _LAST else _CONFLICTS[self.round]
         while True:
-            cnf, outcome = self._solve(encoding, cap, _CONFLICTS[self.round])
+            cnf, outcome = self._solve(encoding, cap, work)
             if outcome.proof is not None:
                 order = (
                     np.arange(self.count)
@@ -352,10 +360,6 @@ class Search:
         rows = len(self.tasks.table.points) if self.family.per_point else 1
         comparisons = ((name[1:], values.get(name, 0)) for name in encoding.cnf.variables)
         psi = _potential(comparisons, rows, hypotheses)
-        if self.family.name == "weighted":  # the first with so few mistakes, which costs no more
-            level = choices.mistakes[picks][choices.decision]
-            value = np.where(choices.mistakes <= level, psi[0, choices.hypothesis], np.inf)
-            picks = np.lexsort((value, choices.decision))[choices.first]
         return self.learner(choices, picks, psi)
 
 
@@ -395,7 +399,12 @@ def _auto(question: LeastError, job: Job) -> Steps:
     s = Search(question, job)
     if not s.round:
         flows = [s.flows] if s.family.name == "any" else []
-        return s.run(s.counting, s.subsets, s.descent, *flows, s.first_learner)
+        if len(s.tasks.task) * len(s.tasks.table.cells) < _SMALL:
+            first = s.counting, s.subsets, s.descent, *flows, s.first_learner
+            return s.run(*() if question.effort else first)
+        if question.effort:
+            return s.run(s.subsets, s.descent)
+        return s.run(s.counting, *flows, s.first_learner)
     early = [s.flows] if s.round == 1 and question.readable else []
     exact = [s.few_tasks, s.satisfiability]
     if s.tasks.points is None:
@@ -410,7 +419,7 @@ def _one_method(question: LeastError, job: Job) -> Steps:
     search = Search(question, job)
     yield from search.run(search.first_learner)
     step = search.satisfiability if job.method == "sat" else search.integer_program
-    if search.round < ROUNDS - 1:
+    if search.round < _LAST:
         yield from search.run(step) if search.round else ()
         return
     try:

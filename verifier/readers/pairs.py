@@ -27,8 +27,8 @@ def read(source: Any, context: Mapping[str, Any]) -> Pairs:
             with at(f"pair {i}"):
                 if isinstance(entry, list | tuple) and len(entry) == 2:
                     entry = {"target": entry[0], "distribution": entry[1]}
-                keyed(entry, ["target", "distribution"])
-                pair = hypothesis(entry["target"]), _distribution(entry["distribution"], point)
+                given = keyed(entry, ["target", "distribution"])
+                pair = hypothesis(given["target"]), _distribution(given["distribution"], point)
                 sparse(*pair, table)
                 pairs.append(pair)
     return tuple(pairs)

@@ -14,7 +14,7 @@ from verifier.kernel.regularizer import REGULARIZER, Regularizer
 from verifier.kernel.run import Run
 from verifier.kernel.search import ROUNDS, LeastError
 from verifier.kernel.table import Table
-from verifier.kernel.tasks import MAX_MISTAKES, Tasks, refuse_above
+from verifier.kernel.tasks import MAX_MISTAKES, PastLimit, Tasks, refuse_above
 from verifier.paper import learners
 from verifier.paper.constructions import CLASS
 from verifier.paper.models import MODEL, Model
@@ -34,9 +34,7 @@ def _tasks(table: Table, model: Model, families: Iterable[str]) -> dict[str, Tas
             tasks[name] = built[detail]
             size = len(tasks[name].samples) * len(table.cells) * (name != "any")
             refuse_above(MAX_MISTAKES, size, "pairs of a sample and a hypothesis")
-        except BadInput as error:
-            if not str(error).startswith("the model"):
-                raise
+        except PastLimit as error:
             fit = f". It does fit {', '.join(tasks)}: choose with family" if tasks else ""
             raise BadInput(f"{name}: {error}{fit}") from None
     return tasks
@@ -115,7 +113,7 @@ def search(
 
 def _score(table: Table, model: Model, family: str, psi: Any, lambdas: Any) -> learners.Learner:
     # With one λ for all samples, `weighted` is `weighted_fixed`.
-    name = family.replace("_fixed", "").replace("weighted", "weighted_fixed")
+    name = "weighted_fixed" if family == "weighted" else family
     tasks = _tasks(table, model, [name])[name]
     return learners.Learner(tasks, score_regularizer(tasks, FAMILIES[name], psi, lambdas))
 
