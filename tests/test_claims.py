@@ -134,6 +134,9 @@ def test_a_shortened_sum_or_power_holds_the_exact_chance(markers, m):
         ("thm4-union", {"n": 2, "q": 5}, "keep q to 4"),
         ("lemmaA-marker", {"n": 31}, "from 8/eta = 32"),
         ("lemmaA-marker", {"eta": "1/126"}, "at least 1/125"),
+        ("lemmaA-marker", {"eta": "1/125", "m": 1000}, "lower m or grid"),
+        ("thmA-weighted", {"m": 15, "grid": 20}, "lower m or grid"),
+        ("lemma2-range", {"class_": "cantor:points=" + "2" * 300_000}, "too large"),
         ("lemmaA-halfset", {"n": 10**6}, "at most 4,000"),
         ("thmA-weighted", {"class_": "hexagon", "points": 2}, "not both"),
         ("thmA-weighted", {"points": 1, "labels": 2, "hypotheses": 3}, "hypotheses"),
@@ -149,6 +152,15 @@ def test_parameters_out_of_range(claim, params, message):
 def test_a_time_limit_gives_no_verdict(certified):
     result = certified(verify("thm3-poisoned", markers=3, hidden=3, timeout=0.01))
     assert (result.verdict, result.values["failure"]) == ("undecided", Interval())
+
+
+def test_a_comparison_that_the_bounds_leave_open_is_no_verdict(monkeypatch):
+    monkeypatch.setattr(owners, "exp", lambda _: (Fraction(0), Fraction(1)))
+    assert verify("lemma4-owner-learner", grid=2, jobs=1).verdict == "undecided"
+
+
+def test_nothing_is_asserted_of_private_labels_where_there_are_none():
+    assert "reveals" not in str(verify("lemma3-tree-learner", d=1, depth=1))
 
 
 def altered(change):

@@ -9,7 +9,7 @@ import pytest
 from oracle import dimensions as oracle
 
 import verifier
-from verifier import BadInput
+from verifier import BadInput, Interval
 from verifier.paper import constructions, disagreement, fallback, selection
 
 SMALL = {"points": 3, "hypotheses": 4}
@@ -77,6 +77,45 @@ def test_a_larger_class_says_which_regularizers_it_covers():
     assert (given.values["regularizers"], given.values["max_graph"]) == (1, 0)
 
 
+@pytest.mark.parametrize("n", [2, 3, 5])
+def test_half_the_graph_dimension_is_reached(n):
+    result = verifier.verify("thm5-disagreement", class_="hexagon", shattered=n)
+    assert result.verdict == "holds"
+    assert f"the least d_OD is {n // 2}, so" in str(result)
+
+
+@pytest.mark.parametrize("claim", ["thm5-fallback-core", "thm5-localization", "thm5-disagreement"])
+def test_a_time_limit_shows_every_value(claim, certified):
+    stopped = certified(verifier.verify(claim, timeout=1e-9, **SMALL))
+    assert stopped.verdict == "undecided"
+    assert stopped.values == dict.fromkeys(verifier.verify(claim, **SMALL).values, Interval())
+
+
+@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("m", [None, 1, 2, 3])
+def test_version_spaces_are_those_of_the_samples(seed, m):
+    rows = oracle.random_class(Random(seed), 9, 4, 2 + seed % 2)
+    expected = {
+        sum(1 << g for g, row in enumerate(rows) if all(row[x] == target[x] for x in sample))
+        for target in rows
+        for size in ([m] if m else range(5))
+        for sample in combinations_with_replacement(range(4), size)
+    }
+    assert selection.version_spaces(np.array(rows), m) == sorted(expected)
+
+
+@pytest.mark.parametrize(
+    ("claim", "shape", "cause"),
+    [
+        ("thm5-localization", (62, 4000), "version spaces"),
+        ("thm5-fallback-core", (22, 12), "steps"),
+    ],
+)
+def test_too_many_version_spaces_are_refused_early(claim, shape, cause):
+    with pytest.raises(BadInput, match=cause):
+        verifier.verify(claim, class_=np.random.default_rng(0).integers(0, 2, shape))
+
+
 def everything(psi, space):
     """A learner that may output any consistent hypothesis."""
     return np.full(len(psi), space)
@@ -104,6 +143,8 @@ BREAKAGES = [
     ("thm5-localization", fallback, "least_level", lambda psi, _: psi.min(axis=1)),
     ("thm5-disagreement", disagreement, "minimisers", everything),
     ("thm5-disagreement", disagreement, "lower_contour", lambda psi, h: everything(psi, 1 << h)),
+    ("thm5-disagreement", constructions, "subsets", constructions.cantor),
+    ("thm5-disagreement", constructions, "subsets", edited(constructions.subsets, 128, 0, STAR)),
     ("ex5-reveal", disagreement, "fallbacks_first", lambda table: [0] * len(table.cells)),
     ("ex5-reveal", constructions, "reveal", lambda n: constructions.cantor(2)),
     ("ex5-blockers", disagreement, "markers_first", lambda cells, _: [0] * len(cells)),

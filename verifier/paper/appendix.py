@@ -14,7 +14,7 @@ from verifier.kernel.exact import Interval
 from verifier.kernel.reals import Bounds, below, between, exp, log
 from verifier.kernel.run import Run
 from verifier.paper import chances
-from verifier.paper.steps import Steps, short
+from verifier.paper.steps import Steps, limit, short
 
 _HEAVY = short(lambda eta: 1 <= 125 * eta < 125, "at least 1/125 and below 1")
 
@@ -71,6 +71,7 @@ def marker(run: Run, n: int | None, m: int, eta: Fraction, grid: int) -> None:
     n = n or ceil(8 / eta)
     if n * eta < 8:
         raise BadInput(f"n must be from 8/eta = {ceil(8 / eta):,} to 1,000, not {n:,}")
+    limit(ceil(1 / eta) * grid * m * m, 5 * 10**8, "steps", "lower m or grid")
     run.resolve(n=n)
     printed, repaired = _decay(1 + 1 / eta, m * eta, 2), _decay(1 / eta, m * eta, 8)
     run.report(failure=Interval(), paper_bound=between(*printed))
@@ -146,10 +147,10 @@ def halfset(run: Run, k: int, n: int, m: int) -> None:
     """A few draws from a hidden half of a set do not help to cover it.
 
     T is a uniform K-subset of 2K + N points; a procedure sees m draws from T and outputs at most
-    K + N points B. Every T, sequence and B is tried, with K, N and m cut down to 5, 2 and 3: the
-    posterior is uniform, and the mean overlap is within the proof's bound. `probability` is the
-    least chance of |T∖B| ≥ K/5 over all procedures, at the sizes given. It is exact for K and m
-    up to 4,000, and an interval beyond.
+    K + N points B. Every T, sequence and B is tried, with K, N and m cut down to 5, 2 and 3:
+    all sets T that fit the draws are equally likely, and no B covers more of T on average than the
+    proof says. `probability` is the least chance of |T∖B| ≥ K/5 over all procedures, at the sizes
+    given. It is exact for K and m up to 4,000, and an interval beyond.
     """
     if k <= chances.EXACT_UP_TO < n:
         raise BadInput(f"n must be at most {chances.EXACT_UP_TO:,} when k is")

@@ -181,6 +181,12 @@ def blockers(n: int) -> Component:
     return _private(where, _named("x", n) + _named("p", n * n), names)
 
 
+def subsets(points: int) -> Component:
+    """A private label on each set of points: it is graph-shattered, and nothing more."""
+    sets, words = _subsets(points, range(points + 1))
+    return _private(sets, _named("x", points), [f"c{word}" for word in words])
+
+
 def hexagon() -> Component:
     """The smallest pseudocube of dimension 2 that holds no square."""
     words = ["00", "01", "11", "12", "22", "20"]
@@ -243,12 +249,12 @@ def components_of(text: str) -> tuple[list[Component], bool]:
         background |= ("background", "true") in given
         given = [g for g in given if g not in (("background", "true"), ("background", "false"))]
         if sorted(k for k, _ in given) != sorted(keys) or not all(
-            v.isdecimal() and int(v) for _, v in given
+            v.isdecimal() and float(v) for _, v in given
         ):
             usage = ",".join([*(f"{key}=N" for key in keys), "background=true"])
             raise BadInput(f"write {name}:{usage}, with N from 1; background may be left out")
         most = _COUNTED.get(name, 100)
-        if any(int(v) > most for _, v in given):
+        if any(len(v) > 20 or int(v) > most for _, v in given):
             raise BadInput(f"over 2^{most} cells is too large to tabulate")
         components.append(make(**{k: int(v) for k, v in given}))
         rows += len(components[-1].hypotheses)

@@ -53,23 +53,52 @@ def _check_disagreement(psi: Ints, tally: Tally, cells: Ints) -> None:
     tally.largest(max_graph=graph, max_d_od=d_od, max_d_sod=d_sod)
 
 
+def _last_one_shatters(rivals: Ints, n: int) -> bool:
+    """Whichever of these is last, its disagreements with them shatter n of its * points."""
+    return len(rivals) > 0 and all(
+        len(set(map(bytes, (rivals != c)[:, np.flatnonzero(c == STAR)[:n]]))) == 1 << n
+        for c in rivals
+    )
+
+
+def _halve(run: Run, n: int) -> None:
+    """The argument for ⌊graph/2⌋ ≤ d_OD, on a class that has every pattern of agreement with *."""
+    table = join([constructions.subsets(n)])
+    halves = table.cells[(table.cells == STAR).sum(axis=1) == n // 2]
+    run.asserts(
+        f"of the hypotheses with * on {n // 2} of {n} points, the ψ-largest has those shattered",
+        run.compute("halves", _last_one_shatters, halves, n // 2),
+    )
+    graph, least = (measure(run, table, kind) or UNKNOWN for kind in ("graph", "d_od"))
+    run.asserts(f"a private label on each subset gives graph dimension {n}", equals(graph, n))
+    run.asserts(f"there the least d_OD is {n // 2}, so the bound is tight", equals(least, n // 2))
+
+
 @claim(
     "thm5-disagreement",
     *selection.CLASSES,
     selection.PSI,
+    Param("shattered", whole(2, 10), "a graph dimension at which to test ⌊graph/2⌋; 8 in a census"),
     paper=("5.7", "5.10"),
     infinitary="The ε-net theorem. That ⌊graph/2⌋ ≤ d_OD in every class is a written argument.",
     example="--class poisoned:n=1",
 )
-def disagreement(run: Run, **classes: Any) -> None:
+def disagreement(run: Run, shattered: int | None, **classes: Any) -> None:
     """Hard SRM errs on a set of the disagreement family, whose dimension follows the graph's.
 
     For every class of the census, every weak order ψ, every target and every sample, the empty one
     included: each minimiser is in the lower contour of the target. Also d_SOD(ψ) ≤ d_OD(ψ), and
     ⌊graph/2⌋ ≤ d_OD(ψ) ≤ graph. So d_OD is finite only where the graph dimension is, against the
-    remark before Example 5.8. d_sod_smaller counts the cases with d_SOD(ψ) < d_OD(ψ).
+    remark before Example 5.8. `d_sod_smaller` counts the cases with d_SOD(ψ) < d_OD(ψ).
+    A census has graph dimension 2 at most, so the lower bound is also run on `shattered` points
+    with a private label on each subset, where the least d_OD over all ψ is exactly ⌊graph/2⌋.
     """
-    selection.for_all_regularizers(run, _check_disagreement, **classes)
+    shattered = shattered or (None if classes["class_"] else 8)
+    run.resolve(shattered=shattered)
+    values = "regularizers d_sod_smaller max_graph max_d_od max_d_sod"
+    selection.for_all_regularizers(run, _check_disagreement, values, **classes)
+    if shattered:
+        _halve(run, shattered)
     if table := classes["class_"]:
         graph, least = (measure(run, table, kind) or UNKNOWN for kind in ("graph", "d_od"))
         run.report(least_d_od=least)
@@ -82,15 +111,6 @@ def fallbacks_first(table: Table) -> list[int]:
     return [int((row != DOLLAR).any()) + int((row >= OWN).any()) for row in table.cells]
 
 
-def _last_one_shatters(block: Ints, n: int) -> bool:
-    """Whichever revealing hypothesis is last, the revealing ones shatter n of its * points."""
-    revealing = block[(block != STAR).any(axis=1)]
-    return all(
-        len(set(map(bytes, (revealing != c)[:, np.flatnonzero(c == STAR)[:n]]))) == 1 << n
-        for c in revealing
-    )
-
-
 @claim(
     "ex5-reveal",
     Param("n", whole(1, 5), "the class has the blocks 1 to n", 3),
@@ -99,7 +119,7 @@ def _last_one_shatters(block: Ints, n: int) -> bool:
     example="--n 4",
 )
 def reveal(run: Run, n: int) -> None:
-    """Every regularizer has d_OD at least n, while the paper's order has d_SOD 1.
+    """Example 5.8 has d_OD at least n under every ψ, and d_SOD 1 under its own.
 
     The class is h$ with the first n blocks of Example 5.8. The least d_OD over all regularizers is
     exactly n. With h$ first, then the fallbacks, and then the revealing hypotheses, d_SOD is 1.
@@ -107,7 +127,8 @@ def reveal(run: Run, n: int) -> None:
     run.report(d_od=Interval(), d_sod=Interval())
     blocks = [constructions.reveal(size) for size in range(1, n + 1)]
     table = join(blocks, background=True)
-    shattered = run.compute("last", _last_one_shatters, blocks[-1].cells, n)
+    revealing = blocks[-1].cells[(blocks[-1].cells != STAR).any(axis=1)]
+    shattered = run.compute("last", _last_one_shatters, revealing, n)
     run.asserts(
         f"any revealing hypothesis, if last, has {n} * points shattered below it", shattered
     )
@@ -142,11 +163,11 @@ def _markers_block(cells: Ints, psi: list[int], n: int) -> bool:
 def blockers(run: Run, n: int) -> None:
     """Marker hypotheses block the selections that make d_SOD equal to n.
 
-    A block has n core points and n² markers. One hypothesis is private on each marker, and one on
-    each subset of the core. ψ ranks the marker hypotheses first, then larger subsets before
-    smaller. Then d_SOD(ψ) = n. Yet a subset's hypothesis is selected for another target only by a
-    sample that holds all n² markers. These are the finite steps of the argument that ψ can learn
-    while d_SOD(ψ) is infinite.
+    The points are n² markers and a core of n. Each single marker, and each subset of the core, is
+    where one hypothesis shows its private label. ψ puts the markers' hypotheses lowest, and the
+    others in order of falling size. Then d_SOD(ψ) = n. Yet a subset's hypothesis is selected for
+    another target only by a sample that holds all n² markers. These are the finite steps of the
+    argument that ψ can learn while d_SOD(ψ) is infinite.
     """
     run.report(d_sod=Interval())
     table = join([constructions.blockers(n)])

@@ -18,6 +18,7 @@ from verifier.paper import constructions, selection
 from verifier.paper.commands.dimensions import equals, measure
 from verifier.paper.constructions import DOLLAR, OWN, STAR, Component, join
 from verifier.paper.selection import Tally, as_masks, members, minimisers, version_spaces
+from verifier.paper.steps import limit
 
 MAX_HYPOTHESES = 22  # whose subsets are all tried as cores
 _EVERY_CORE = 10  # hypotheses; past that, the 0/1 regularizer is run on the least cores alone
@@ -88,8 +89,8 @@ def completions(run: Run, points: int, q: int, n: int, components: int) -> None:
         run.report(**{f"{name}_core": core})
         if core.upper_witness is not None:
             run.show(**{f"{name}_core": [table.hypotheses[h] for h in core.upper_witness]})
-    statement = "the completed union of two Cantor blocks with $ has no core of one element"
-    run.asserts(statement, cores["union"].at_least(2))
+    statement = "the completed union of two Cantor blocks with $ needs three hypotheses in a core"
+    run.asserts(statement, cores["union"].at_least(3))
     for name in ("cantor", "incidence", "tripartite"):
         table, family = classes[name]
         added = np.arange(len(table.hypotheses))[-len(family.hypotheses) :]
@@ -121,6 +122,7 @@ def _check_cores(tally: Tally, cells: Ints) -> None:
     ambiguous = [space for space in version_spaces(cells) if space.bit_count() > 1]
     if not ambiguous:
         return
+    limit(len(ambiguous) << len(cells), 1 << 29, "steps", "try a smaller class")
     cores = np.arange(1, 1 << len(cells))
     for space in ambiguous:
         cores = cores[cores & space > 0]
@@ -153,7 +155,7 @@ def fallback_core(run: Run, **classes: Any) -> None:
     ambiguous sample is in the core. The least size of a core equals the least number of
     hypotheses that a consistent proper learner outputs on ambiguous samples.
     """
-    selection.for_all_classes(run, _check_cores, MAX_HYPOTHESES, **classes)
+    selection.for_all_classes(run, _check_cores, MAX_HYPOTHESES, "cores max_least_core", **classes)
 
 
 def least_level(psi: Ints, spaces: Sequence[int]) -> Ints:
@@ -198,9 +200,10 @@ def _check_sublevels(m: int, psi: Ints, tally: Tally, cells: Ints) -> None:
 def localization(run: Run, m: int, **classes: Any) -> None:
     """On an ambiguous sample, hard SRM stays in the least sublevel that meets every such sample.
 
-    For every class of the census that has an ambiguous sample of size m, and every weak order ψ:
-    with the least valid r_m, every minimiser on such a sample has ψ at most r_m. max_graph is the
-    largest graph dimension d_m of that sublevel, and `localized` counts the cases in which d_m is
-    below the graph dimension of the class.
+    For every class of the census that has an ambiguous sample of size m, and every weak order ψ,
+    let r_m be as low as Theorem 5.5 allows. Then no such sample has a minimiser with ψ above r_m.
+    `max_graph` is the largest graph dimension d_m of that sublevel, and `localized` counts the
+    cases in which d_m is below the graph dimension of the class.
     """
-    selection.for_all_regularizers(run, partial(_check_sublevels, m), **classes)
+    values = "regularizers localized max_graph"
+    selection.for_all_regularizers(run, partial(_check_sublevels, m), values, **classes)

@@ -124,9 +124,10 @@ def owners(run: Run, q: int, k: int, grid: int, epsilon: Number) -> None:
         f"on the grid, P[loss > ε] ≤ (1 − ε)^{k - 1} for every ε",
         all(chance <= (1 - Fraction(j, grid)) ** (k - 1) for j, chance in enumerate(inside)),
     )
+    tails = [below((p / 3, p / 3), exp(Fraction(-k * j, 2 * grid))) for j, p in enumerate(overall)]
     run.asserts(
         f"with mass outside the component, P[loss > ε] ≤ 3·exp(−{k}ε/2) for every ε",
-        all(below((p / 3, p / 3), exp(Fraction(-k * j, 2 * grid))) for j, p in enumerate(overall)),
+        min(tails, key=(False, None, True).index),
     )
     run.report(failure=above(inside, epsilon))
 

@@ -165,7 +165,7 @@ def poisoned(run: Run, m: int, markers: int, hidden: int) -> None:
 
     On a tabulated class (h_$, X_1 and one more block), the proper learner is run for every
     target and every sample of markers + 1 points, and errs only where the proof says. On every
-    hard pair, once every marker is seen only Cantor hypotheses interpolate. For the block with
+    hard pair, a sample with all the markers fits Cantor hypotheses alone. For the block with
     n = ⌊m/(20 log m)⌋ and k = n³, a marker is missed with chance at most n·exp(−m/4n).
     `failure` is the chance there that every marker is seen and |T∖B| ≥ k/5, which costs a loss
     of 3/20. It is the same for every interpolating learner, hard SRM included; it is exact for

@@ -62,7 +62,7 @@ def _joined(table: Table) -> tuple[Steps, bool]:
     example="--class tree:d=2,depth=2",
 )
 def ranges(run: Run, class_: Table | None) -> None:
-    """In a union with $, no hypothesis is active on two components.
+    """Joining components with $ keeps each hypothesis within its own.
 
     The components of the class are joined with $ and the all-$ hypothesis; a single component is
     joined to a Cantor block of two points. Then no hypothesis gives labels other than $ on two

@@ -14,6 +14,7 @@ import numpy as np
 
 from verifier.kernel.claim import Param, whole
 from verifier.kernel.errors import BadInput
+from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints
 from verifier.kernel.regularizer import Regularizer, ranks
 from verifier.kernel.run import Run
@@ -68,9 +69,11 @@ def version_spaces(cells: Ints, m: int | None = None) -> list[int]:
     found = set(examples) if m else {(1 << len(cells)) - 1}
     newest, size = set(found), 1
     while newest and size != m:  # an example may be repeated, so shorter samples count too
-        newest = {space & example for space in newest for example in examples} - found - {0}
-        found, size = found | newest, size + 1
-        limit(len(found), MAX_SPACES, "version spaces", "try a smaller class")
+        before, size = set(found), size + 1
+        for space in newest:
+            found |= {space & example for example in examples} - {0}
+            limit(len(found), MAX_SPACES, "version spaces", "try a smaller class")
+        newest = found - before
     return sorted(found)
 
 
@@ -124,8 +127,8 @@ def class_or_census(run: Run, most: int, class_: Table | None, **shape: Any) -> 
         len(class_.cells) if class_ else shape["hypotheses"] or shape["labels"] ** shape["points"]
     )
     if size > most:
-        raise BadInput(f"classes here may have up to {most} hypotheses, and one has {size:,}")
-    tables = [class_.cells] if class_ else census.classes(run, **shape)
+        raise BadInput(f"classes here may have up to {most:,} hypotheses, and one has {size:,}")
+    tables = [class_.codes] if class_ else census.classes(run, **shape)
     if not tables:
         raise BadInput("no class has that many hypotheses on so few points and labels")
     return tables
@@ -139,9 +142,10 @@ def _shard(check: Callable[[Tally, Ints], None], tables: Sequence[Ints]) -> Tall
 
 
 def for_all_classes(
-    run: Run, check: Callable[[Tally, Ints], None], most: int, **classes: Any
+    run: Run, check: Callable[[Tally, Ints], None], most: int, values: str, **classes: Any
 ) -> None:
-    """Assert what `check` finds on each class that `class_or_census` gives."""
+    """Assert what `check` finds on each class of `class_or_census`. It tallies these `values`."""
+    run.report(**dict.fromkeys(["classes", *values.split()], Interval()))
     tables = class_or_census(run, most, **classes)
     total, shards = Tally(), [tables[at : at + _SHARD] for at in range(0, len(tables), _SHARD)]
     for tally in run.map("cases", partial(_shard, check), shards):
@@ -157,6 +161,7 @@ def for_all_classes(
 def for_all_regularizers(
     run: Run,
     check: Callable[[Ints, Tally, Ints], None],
+    values: str,
     regularizer: Regularizer | None,
     **classes: Any,
 ) -> None:
@@ -174,7 +179,7 @@ def for_all_regularizers(
         order = np.arange(len(table.cells))
         psi = np.array([0 * order, order, order[::-1]])
     most = MAX_HYPOTHESES if table else MAX_ORDERED
-    for_all_classes(run, partial(_ordered, check, psi), most, **classes)
+    for_all_classes(run, partial(_ordered, check, psi), most, values, **classes)
 
 
 def _ordered(

@@ -57,12 +57,12 @@ def _most_mistakes(cells: Ints, m: int, r: int, k: int) -> int:
     example="--class cantor:points=6 --m 40 --r 4 --k 10",
 )
 def sublinear(run: Run, class_: Table | None, m: int, r: int, k: int | None) -> None:
-    """Training and then validating makes at most 2m/r mistakes on every realizable sample.
+    """Validating after training leaves at most 2m/r mistakes, however unlucky the sample.
 
-    With rk ≤ m, a base learner sees the first k examples. Its output is kept if it errs on at
-    most a share 1/r of the rest, and is otherwise replaced by a consistent hypothesis. The rule
-    is run for every output that the base learner could give, and every number of mistakes in
-    validation. `max_mistakes` is the most that it ever makes. An output of true error 1/r² is
+    With rk ≤ m, a base learner sees the first k of m realizable examples. Its output is kept if it
+    errs on at most a share 1/r of the rest, and is otherwise replaced by a consistent hypothesis.
+    The rule is run for every output that the base learner could give, and every number of mistakes
+    in validation. `max_mistakes` is the most that it ever makes. An output of true error 1/r² is
     turned down with chance `rejection`, which is at most 1/r.
     """
     table, k = class_ or constructions.build(_DEFAULT), k or max(m // r, 1)

@@ -1,6 +1,5 @@
 """Section 3.1: the tree class is learnable, and lies in no properly learnable class."""
 
-from collections.abc import Sequence
 from fractions import Fraction
 from itertools import product
 
@@ -12,9 +11,10 @@ from verifier.kernel.exact import Interval, Number
 from verifier.kernel.fields import Ints
 from verifier.kernel.formulas import Satisfiable
 from verifier.kernel.run import Run
+from verifier.kernel.shattering import dimension
 from verifier.kernel.table import Table
 from verifier.paper import constructions
-from verifier.paper.commands.dimensions import measure
+from verifier.paper.commands.dimensions import equals, measure
 from verifier.paper.constructions import OWN, ZERO
 from verifier.paper.steps import (
     EPSILON,
@@ -83,10 +83,11 @@ def _learn(d: int, depth: int, m: int, grid: int) -> tuple[Steps, list[Fraction]
         regions = [np.array([x]) for x in public] + [private] * bool(len(private))
         wrong = errors_by_region(target, regions, learner.choose, learner.predictions)
         only_public = 1 << len(public)
-        reveals = (target[private] == OWN + h).all() and not any(wrong[only_public:])
-        steps.check("a private label reveals the target", reveals, name)
+        if len(private):
+            reveals = (target[private] == OWN + h).all() and not any(wrong[only_public:])
+            steps.check("a private label reveals the target", reveals, name)
         steps.check(
-            "otherwise the output is right on the public points down to the deepest one seen",
+            "with no private label, the output is right down to the deepest public point seen",
             not any(wrong[seen] % (1 << seen.bit_length()) for seen in range(only_public)),
             name,
         )
@@ -130,15 +131,6 @@ def children(node: Node, d: int) -> list[Node]:
     return [(*node, b) for b in patterns(d)]
 
 
-def is_pseudocube(words: Sequence[str]) -> bool:
-    """Whether each word has, for each point, a neighbour that differs there and only there."""
-    for i in range(len(words[0])):
-        rests = [word[:i] + word[i + 1 :] for word in set(words)]
-        if np.unique(rests, return_counts=True)[1].min() < 2:
-            return False
-    return True
-
-
 @claim(
     "lemma3-dichotomy",
     WIDTH,
@@ -149,7 +141,7 @@ def is_pseudocube(words: Sequence[str]) -> bool:
     example="--d 3 --depth 3",
 )
 def dichotomy(run: Run, d: int, depth: int) -> None:
-    """Every image has a full cube at a node, or misses a whole path.
+    """An image that shatters no block misses a whole path.
 
     An image is any set of functions on the tree. Either it shows all 2^d patterns on the block of
     some node, and these form a pseudocube, or there is a path b of the given depth such that it
@@ -168,7 +160,8 @@ def dichotomy(run: Run, d: int, depth: int) -> None:
     for path in nodes:
         cnf.add(*(shows(path[:i], b) for i, b in enumerate(path)))
     run.report(nodes=len(cnf.clauses) - len(nodes), paths=len(nodes))
-    run.asserts(f"the full cube on {d} points is a pseudocube", is_pseudocube(patterns(d)))
+    ds = run.compute("cube", dimension, np.array([list(map(int, c)) for c in patterns(d)]), "ds")
+    run.asserts(f"the full cube on {d} points is a pseudocube", ds == d)
     neither = run.ask(Satisfiable(cnf))
     run.asserts(
         f"every image has a full cube at a node, or misses a path of length {depth}",
@@ -220,12 +213,13 @@ def _best_learner(d: int, m: int) -> tuple[Steps, Fraction]:
     example="--d 3 --m 5",
 )
 def no_envelope(run: Run, d: int, m: int) -> None:
-    """A learner whose image misses a path of length 2m errs by at least 1/2d.
+    """Missing a path of length 2m costs a learner an expected loss of 1/2d.
 
-    The target follows that path with uniformly random coordinates u, and the distribution is
-    uniform on its 2m public points. `min_error` is the least expected loss of any such learner
-    on m examples. It is at least (1 − 1/2m)^m/d ≥ 1/2d, which is more than the 3/8d that a PAC
-    guarantee for ε = 1/4d and δ = 1/8d allows. One path is run, as all paths are alike.
+    The target follows the path with uniformly random coordinates u, and the distribution is
+    uniform on its 2m public points. `min_error` is the least expected loss, on m examples, of any
+    learner whose image misses the path. It is at least (1 − 1/2m)^m/d ≥ 1/2d, which is more than
+    the 3/8d that a PAC guarantee for ε = 1/4d and δ = 1/8d allows. One path is run, as all paths
+    are alike.
     """
     bound = (1 - Fraction(1, 2 * m)) ** m / d
     epsilon, delta = Fraction(1, 4 * d), Fraction(1, 8 * d)
@@ -253,15 +247,12 @@ def no_envelope(run: Run, d: int, m: int) -> None:
 def disambiguation(run: Run, d: int, depth: int) -> None:
     """With its private labels undefined, the tree class has VC dimension 1.
 
-    `disambiguation` is the least VC dimension of a total class that extends every row of this
-    partial class. It is reported beside the claim, and may be an interval.
+    `disambiguation` says how low the VC dimension can stay when all the gaps are filled in. It is
+    reported beside the claim, and may be an interval.
     """
-    table = constructions.build(f"partial-tree:d={d},depth={depth}")
     run.report(vc=Interval(), disambiguation=Interval())
+    table = run.compute("class", constructions.build, f"partial-tree:d={d},depth={depth}")
     vc = measure(run, table, "vc", undefined="*")
     run.report(vc=vc)
-    run.asserts(
-        "the partial class has VC dimension 1",
-        vc is not None and vc.at_most(1) and vc.at_least(1),
-    )
+    run.asserts("the partial class has VC dimension 1", vc is not None and equals(vc, 1))
     run.report(disambiguation=measure(run, table, "disambiguation", undefined="*"))

@@ -94,7 +94,7 @@ def weighted(
     """
     bound, sublevel = eta + lambda_ * r, r + Fraction(eta) / lambda_
     run.report(max_loss=Interval(), paper_bound=bound, max_psi=Interval(), sublevel=sublevel)
-    limit(comb(m + 4, 4) * (grid + 2) ** 4, 10**9, "cases", "lower m or grid")
+    limit(comb(m + 4, 4) * (grid + 2) ** 4, 2 * 10**8, "cases", "lower m or grid")
     tables = class_or_census(run, _MAX_HYPOTHESES, **classes)
     samples, largest = comb(tables[0].shape[1] + m - 1, m), max(map(len, tables))
     limit(samples * m * largest, 30_000_000, "labels in memory", "lower m")
