@@ -205,8 +205,8 @@ class Encoding:
                 for g, mistakes, _ in (h for h in menu if (task, amount) in h.charges):
                     cnf.add(literal, *(self._before(0, h, g, mistakes - k) for h, k, _ in right))
         for task in sorted(steps.keys() | sunk.keys()):
+            _limit(len(cnf.clauses) + 8 * len(steps[task]) * cap.bit_length(), 2 * self.limit)
             _at_most(cnf, steps[task], cap - sunk[task])
-            _limit(len(cnf.clauses), 2 * self.limit)
         return cnf
 
     def program(self, cap: int) -> tuple[Program, int]:

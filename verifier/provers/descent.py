@@ -69,6 +69,7 @@ class Descent:
         self._options = _bounds(choices.decision, decisions), node, mistakes, choices.decision
         self._links = _bounds(task, count), touching, _bounds(node[occurs], nodes), occurs
         self.size = options + len(amount)
+        self._run = _RUN * (30 if family.per_point or self.mode == FREE else 1)
         self._m = tasks.samples.shape[1]
         self._start = cheapest(choices) if self.mode == FREE else _consistent(choices)
         self._random, self._seed = np.array([12345 + seed]), seed
@@ -99,10 +100,12 @@ class Descent:
             self._seed += ROUNDS
             psi = np.arange(1.0, len(self.psi) + 1) ** 2 * (self._seed * _GOLDEN % 1) % 1
             state = psi, self._start.copy(), np.ones(len(self.blame)), self.blame, self._random
-            left = min(work, length * _RUN * self.size)
+            # Halving the weights now and then helps `weighted` on some classes, and hurts on others.
+            forgets = self.mode == LEVELS and self._seed // ROUNDS % 4 != 1
+            left = min(work, length * self._run * self.size)
             while left > 0:
                 call, longest = min(left, longest), _CALL
-                yield (*state, self.psi, self.picks), call
+                yield (*state, self.psi, self.picks, forgets), call
                 left, work = left - call, work - call
             run, length = (run + 1, 1) if run & -run == length else (run, 2 * length)
 
@@ -119,7 +122,7 @@ def _descend(
     work: int,
 ) -> tuple[float, int]:
     """The least worst cost found, if that is at most `cap`, and the work done."""
-    psi, pick, weight, blame, random, best_psi, best_pick = state
+    psi, pick, weight, blame, random, best_psi, best_pick, forgets = state
     first_charge, task, amount = charges
     mistakes, decision = options[2:]
     count, load = len(weight), np.zeros(len(weight))
@@ -162,7 +165,7 @@ def _descend(
         stalled = 0 if change < 0 or kick else stalled + 1
         if change >= 0:
             weight[t], blame[t], failures = weight[t] + 1, blame[t] + 1, failures + 1
-            if failures % count == 0 and count > 100:
+            if forgets and failures % count == 0 and count > 100:
                 for other in range(count):
                     weight[other] = (weight[other] + 1) / 2
     return found, spent
