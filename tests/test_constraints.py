@@ -163,6 +163,27 @@ def test_forged_evidence(evidence):
         Batch([SYSTEM, SYSTEM], "ilp").check({"by": "each", "pieces": [GOOD, evidence]})
 
 
+def test_an_accent_is_the_same_however_it_is_encoded():
+    rows = [("Zo\u00eb", "b", "<", 0), ("b", "Zoe\u0308", "<", 0)]
+    assert verifier.constraints(rows).verdict == "refuted"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("constraints", "left,right,relation,bound\n"),
+        ("represent", "menu,choice\n,\n"),
+        ("represent", "[]"),
+        ("represent", '{"table": [[0], [1]], "choices": []}'),
+    ],
+)
+def test_a_file_with_nothing_in_it_does_not_hold(name, content, command, tmp_path):
+    (tmp_path / "given").write_text(content)
+    outcome = command(name, tmp_path / "given")
+    assert outcome.code == 2
+    assert "there is no" in outcome.err
+
+
 def test_forged_inputs_and_short_batches():
     for forged in ({"denominators": [1, -2, 1]}, {"left": [0, 1, -1]}, {"numerators": [1]}):
         with pytest.raises(Invalid):

@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import suppress
 
+import numpy as np
 import psutil
 import pytest
 
@@ -128,6 +129,23 @@ def test_a_pool_keeps_order_and_survives_an_early_stop():
     with Pool(3) as pool:
         assert next(pool.map(time.sleep, [0, 600, 600])) is None
         assert list(pool.map(abs, range(-99, 0))) == list(range(99, 0, -1))
+
+
+def test_calls_between_two_results_do_not_mix_with_them():
+    with Pool(2) as pool:
+        outer = pool.map(abs, range(0, -9, -1))
+        both = [(n, next(pool.map(str, [n, "x", "y", "z"]))) for n in outer]
+    assert both == [(n, str(n)) for n in range(9)]
+
+
+def test_a_prover_cannot_write_over_what_was_checked(monkeypatch, certified):
+    def reuses_its_array(question, job):
+        points = np.arange(4)
+        yield {"by": "sets", "points": points, "lines": [0, 1, 2, 3]}
+        points[:] = 0
+
+    replace_prover(monkeypatch, reuses_its_array)
+    certified(verifier.verify("lemma4-mixing", q=2))
 
 
 def test_export(tmp_path, command):

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from contextlib import nullcontext
 from fractions import Fraction
 from itertools import combinations
 from random import Random
@@ -76,9 +77,15 @@ def test_every_set_of_residues_is_judged_as_the_oracle_does(shard, monkeypatch):
     monkeypatch.setattr(planes, "_SHARD", shard)
     for residues in combinations(range(13), 4):
         plane = CyclicPlane(3, np.array(residues))
-        pairs = [pair for pair in map(plane.offending_pair, plane.shards()) if pair]
-        assert (not pairs) == oracle.is_plane([plane.line(i).tolist() for i in range(13)], 3)
-        assert all(len(plane.common(*pair)) != 1 for pair in pairs)
+        perfect = oracle.is_plane([plane.line(i).tolist() for i in range(13)], 3)
+        with nullcontext() if perfect else pytest.raises(Invalid):
+            assert not any(map(plane.offending_pair, plane.shards()))
+
+
+def test_crowded_residues_are_rejected_before_their_differences_are_listed(monkeypatch):
+    monkeypatch.setattr(np, "repeat", lambda *_: pytest.fail("they were listed"))
+    with pytest.raises(Invalid):
+        CyclicPlane(65536, np.arange(65537)).offending_pair(1)
 
 
 def test_a_fault_is_found_in_every_row_and_shard(monkeypatch):
@@ -175,13 +182,21 @@ def test_a_broken_label_rule_refutes(rule, monkeypatch):
         (["lemma4-mixing", "--q", 2305843009213693951], "from 2 to 65,536"),
         (["lemma4-mixing", "--q", "2.5"], "whole number"),
         (["lemma4-support", "--q", 11, "--method", "sat"], "up to 9"),
+        (["lemma4-inversion", "--q", 11, "--method", "sat"], "up to 9"),
+        (["lemma4-mixing", "--q", 65536, "--method", "ilp"], "up to 9"),
         (["thm4-weighted-srm", "--m", 7], "m up to 6"),
+        (["thm4-weighted-srm", "--m", 1024, "--q", 587], "too long"),
     ],
 )
 def test_bad_parameters(words, message, command):
     outcome = command(*words)
     assert outcome.code == 2
     assert message in outcome.err
+
+
+def test_a_listed_plane_too_large_to_encode_is_bad_input():
+    with pytest.raises(BadInput, match="up to 9"):
+        verify("lemma4-inversion", plane=oracle.desarguesian(11), method="sat")
 
 
 def text(lines, shift=0, between=" ", end="\n"):
@@ -217,6 +232,11 @@ def test_malformed_plane_files(content, message, tmp_path):
     (tmp_path / "plane.txt").write_text(content)
     with pytest.raises(BadInput, match=message):
         verify("lemma4-mixing", plane=tmp_path / "plane.txt")
+
+
+def test_a_plane_saved_by_numpy(tmp_path):
+    np.savetxt(tmp_path / "plane.txt", PG3)
+    assert verify("lemma4-mixing", plane=tmp_path / "plane.txt").values["min_edges"] == 10
 
 
 def test_an_order_must_match_the_plane():

@@ -69,6 +69,18 @@ def test_the_papers_own_size_gives_an_interval(m, certified):
     assert Fraction(1, 100) <= bound < least.lower < least.upper
 
 
+def test_counts_taken_from_a_formula_are_not_called_proved():
+    for n, counted in ((256, True), (257, False)):
+        result = verifier.verify("thm4-local", n=n)
+        assert any("3N²" in statement for statement, _ in result.statements) == counted
+
+
+def test_weights_too_long_for_the_search_leave_an_explained_interval():
+    result = verifier.verify("thm4-local", n=3, m=14)
+    assert not result.values["min_error"].exact
+    assert "one fixed order" in result.notes[-1]
+
+
 def test_the_interval_is_the_triangles_and_a_fixed_order(monkeypatch):
     monkeypatch.setattr(orientations, "MAX_EDGES", 0)
     edges = constructions.tripartite_edges(1)
@@ -137,7 +149,8 @@ def test_a_graph_without_triangles_is_refuted(claim, n, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "words", ["thm4-local --m 0", "thm4-local --m 99", "lemma4-triangles --n 9"]
+    "words",
+    ["thm4-local --m 0", "thm4-local --m 99", "thm4-local --n 8193", "lemma4-triangles --n 9"],
 )
 def test_sizes_past_the_limits_are_bad_input(words, command):
     assert command(*words.split()).code == 2

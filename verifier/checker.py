@@ -51,10 +51,11 @@ class Replay(Run):
     def _cases(
         self, key: str, work: Callable[[Run, Shard], Part], shards: Sequence[Shard]
     ) -> Iterator[Part]:
-        if key in self._stored:
-            self.evidence[key] = fields.items(self._stored[key])
-        done = list(zip(shards, self.evidence.get(key, []), strict=False))
-        return self._mapper(partial(_replay_shard, self._head, work), done)
+        done = list(zip(shards, fields.items(self._stored.get(key, [])), strict=False))
+        parts = self._mapper(partial(_replay_shard, self._head, work), done)
+        for (_, packed), part in zip(done, parts, strict=True):
+            self.evidence.setdefault(key, []).append(packed)
+            yield part
 
 
 def _replay_shard(

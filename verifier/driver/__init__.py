@@ -1,6 +1,7 @@
 """From a claim to its verdict. The only place that knows of time limits, processes and export."""
 
 import json
+import pickle
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -90,10 +91,13 @@ class Proving(Run):
                 files.write(path, second)
                 self.exported.append(path)
                 return
-            better = second.improves(known)
+            if not self._in_workers and not (known & second).exact:
+                # The prover runs on in this process, and may write over what has been checked.
+                first, second = pickle.loads(pickle.dumps(message))
             pieces.append(first)
-            best = [len(pieces) - 1 if b else old for b, old in zip(better, best, strict=True)]
-            known &= second
+            better = zip(second.improves(known), best, strict=True)
+            # In one step, so that Ctrl-C cannot part the bounds from their evidence.
+            known, best = known & second, [len(pieces) - 1 if b else old for b, old in better]
             self._progress.step(f"{key}: {number(known.value)}")
 
         self._progress.step(key)

@@ -6,8 +6,10 @@ import signal
 import sys
 import threading
 import traceback
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import islice
 from multiprocessing.connection import Connection, wait
 from typing import Any, Self
 
@@ -99,6 +101,7 @@ class Pool:
     def __init__(self, jobs: int | None = None, tick: Callable[[], None] = lambda: None) -> None:
         self.jobs, self._tick = jobs or cores(), tick
         self._workers: list[_Worker] = []
+        self._caller: object = None
 
     def __enter__(self) -> Self:
         return self
@@ -121,35 +124,43 @@ class Pool:
     def _run(
         self, task: Callable[[Any, Send], Any], items: Iterable[Any], receive: Send
     ) -> Iterator[Any]:
-        for worker in [w for w in self._workers if w.ticket is not None]:
-            worker.kill()  # still busy for a caller that stopped early
-            self._workers.remove(worker)
-        pending, end = iter(items), object()
+        pending, me = enumerate(items), object()
+        window, unsent = deque[tuple[int, Any]](), deque[tuple[int, Any]]()
         finished: dict[object, tuple[str, Any]] = {}
-        started = delivered = 0
-        upcoming = next(pending, end)
-        while upcoming is not end or delivered < started:
-            while upcoming is not end and started - delivered < 16 * self.jobs:
-                if not (idle := self._idle()):
-                    break
-                idle.start(started, task, upcoming)
-                started, upcoming = started + 1, next(pending, end)
-            if delivered in finished:
-                kind, content = finished.pop(delivered)
+        while True:
+            if self._caller is not me:  # at the start, or another call came between two results
+                self._take_over(me)
+                unsent = deque(entry for entry in window if entry[0] not in finished)
+            for entry in islice(pending, 16 * self.jobs - len(window)):
+                window.append(entry)
+                unsent.append(entry)
+            if not window:
+                return
+            while unsent and (idle := self._idle()):
+                ticket, item = unsent.popleft()
+                idle.start(ticket, task, item)
+            if window[0][0] in finished:
+                kind, content = finished.pop(window.popleft()[0])
                 if kind == "error":
                     raise content
-                delivered += 1
                 yield content
                 continue
             self._tick()
             busy = {w.pipe: w for w in self._workers if w.ticket is not None}
             for pipe in wait(list(busy), _POLL):
-                ticket = busy[pipe].ticket
+                done = busy[pipe].ticket
                 kind, content = busy[pipe].receive()
                 if kind == "message":
                     receive(content)
                 else:
-                    finished[ticket] = kind, content
+                    finished[done] = kind, content
+
+    def _take_over(self, caller: object) -> None:
+        """Drop the work of an earlier caller, whose results must not pass for this one's."""
+        self._caller = caller
+        for worker in [w for w in self._workers if w.ticket is not None]:
+            worker.kill()
+            self._workers.remove(worker)
 
     def _idle(self) -> _Worker | None:
         idle = next((w for w in self._workers if w.ticket is None), None)

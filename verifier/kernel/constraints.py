@@ -44,12 +44,6 @@ def potential(values: Json, scale: Json, length: int) -> tuple[Whole, int]:
     return numerators, fields.integer(scale, 1)
 
 
-def distinct_names(field: Json) -> tuple[str, ...]:
-    names = fields.texts(field)
-    require(len(set(names)) == len(names), "names must be distinct")
-    return names
-
-
 @dataclass(frozen=True, eq=False)
 class System(Question):
     """Are there numbers with x[left] − x[right] ≤ numerator/denominator, or < where strict?
@@ -105,7 +99,7 @@ class System(Question):
 
     @classmethod
     def load(cls, field: Json) -> "System":
-        names, strict = distinct_names(field["names"]), fields.indices(field["strict"], 2) == 1
+        names, strict = fields.names(field["names"]), fields.indices(field["strict"], 2) == 1
         left, right = (fields.indices(field[k], len(names), len(strict)) for k in ("left", "right"))
         above, below = (whole(field[k], len(strict)) for k in ("numerators", "denominators"))
         require((below > 0).all(), "a denominator is not positive")

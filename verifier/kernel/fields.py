@@ -50,6 +50,12 @@ def texts(field: Json, length: int | None = None) -> tuple[str, ...]:
     return tuple(found)
 
 
+def names(field: Json) -> tuple[str, ...]:
+    found = texts(field)
+    require(len(set(found)) == len(found), "names must be distinct")
+    return found
+
+
 def integers(field: Json, low: int, high: int, shape: tuple[int | None, ...] = (None,)) -> Ints:
     """An array of integers from `low` to `high`, inclusive. None in `shape` allows any length."""
     if not isinstance(field, np.ndarray):

@@ -20,13 +20,13 @@ from verifier.kernel.question import Answer, Question, at_least, at_most
 MAX_ENCODED_ORDER = 9
 
 
-def _encodable(plane: Plane) -> range:
+def encodable(q: int) -> range:
     """The vertices, for an encoding that lists them all."""
-    if plane.q > MAX_ENCODED_ORDER:
+    if q > MAX_ENCODED_ORDER:
         raise BadInput(
             f"sat and ilp take q up to {MAX_ENCODED_ORDER}; the default method takes all"
         )
-    return range(3 * plane.size)
+    return range(3 * (q * q + q + 1))
 
 
 def _least_squares(total: int, parts: int) -> int:
@@ -84,7 +84,7 @@ class MinEdges(Question):
 
     def program(self) -> Program:
         """A relaxation: how many lines of B, and how many others, meet A in j points."""
-        _encodable(self.plane)
+        encodable(self.plane.q)
         program, size, sizes = Program("profile"), self.plane.size, range(self.plane.degree + 1)
         chosen = [(program.var("in B", j, high=size, cost=j), j) for j in sizes]
         lines = chosen + [(program.var("not in B", j, high=size), j) for j in sizes]
@@ -117,7 +117,7 @@ class MaxIntersection(Question):
 
     def _holders(self) -> list[list[int]]:
         """For each vertex, those whose support holds it."""
-        holders: list[list[int]] = [[] for _ in _encodable(self.plane)]
+        holders: list[list[int]] = [[] for _ in encodable(self.plane.q)]
         for v in range(len(holders)):
             for u in self.plane.support(v):
                 holders[u].append(v)
@@ -169,7 +169,7 @@ class MinMaxInversions(Question):
         return Answer(self.plane.degree, self.plane.degree)
 
     def by_regularizer(self, psi: Json) -> Answer:
-        vertices = _encodable(self.plane)
+        vertices = encodable(self.plane.q)
         ranks: Ints = fields.indices(psi, len(vertices), len(vertices))
         counts = [int((ranks[self.plane.out_neighbours(v)] <= ranks[v]).sum()) for v in vertices]
         return at_most(max(counts), ranks)
@@ -179,7 +179,7 @@ class MinMaxInversions(Question):
 
         That is: if ψ(v) ≥ t, then of any `bound` out-neighbours one has ψ ≥ t + 1.
         """
-        cnf, vertices = Cnf(f"fewer-than-{bound}"), _encodable(self.plane)
+        cnf, vertices = Cnf(f"fewer-than-{bound}"), encodable(self.plane.q)
         for v in vertices:
             cnf.add(cnf.var("ψ ≥", v, 0))
             cnf.add(-cnf.var("ψ ≥", v, len(vertices)))
@@ -191,12 +191,13 @@ class MinMaxInversions(Question):
         return cnf
 
     def by_refutation(self, bound: Json, proof: Json) -> Answer:
-        self.formula(fields.integer(bound, 1, self.plane.degree + 1)).refute(proof)
+        # A smaller bound is of no use, and its formula can have hundreds of times the clauses.
+        self.formula(fields.integer(bound, self.plane.degree, self.plane.degree + 1)).refute(proof)
         return at_least(bound)
 
     def program(self) -> Program:
         """Ranks ψ, a flag on each arc that rises, and one on a top vertex, from which none do."""
-        program, vertices = Program("inversions"), _encodable(self.plane)
+        program, vertices = Program("inversions"), encodable(self.plane.q)
         n = len(vertices)
         psi = [program.var("ψ", v, high=n - 1) for v in vertices]
         top = [program.var("top", v) for v in vertices]

@@ -17,6 +17,7 @@ from verifier.kernel.question import Answer, Question, yes
 MAX_ORDER = 1 << 16
 MAX_LISTED_ORDER = 256
 _SHARD = 1 << 21  # entries of MMᵀ that one shard looks at
+_IMPERFECT = "the residues are not a perfect difference set"
 
 Pair = tuple[int, int]
 
@@ -59,9 +60,6 @@ class Plane(ABC):
     def offending_pair(self, shard: int) -> Pair | None:
         """Two lines, perhaps the same, at which MMᵀ differs from qI + J."""
 
-    def common(self, i: int, j: int) -> list[int]:
-        return sorted(set(self.line(i).tolist()) & set(self.line(j).tolist()))
-
     def out_neighbours(self, v: int) -> list[int]:
         """Γ+(v). Vertex rN + i is number i of layer r, and points at line i in the next layer."""
         layer, i = divmod(v, self.size)
@@ -85,19 +83,18 @@ class CyclicPlane(Plane):
         # as many ways as t, and N is odd, the first half of the residues is enough.
         return range(1, self.size // 2 + 1, _SHARD)
 
-    def offending_pair(self, shard: int) -> Pair | None:
+    def offending_pair(self, shard: int) -> None:
+        """D is evidence, not an input: a fault in it refutes nothing, and is rejected."""
         width = min(_SHARD, self.size // 2 + 1 - shard)
         around = np.concatenate([self.differences, self.differences + self.size])
         start = self.differences + shard
         first, last = np.searchsorted(around, start), np.searchsorted(around, start + width)
         counts = last - first
+        require(counts.sum() == width, _IMPERFECT)  # before up to q² of them are listed
         partners = np.repeat(last - counts.cumsum(), counts) + np.arange(counts.sum())
-        found = around[partners] - np.repeat(start, counts)
         seen = np.zeros(width, dtype=bool)
-        seen[found] = True
-        if len(found) == width and seen.all():
-            return None
-        return 0, shard + int((np.bincount(found, minlength=width) != 1).argmax())
+        seen[around[partners] - np.repeat(start, counts)] = True
+        require(seen.all(), _IMPERFECT)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,7 +10,7 @@ import numpy as np
 from verifier.kernel import fields
 from verifier.kernel.claim import Kind
 from verifier.kernel.cnf import Cnf
-from verifier.kernel.constraints import System, Whole, distinct_names, potential, times, whole
+from verifier.kernel.constraints import System, Whole, potential, times, whole
 from verifier.kernel.errors import BadInput, require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, no, yes
@@ -94,7 +94,7 @@ class Menus(Question):
 
     @classmethod
     def load(cls, field: Json) -> "Menus":
-        names = distinct_names(field["names"])
+        names = fields.names(field["names"])
         items = fields.indices(field["items"], len(names))
         sizes = _sizes(field["sizes"], 1, len(items))
         return cls(names, items, sizes, fields.indices(field["chosen"], len(names), len(sizes)))

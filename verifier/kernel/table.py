@@ -71,9 +71,10 @@ class Table:
 
     @classmethod
     def load(cls, field: Json) -> "Table":
-        names = [fields.texts(field[key]) for key in ("labels", "points", "hypotheses")]
-        require(all(0 < len(some) == len(set(some)) for some in names), "names must be distinct")
-        labels, points, hypotheses = names
+        labels, points, hypotheses = (
+            fields.names(field[key]) for key in ("labels", "points", "hypotheses")
+        )
+        require(points and hypotheses, "a class needs a point and a hypothesis")
         refuse_if_huge(len(hypotheses), len(points))
         cells = fields.integers(field["cells"], 0, len(labels) - 1, (len(hypotheses), len(points)))
         require(len(first_occurrences(cells)) == len(cells), "a row is repeated")

@@ -2,8 +2,10 @@
 
 from fractions import Fraction
 
+import numpy as np
+
 from verifier.kernel.claim import Param, claim, whole
-from verifier.kernel.errors import BadInput, require
+from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval, ceil_div
 from verifier.kernel.incidence import MaxIntersection, MinEdges, MinMaxInversions
 from verifier.kernel.planes import (
@@ -44,9 +46,9 @@ def checked_plane(run: Run, q: int | None, listed: ListedPlane | None) -> Plane 
         if isinstance(plane, CyclicPlane):
             run.show(difference_set=plane.differences)
         return plane
-    require(listed, "the residues are not a perfect difference set")
     if listed and pair:
-        shared = [x + listed.first for x in plane.common(*pair)]
+        common = np.intersect1d(listed.line(pair[0]), listed.line(pair[1]))
+        shared = (common + listed.first).tolist()
         run.show(offending_lines=[i + listed.first for i in pair], shared_points=shared)
         rows = f"Rows {pair[0] + 1} and {pair[1] + 1} share {len(shared)} points, not 1."
         alone = f"Row {pair[0] + 1} has {len(shared)} points, not {q + 1}."

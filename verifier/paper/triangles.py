@@ -17,6 +17,7 @@ from verifier.kernel.run import Run
 from verifier.paper import constructions
 
 MAX_M = 14  # at the paper's n, the bound (10) then has 69,000 digits
+MAX_N = 1 << MAX_M - 1
 MAX_TABULATED = 2  # the largest n whose whole class is a table
 MAX_STEPS = 8  # ... whose 2^2n orientations at each vertex are listed
 MAX_GRAPH = 256  # ... whose graph is built
@@ -129,10 +130,11 @@ def _steps(run: Run, n: int, m: int) -> Fraction:
 def _counting(run: Run, n: int, m: int) -> tuple[Graph, Fraction, Fraction]:
     """The graph, E[C], and the least chance of a witness's event, with all steps asserted."""
     counts, p = run.compute("graph", graph, n), Fraction(1, 2**m)
-    run.asserts(
-        f"there are 3N² = {3 * n**2:,} edges, and each vertex has degree 2N = {2 * n:,}",
-        counts.edges == 3 * n**2 and counts.degrees == {2 * n},
-    )
+    if n <= MAX_GRAPH:  # beyond, the counts are these very formulas
+        run.asserts(
+            f"there are 3N² = {3 * n**2:,} edges, and each vertex has degree 2N = {2 * n:,}",
+            counts.edges == 3 * n**2 and counts.degrees == {2 * n},
+        )
     cyclic = _steps(run, n, m) if n <= MAX_STEPS else counts.triangles * witnesses(1)[1]
     run.asserts("E[C] = N³/4", cyclic == Fraction(n**3, 4))
     # Of the edges at a, neither f nor the target e precedes f.
@@ -183,8 +185,6 @@ def _optimum(run: Run, n: int, m: int, known: Interval) -> Iterator[Interval]:
     """Ever better bounds on the least error. `known.lower` is the share of the triangles."""
     edges, last = constructions.tripartite_edges(n), 2 * n - 2
     weights = [(2**m - 1) ** k << m * (last - k) for k in range(last + 1)]
-    if len(edges) > orientations.MAX_EDGES or weights[0] > orientations.MAX_WEIGHT:
-        return
     counted = run.compute("orbits", orientations.orbits, edges, _renamings(n))
     shards = np.split(counted, range(_ORBITS_PER_SHARD, len(counted), _ORBITS_PER_SHARD))
     lower, unit = known.lower or 0, Fraction(1, len(edges) << len(edges) + m * (last + 1))
@@ -198,7 +198,7 @@ def _optimum(run: Run, n: int, m: int, known: Interval) -> Iterator[Interval]:
 @claim(
     "thm4-local",
     Param("m", whole(1, MAX_M), "the sample size", default=2),
-    Param("n", whole(1, 1 << MAX_M), "the size N of each part; by default the paper's 2^(m−1)"),
+    Param("n", whole(1, MAX_N), "the size N of each part; by default the paper's 2^(m−1)"),
     paper=("4.6", "(10)"),
     infinitary="That the bound holds for every m at once, so that no local regularizer learns the "
     "union of the components.",
@@ -233,7 +233,8 @@ def local(run: Run, m: int, n: int | None) -> None:
     if n > MAX_STEPS:
         counted = "counted in the graph" if n <= MAX_GRAPH else "counted by formula"
         run.note(f"At this N the steps of lemma4-triangles are not replayed; edges are {counted}.")
-    if sound and n <= 3:
+    small = counts.edges <= orientations.MAX_EDGES
+    if sound and small and 2 ** (m * (2 * n - 2)) <= orientations.MAX_WEIGHT:
         for better in _optimum(run, n, m, least):
             run.report(min_error=better)
     else:

@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 
 from verifier.kernel.fields import Ints
-from verifier.kernel.incidence import MaxIntersection, MinEdges, MinMaxInversions
+from verifier.kernel.incidence import MaxIntersection, MinEdges, MinMaxInversions, encodable
 from verifier.kernel.planes import CyclicPlane
 from verifier.kernel.question import Evidence
 from verifier.provers import Job, ilp, proves
@@ -110,7 +110,7 @@ def by_degree(question: MinMaxInversions, job: Job) -> Iterator[Evidence]:
 def inversions_by_sat(question: MinMaxInversions, job: Job) -> Iterator[Evidence]:
     from verifier.provers import sat
 
-    vertices = range(3 * question.plane.size)
+    vertices = encodable(question.plane.q)
     yield {"by": "regularizer", "psi": list(vertices[::-1])}
     while bound := int(job.answer.upper or 0):
         cnf = question.formula(bound)

@@ -10,6 +10,7 @@ from random import Random
 
 import numpy as np
 
+from verifier.kernel.incidence import encodable
 from verifier.kernel.planes import Residues
 from verifier.kernel.question import Evidence
 from verifier.provers import Job, proves
@@ -72,6 +73,8 @@ def _baby_steps(field: Field, cycle: Logs, count: int) -> Logs:
 @proves(Residues, "*")
 def singer(question: Residues, job: Job) -> Iterator[Evidence]:
     q, size = question.q, question.q**2 + question.q + 1
+    if job.method != "auto":
+        encodable(q)  # refuse now, and not after the plane has been built and checked
     field = Field(q)
     cycle = _cycle(field, size)
     stride = min(size, max(_BLOCK, isqrt(q * size // 5)))

@@ -38,6 +38,8 @@ def read(source: Any, context: Mapping[str, Any]) -> Learner | Menus | System:
         return _menus(columns.from_sheet(text.parse_sheet(source, content), KEYS))
     data = text.parse_json(source, content)
     with at(source):
+        if (data.get("choices") if isinstance(data, dict) else data) == []:
+            raise BadInput("there is no choice to explain")
         if isinstance(data, list):
             return _menus(columns.from_memory(data, KEYS, "menu"))
         return _learner(data)

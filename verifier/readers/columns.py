@@ -41,6 +41,8 @@ def from_sheet(sheet: Sheet, keys: Sequence[str]) -> Records:
             break
     if not set(keys) <= set(header):
         raise BadInput(f"{sheet.path}: no row names the columns {','.join(keys)}")
+    if not sheet.rows:
+        raise BadInput(f"{sheet.path}: there is no row below the names of the columns")
     width, positions = max(i for i, key in enumerate(header) if key) + 1, map(header.index, keys)
     if set(map(len, sheet.rows)) - {width}:
         for r, row in enumerate(sheet.rows):

@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import chain, count
 from numbers import Integral, Real
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 
@@ -44,7 +45,10 @@ def label(value: Any) -> str:
     text = str(value).strip()
     if "." in text and _DECIMAL.fullmatch(text) and Decimal(text) == int(Decimal(text)):
         return str(int(Decimal(text)))
-    return text if text.isascii() else text.encode(errors="backslashreplace").decode()
+    if text.isascii():
+        return text
+    # An accent may be a character of its own, as macOS saves it: the name is the same.
+    return normalize("NFC", text.encode(errors="backslashreplace").decode())
 
 
 @dataclass

@@ -10,10 +10,11 @@ import numpy as np
 from verifier.kernel.errors import BadInput
 from verifier.kernel.fields import Ints
 from verifier.kernel.planes import MAX_LISTED_ORDER, ListedPlane
+from verifier.readers.labels import label
 from verifier.readers.text import read_text
 
 _SEPARATORS = str.maketrans(',;[](){}"', " " * 9)
-_POINT = re.compile(r"[0-9]{1,9}(\.0*)?")
+_POINT = re.compile(r"[0-9]{1,9}")
 _FORM = "write one line of the plane per row, as point numbers between spaces"
 
 
@@ -53,9 +54,9 @@ def read(source: Any, context: dict[str, Any]) -> ListedPlane:
 def _points(place: str, row: str) -> Ints:
     words = row.split()
     if not ("".join(words).isdecimal() and row.isascii() and max(map(len, words)) < 10):
+        words = list(map(label, words))  # numpy saves 3 as 3.000000000000000000e+00
         if bad := next((word for word in words if not _POINT.fullmatch(word)), None):
             raise BadInput(f"{place}: {bad[:40]!r} is not a point number: {_FORM}")
-        words = [word.partition(".")[0] for word in words]
     points = list(map(int, words))
     if len(set(points)) < len(points):
         raise BadInput(f"{place}: a point is listed twice: {_FORM}, not an incidence matrix")
