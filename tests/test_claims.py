@@ -1,8 +1,9 @@
 """Sections 2 and 3, the owner learner and the appendices: values, limits and broken proofs."""
 
+import re
 from dataclasses import replace
 from fractions import Fraction
-from math import comb
+from math import comb, exp, log
 from random import Random
 
 import numpy as np
@@ -11,6 +12,7 @@ from agreement import claims as agreement
 from oracle import claims as oracle
 
 from verifier import BadInput, Interval, verify
+from verifier.kernel.errors import Stopped
 from verifier.paper import (
     appendix,
     chances,
@@ -55,6 +57,10 @@ REFERENCE = [
     ("lemmaA-halfset", {"k": 3}, {"probability": Fraction(2, 3)}),
     ("thmA-weighted", {}, {"max_loss": Fraction(1, 2), "max_psi": 1}),
     ("thmA-weighted", {"points": 3, "labels": 2}, {"classes": 21}),
+    ("propB-pathology", {"m": 2}, {"probability": Fraction(1, 4), "min_failure": Fraction(8, 25)}),
+    ("thm3-no-envelope", {"m": 1}, {"pac_error": Fraction(1, 16) + Fraction(15, 16) / 8}),
+    ("thm3-poisoned", {"m": 215, "hidden": 1}, {"n": 2}),
+    ("thm3-sublinear", {"m": 4, "r": 2}, {"rejection": Fraction(1, 16)}),
     ("propB-pathology", {}, {"probability": Fraction(1, 5**5)}),
     ("propB-pathology", {"m": 12}, {"min_failure": Fraction(4, 5) ** 12 / 2}),
 ]
@@ -65,6 +71,59 @@ def test_reference_values(claim, params, values, certified):
     result = certified(verify(claim, **params))
     assert result.verdict == "holds"
     assert {name: result.values[name] for name in values} == values
+
+
+@pytest.mark.parametrize(
+    ("claim", "params", "cases"),
+    [
+        # Each target, with the sample 1, 2, 3 and with every other one.
+        ("propB-pathology", {"m": 3}, (2 + 3) * 4**3),
+        # N is cut down to 2. Two steps for each point drawn, and the formula.
+        ("lemmaA-halfset", {"k": 2, "n": 3, "m": 1}, 2 * 6 + 1),
+        ("lemma3-tree-learner", {"depth": 1}, 2 * 8),
+    ],
+)
+def test_the_steps_are_run_on_every_case(claim, params, cases):
+    counts = re.findall(r"\((\d+) cases\)|(matches the best)", str(verify(claim, **params)))
+    assert sum(int(count or 1) for count, _ in counts) == cases
+
+
+def test_the_marker_learner_meets_every_target_and_sample():
+    steps = poisoned._learn(2, 1)
+    hypotheses, points = (6 + 1) + (20 + 2) + 1, 4 + 6
+    assert (steps.cases.total(), len(steps.cases)) == (hypotheses * comb(points + 2, 3), 4)
+    assert not steps.failures
+
+
+@pytest.mark.parametrize(("m", "useless"), [(8, True), (64, False)])
+def test_the_bounds_of_the_marker_lemma(m, useless):
+    result = verify("lemmaA-marker", m=m, grid=1)
+    printed, repaired = 5 * exp(-m * (1 - log(2)) / 8), 4 * exp(-m * (7 - log(8)) / 32)
+    assert float(result.values["paper_bound"].lower) == pytest.approx(printed)
+    assert float(result.values["pigeonhole_bound"].upper) == pytest.approx(repaired)
+    assert bool(result.notes) == useless
+
+
+@pytest.mark.parametrize(("class_", "notes"), [("hexagon", 0), ("hexagon+tripartite:n=1", 1)])
+def test_a_class_that_the_paper_joins_otherwise_gets_a_note(class_, notes):
+    assert len(verify("lemma2-range", class_=class_).notes) == notes
+
+
+def test_an_integer_that_the_bounds_leave_open_stops_the_claim():
+    with pytest.raises(Stopped):
+        poisoned.settled([8, 9])
+
+
+def test_hoeffdings_bound_at_the_claims_own_sizes():
+    def hoeffding(unseen, outside, k):
+        """Of the unseen points of T, on average a share outside/pool lies outside B."""
+        return exp(-2 * (unseen * outside / (k + 100 + unseen) - k / 5) ** 2 / unseen)
+
+    low, _ = chances.hidden_halfset(5_000, 100, 3_500)
+    assert float(1 - low) == pytest.approx(hoeffding(1_500, 5_000, 5_000), rel=1e-9, abs=0)
+    low, high = chances.interpolation_fails(100, 5_000, 3_500)
+    assert float(high - low) == pytest.approx(hoeffding(1_500, 5_100, 5_000), rel=1e-6, abs=0)
+    assert "Hoeffding" in str(verify("lemmaA-halfset", k=100, n=10, m=20))
 
 
 @pytest.mark.parametrize("kind", agreement.KINDS)
@@ -126,6 +185,8 @@ def test_a_shortened_sum_or_power_holds_the_exact_chance(markers, m):
         ("thm3-sublinear", {"class_": "cantor:points=18"}, "lower m or the class"),
         ("thm3-error-scale", {"a": 11, "m": 10}, "from 0 to m = 10"),
         ("lemma3-tree-learner", {"d": 3, "depth": 9}, "lower d or depth"),
+        ("lemma3-tree-learner", {"depth": 4, "grid": 92}, "coarser grid"),
+        ("thmA-weighted", {"class_": "incidence:q=2", "m": 4}, "in memory"),
         ("lemma3-tree-learner", {"epsilon": 1}, "strictly between 0 and 1"),
         ("lemma3-dichotomy", {"d": 6, "depth": 3}, "keep d × depth to 16"),
         ("cor3-disambiguation", {"d": 12, "depth": 16}, "too large to tabulate"),
@@ -202,6 +263,19 @@ def _unrevealed(h, large, sample):
     return h in large.fallbacks and all(y < OWN for _, y in sample)
 
 
+def deaf(choose):
+    """A learner that drops the private examples, unless there are no others."""
+    return lambda self, sample: choose(self, [e for e in sample if e[1] < OWN] or sample)
+
+
+def unfitting(learner):
+    def broken(cells, small, large, sample):
+        h = learner(cells, small, large, sample)
+        return 0 if h < small.fallbacks.stop and all(y < OWN for _, y in sample) else h
+
+    return broken
+
+
 def first_block(learner):
     return lambda supports, block, sample: learner(supports, block, sample[:1])
 
@@ -218,6 +292,7 @@ def two_public_points(cells):
     cells[:, :2] = ZERO + np.array([[h & 1, h >> 1 & 1] for h in range(len(cells))])
 
 
+SMALL = {"thm3-poisoned": {"m": 215, "hidden": 1}, "propB-pathology": {"m": 3}}
 BROKEN = [
     ("lemma2-range", constructions, "join", assign((0, -1), STAR), "active on two"),
     ("lemma2-range", constructions, "join", assign((-1, -1), ZERO), "and no other"),
@@ -225,9 +300,13 @@ BROKEN = [
     ("lemma3-tree-learner", tree.TreeLearner, "choose", shallowest, "P[loss > ε]"),
     ("lemma3-tree-learner", constructions, "build", assign((0, 5), OWN + 1), "reveals"),
     ("lemma3-tree-learner", constructions, "build", assign((-1, 1), ZERO), "deepest"),
+    ("lemma3-tree-learner", tree.TreeLearner, "choose", deaf, "reveals"),
     ("lemma3-dichotomy", tree, "children", lambda f: lambda v, d: f(v, d)[1:], "misses a path"),
     ("lemma3-dichotomy", tree, "patterns", lambda f: lambda d: f(d)[1:], "pseudocube"),
     ("thm3-no-envelope", tree, "outputs", use(lambda _: np.indices((2, 2)).T.reshape(4, 2)), "2m"),
+    ("thm3-no-envelope", tree, "outputs", lambda f: lambda _: f("00"), "errs somewhere"),
+    ("thm3-poisoned", poisoned, "marker_learner", unfitting, "consistent small-block"),
+    ("lemmaA-halfset", appendix, "_mean_bound", lambda f: lambda *x: f(*x) * 9 / 10, "overlap"),
     ("thm3-no-envelope", constructions, "public_bits", leaking, "changes no other"),
     ("cor3-disambiguation", constructions, "build", altered(two_public_points), "VC dimension"),
     ("thm3-poisoned", poisoned, "marker_learner", most_observed, "least-observed"),
@@ -264,6 +343,6 @@ BROKEN = [
 @pytest.mark.parametrize(("claim", "home", "name", "breaking", "step"), BROKEN)
 def test_a_broken_proof_is_refuted(claim, home, name, breaking, step, monkeypatch):
     monkeypatch.setattr(home, name, breaking(getattr(home, name)))
-    result = verify(claim, jobs=1)
+    result = verify(claim, jobs=1, **SMALL.get(claim, {}))
     assert result.verdict == "refuted"
     assert any(line.split()[:1] == ["false"] and step in line for line in str(result).splitlines())

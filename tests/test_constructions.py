@@ -48,6 +48,11 @@ def test_sizes_and_values(text, shape, values):
     assert tuple(result.values.values()) == values
 
 
+def test_the_smallest_classes_of_words():
+    assert list(map("".join, rows("hexagon"))) == ["00", "01", "11", "12", "22", "20"]
+    assert rows("tournament:vertices=2") == [("v0", "v1")]
+
+
 def test_the_classes_of_private_labels():
     assert private_sets("cantor:points=6") == list(combinations(range(6), 3))
     assert private_sets("poisoned:n=1") == sorted([*combinations(range(4), 2), (3,)])

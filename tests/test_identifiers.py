@@ -33,6 +33,7 @@ def test_honest_evidence_on_both_sides_of_the_boundary():
         {"by": "points", "points": [0, 1]},
         {"by": "points", "points": [0, 1, 1]},
         {"by": "points", "points": [0, 1, -1]},
+        {"by": "points", "points": [0, 1, 2, 2]},
         {"by": "counting", "size": 2},
         {"by": "counting", "size": -3},
         {"by": "pairs", "size": 3},
@@ -48,6 +49,12 @@ def test_forged_identifiers(evidence, both_ways):
     honest = {"size": 2, "pairs": PAIRS, "proof": refutation()} if evidence["by"] == "pairs" else {}
     with pytest.raises(Invalid):
         SINGLETONS.check(honest | evidence)
+
+
+def test_a_huge_formula_is_refused_before_it_is_built():
+    wide = LeastIdentifier(np.eye(2, 1_000_000, dtype=np.int64))
+    with pytest.raises(Invalid, match="too large"):
+        wide.check({"by": "pairs", "size": 1, "pairs": [[0, 1]] * 30, "proof": b""})
 
 
 def test_forged_models_and_refutations(both_ways):

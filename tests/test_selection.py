@@ -116,6 +116,21 @@ def test_too_many_version_spaces_are_refused_early(claim, shape, cause):
         verifier.verify(claim, class_=np.random.default_rng(0).integers(0, 2, shape))
 
 
+def test_the_ranges_of_learners_that_choose_from_two_version_spaces():
+    assert fallback.ranges(3, [0b011, 0b110]).tolist() == [0b010, 0b011, 0b101, 0b110]
+
+
+def test_the_order_of_example_5_8():
+    table = constructions.build("reveal:n=1,background=true")
+    assert disagreement.fallbacks_first(table) == [1, 2, 2, 0]
+
+
+def test_the_maxima_are_over_every_regularizer():
+    rows = [[0, 0], [2, 0], [0, 3], [4, 4]]  # d_OD is 2 if the first is last, and can be 1
+    values = verifier.verify("thm5-disagreement", class_=rows).values
+    assert (values["max_graph"], values["max_d_od"], values["least_d_od"]) == (2, 2, 1)
+
+
 def everything(psi, space):
     """A learner that may output any consistent hypothesis."""
     return np.full(len(psi), space)
@@ -149,6 +164,7 @@ BREAKAGES = [
     ("ex5-reveal", constructions, "reveal", lambda n: constructions.cantor(2)),
     ("ex5-blockers", disagreement, "markers_first", lambda cells, _: [0] * len(cells)),
     ("ex5-blockers", disagreement, "markers_first", lambda cells, _: (cells > 0).sum(1).tolist()),
+    ("ex5-blockers", disagreement, "markers_first", lambda cells, _: [0] * 17 + [*range(1, 16)]),
     ("ex5-blockers", constructions, "blockers", edited(constructions.blockers, 0, 0, OWN)),
 ]
 
@@ -167,7 +183,7 @@ def test_a_broken_construction_or_learner_is_refuted(claim, module, name, broken
         ("thm5-fallback-core", {"class_": "cantor:points=8"}, "up to 22 hypotheses"),
         ("thm5-fallback-core", {"hypotheses": 1}, "nothing to check"),
         ("thm5-disagreement", {"labels": 2}, "up to 7 hypotheses"),
-        ("thm5-disagreement", {"regularizer": [0, 1]}, "class"),
+        ("thm5-disagreement", {"regularizer": [0, 1]}, "needs a class"),
         ("ex5-completions", {"points": 5}, "even"),
         ("ex5-reveal", {"n": 6}, "from 1 to 5"),
     ],
