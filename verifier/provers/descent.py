@@ -10,6 +10,7 @@ A move changes one pick or level, or takes one value of ψ to its best place. Th
 of the breakout method (Morris, 1993). The tasks that fail most are the ones in conflict.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -26,7 +27,7 @@ FREE, ORDER, LEVELS, SHIFTS = range(4)
 _MODES = {"hard": ORDER, "local": ORDER, "weighted": LEVELS, "weighted_fixed": SHIFTS}
 _WINDOW = 12  # decisions of a failing task that one step looks at
 _CALL = 100_000_000  # work in one call of the loop
-_RUN = 1_000  # the shortest run, in multiples of the size
+_LAP = 400  # the shortest run, in multiples of the size
 _GOLDEN = 0.6180339887498949
 _interpreted = 0  # work in this process so far: many tiny searches also pay for compiling
 
@@ -69,45 +70,54 @@ class Descent:
         self._options = _bounds(choices.decision, decisions), node, mistakes, choices.decision
         self._links = _bounds(task, count), touching, _bounds(node[occurs], nodes), occurs
         self.size = options + len(amount)
-        self._run = _RUN * (30 if family.per_point or self.mode == FREE else 1)
+        self._lap = _LAP * self.size * (75 if family.per_point or self.mode == FREE else 1)
         self._m = tasks.samples.shape[1]
         self._start = cheapest(choices) if self.mode == FREE else _consistent(choices)
         self._random, self._seed = np.array([12345 + seed]), seed
         self.blame, self.picks, self.psi = np.zeros(count), self._start.copy(), np.zeros(nodes)
 
     def improve(self, cap: int, goal: int, work: int) -> Iterator[None]:
-        """Yield at each better learner, from one that costs at most `cap` down to `goal`."""
-        global _interpreted
-        cap, goal = cap >> self._shift, goal >> self._shift
-        for state, call in self._calls(work):
-            loop: Any = jit.fastest(_descend, _interpreted + 4 * call)
-            arrays: Any = self._charges, self._options, self._links
-            if loop is _descend:  # lists are quicker to index
-                arrays = [tuple(array.tolist() for array in group) for group in arrays]
-            found, spent = loop(*arrays, state, self.mode, self._m, float(cap), float(goal), call)
-            _interpreted += 4 * spent * (loop is _descend)
-            if found <= cap:
-                cap = int(found) - 1
-                yield
-            if cap < goal:
-                return
+        """Yield at each better learner, from one that costs at most `cap` down to `goal`.
 
-    def _calls(self, work: int) -> Iterator[tuple[Any, int]]:
-        """The first few of an order soon stop changing, so runs restart, as in Luby's sequence."""
+        The first few of an order soon stop changing, and they decide whether a run can succeed.
+        So runs race: one gets twice as long only if it fails fewer tasks than most did at its age.
+        """
+        cap, goal = cap >> self._shift, goal >> self._shift
         # Most searches end early, so the first call is short, and may need no compiling.
-        longest, run, length = 20_000 + 4 * self.size, 1, 1
-        while work > 0:
-            self._seed += ROUNDS
-            psi = np.arange(1.0, len(self.psi) + 1) ** 2 * (self._seed * _GOLDEN % 1) % 1
-            state = psi, self._start.copy(), np.ones(len(self.blame)), self.blame, self._random
-            # Halving the weights now and then helps `weighted` on some classes, and hurts on others.
-            forgets = self.mode == LEVELS and self._seed // ROUNDS % 4 != 1
-            left = min(work, length * self._run * self.size)
-            while left > 0:
-                call, longest = min(left, longest), _CALL
-                yield (*state, self.psi, self.picks, forgets), call
-                left, work = left - call, work - call
-            run, length = (run + 1, 1) if run & -run == length else (run, 2 * length)
+        longest, records = 20_000 + 4 * self.size, defaultdict[int, list[float]](list)
+        state, age, left = self._fresh(), 0, self._lap
+        while work > 0 and cap >= goal:
+            call, longest = min(work, left, longest), _CALL
+            found, ease = self._call(state, cap, goal, call)
+            work, left = work - call, left - call
+            if found <= cap:
+                cap, left = int(found) - 1, self._lap << age
+                records.clear()
+                yield
+            elif not left:
+                records[age].append(ease)
+                if sum(other >= ease for other in records[age]) <= 0.3 * len(records[age]):
+                    age, left = age + 1, self._lap << age
+                else:
+                    state, age, left = self._fresh(), 0, self._lap
+
+    def _fresh(self) -> tuple[Any, ...]:
+        self._seed += ROUNDS
+        psi = np.arange(1.0, len(self.psi) + 1) ** 2 * (self._seed * _GOLDEN % 1) % 1
+        # Halving the weights now and then helps `weighted` on some classes, and hurts on others.
+        forgets = self.mode == LEVELS and self._seed // ROUNDS % 8 != 1
+        moving = psi, self._start.copy(), np.ones(len(self.blame)), self.blame, self._random
+        return (*moving, self.psi, self.picks, forgets)
+
+    def _call(self, state: Any, cap: int, goal: int, work: int) -> tuple[float, float]:
+        global _interpreted
+        loop: Any = jit.fastest(_descend, _interpreted + 4 * work)
+        arrays: Any = self._charges, self._options, self._links
+        if loop is _descend:  # lists are quicker to index
+            arrays = [tuple(array.tolist() for array in group) for group in arrays]
+        found, ease, spent = loop(*arrays, state, self.mode, self._m, cap * 1.0, goal * 1.0, work)
+        _interpreted += 4 * spent * (loop is _descend)
+        return found, ease
 
 
 def _descend(
@@ -120,8 +130,8 @@ def _descend(
     cap: float,
     goal: float,
     work: int,
-) -> tuple[float, int]:
-    """The least worst cost found, if that is at most `cap`, and the work done."""
+) -> tuple[float, float, int]:
+    """The least cost found up to `cap`, the mean gap between failing tasks, and the work done."""
     psi, pick, weight, blame, random, best_psi, best_pick, forgets = state
     first_charge, task, amount = charges
     mistakes, decision = options[2:]
@@ -135,7 +145,7 @@ def _descend(
     ledger = first_charge, task, amount, load, weight
     # With few tasks the weights cannot lead out of a local minimum, so a random move has to.
     patience = work if count > 100 else 20 + (mode != FREE) * len(psi)
-    found, t, spent, stalled, failures = np.inf, 0, 0, 0, 0
+    found, t, spent, stalled, failures, gaps, scans = np.inf, 0, 0, 0, 0, 0, 0
     while spent < work and cap >= goal:
         looked, t = 0, (t + 1) % count
         while looked < count and load[t] <= cap:
@@ -151,7 +161,7 @@ def _descend(
                 best_pick[d] = pick[d]
             cap, spent = found - 1, spent + (len(pick) + len(psi)) // 8
             continue
-        kick = stalled > patience
+        kick, gaps, scans = stalled > patience, gaps + looked, scans + 1
         change, new, culprit, steps = _best_pick(t, options, links, state, ledger, cap, mode, m)
         spent += steps
         if new >= 0 and (change < 0 or kick or (change == 0 and _draw(random, 3) > 0)):
@@ -168,7 +178,7 @@ def _descend(
             if forgets and failures % count == 0 and count > 100:
                 for other in range(count):
                     weight[other] = (weight[other] + 1) / 2
-    return found, spent
+    return found, gaps / max(scans, 1), spent
 
 
 @jit.inner

@@ -285,7 +285,9 @@ class Search:
         while size * (2 if self.question.readable else 8) <= self.count:
             encoding = self._encoding(order[:size], _CLAUSES[self.round] // 2)
             for cap in sorted(set(self.caps), reverse=True):
-                cnf, outcome = self._solve(encoding, cap, _CONFLICTS[self.round] / 30)
+                cnf, outcome = self._solve(
+                    encoding, cap, _CONFLICTS[self.round] / (30 if self.round < 3 else 150)
+                )
                 if outcome.proof is not None:
                     yield self._refutation(cap, order[:size], cnf, outcome.proof)
                     break
