@@ -1,5 +1,5 @@
 import json
-from itertools import product
+from itertools import combinations, product
 from pathlib import Path
 from random import Random
 
@@ -10,9 +10,10 @@ from oracle import dimensions as oracle
 
 import verifier
 from verifier import BadInput, Interval, Invalid, provers
-from verifier.kernel import contours, shattering
+from verifier.kernel import contours, cores, shattering
 from verifier.kernel import dimensions as questions
-from verifier.kernel.contours import FallbackCore, LeastOrderedDimension, OrderedDimension
+from verifier.kernel.contours import LeastOrderedDimension, OrderedDimension
+from verifier.kernel.cores import FallbackCore
 from verifier.kernel.dimensions import AnyPseudocube, Dimension, Disambiguation
 from verifier.kernel.question import Answer
 from verifier.provers import dimensions as prover
@@ -134,11 +135,22 @@ def test_a_time_limit_leaves_bounds_on_every_value(certified):
     assert (stopped.verdict, stopped.values) == ("undecided", {"size": Interval()})
 
 
-def test_past_the_limit_on_pairs_there_are_only_bounds(monkeypatch):
+def test_past_the_limit_on_pairs_there_are_bounds_and_a_stuck_cube(monkeypatch, certified):
     monkeypatch.setattr(contours, "MAX_HYPOTHESES", 10)
-    result = verifier.dim("cantor:points=6", SEVEN[4:])
+    monkeypatch.setattr("verifier.provers.contours.MAX_HYPOTHESES", 10)
+    result = certified(verifier.dim("cantor:points=6", SEVEN[4:]))
     assert result.verdict == "undecided"
-    assert list(result.values.values()) == [Interval(1, 19), Interval(1, 3), Interval(1, 3)]
+    assert list(result.values.values()) == [Interval(1, 19), 3, Interval(1, 3)]
+    assert [note.split()[0] for note in result.notes] == ["fallback_core", "d_sod"]
+    assert len(result.witness["d_od"]["stuck"]) == 8
+    assert verifier.dim(baseline.random_class(10, 4, 2, 0), SEVEN[4:]).verdict == "solved"
+
+
+def test_the_best_order_does_not_bound_a_given_one(monkeypatch):
+    monkeypatch.setattr(contours, "MAX_HYPOTHESES", 2)  # the prover still offers its best order
+    rows = [(0, 0), (0, 1), (2, 0), (3, 3)]
+    assert baseline.d_od(rows) == 1
+    assert verifier.dim(rows, "d_od", regularizer=[0] * 4).values["d_od"] == Interval(1, 2)
 
 
 @pytest.mark.parametrize(
@@ -155,6 +167,7 @@ def test_past_the_limit_on_pairs_there_are_only_bounds(monkeypatch):
         ("pseudocube --dim 40 --labels 2", "words"),
         ("pseudocube --dim 9 --labels 9 --natarajan 1", "limit"),
         ("pseudocube tripartite:n=2 --dim 3 --method sat", "limit"),
+        ("thm5-disagreement --regularizer instances/dinners-psi.json", "needs a class"),
     ],
 )
 def test_bad_input_names_its_cause(words, cause, command):
@@ -239,10 +252,62 @@ def test_exhaustion_brackets_the_least_core_wherever_it_stops(shape):
     rows = baseline.random_class(*shape, seed=2)
     least = verifier.dim(rows, "fallback_core", method="ilp").values["fallback_core"]
     assert verifier.dim(rows, "fallback_core").values["fallback_core"] == least
-    for nodes in [*range(12), 10**9]:
-        answer = FallbackCore(np.array(rows)).check({"by": "exhaustion", "nodes": nodes})
-        assert answer.lower <= least <= (answer.upper or least)
-    assert answer.exact or shape[1] == 3  # with few points, version spaces are larger than pairs
+    question, height = FallbackCore(np.array(rows)), len(rows)
+    for pairs in ([], list(combinations(range(height), 2))):
+        given = {"by": "exhaustion", "order": list(range(height))[::-1], "pairs": pairs}
+        for size, nodes in product([height - least + 1, height - least, 0], [0, 1, 7, 10**9]):
+            answer = question.check(given | {"size": size, "nodes": nodes})
+            assert answer.lower <= min(least, height - size)
+            assert (answer.upper or least) >= least
+            assert nodes or answer.lower == 0
+    assert answer.exact
+
+
+def most_independent(near, free):
+    if not free:
+        return 0
+    v = min(free, key=lambda v: len(near[v] & free))
+    return 1 + max(most_independent(near, free - near[u]) for u in near[v] & free)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_search_for_independent_sets_misses_none(seed, monkeypatch):
+    """With a size just below the largest, every unsound bound has its chance to hide the set."""
+    monkeypatch.setenv("VERIFY_COMPILE", "never")
+    monkeypatch.setattr(cores, "BITS", [62, 5][seed % 2])
+    random = np.random.default_rng(seed)
+    for _ in range(40):
+        count = random.integers(1, 24)
+        joined = np.triu(random.random((count, count)) < random.uniform(0.15, 0.45), 1)
+        joined |= joined.T
+        near = [{v, *np.flatnonzero(row)} for v, row in enumerate(joined)]
+        most = most_independent(near, set(range(count)))
+        found, ended = cores.independent(joined, joined[:0], most - 1, 10**9)
+        assert (len(found), ended) == (most, True)
+        assert not joined[np.ix_(found, found)].any()
+
+
+def test_a_core_by_local_search_and_descending_bounds(monkeypatch, certified):
+    rows = baseline.random_class(70, 8, 2, seed=1)
+    least = verifier.dim(rows, "fallback_core").values
+    monkeypatch.setattr("verifier.provers.cores._QUICK", 0)
+    assert certified(verifier.dim(rows, "fallback_core")).values == least
+    assert least == {"fallback_core": baseline.fallback_core(rows)}
+
+
+@pytest.mark.parametrize("shape", [(22, 6, 3, 1), (20, 7, 2, 2), (12, 9, 3, 0), (9, 66, 2, 0)])
+def test_d_sod_by_local_search_and_by_lazy_formulas(shape, monkeypatch, certified):
+    rows = baseline.random_class(*shape)
+    least = verifier.dim(rows, "d_sod", method="sat").values
+    monkeypatch.setattr("verifier.provers.contours._SMALL", 0)
+    monkeypatch.setattr("verifier.provers.contours._EAGER", 0)
+    monkeypatch.setattr(contours, "_FEW", 0)
+    assert certified(verifier.dim(rows, "d_sod")).values == least
+
+
+def test_a_wide_formula_is_refused_before_it_is_built():
+    with pytest.raises(BadInput, match="limit"):
+        Dimension(np.zeros((4, 7000), dtype=int), "natarajan").formula(2)
 
 
 def refutation(cnf):
@@ -251,7 +316,10 @@ def refutation(cnf):
 
 PARTIAL = np.array([(0, 0), (0, 1), (1, 0), (1, -1)])
 LEAF = {"scale": 1, "rows": [0], "weights": [1]}
+SEARCH = {"order": range(6), "pairs": [], "size": 0, "nodes": 99}
 FORGED = [
+    (Dimension(HEXAGON, "ds", 1), "words", {"points": [0, 1], "rows": range(6)}),
+    (LeastOrderedDimension(SQUARE, False), "stuck", {"members": [0], "sets": [[0] * 64]}),
     (Dimension(HEXAGON, "natarajan"), "words", {"points": [0, 1], "rows": [0, 1, 2, 3]}),
     (Dimension(HEXAGON, "natarajan"), "words", {"points": [0, 1], "rows": list(range(6))}),
     (Dimension(HEXAGON, "natarajan"), "words", {"points": [0], "rows": [0, 1]}),
@@ -278,7 +346,13 @@ FORGED = [
     (Disambiguation(PARTIAL), "refutation", {"size": 2, "sets": [], "proof": b"1 0 0\n"}),
     (FallbackCore(HEXAGON), "core", {"members": [0, 2]}),
     (FallbackCore(HEXAGON), "core", {"members": [0, 1, 2]}),
-    (FallbackCore(HEXAGON), "exhaustion", {"nodes": -1}),
+    (FallbackCore(HEXAGON), "exhaustion", SEARCH | {"nodes": -1}),
+    (FallbackCore(HEXAGON), "exhaustion", SEARCH | {"size": -1}),
+    (FallbackCore(HEXAGON), "exhaustion", SEARCH | {"size": 7}),
+    (FallbackCore(HEXAGON), "exhaustion", SEARCH | {"order": [0, 1]}),
+    (FallbackCore(HEXAGON), "exhaustion", SEARCH | {"order": [0] * 6}),
+    (FallbackCore(HEXAGON), "exhaustion", SEARCH | {"pairs": [[0, 2], [1, 1]]}),
+    (FallbackCore(HEXAGON), "exhaustion", SEARCH | {"pairs": [[5, -1]]}),
     (FallbackCore(HEXAGON[:1]), "core", {"members": []}),
     (FallbackCore(HEXAGON), "branch-tree", {"groups": [[0, 1]], "bound": 2, "tree": [LEAF]}),
     (FallbackCore(HEXAGON), "branch-tree", {"groups": [[0, 1, 2]], "bound": 2, "tree": [LEAF]}),
@@ -304,7 +378,7 @@ def test_forged_evidence_is_rejected(question, rule, fields, both_ways):
 
 
 def test_a_refutation_fits_only_the_question_it_was_made_for(both_ways):
-    everywhere = {"size": 2, "sets": [[h, [0, 1]] for h in range(4)]}
+    everywhere = {"size": 2, "sets": [[h, 0, 1] for h in range(4)]}
     for made_for, other, fields in [
         (Dimension(HEXAGON, "natarajan"), Dimension(HEXAGON, "graph"), {"size": 2}),
         (Dimension(HEXAGON[:5], "ds"), Dimension(HEXAGON, "ds"), {"size": 2}),

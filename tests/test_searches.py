@@ -10,7 +10,7 @@ from oracle import dimensions as oracle
 
 from verifier.kernel import searches, shattering
 from verifier.kernel.errors import BadInput, Stopped
-from verifier.kernel.shattering import KINDS, Search, dimension, largest
+from verifier.kernel.shattering import KINDS, Search, dimension
 
 HEXAGON = [(0, 0), (0, 1), (1, 1), (1, 2), (2, 2), (2, 0)]
 
@@ -20,7 +20,8 @@ def codes(rows):
 
 
 def checked_dimension(table, kind):
-    found = largest(table, kind)
+    size = dimension(table, kind)
+    found = Search(table, kind, size).find() if size else None
     return len(found.checked(table, kind).points) if found else 0
 
 

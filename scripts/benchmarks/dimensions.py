@@ -14,6 +14,11 @@ RANDOM = [
     ("vc", (2000, 22, 2)),
     ("natarajan", (3000, 24, 5)),
     ("fallback_core", (200, 12, 3)),
+    ("fallback_core", (150, 10, 2)),
+    ("fallback_core", (120, 6, 3)),
+    ("d_sod", (100, 10, 2)),
+    ("d_sod", (100, 8, 4)),
+    ("d_sod", (300, 14, 3)),
 ]
 REACH = ["poisoned:n=2", "tripartite:n=2", "incidence:q=3", "tree:d=2,depth=3"]
 
@@ -33,11 +38,16 @@ def cases(folder, seed):
     yield Case("dim() hexagon", call("from verifier import dim", "dim('hexagon')"))
     yield against_baseline("ds", (30, 8, 3))
     yield against_baseline("d_od", (300, 10, 2), "d_od_greedy")
-    yield against_baseline("d_sod", (24, 6, 3))
+    yield against_baseline("d_od", (40, 8, 3))
+    yield against_baseline("fallback_core", (80, 8, 2))
+    for shape in [(24, 6, 3), (40, 8, 3), (50, 12, 2)]:  # the second needs a refutation
+        yield against_baseline("d_sod", shape)
     for kind, shape in RANDOM:
         yield against_baseline(kind, shape, ratio=50, slow=True)
     for text in REACH:
         yield Case(f"dim {text}", command("dim", text), seconds=60, megabytes=2000)
+    words = "dim", "poisoned:n=2", "--kind", "d_od"
+    yield Case("dim d_od poisoned:n=2", command(*words), seconds=60, megabytes=2000)
     for labels in (6, 7):
         words = "pseudocube", "--dim", 3, "--labels", labels, "--natarajan", 1
         yield Case(f"pseudocube dim=3 labels={labels}", command(*words))

@@ -1,12 +1,13 @@
-"""Fallback cores (5.1), and the ordered disagreement dimensions d_OD (5.6) and d_SOD (5.9).
+"""Version spaces, and the ordered disagreement dimensions d_OD (5.6) and d_SOD (5.9).
 
 Two hypotheses stand for the sample of all the points where they agree. Every sample that is
 consistent with both is part of it, so no other samples need to be looked at.
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import combinations
+from math import comb
 from typing import NamedTuple
 
 import numpy as np
@@ -17,12 +18,12 @@ from verifier.kernel.cnf import Cnf
 from verifier.kernel.dimensions import refuse_if_long
 from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
-from verifier.kernel.ilp import Program
 from verifier.kernel.question import Answer, Question, at_least, at_most
-from verifier.kernel.shattering import Shattered, largest
+from verifier.kernel.shattering import Search, Shattered
 from verifier.kernel.table import first_occurrences
 
 MAX_HYPOTHESES = 2_000
+_FEW = 100_000  # labels that numpy reads sooner than a search would end
 
 
 def version_space(codes: Ints, g: int, h: int) -> list[int]:
@@ -62,9 +63,42 @@ def rivals(codes: Ints, ranks: Ints, h: int, selected: bool) -> Ints:
     return np.array(below[ranks[below[first]] == ranks[below]])
 
 
+def unavoidable(codes: Ints, h: int, selected: bool) -> NDArray[np.bool_]:
+    """Those g for which Δ(g, h) is in the family of h whenever g is ranked at or below h.
+
+    For d_SOD they are the g whose Δ holds no smaller one but the empty set.
+    """
+    if not selected:
+        return np.ones(len(codes), dtype=bool)
+    sizes = (codes != codes[h]).sum(axis=1)
+    occurring, at = np.unique(sizes, return_inverse=True)
+    smaller = np.packbits((sizes > 0) & (sizes < occurring[:, None]), axis=1)
+    return np.array(~(version_spaces(codes, h) & smaller[at]).any(axis=1))
+
+
 def disagreements(codes: Ints, members: Ints, h: int) -> Ints:
     """The sets Δ(g, h), as a binary class."""
     return np.array(codes[members] != codes[h], dtype=np.int64)
+
+
+@lru_cache(maxsize=32)
+def subsets(width: int, size: int) -> Ints:
+    return np.array(list(combinations(range(width), size)), dtype=np.int64).reshape(-1, size)
+
+
+def shattered(codes: Ints, members: Ints, h: int, size: int) -> Shattered | None:
+    """Some `size` points that the members' disagreements with h shatter, if there are any."""
+    if len(members) < 1 << size:
+        return None
+    binary, width = disagreements(codes, members, h), codes.shape[1]
+    if comb(width, size) * size * len(members) > _FEW:
+        found = Search(binary, "vc", size).find()
+        return found and found._replace(rows=members[found.rows])
+    sets = subsets(width, size)
+    rows = np.full((len(sets), 1 << size), -1)  # a member for each pattern on each set
+    rows[np.arange(len(sets)), binary[:, sets] @ (1 << np.arange(size))] = members[:, None]
+    full = np.flatnonzero(rows.min(axis=1) >= 0)
+    return Shattered(sets[full[0]], rows[full[0]].copy()) if len(full) else None
 
 
 class Contour(NamedTuple):
@@ -77,8 +111,8 @@ def ordered_dimension(codes: Ints, ranks: Ints, selected: bool) -> tuple[int, Co
     size, witness = 0, None
     for h in np.argsort(-ranks, kind="stable").tolist():
         members = rivals(codes, ranks, h, selected)
-        if found := largest(disagreements(codes, members, h), "vc", above=size):
-            size, witness = len(found.points), Contour(h, found._replace(rows=members[found.rows]))
+        while found := shattered(codes, members, h, size + 1):
+            size, witness = size + 1, Contour(h, found)
     return size, witness
 
 
@@ -109,13 +143,15 @@ class LeastOrderedDimension(Question):
         return at_most(ordered_dimension(self.codes, np.argsort(order), self.selected)[0], order)
 
     def by_stuck(self, members: Json, sets: Json) -> Answer:
-        """Whichever member comes last, its disagreements with the others shatter its set."""
+        """Whichever member comes last, the other members give it a family that shatters its set."""
         members = fields.distinct(members, len(self.codes))
-        require(len(members) and not self.selected, "a stuck set is not empty, and is for d_OD")
         sets = fields.integers(sets, 0, self.codes.shape[1] - 1, (len(members), None))
+        require(1 << sets.shape[1] <= len(members), "the members are too few")
+        powers = 1 << np.arange(sets.shape[1])
         for h, points in zip(members.tolist(), sets, strict=True):
-            patterns = set(map(bytes, disagreements(self.codes[:, points], members, h)))
-            require(len(patterns) == 1 << len(points), "a set is not shattered")
+            sure = members[unavoidable(self.codes, h, self.selected)[members]]
+            patterns = (self.codes[np.ix_(sure, points)] != self.codes[h, points]) @ powers
+            require(len(set(patterns.tolist())) == 1 << len(points), "a set is not shattered")
         return at_least(sets.shape[1], members)
 
     def by_refutation(self, size: Json, sets: Json, proof: Json) -> Answer:
@@ -123,22 +159,26 @@ class LeastOrderedDimension(Question):
         return at_least(size)
 
     def formula(self, size: int, sets: list[Json]) -> Cnf:
-        """Satisfiable if, under some strict order, no listed [target, points] is shattered."""
-        height, width = self.codes.shape
+        """Satisfiable if, under some strict order, no listed [target, *points] is shattered."""
+        codes, (height, width) = self.codes, self.codes.shape
         refuse_if_long(height**3 + (2 * height + (1 << size)) * len(sets))
+        listed = fields.integers(sets, 0, max(height, width) - 1, (None, size + 1))
         cnf = Cnf(f"{'d_sod' if self.selected else 'd_od'}-{size}")
-
-        def before(g: int, h: int) -> int:
-            return cnf.var("before", g, h) if g < h else -cnf.var("before", h, g)
-
+        before = [[0] * height for _ in range(height)]
+        for g, h in combinations(range(height), 2):
+            before[g][h], before[h][g] = cnf.var("before", g, h), -cnf.var("before", g, h)
         for a, b, c in combinations(range(height), 3):
-            cnf.add(before(a, b), before(b, c), before(c, a))
-            cnf.add(before(b, a), before(c, b), before(a, c))
+            x, y, z = before[a][b], before[b][c], before[c][a]
+            cnf.clauses += [x, y, z], [-x, -y, -z]
 
         @cache
         def out(h: int, g: int) -> int:
-            others = version_space(self.codes, g, h) if self.selected else [h]
-            cnf.add(-cnf.var("out", h, g), *(before(u, g) for u in others if u != g))
+            """It implies that g is no rival of h."""
+            others = version_space(codes, g, h) if self.selected else [h]
+            ahead = [before[u][g] for u in others if u != g]
+            if len(ahead) == 1:
+                return ahead[0]
+            cnf.add(-cnf.var("out", h, g), *ahead)
             return cnf.var("out", h, g)
 
         @cache
@@ -147,71 +187,14 @@ class LeastOrderedDimension(Question):
             cnf.clauses += [[-missed, out(h, g)] for g in cell]
             return missed
 
-        for target, listed in sets:
-            h, points = fields.integer(target, 0, height - 1), fields.distinct(listed, width, size)
-            cells: list[list[int]] = [[] for _ in range(1 << size)]
-            patterns = (self.codes[:, points] != self.codes[h, points]) @ (1 << np.arange(size))
-            for g, pattern in enumerate(patterns.tolist()):
-                cells[pattern].append(g)
-            cnf.add(*(all_out(h, tuple(cell)) for cell in cells[1:]))  # h itself is in cell 0
+        targets, points = listed[:, 0], listed[:, 1:]
+        patterns = np.zeros((height, len(listed)), np.int64)
+        for i in range(size):
+            patterns += (codes[:, points[:, i]] != codes[targets, points[:, i]]) << i
+        for h, column in zip(targets.tolist(), patterns.T.tolist(), strict=True):
+            if len(set(column)) == 1 << size:  # or else no order shatters these points
+                cells: list[list[int]] = [[] for _ in range(1 << size)]
+                for g, pattern in enumerate(column):
+                    cells[pattern].append(g)
+                cnf.add(*[all_out(h, tuple(cell)) for cell in cells[1:]])  # h itself is in cell 0
         return cnf
-
-
-@dataclass(frozen=True, eq=False)
-class FallbackCore(Question):
-    """The size of a least non-empty set that meets the version space of every ambiguous sample."""
-
-    name = "fallback-core"
-    codes: Ints
-
-    def by_core(self, members: Json) -> Answer:
-        members = fields.distinct(members, len(self.codes))
-        require(is_core(self.codes, members), "this is no fallback core")
-        return at_most(len(members), members)
-
-    def by_exhaustion(self, nodes: Json) -> Answer:
-        """Branch and bound for the most hypotheses of which no two are a version space.
-
-        What a core leaves out is such a set. Of a clique of such pairs it takes at most one.
-        """
-        nodes, height = fields.integer(nodes, 0), len(self.codes)
-        rows = (np.unpackbits(version_spaces(self.codes, h), 1, height) for h in range(height))
-        paired = np.array([spaces.sum(axis=1) == 2 for spaces in rows])
-        order = np.argsort(paired.sum(axis=1), kind="stable")
-        packed = np.packbits(paired[np.ix_(order, order)], axis=1, bitorder="little")
-        near = [int.from_bytes(bytes(row), "little") for row in packed]
-        best: list[int] = []
-        stack = [(best, (1 << height) - 1, height)]
-        while stack and nodes:
-            out, free, most = stack.pop()
-            if most > len(best):
-                best, nodes, most, earlier = max(best, out, key=len), nodes - 1, len(out), 0
-                while clique := free & ~earlier:
-                    most += 1
-                    while clique:
-                        h = (clique & -clique).bit_length() - 1
-                        if most > len(best):
-                            stack.append(([*out, h], earlier & ~near[h], most))
-                        clique, earlier = clique & near[h], earlier | 1 << h
-        core = np.sort(np.delete(order, best))
-        lower = at_least(height - max([len(best), *(most for *_, most in stack)]))
-        return lower & at_most(len(core), core) if is_core(self.codes, core) else lower
-
-    def by_branch_tree(self, groups: Json, bound: Json, tree: Json) -> Answer:
-        return at_least(self.program(fields.items(groups)).lower_bound(bound, tree))
-
-    def program(self, groups: list[Json]) -> Program:
-        """A core meets the version space of each listed pair. Of a longer group, in which each pair
-        is a version space by itself, it leaves out at most one.
-        """
-        program, spaces = Program("fallback-core"), dict[tuple[int, int], list[int]]()
-        for h in range(len(self.codes)):
-            program.var("in the core", h, cost=1)
-        for listed in groups:
-            group = fields.distinct(listed, len(self.codes)).tolist()
-            pairs = list(combinations(group, 2))
-            spaces |= {p: version_space(self.codes, *p) for p in pairs if p not in spaces}
-            members = {h for pair in pairs for h in spaces[pair]}
-            require(len(pairs) == 1 or {len(spaces[p]) for p in pairs} == {2}, "not a group")
-            program.at_least([(h, 1) for h in sorted(members)], len(group) - 1)
-        return program

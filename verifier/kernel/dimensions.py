@@ -37,7 +37,7 @@ def _neighbours(cnf: Cnf, present: dict[Word, int], size: int) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Dimension(Question):
-    """The most points that are shattered. A `size` tells provers which bound is wanted."""
+    """The most points that are shattered. With a `size`, a witness has just so many."""
 
     name = "shattering"
     codes: Ints
@@ -46,7 +46,7 @@ class Dimension(Question):
 
     def by_words(self, points: Json, rows: Json) -> Answer:
         height, width = self.codes.shape
-        found = Shattered(fields.distinct(points, width), fields.distinct(rows, height))
+        found = Shattered(fields.distinct(points, width, self.size), fields.distinct(rows, height))
         return at_least(len(found.points), found.checked(self.codes, self.kind))
 
     def by_refutation(self, size: Json, proof: Json) -> Answer:
@@ -64,7 +64,7 @@ class Dimension(Question):
                 _neighbours(cnf, present, size)
             cnf.add(*cnf.variables.values())
             return cnf
-        refuse_if_long(height * size * (6 * width + (2 << size)))
+        refuse_if_long(height * size * (6 * width + (2 << size)) + (size - 1) * comb(width, 2))
         for i in range(size):  # the i-th point is x, and a row may be on side 0 or 1 of it
             cnf.add(*(cnf.var("point", i, x) for x in range(width)))
         for x, column in enumerate(self.codes.T.tolist()):

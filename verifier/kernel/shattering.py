@@ -35,7 +35,6 @@ class Shattered(NamedTuple):
     def checked(self, codes: Ints, kind: str) -> "Shattered":
         """Itself, once the definition has been evaluated on it."""
         words, size = codes[np.ix_(self.rows, self.points)], len(self.points)
-        require(len(set(self.points.tolist())) == size, "a point is repeated")
         require(words.size and words.min() >= 0, "the words are missing or undefined")
         if kind == "graph":
             words = (words != words[0]).astype(np.int64)
@@ -122,14 +121,6 @@ def ceiling(codes: Ints) -> int:
     return min(int(codes.shape[1]), len(codes).bit_length() - 1)
 
 
-def largest(codes: Ints, kind: str, above: int = 0) -> Shattered | None:
-    """A largest shattered set, if it has more than `above` points."""
-    best = None
-    while found := Search(codes, kind, above + 1).find():
-        best, above = found, above + 1
-    return best
-
-
 def dimension(codes: Ints, kind: str) -> int | None:
     """One of KINDS, by a search with no limit. None for `vc` where a point has three labels.
 
@@ -141,5 +132,7 @@ def dimension(codes: Ints, kind: str) -> int | None:
         raise ValueError(f"{kind} is none of {', '.join(KINDS)}")
     if kind == "vc" and codes.max() > 1 and not is_binary(codes):
         return None
-    best = largest(codes, kind)
-    return len(best.points) if best else 0
+    size = 0
+    while Search(codes, kind, size + 1).find():
+        size += 1
+    return size

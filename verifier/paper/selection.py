@@ -5,7 +5,6 @@ A set of hypotheses is a bit mask, and a regularizer is a row of ranks.
 
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from functools import cache, partial
 from itertools import product
 from typing import Any
@@ -43,7 +42,7 @@ def class_params(most: int) -> tuple[Param, ...]:
 CLASSES = class_params(MAX_ORDERED)
 PSI = Param(
     "regularizer",
-    replace(GLOBAL, name="optional_regularizers"),
+    GLOBAL,
     "with a class: one ψ, in place of every ψ",
 )
 

@@ -1,29 +1,30 @@
-"""Least fallback cores, and the orders with the least d_OD and d_SOD."""
+"""The orders with the least d_OD and d_SOD."""
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations, islice
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
 from math import comb
-from random import Random
 
 import numpy as np
 
 from verifier.kernel.contours import (
-    FallbackCore,
+    MAX_HYPOTHESES,
     LeastOrderedDimension,
     OrderedDimension,
     disagreements,
     rivals,
-    version_spaces,
+    shattered,
+    subsets,
+    unavoidable,
 )
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
-from verifier.kernel.shattering import ENDLESS, Search
-from verifier.provers import Job, ilp, proves, sat
+from verifier.provers import Job, proves, reordering, sat
 from verifier.provers.dimensions import shattered_sets, true_names, within_limit
 
-_QUICK_NODES = 10_000
-_ROUNDS = 12  # of local search without a better order
 _EAGER = 3_000_000  # clauses
+_SMALL = 26  # hypotheses that the solver orders sooner than numba would load
+_OPTIONS = {"inprocessing": 0, "stabilizeonly": 1}
 
 
 @proves(OrderedDimension)
@@ -31,9 +32,10 @@ def recompute(question: OrderedDimension, job: Job) -> Iterator[Evidence]:
     yield {"by": "recomputation"}
 
 
-def _peel(codes: Ints) -> Iterator[Evidence]:
-    """Put last whichever hypothesis costs least there. Costs only fall as others leave."""
-    left, last_first, size = np.ones(len(codes), dtype=bool), list[int](), 1
+def _peel(codes: Ints, selected: bool, size: int) -> Iterator[Evidence]:
+    """Put last whichever hypothesis must cost least there. Costs only fall as others leave."""
+    left, last_first = np.ones(len(codes), dtype=bool), list[int]()
+    sure = cache(lambda h: unavoidable(codes, h, selected))
     while left.any():
         witnesses, before = dict[int, tuple[Ints, Ints]](), -1
         while before < len(last_first):
@@ -41,9 +43,8 @@ def _peel(codes: Ints) -> Iterator[Evidence]:
             for h in np.flatnonzero(left).tolist():
                 if h in witnesses and left[witnesses[h][1]].all():
                     continue
-                members = np.flatnonzero(left)
-                if found := Search(disagreements(codes, members, h), "vc", size).find():
-                    witnesses[h] = found.points, members[found.rows]
+                if found := shattered(codes, np.flatnonzero(left & sure(h)), h, size):
+                    witnesses[h] = found
                 else:
                     left[h] = False
                     last_first.append(h)
@@ -59,44 +60,85 @@ def _central_first(codes: Ints) -> Ints:
     return np.argsort(-agreement, kind="stable")
 
 
-def _improved(question: LeastOrderedDimension, order: Ints, size: int) -> list[int] | None:
-    """An order in which no target's rivals shatter `size` points: move such targets forwards."""
-    random, places = Random(size), np.argsort(order).astype(float)
-    for _ in range(min(_ROUNDS, len(order))):
-        ranks = np.argsort(np.argsort(places, kind="stable"))
-        targets = [h for h, _ in _shattered(question, ranks, size, 1)]
-        if not targets:
-            return list(map(int, np.argsort(ranks)))
-        if 2 * len(targets) > len(order):
-            break
-        places = ranks.astype(float)
-        places[targets] *= [random.uniform(0.3, 1) for _ in targets]
-    return None
+def _cube(codes: Ints) -> list[int]:
+    """Hypotheses that come from one by making any of some disjoint changes, the smallest first.
+
+    A change is a set of points that each gain or lose their commonest label.
+    """
+    common = codes == [np.bincount(column).argmax() for column in codes.T]
+    masks = [int.from_bytes(bytes(row)) for row in np.packbits(common, axis=1)]
+    named, base = {mask: h for h, mask in enumerate(masks)}, masks[_central_first(codes)[-1]]
+    cube, used = [base], 0
+    for change in sorted((mask ^ base for mask in named if mask != base), key=int.bit_count):
+        if not change & used and all(mask ^ change in named for mask in cube):
+            cube, used = cube + [mask ^ change for mask in cube], used | change
+            if len(cube) > MAX_HYPOTHESES:
+                break
+    return [named[mask] for mask in cube]
+
+
+def _stuck_in_cube(codes: Ints) -> Iterator[Evidence]:
+    """For d_OD of a class that is too large to peel: what is stuck in a part is stuck in all."""
+    cube = np.array(_cube(codes))
+    for piece in islice(_peel(codes[cube], False, max(1, len(cube).bit_length() - 1)), 1):
+        if piece["by"] == "stuck":
+            yield piece | {"members": cube[piece["members"]]}
 
 
 @proves(LeastOrderedDimension, "auto", "sat")
 def least_order(question: LeastOrderedDimension, job: Job) -> Iterator[Evidence]:
-    """Find a good order, then close the gap by SAT."""
-    codes, height = question.codes, len(question.codes)
-    if job.method == "auto" and not question.selected:
-        yield from _peel(codes)
-    order = _central_first(codes)
-    yield {"by": "order", "order": order}
-    while job.method == "auto" and (
-        better := _improved(question, order, int(job.answer.upper or 0))
-    ):
-        yield {"by": "order", "order": (order := np.array(better))}
+    """Peeling settles d_OD. For d_SOD it bounds, local search improves, and SAT closes the gap."""
+    codes, auto = question.codes, job.method == "auto"
+    if len(codes) > MAX_HYPOTHESES:
+        yield from _stuck_in_cube(codes)
+        return
+    if not auto or question.selected:
+        yield {"by": "order", "order": _central_first(codes)}
+    if auto:
+        pieces = _peel(codes, question.selected, 2)
+        # On a small class, checking the bounds on the way would be most of the work.
+        yield from list(pieces)[-2:] if len(codes) < 200 else pieces
+        while len(codes) > _SMALL and (better := _reordered(question, job)) is not None:
+            yield {"by": "order", "order": better}
+    yield from _by_sat(question, job)
+
+
+def _reordered(question: LeastOrderedDimension, job: Job) -> Ints | None:
+    """An order that beats the best so far, if local search finds one."""
+    (height, width), size = question.codes.shape, int(job.answer.upper or 0)
+    order, sets = job.answer.upper_witness.copy(), set[tuple[int, ...]]()
+    patience = 10 * height  # sweeps
+    while more := {tuple(points) for _, *points in _shattered(question, order, size, 4)}:
+        sets |= more
+        few = comb(width, size) <= max(500, 4 * len(sets))
+        listed = subsets(width, size) if few else np.array(sorted(sets))
+        for sweep, left in enumerate(reordering.sweeps(question.codes, order, listed)):
+            patience -= 1
+            if not left:
+                break
+            if patience < 0 or (sweep > 10 and left * sweep > 50 * height):  # or it is hopeless
+                return None
+        else:
+            return None
+    return np.array(order)
+
+
+def _by_sat(question: LeastOrderedDimension, job: Job) -> Iterator[Evidence]:
+    """Raise the lower bound until an order meets it."""
+    (height, width), order = question.codes.shape, job.answer.upper_witness
     while True:
-        # The last bound but one is usually quick to prove, and is there if time runs out.
-        size = max(int(job.answer.lower or 0) + 1, int(job.answer.upper or 0) - 1)
-        few = height * height * comb(codes.shape[1], size) <= _EAGER
-        sets, batch = list[tuple[int, list[int]]](), 16
-        # First forbid sets that an order has shattered; then every set, if they are few.
-        while more := _shattered(question, np.argsort(order), size, batch):
-            sets = _shattered(question, order, size, None) if few and sets else sets + more
+        size, sets, batch = int(job.answer.lower or 0) + 1, list[list[int]](), 16
+        eager = height * height * comb(width, size) <= _EAGER
+        # Forbid every set if they are few, and otherwise those that some order has shattered.
+        while more := (
+            [[h, *points] for h in range(height) for points in subsets(width, size).tolist()]
+            if eager
+            else _shattered(question, order, size, batch)
+        ):
+            sets += more
             if not (cnf := within_limit(question, job, size, sets)):
                 return
-            outcome = sat.solve(cnf, job)
+            outcome = sat.solve(cnf, job, options=_OPTIONS)
             if outcome.model is None:
                 yield {"by": "refutation", "size": size, "sets": sets, "proof": outcome.proof}
                 break
@@ -104,92 +146,19 @@ def least_order(question: LeastOrderedDimension, job: Job) -> Iterator[Evidence]
             for g, h in true_names(cnf, outcome.model, "before"):
                 earlier[g], earlier[h] = earlier[g] - 1, earlier[h] + 1
             order = np.argsort(earlier)
+            if eager:
+                yield {"by": "order", "order": order}
         else:
             yield {"by": "order", "order": order}
 
 
 def _shattered(
-    question: LeastOrderedDimension, ranks: Ints, size: int, most: int | None
-) -> list[tuple[int, list[int]]]:
-    """For each target, so many sets that its rivals shatter, or all that any rivals could."""
-    codes, found = question.codes, []
+    question: LeastOrderedDimension, order: Ints, size: int, most: int
+) -> list[list[int]]:
+    """Each target, followed by points that its rivals shatter, for so many sets of points."""
+    codes, ranks, found = question.codes, np.argsort(order), []
     for h in range(len(codes)):
-        members = rivals(codes, ranks, h, question.selected) if most else np.arange(len(codes))
+        members = rivals(codes, ranks, h, question.selected)
         sets = shattered_sets(disagreements(codes, members, h), size)
-        found += [(h, points) for points in islice(sets, most)]
+        found += [[h, *points] for points in islice(sets, most)]
     return found
-
-
-def _least_spaces(codes: Ints) -> dict[tuple[int, ...], tuple[int, int]]:
-    """The version spaces that hold no smaller ambiguous one, each with a pair that gives it."""
-    found: dict[tuple[int, ...], list[tuple[int, int]]] = {}
-    for h in range(len(codes)):
-        spaces = np.unpackbits(version_spaces(codes, h)[:h], axis=1, count=len(codes)).view(bool)
-        sizes = spaces.sum(axis=1)
-        # In a least space every two members give the whole, so its last member finds it.
-        for g in np.flatnonzero(~spaces[:, h + 1 :].any(axis=1)).tolist():
-            members = np.flatnonzero(spaces[g])
-            if (sizes[members[:-1]] == sizes[g]).all():
-                found.setdefault(tuple(members.tolist()), []).append((g, h))
-    least: dict[tuple[int, ...], tuple[int, int]] = {}
-    pairs = {pair for space in found if len(space) == 2 for pair in found[space]}
-    for space in sorted(found, key=len):
-        if len(space) == 2 or pairs.isdisjoint(combinations(space, 2)):
-            least[space] = found[space][0]
-    return least
-
-
-def _greedy_core(height: int, spaces: list[tuple[int, ...]]) -> list[int]:
-    """Leave out the hypotheses that are in the fewest spaces, for as long as the rest is a core."""
-    within: list[list[int]] = [[] for _ in range(height)]
-    for number, space in enumerate(spaces):
-        for h in space:
-            within[h].append(number)
-    left, core = [len(space) for space in spaces], []
-    for h in sorted(range(height), key=lambda h: len(within[h])):
-        if any(left[number] == 1 for number in within[h]):
-            core.append(h)
-        else:
-            for number in within[h]:
-                left[number] -= 1
-    return sorted(core) or [0]
-
-
-def _cliques(height: int, pairs: Sequence[tuple[int, ...]]) -> list[tuple[int, ...]]:
-    """Maximal cliques that between them hold every pair."""
-    near: list[set[int]] = [set() for _ in range(height)]
-    for g, h in pairs:
-        near[g].add(h)
-        near[h].add(g)
-    cliques, covered = [], set[tuple[int, ...]]()
-    for g, h in pairs:
-        if (g, h) not in covered:
-            clique, common = [g, h], near[g] & near[h]
-            while common:
-                clique.append(max(sorted(common), key=lambda u: len(near[u] & common)))
-                common = common & near[clique[-1]]
-            cliques.append(tuple(sorted(clique)))
-            covered.update(combinations(cliques[-1], 2))
-    return cliques
-
-
-@proves(FallbackCore, "auto", "ilp")
-def least_core(question: FallbackCore, job: Job) -> Iterator[Evidence]:
-    height, spaces = len(question.codes), _least_spaces(question.codes)
-    pairs = [space for space in spaces if len(space) == 2]
-    if job.method == "auto" and not job.export:
-        yield {"by": "core", "members": _greedy_core(height, list(spaces))}
-        yield {"by": "exhaustion", "nodes": _QUICK_NODES}
-        if 20 * len(pairs) > height * height:  # on a dense graph, linear programs bound poorly
-            yield {"by": "exhaustion", "nodes": ENDLESS}
-    groups = _cliques(height, pairs) + [pair for space, pair in spaces.items() if len(space) > 2]
-    program = question.program(groups)
-    core = np.flatnonzero(ilp.optimum(program, job) or []).tolist() or [0]
-    yield {"by": "core", "members": core}
-    if tree := ilp.branch_tree(program, len(core)):
-        yield {
-            "by": "branch-tree",
-            "groups": groups,
-            "bound": len(core),
-            "tree": tree,
-        }

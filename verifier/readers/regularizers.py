@@ -15,9 +15,11 @@ _FORM = "a list with one number per hypothesis, or one such list per point"
 
 
 def read(source: Any, context: Mapping[str, Any]) -> Regularizer:
+    table = next((value for value in context.values() if isinstance(value, Table)), None)
+    if table is None:
+        raise BadInput("a regularizer needs a class")
     if isinstance(source, Regularizer):
         return source
-    table = next(value for value in context.values() if isinstance(value, Table))
     data = read_json(source) if is_path(source) else source
     with at(source if is_path(source) else "regularizer"):
         if hasattr(data, "to_dict") and str in map(type, getattr(data, "index", ())):

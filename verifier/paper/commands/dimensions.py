@@ -8,6 +8,7 @@ import numpy as np
 
 from verifier.kernel import contours, shattering
 from verifier.kernel.claim import TEXT, Kind, Param, claim, some_of, whole
+from verifier.kernel.cores import FallbackCore
 from verifier.kernel.dimensions import AnyPseudocube, Dimension, Disambiguation
 from verifier.kernel.errors import BadInput, Stopped
 from verifier.kernel.exact import Interval, Number
@@ -45,18 +46,30 @@ def measure(
         bits = np.where(codes < 0, -1, codes == codes.max(axis=0))
         return _witnessed(run, Disambiguation(bits), partial)
     if height > contours.MAX_HYPOTHESES:
-        run.note(f"{kind} is only bounded past {contours.MAX_HYPOTHESES:,} hypotheses.")
-        if kind == "fallback_core":
-            return Answer(1, height - 1)
-        graph = _shatter(run, codes, ["graph"])["graph"]
-        return Answer(max(1, (graph.lower or 0) // 2 if kind == "d_od" else 1), graph.upper)
+        answer = _bounded(run, codes, kind)
+        if not answer.exact:
+            run.note(f"{kind} is only bounded past {contours.MAX_HYPOTHESES:,} hypotheses.")
+        return answer
     if kind == "fallback_core":
-        return _witnessed(run, contours.FallbackCore(codes), Answer(1, height))
+        return _witnessed(run, FallbackCore(codes), Answer(1, height))
     # With two hypotheses, one that is not the first has both itself and the first as rivals.
     known, selected = Answer(min(1, ceiling), ceiling), kind == "d_sod"
     if regularizer is None:
         return _witnessed(run, contours.LeastOrderedDimension(codes, selected), known)
     return run.ask(contours.OrderedDimension(codes, ranks(regularizer), selected)) & known
+
+
+def _bounded(run: Run, codes: Ints, kind: str) -> Answer:
+    """A core or an ordered dimension, where there are too many pairs of hypotheses to visit."""
+    if kind == "fallback_core":
+        return Answer(1, len(codes) - 1)
+    graph = _shatter(run, codes, ["graph"])["graph"]
+    if kind == "d_sod":
+        return Answer(1, graph.upper)
+    known = Answer(max(1, (graph.lower or 0) // 2), graph.upper)
+    least = run.ask(contours.LeastOrderedDimension(codes, False), known)
+    # Only its lower bound holds for a given ψ as well.
+    return replace(known, lower=least.lower, lower_witness=least.lower_witness)
 
 
 def equals(answer: Answer, value: int) -> bool | None:
@@ -228,7 +241,5 @@ def pseudocube(
         if run.asserts(statement + cap, answer.truth):
             words = answer.lower_witness.tolist()
             run.report(size=len(words), table=words)
-            named = [list(map(str, word)) for word in words]
-            run.show(pseudocube={"points": list(map(str, range(dim))), "words": named})
     if run.statements[0][1] is None:
         run.report(size=Interval())
