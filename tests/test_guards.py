@@ -10,7 +10,7 @@ import pytest
 
 import verifier
 from verifier import BadInput, Invalid, checker, driver, paper, readers
-from verifier.kernel import certificate, exact, fields, lrat, preferences
+from verifier.kernel import certificate, exact, fields, jit, lrat, preferences
 from verifier.kernel.claim import FLAG
 from verifier.kernel.constraints import System
 from verifier.kernel.incidence import MaxIntersection, MinEdges, MinMaxInversions
@@ -26,8 +26,8 @@ FANO = CyclicPlane(2, np.array([0, 1, 3]))
 LINES = [FANO.line(i).tolist() for i in range(7)]
 TABLE = {"labels": ["0", "1"], "points": ["x"], "hypotheses": ["h", "g"], "cells": [[0], [1]]}
 MENUS = {"names": ["a", "b"], "items": [0, 1], "sizes": [2], "chosen": [0]}
-LEARNER = {"table": TABLE, "points": [0], "labels": [0], "sizes": [1], "outputs": [0]}
-LEARNER |= {"numerators": [1], "denominators": [1]}
+LEARNER = {"table": TABLE, "points": [0], "labels": [0], "sizes": [1, 0], "outputs": [0, 0]}
+LEARNER |= {"numerators": [1, 1], "denominators": [1, 1]}
 LOOP = {"names": ["a"], "left": [0], "right": [0], "strict": [1]}
 LOOP |= {"numerators": [0], "denominators": [1]}
 
@@ -49,8 +49,8 @@ def packed(data):
         (Menus.load, MENUS, {"names": ["a", "a"]}),
         (Menus.load, MENUS, {"sizes": [1]}),
         (Menus.load, MENUS, {"sizes": [0, 2], "chosen": [0, 0]}),
-        (Learner.load, LEARNER, {"numerators": [0]}),
-        (Learner.load, LEARNER, {"denominators": [0]}),
+        (Learner.load, LEARNER, {"numerators": [1, 0]}),
+        (Learner.load, LEARNER, {"denominators": [1, 0]}),
         (System.load, LOOP, {"denominators": [0]}),
         (Regularizer.load, {"psi": [1]}, {"local": [[1]]}),
     ],
@@ -134,6 +134,23 @@ def test_a_formula_holds_only_literals():
     for literal in (0, lrat.MAX_NUMBER + 1):
         with pytest.raises(Invalid):
             lrat.refute([[], [literal]], [])
+
+
+def test_a_deletion_ends_at_its_first_zero():
+    with pytest.raises(Invalid, match="positive ids"):
+        lrat.refute([[]], [b"2 d 0 1 0"])
+
+
+def test_the_setting_decides_what_is_compiled(monkeypatch):
+    monkeypatch.setattr(jit, "_compile", lambda loop: "compiled")
+    for setting, steps, expected in [
+        ("always", 0, "compiled"),
+        ("never", jit.WORTH_COMPILING, abs),
+        ("", jit.WORTH_COMPILING, "compiled"),
+        ("", jit.WORTH_COMPILING - 1, abs),
+    ]:
+        monkeypatch.setenv("VERIFY_COMPILE", setting)
+        assert jit.fastest(abs, steps) == expected
 
 
 def test_limits_bind_just_past_their_value(monkeypatch):

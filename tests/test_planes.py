@@ -113,6 +113,19 @@ def test_other_faults_refute(lines):
     assert verify("lemma4-mixing", plane=lines).verdict == "refuted"
 
 
+@pytest.mark.parametrize(
+    ("row", "pair", "shared", "note"),
+    [
+        ([1, 2, 5], [1, 2], [2, 5], "Rows 1 and 2 share 2 points, not 1."),
+        ([1, 2], [1, 1], [1, 2], "Row 1 has 2 points, not 3."),
+    ],
+)
+def test_a_fault_is_shown_in_the_users_own_numbers(row, pair, shared, note):
+    result = verify("lemma4-support", plane=[row, *(FANO.line(i) + 1 for i in range(1, 7))])
+    assert result.witness == {"offending_lines": pair, "shared_points": shared}
+    assert result.notes == [note]
+
+
 def test_arcs_count_what_their_sets_do():
     question = MinEdges(CyclicPlane(3, np.array([0, 1, 3, 9])))
     for shift in range(13):

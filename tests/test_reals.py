@@ -32,6 +32,14 @@ def test_powers(n):
         assert_tight((low, high), PRECISE.power(decimal(x), n))
 
 
+def test_bounds_to_report_are_exact_or_shortened():
+    third, tiny = Fraction(1, 3), Fraction(1, 3**999)
+    assert reals.between(third, third).value == third
+    short = reals.between(third, third + tiny)
+    assert short.lower < third < third + tiny < short.upper
+    assert short.upper.denominator < 2**140
+
+
 def test_overlapping_bounds_settle_nothing():
     assert reals.below((1, 2), (2, 3)) is True
     assert reals.below((2, 3), (1, 2)) is None

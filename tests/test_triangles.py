@@ -69,6 +69,12 @@ def test_the_papers_own_size_gives_an_interval(m, certified):
     assert Fraction(1, 100) <= bound < least.lower < least.upper
 
 
+@pytest.mark.parametrize(("m", "n", "papers"), [(1, 1, False), (2, 1, False), (2, 2, True)])
+def test_one_hundredth_is_asserted_only_at_the_papers_size(m, n, papers):
+    result = verifier.verify("thm4-local", m=m, n=n)
+    assert any("1/100" in statement for statement, _ in result.statements) == papers
+
+
 def test_counts_taken_from_a_formula_are_not_called_proved():
     for n, counted in ((256, True), (257, False)):
         result = verifier.verify("thm4-local", n=n)
