@@ -103,6 +103,14 @@ def test_the_papers_own_pairs():
     }
 
 
+def test_a_component_too_large_for_subsets_is_cut(monkeypatch, certified):
+    rows = random_class(9, 4, 2, 1)
+    model = {"m": 1, "pairs": uniform(rows), "average": True}
+    whole = verifier.search(rows, "hard,local", **model).values
+    monkeypatch.setattr(provers, "_SUBSETS", (1, 2_000, 20_000, 10**9, 10**9))
+    assert certified(verifier.search(rows, "hard,local", **model)).values == whole
+
+
 def test_probabilities_beyond_machine_integers(certified):
     tiny = Fraction(1, 10**12 + 39)
     rows = [(0, 0), (0, 1), (1, 0)]

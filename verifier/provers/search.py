@@ -20,16 +20,16 @@ from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
 from verifier.kernel.learners import FAMILIES, Family
 from verifier.kernel.question import Evidence
-from verifier.kernel.search import MAX_ORDERED, ROUNDS, LeastError
-from verifier.kernel.tasks import numbered, totals
-from verifier.provers import Job, densities, proves
+from verifier.kernel.search import ROUNDS, LeastError
+from verifier.kernel.tasks import numbered
+from verifier.provers import Job, densities, parts, proves
 from verifier.provers.descent import Descent, cheapest
 
 Steps = Iterator[Evidence]
 
 _LAST = ROUNDS - 2
 # What each round may spend.
-_SWEEPS = (12, 600, 10_000, 100_000, 300_000)  # of local search, in multiples of the charges
+_SWEEPS = (12, 600, 15_000, 100_000, 300_000)  # of local search, in multiples of the charges
 _WORK = (3e7, 2e8, 2e9, 2e10, 6e10)  # the same, at most
 _PAIRS = (2_000_000, 5_000_000, MAX_PAIRS, MAX_PAIRS, MAX_PAIRS)  # of an option and a query
 _ENTRIES = (0, 200_000, 1_000_000, 5_000_000, 5_000_000)  # of a linear program
@@ -164,41 +164,10 @@ class Search:
             return
 
     def subsets(self) -> Steps:
-        """An average of orders splits by test point and by component."""
-        if not (self.tasks.average and self.family.name in ("hard", "local")):
-            return
-        choices, hypotheses = self.choices(), len(self.tasks.table.cells)
-        cost = totals(choices.option, choices.amount, len(choices.decision))
-        dearest = np.maximum.reduceat(cost, choices.first)
-        node = choices.point[choices.decision] * hypotheses + choices.hypothesis
-        node = numbered(node)[1]
-        stake = dearest - np.minimum.reduceat(cost, choices.first)
-        linked = dearest[choices.decision] > 0
-        part = densities.components(choices.decision[linked], node[linked], node.max() + 1)
-        sizes = np.bincount(part)
-        parts = np.where(dearest > 0, part[node[choices.first]], -1)
-        # A part that is too large is cut into some that fit, which gives only a lower bound.
-        largest = next(
-            k
-            for k in range(MAX_ORDERED, -1, -1)
-            if (
-                np.minimum(sizes, k) ** 2 * 2.0 ** np.minimum(sizes, k) * (sizes / max(k, 1) + 1)
-            ).sum()
-            <= _SUBSETS[self.round]
-        )
-        if sizes.max() > largest:
-            if not self.round:
-                return
-            cut = ((parts >= 0) & (sizes[parts] > largest)).nonzero()[0]
-            cut = cut[np.argsort(-stake[cut], kind="stable")]
-            spaces = np.split(node, choices.first[1:])
-            parts[cut] = _packed(
-                [set(spaces[d].tolist()) for d in cut], choices.point[cut], largest
-            )
-            parts[cut] += (parts[cut] >= 0) * len(part)
-        kept = parts >= 0
-        parts[kept] = numbered(parts[kept])[1]
-        yield {"by": "subsets", "parts": parts}
+        if self.tasks.average and self.family.name in ("hard", "local"):
+            found = parts.split(self.choices(), _SUBSETS[self.round], cutting=self.round > 0)
+            if found is not None:
+                yield {"by": "subsets", "parts": found}
 
     def descent(self) -> Steps:
         family, tasks = self.family, self.tasks
@@ -376,24 +345,6 @@ def _potential(comparisons: Iterable[tuple[Any, int]], rows: int, hypotheses: in
         if (before == psi).all():
             break
     return psi / scale
-
-
-def _packed(spaces: list[set[int]], points: Ints, largest: int) -> list[int]:
-    """For each version space a part with room for it, or −1."""
-    parts, unions, numbers = [], dict[int, list[tuple[int, set[int]]]](), 0
-    for space, x in zip(spaces, points.tolist(), strict=True):
-        here = unions.setdefault(x, [])
-        fits = [(len(space - u), n, u) for n, u in here[-50:] if len(u | space) <= largest]
-        if fits:
-            _, number, union = min(fits, key=lambda fit: fit[:2])
-            union |= space
-        elif len(space) <= largest and len(here) < 8:
-            number, numbers = numbers, numbers + 1
-            here.append((number, set(space)))
-        else:
-            number = -1
-        parts.append(number)
-    return parts
 
 
 @proves(LeastError)
