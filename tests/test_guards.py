@@ -136,6 +136,19 @@ def test_a_formula_holds_only_literals():
             lrat.refute([[], [literal]], [])
 
 
+def test_a_line_of_the_shortest_literals_gets_room_and_no_more(monkeypatch):
+    database, cells = lrat._database, []
+
+    def measured(*arguments):
+        cells.append(len(db := database(*arguments)))
+        assert len(cells) <= 2
+        return db
+
+    monkeypatch.setattr(lrat, "_database", measured)
+    lrat.refute([[]], [b"2 " + b"1 " * 20_000 + b"0 1 0"])
+    assert cells[1] < 10 * 20_000
+
+
 def test_a_deletion_ends_at_its_first_zero():
     with pytest.raises(Invalid, match="positive ids"):
         lrat.refute([[]], [b"2 d 0 1 0"])

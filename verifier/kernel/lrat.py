@@ -67,7 +67,8 @@ def refute(clauses: Sequence[Sequence[int]], proof: Iterable[bytes]) -> None:
             if status == FULL:
                 live = np.empty(db[TOP], np.int64).data
                 size, old = jit.fastest(_list_live, work)(db, live), db
-                db = _database(live[:size], text.index(b"\n", at) - at, work)
+                spare = (text.index(b"\n", at) - at) // 2  # a literal takes two bytes or more
+                db = _database(live[:size], spare, work)
                 db[LINE], db[REFUTED] = old[LINE], old[REFUTED]
                 del old, live
             elif status != FINE:
