@@ -60,7 +60,8 @@ REFERENCE = [
     ("propB-pathology", {"m": 2}, {"probability": Fraction(1, 4), "min_failure": Fraction(8, 25)}),
     ("thm3-no-envelope", {"m": 1}, {"pac_error": Fraction(1, 16) + Fraction(15, 16) / 8}),
     ("thm3-poisoned", {"m": 215, "hidden": 1}, {"n": 2}),
-    ("thm3-sublinear", {"m": 4, "r": 2}, {"rejection": Fraction(1, 16)}),
+    ("thm3-sublinear", {"m": 5, "r": 2}, {"rejection": Fraction(10, 64)}),
+    ("thm3-sublinear", {"class_": [[0, 0], [1, 1], [0, 2], [3, 3]]}, {"max_mistakes": 33}),
     ("propB-pathology", {}, {"probability": Fraction(1, 5**5)}),
     ("propB-pathology", {"m": 12}, {"min_failure": Fraction(4, 5) ** 12 / 2}),
 ]
@@ -93,6 +94,13 @@ def test_the_marker_learner_meets_every_target_and_sample():
     hypotheses, points = (6 + 1) + (20 + 2) + 1, 4 + 6
     assert (steps.cases.total(), len(steps.cases)) == (hypotheses * comb(points + 2, 3), 4)
     assert not steps.failures
+    # Samples of $ alone: those of h_$, and those outside the target's block.
+    dollars = comb(12, 3) + 7 * comb(8, 3) + 22 * comb(6, 3)
+    assert [n for step, n in steps.cases.items() if "$ alone" in step] == [dollars]
+
+
+def test_the_samples_near_the_exceptional_one():
+    assert sorted(pathology._nearby(2, 1)) == [[0, 2], [1, 0], [1, 1], [2, 2]]
 
 
 @pytest.mark.parametrize(("m", "useless"), [(8, True), (64, False)])
