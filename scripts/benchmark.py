@@ -4,7 +4,7 @@
     scripts/run python scripts/benchmark.py [AREA...] [--slow] [--seed N] [--only TEXT]
 
 Quick cases take the best of several runs. Memory is the largest total over a process and its
-workers, sampled as it runs. A peer is stopped once it has lost by twice the target ratio.
+workers, sampled as it runs. A peer is stopped soon after it has lost by the target ratio.
 """
 
 import argparse
@@ -74,7 +74,7 @@ def row(case):
     seconds, megabytes, ended = measure(case.ours)
     targets, met, peer, ratio = [], ended, "", ""
     if case.peer:
-        limit = 5 + 2 * case.ratio * seconds if case.ratio else PATIENCE
+        limit = 5 + 1.2 * case.ratio * seconds if case.ratio else PATIENCE
         theirs, memory, finished = measure(case.peer, min(limit, PATIENCE))
         over = "" if finished else "> "
         peer = f"{case.peer_name}: {over}{theirs:.3g} s, {memory:.0f} MB"

@@ -61,6 +61,12 @@ def test_a_recomputation_cut_short_is_undecided(monkeypatch, certified):
     assert result.run.evidence["plane"]["shards"] == 19
 
 
+def test_running_out_of_memory_is_undecided(monkeypatch, command):
+    replace_prover(monkeypatch, lambda *_: bytes(1 << 62))
+    outcome = command("lemma4-mixing")
+    assert (outcome.code, "out of memory" in outcome.out) == (3, True)
+
+
 def test_a_prover_that_gives_up_leaves_it_undecided(monkeypatch):
     replace_prover(monkeypatch, lambda question, job: iter([{"by": "squares", "bound": 56}]))
     assert verifier.verify("lemma4-mixing").verdict == "undecided"

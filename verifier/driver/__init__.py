@@ -44,6 +44,9 @@ class _OutOfTime(Exception):
     pass
 
 
+_STOPS = {_OutOfTime: "time limit", KeyboardInterrupt: "interrupted", MemoryError: "out of memory"}
+
+
 class Proving(Run):
     """A run whose evidence comes from provers."""
 
@@ -52,7 +55,7 @@ class Proving(Run):
     ) -> None:
         super().__init__(claim, arguments)
         self.options = options
-        self.stopped: str | None = None  # "time limit" or "interrupted"
+        self.stopped: str | None = None  # why it ended early
         self.exported: list[Path] = []
         self._kept = 0
         self._deadline = inf if options.timeout is None else began + options.timeout
@@ -74,9 +77,9 @@ class Proving(Run):
     def _stoppable(self) -> Iterator[None]:
         try:
             yield
-        except (_OutOfTime, KeyboardInterrupt) as cause:
+        except tuple(_STOPS) as cause:
             self._pool.close()
-            reason = "time limit" if isinstance(cause, _OutOfTime) else "interrupted"
+            reason = next(why for kind, why in _STOPS.items() if isinstance(cause, kind))
             self.stopped = self.stopped or reason
 
     def _answer(self, key: str, question: Question, known: Answer) -> Answer:
@@ -157,8 +160,8 @@ def _prove_shard(
     try:
         part = work(run, shard)
     finally:
-        if run.stopped:  # by Ctrl-C, which must not pass for an undecided case
-            raise KeyboardInterrupt
+        if run.stopped:  # this stops the sweep, and must not pass for an undecided case
+            raise next(kind for kind, why in _STOPS.items() if why == run.stopped)
     packed = json.loads(dumps(dumps(run.evidence).encode()))
     return part, packed, list(map(str, run.exported))
 

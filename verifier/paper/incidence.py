@@ -47,6 +47,7 @@ def checked_plane(run: Run, q: int | None, listed: ListedPlane | None) -> Plane 
             run.show(difference_set=plane.differences)
         return plane
     if listed and pair:
+        run.values.clear()  # they are those of a plane
         common = np.intersect1d(listed.line(pair[0]), listed.line(pair[1]))
         shared = (common + listed.first).tolist()
         run.show(offending_lines=[i + listed.first for i in pair], shared_points=shared)

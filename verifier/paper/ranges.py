@@ -81,8 +81,10 @@ def ranges(run: Run, class_: Table | None) -> None:
         run.note("The paper itself extends this class by other labels than $ outside a component.")
     least = run.ask(LeastIdentifier(table.codes), at_least(0))
     run.report(identifier=least)
-    if least.upper_witness is not None:
+    statement = "the ranges on an identifier multiply to at least the number of hypotheses"
+    if least.upper_witness is None:
+        run.asserts(statement, None)
+    else:
         most = prod(counts[x] for x in least.upper_witness)
-        statement = "the ranges on an identifier multiply to at least the number of hypotheses"
         run.asserts(statement, most >= len(table.hypotheses))
         run.show(identifying_points=[table.points[x] for x in least.upper_witness])
