@@ -1,5 +1,6 @@
 """The claims of Sections 5.1 and 5.2."""
 
+import json
 from dataclasses import replace
 from itertools import combinations_with_replacement
 from random import Random
@@ -191,3 +192,13 @@ def test_a_broken_construction_or_learner_is_refuted(claim, module, name, broken
 def test_bad_input_names_its_cause(claim, params, cause):
     with pytest.raises(BadInput, match=cause):
         verifier.verify(claim, **params)
+
+
+def test_a_certificate_with_a_regularizer_needs_its_class(tmp_path):
+    path = tmp_path / "certificate.json"
+    verifier.verify("thm5-localization", class_="hexagon", regularizer=[0] * 6).save(path)
+    stored = json.loads(path.read_text())
+    del stored["params"]["class"]
+    path.write_text(json.dumps(stored))
+    with pytest.raises(verifier.Invalid, match="needs a class"):
+        verifier.check(path)
