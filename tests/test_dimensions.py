@@ -16,6 +16,7 @@ from verifier.kernel.contours import LeastOrderedDimension, OrderedDimension
 from verifier.kernel.cores import FallbackCore
 from verifier.kernel.dimensions import AnyPseudocube, Dimension, Disambiguation
 from verifier.kernel.question import Answer
+from verifier.provers import contours as ordering
 from verifier.provers import dimensions as prover
 from verifier.provers import sat
 
@@ -137,7 +138,7 @@ def test_a_time_limit_leaves_bounds_on_every_value(certified):
 
 def test_past_the_limit_on_pairs_there_are_bounds_and_a_stuck_cube(monkeypatch, certified):
     monkeypatch.setattr(contours, "MAX_HYPOTHESES", 10)
-    monkeypatch.setattr("verifier.provers.contours.MAX_HYPOTHESES", 10)
+    monkeypatch.setattr(ordering, "MAX_HYPOTHESES", 10)
     result = certified(verifier.dim("cantor:points=6", SEVEN[4:]))
     assert result.verdict == "undecided"
     assert list(result.values.values()) == [Interval(1, 19), 3, Interval(1, 3)]
@@ -164,7 +165,7 @@ def test_the_best_order_does_not_bound_a_given_one(monkeypatch):
         ("pseudocube hexagon --dim 2 --labels 3", "either a class or --labels"),
         ("pseudocube hexagon --dim 2 --natarajan 1", "goes with --labels"),
         ("pseudocube hexagon --dim 0", "from 1"),
-        ("pseudocube --dim 40 --labels 2", "words"),
+        ("pseudocube --dim 17 --labels 2", "words"),
         ("pseudocube --dim 9 --labels 9 --natarajan 1", "limit"),
         ("pseudocube tripartite:n=2 --dim 3 --method sat", "limit"),
         ("thm5-disagreement --regularizer instances/dinners-psi.json", "needs a class"),
@@ -299,10 +300,28 @@ def test_a_core_by_local_search_and_descending_bounds(monkeypatch, certified):
 def test_d_sod_by_local_search_and_by_lazy_formulas(shape, monkeypatch, certified):
     rows = baseline.random_class(*shape)
     least = verifier.dim(rows, "d_sod", method="sat").values
-    monkeypatch.setattr("verifier.provers.contours._SMALL", 0)
-    monkeypatch.setattr("verifier.provers.contours._EAGER", 0)
+    monkeypatch.setattr(ordering, "_SMALL", 0)
+    monkeypatch.setattr(ordering, "_EAGER", 0)
     monkeypatch.setattr(contours, "_FEW", 0)
     assert certified(verifier.dim(rows, "d_sod")).values == least
+
+
+def test_exhaustion_stops_when_its_nodes_are_spent():
+    question = FallbackCore(np.array(baseline.random_class(60, 8, 2, 0)))
+    given = {"by": "exhaustion", "order": list(range(60)), "pairs": [], "size": 0}
+    assert question.check(given | {"nodes": 30}).lower == 0
+
+
+def test_a_large_class_has_half_its_graph_dimension_without_evidence(monkeypatch):
+    monkeypatch.setattr(contours, "MAX_HYPOTHESES", 2)
+    monkeypatch.setitem(provers.PROVERS, (LeastOrderedDimension, "auto"), lambda *_: iter([]))
+    cube = list(product((0, 1), repeat=5))
+    assert verifier.dim(cube, "d_od").values == {"d_od": Interval(2, 5)}
+
+
+def test_an_unknown_kind_is_not_searched_for():
+    with pytest.raises(ValueError, match="none of"):
+        shattering.dimension(SQUARE, "DS")
 
 
 def test_a_wide_formula_is_refused_before_it_is_built():
@@ -345,6 +364,7 @@ FORGED = [
     (Disambiguation(PARTIAL), "refutation", {"size": 2, "sets": [[0]], "proof": b""}),
     (Disambiguation(PARTIAL), "refutation", {"size": 2, "sets": [], "proof": b"1 0 0\n"}),
     (FallbackCore(HEXAGON), "core", {"members": [0, 2]}),
+    (FallbackCore(HEXAGON), "core", {"members": [0, 2, 4, 4]}),
     (FallbackCore(HEXAGON), "core", {"members": [0, 1, 2]}),
     (FallbackCore(HEXAGON), "exhaustion", SEARCH | {"nodes": -1}),
     (FallbackCore(HEXAGON), "exhaustion", SEARCH | {"size": -1}),

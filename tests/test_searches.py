@@ -104,3 +104,12 @@ def test_masks_past_the_limit_are_refused(monkeypatch):
     monkeypatch.setattr(shattering, "MAX_MASK_BITS", 10)
     with pytest.raises(BadInput, match="limit"):
         dimension(np.array(HEXAGON), "graph")
+
+
+def test_rows_count_as_one_just_where_all_their_later_labels_agree():
+    table = np.array(baseline.random_class(40, 5, 3, seed=0))
+    _, label, first = searches.atoms(table.T.copy(), 2, True)
+    tail = searches.masks(first, label)[3]
+    for x, numbers in enumerate(tail):
+        later = label[x + 1 :]
+        assert ((later[:, :, None] == later[:, None]).all(0) == (numbers[:, None] == numbers)).all()

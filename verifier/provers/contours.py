@@ -24,7 +24,7 @@ from verifier.provers.dimensions import shattered_sets, true_names, within_limit
 
 _EAGER = 3_000_000  # clauses
 _SMALL = 26  # hypotheses that the solver orders sooner than numba would load
-_OPTIONS = {"inprocessing": 0, "stabilizeonly": 1}
+_OPTIONS = {"inprocessing": 0, "phase": 0, "stabilize": 0}  # about twice as fast on these orders
 
 
 @proves(OrderedDimension)

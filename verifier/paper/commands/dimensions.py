@@ -22,7 +22,7 @@ from verifier.paper.constructions import CLASS
 
 ORDERED = ("d_od", "d_sod")
 KINDS = (*shattering.KINDS, "fallback_core", *ORDERED, "disambiguation")
-MAX_WORDS = 1_000_000
+MAX_WORDS = 100_000
 GLOBAL = replace(REGULARIZER, allowed="a JSON list with one number per hypothesis")
 _LABEL = Kind("undefined", TEXT.load)
 
