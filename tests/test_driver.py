@@ -61,6 +61,12 @@ def test_a_recomputation_cut_short_is_undecided(monkeypatch, certified):
     assert result.run.evidence["plane"]["shards"] == 19
 
 
+def test_a_time_limit_stops_slow_reading(command, tmp_path):
+    (tmp_path / "slow.py").write_text("import time\ndef rows():\n    time.sleep(600)\n")
+    outcome = command("dim", f"{tmp_path}/slow.py:rows", "--timeout", 0.01, "--json")
+    assert (outcome.code, outcome.json["verdict"], outcome.json["values"]) == (3, "undecided", {})
+
+
 def test_running_out_of_memory_is_undecided(monkeypatch, command):
     replace_prover(monkeypatch, lambda *_: bytes(1 << 62))
     outcome = command("lemma4-mixing")

@@ -61,7 +61,15 @@ def verify(
     options = checked_options(method, timeout, export, jobs, supervised)
     if cert is not None:
         files.require_writable(cert)
-    run = driver.prove(found, readers.arguments(found, params, header), options, began)
+    try:
+        with driver.alarm(options):
+            arguments = readers.arguments(found, params, header)
+    except driver.OutOfTime:
+        unread = driver.Proving(found, {p.name: None for p in found.params}, options, began)
+        unread.has_all_evidence = False
+        unread.note("Time ran out while the input was being read, so there is no certificate.")
+        return Result(unread)
+    run = driver.prove(found, arguments, options, began)
     return concluded(Result(run), run, cert)
 
 

@@ -2,6 +2,8 @@
 
 import json
 import pickle
+import signal
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -40,11 +42,31 @@ class Options:
     supervised: bool = False
 
 
-class _OutOfTime(Exception):
-    pass
+class OutOfTime(BaseException):
+    """Like Ctrl-C, it passes the handlers of whatever code it interrupts."""
 
 
-_STOPS = {_OutOfTime: "time limit", KeyboardInterrupt: "interrupted", MemoryError: "out of memory"}
+_STOPS = {OutOfTime: "time limit", KeyboardInterrupt: "interrupted", MemoryError: "out of memory"}
+
+
+@contextmanager
+def alarm(options: Options) -> Iterator[None]:
+    """Hold the command's own reading to the time limit, with a second's grace."""
+    main = threading.current_thread() is threading.main_thread()
+    if options.timeout is None or not (options.supervised and main and hasattr(signal, "SIGALRM")):
+        yield
+        return
+
+    def ring(*_: object) -> None:
+        raise OutOfTime
+
+    previous = signal.signal(signal.SIGALRM, ring)
+    signal.setitimer(signal.ITIMER_REAL, min(options.timeout + 1, 10**8))
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
 
 
 class Proving(Run):
@@ -70,7 +92,7 @@ class Proving(Run):
 
     def _tick(self) -> None:
         if self.stopped or monotonic() > self._deadline:
-            raise _OutOfTime
+            raise OutOfTime
         self._progress.draw()
 
     @contextmanager

@@ -1,8 +1,8 @@
 """Hot loops: written once in Python, and compiled by numba when the work pays for its import.
 
-This is the only trusted module that imports numba. Compiled code overflows and reads out of range
-in silence, so a loop guards its integers and bounds-checks whatever evidence indexes. numba notices
-edits file by file: keep a loop and the loops that it calls in one module.
+This is the only trusted module that imports numba. numba checks neither overflow nor indices, so
+a loop must bound its own integers, and any index that comes from evidence. numba notices edits file
+by file: keep a loop and the loops that it calls in one module.
 """
 
 import os

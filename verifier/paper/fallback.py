@@ -134,7 +134,7 @@ def _check_cores(tally: Tally, cells: Ints) -> None:
     statement = "on every ambiguous sample, a core's 0/1 regularizer selects in that core"
     tally.check_each(statement, outputs & ~cores == 0, cells, psi)
     narrowest = np.bitwise_count(ranges(len(cells), ambiguous)).min()
-    statement = "the least core equals the least range of a consistent learner on such samples"
+    statement = "the fewest outputs that a consistent learner can use there is a least core's size"
     tally.check(statement, least == narrowest, f"the class {cells.tolist()}")
     tally.totals["cores"] += len(cores)
     tally.largest(max_least_core=least)

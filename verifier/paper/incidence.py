@@ -72,8 +72,8 @@ def mixing(run: Run, q: int | None, plane: ListedPlane | None, effort: int | Non
     """Half of the points and half of the lines of a plane have many incidences.
 
     For a plane of order q, with N = q² + q + 1 and d = q + 1: MMᵀ = qI + J, which gives
-    |e(A,B) − d|A||B|/N| ≤ √(q|A||B|) for all sets; and any ⌈N/2⌉ points and ⌈N/2⌉ lines have at
-    least ⌈dN/8⌉ incidences, as (7) needs. `min_edges` is the least number that they can have.
+    |e(A,B) − d|A||B|/N| ≤ √(q|A||B|) for all sets. And e(A,B) ≥ ⌈dN/8⌉ when |A| = |B| = ⌈N/2⌉,
+    as (7) needs. `min_edges` is the minimum of e(A,B) over such sets.
     `paper_chain_suffices` says whether the mixing bound alone reaches dN/8 at this q.
     """
     order = plane.q if plane else q or _DEFAULT_ORDER
@@ -114,7 +114,7 @@ def mixing(run: Run, q: int | None, plane: ListedPlane | None, effort: int | Non
     example="--q 4 --method sat",
 )
 def support(run: Run, q: int | None, plane: ListedPlane | None) -> None:
-    """Any two supports share at most one vertex.
+    """Distinct supports overlap in one vertex or none.
 
     Three layers of N vertices form a ring, and vertex i of each points at line i in the next.
     The support of a vertex is the vertex itself with its out-neighbours.
@@ -171,8 +171,8 @@ def inversion(run: Run, q: int | None, plane: ListedPlane | None) -> None:
 def weighted_srm(run: Run, m: int, q: int | None, plane: ListedPlane | None) -> None:
     """Every weighted objective often has a wrong minimiser on the incidence class.
 
-    Take the target g_v and m uniform draws from its block. `min_failure` is the least, over all
-    ψ and λ, of the worst v's chance that a hypothesis other than g_v minimises L̂ + λψ. It is at
+    Take the target g_v and m uniform draws from its block. The objective L̂ + λψ fails if it has a
+    minimiser other than g_v. `min_failure` is how rare ψ and λ can make that at the worst v: at
     least 1 − (1 − 2^−m)^⌈d/8⌉, and from the paper's q = 2^(m+10) at least 1 − e^−128.
     """
     papers_q = 1 << (m + 10)

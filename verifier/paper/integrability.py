@@ -323,7 +323,8 @@ def cycles(run: Run, vertices: int, weights: int) -> None:
         counts["covered"] == total,
     )
     run.asserts(
-        "A strict potential exists exactly when all cycles are positive", not counts["differ"]
+        "Each graph has a strict potential or a cycle of weight ≤ 0, and never both",
+        not counts["differ"],
     )
     for route, name in (("bellman-ford", "Bellman-Ford"), ("ilp", "ILP")):
         truth = False if counts[f"{route} wrong"] else None if counts[f"{route} open"] else True

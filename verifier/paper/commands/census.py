@@ -165,8 +165,8 @@ def hunt(
 ) -> None:
     """The smallest counterexample to a conjecture: fewest hypotheses, then fewest points.
 
-    A conjecture is comparisons of arithmetic on the quantities, `points` and `hypotheses`, joined
-    by `and`, `or` and `not`. A class on which it is undefined is skipped and counted.
+    Write it as a Python condition, such as `ds <= graph and not hard > points`, whose variables are
+    a class's quantities and size. Classes that leave it undefined are passed over, and counted.
     """
     survey = Survey.of(run, _parsed(conjecture).names, **options)
     if class_ is not None:

@@ -176,8 +176,8 @@ def dim(
 
     vc, natarajan, ds and graph are the most points that are shattered in each sense. fallback_core
     is the size of a least core (5.1). d_od (5.6) and d_sod (5.9) are the least over all
-    regularizers, unless one is given. disambiguation is the least VC dimension of a total class
-    that extends a partial one.
+    regularizers, unless one is given. disambiguation is how low the VC dimension can be once
+    the undefined cells are filled in.
     """
     kinds = kind or shattering.KINDS + ORDERED * (regularizer is not None)
     run.resolve(kind=kinds)
@@ -216,8 +216,8 @@ def pseudocube(
 ) -> None:
     """Find a pseudocube, or prove that there is none.
 
-    A pseudocube is a non-empty set of words in which each word has, for each point, a neighbour
-    that differs there and only there. Look for one in the projections of a class on `dim` points,
+    A non-empty set of words is a pseudocube if any one letter of any member can be changed so as to
+    give another member. Look for one in the projections of a class on `dim` points,
     or among all sets of words over so many labels, with a cap on their Natarajan dimension.
     """
     if (class_ is None) == (labels is None):

@@ -1,21 +1,21 @@
 """`verify search` and `verify score`: the errors of learners on a user's own class."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import groupby
 from math import ceil
 from typing import Any
 
 from verifier.kernel.claim import Param, claim, fraction, one_of, some_of
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
-from verifier.kernel.learners import FAMILIES, score_regularizer
-from verifier.kernel.question import Answer, at_least
+from verifier.kernel.learners import FAMILIES, Scored, score_regularizer
+from verifier.kernel.question import Answer, at_least, at_most
 from verifier.kernel.regularizer import REGULARIZER, Regularizer
 from verifier.kernel.run import Run
 from verifier.kernel.search import ROUNDS, LeastError
 from verifier.kernel.table import Table
 from verifier.kernel.tasks import MAX_MISTAKES, PastLimit, Tasks, refuse_above
-from verifier.paper import learners
 from verifier.paper.constructions import CLASS
 from verifier.paper.models import MODEL, Model
 
@@ -25,15 +25,15 @@ _ORDER = ("any", "hard", "consistent", "local", "proper", "weighted", "weighted_
 
 
 def _tasks(table: Table, model: Model, families: Iterable[str]) -> dict[str, Tasks]:
-    built, tasks = {}, {}
+    built, tasks = {}, dict[str, Tasks]()
     for name in families:
         detail = model.detail(FAMILIES[name])
         try:
             if detail not in built:
                 built[detail] = model.tasks(table, detail)
-            tasks[name] = built[detail]
-            size = len(tasks[name].samples) * len(table.cells) * (name != "any")
+            size = len(built[detail].samples) * len(table.cells) * (name != "any")
             refuse_above(MAX_MISTAKES, size, "pairs of a sample and a hypothesis")
+            tasks[name] = built[detail]
         except PastLimit as error:
             fit = f". It does fit {', '.join(tasks)}: choose with family" if tasks else ""
             raise BadInput(f"{name}: {error}{fit}") from None
@@ -67,7 +67,22 @@ def least_errors(
     run: Run, table: Table, model: Model, families: Iterable[str]
 ) -> dict[str, Answer]:
     """Each family's least error, such as `least_errors(run, table, Model(n=2), ["hard"])`."""
-    return _narrow(run, _tasks(table, model, families))
+    return _narrow(run, run.compute("tasks", _tasks, table, model, families))
+
+
+def _gaps(found: dict[str, Answer]) -> Iterator[str]:
+    """The families from best to worst where all are exact, and else each proved gap."""
+    if all(answer.exact for answer in found.values()):
+        ranked = sorted(found, key=lambda name: found[name].lower or 0)
+        levels = [" = ".join(tied) for _, tied in groupby(ranked, lambda name: found[name].lower)]
+        if len(found) > 1:
+            yield f"Gaps: {' < '.join(levels)}." if len(levels) > 1 else "No gap between families."
+        return
+    for name, answer in found.items():
+        if answer.upper is not None:
+            worse = [other for other in found if found[other].at_most(answer.upper) is False]
+            if worse:
+                yield f"Gap: {name} is better than {', '.join(worse)}."
 
 
 @claim(
@@ -86,7 +101,7 @@ def search(
     """The least error of each family of learners.
 
     In one error model, leave-one-out (n) or i.i.d. (m), a learner of the family has this error and
-    none has less. A query counts as wrong if any tied minimiser gets it wrong. With `below`: some
+    none has less. Among tied minimisers, the worst one answers. With `below`: some
     learner of the family, a counter-regularizer, has an error strictly below that number.
     """
     model, names = Model(**given), family or tuple(FAMILIES)
@@ -98,24 +113,22 @@ def search(
     by_size = ("hard", "local", "weighted_fixed") * (model.m is not None) + _ORDER
     tasks = run.compute("tasks", _tasks, class_, model, sorted(names, key=by_size.index))
     found = _narrow(run, tasks, below, readable=True)
-    run.report(**{name: found[name] for name in names})
+    found = {name: found[name] for name in names}
+    run.report(**found)
+    run.show(found=found, tasks=tasks)
     if below is not None:
         none = found[names[0]].at_least(below)
         statement = f"some learner of the family {names[0]} has an error below {below}"
         run.asserts(statement, None if none is None else not none)
-    for gap in learners.gaps({name: found[name] for name in names}):
+    for gap in _gaps(found):
         run.note(gap)
-    for name in names:
-        if scored := found[name].upper_witness:
-            run.learners[name] = learners.Learner(tasks[scored.family], scored)
-    run.show(**learners.shown({name: found[name] for name in names}, tasks))
 
 
-def _score(table: Table, model: Model, family: str, psi: Any, lambdas: Any) -> learners.Learner:
+def _score(table: Table, model: Model, family: str, psi: Any, lambdas: Any) -> tuple[Tasks, Scored]:
     # With one λ for all samples, `weighted` is `weighted_fixed`.
     name = "weighted_fixed" if family == "weighted" else family
     tasks = _tasks(table, model, [name])[name]
-    return learners.Learner(tasks, score_regularizer(tasks, FAMILIES[name], psi, lambdas))
+    return tasks, score_regularizer(tasks, FAMILIES[name], psi, lambdas)
 
 
 @claim(
@@ -139,8 +152,7 @@ def score(
     """The error of a given regularizer, and its worst task.
 
     The learner minimises ψ in the version space (hard), ψ(·, x) there (local), or the mean loss on
-    the sample plus λψ (weighted, weighted_fixed). A query counts as wrong if any tied minimiser
-    gets it wrong.
+    the sample plus λψ (weighted, weighted_fixed). Among tied minimisers, the worst one answers.
     """
     model, weighted = Model(**given), family.startswith("weighted")
     if lambda_ is not None and not weighted:
@@ -152,8 +164,6 @@ def score(
     run.resolve(lambda_=lambdas[0] if weighted else None)
     run.report(error=at_least(0))
     run.note(f"Model: {model}.")
-    learner = run.learners[family] = run.compute(
-        "error", _score, class_, model, family, psi, lambdas
-    )
-    run.report(error=learner.error)
-    run.show(worst_task=learner.worst_task())
+    tasks, scored = run.compute("error", _score, class_, model, family, psi, lambdas)
+    run.report(error=scored.error(tasks))
+    run.show(found={family: at_most(scored.error(tasks), scored)}, tasks={scored.family: tasks})
