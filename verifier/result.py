@@ -1,5 +1,6 @@
 """What every function returns."""
 
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +11,7 @@ from verifier.kernel.run import Run
 from verifier.render import terminal
 
 if TYPE_CHECKING:
+    from verifier.render.learners import Learner
     from verifier.render.pictures import Picture
 
 EXIT_CODES = {"holds": 0, "solved": 0, "refuted": 1, "undecided": 3}
@@ -25,8 +27,18 @@ class Result:
     def __init__(self, run: Run, path: Path | None = None) -> None:
         self.run, self.path = run, path  # the certificate that it was checked from, if any
         self.claim, self.verdict, self.values = run.claim.id, run.verdict, run.values
-        self.statements, self.notes, self.witness = run.statements, run.notes, run.witness
-        self.learners = run.learners  # of `search` and `score`, by family
+        self.statements, self.notes = run.statements, run.notes
+
+    @cached_property
+    def witness(self) -> dict[str, Any]:
+        return terminal.witness(self.run)
+
+    @cached_property
+    def learners(self) -> dict[str, "Learner"]:
+        """The checked learners of `search` and `score`, by family."""
+        from verifier.render import learners
+
+        return learners.of(self.run)
 
     @property
     def params(self) -> dict[str, Any]:

@@ -29,7 +29,6 @@ class Run(ABC):
         self.statements: list[tuple[str, bool | None]] = []
         self.notes: list[str] = []
         self.witness: dict[str, Json] = {}
-        self.learners: dict[str, Any] = {}  # checked learners, for Python programs to use
         self.evidence: dict[str, Json] = {}
         self.has_all_evidence = True  # a long sweep checks its evidence and then lets it go
         self._keys: dict[str, int] = {}
@@ -110,7 +109,7 @@ class Run(ABC):
         self.notes.append(text)
 
     def show(self, **witness: Json) -> None:
-        """Record checked objects for people to read, in the user's own names."""
+        """Record checked objects for people to read. No verdict rests on them."""
         self.witness.update(witness)
 
     def resolve(self, **arguments: Any) -> None:

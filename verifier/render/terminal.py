@@ -90,12 +90,21 @@ def lines(value: Any) -> Iterator[str]:
         yield f"… ({len(value):,} in all; --json has every one)"
 
 
+def witness(run: Run) -> dict[str, Any]:
+    """A run's witness as plain data. Learners and their obstructions have to be put into words."""
+    if run.claim.id not in ("search", "score"):
+        return run.witness
+    from verifier.render import learners
+
+    return learners.witness(run)
+
+
 def describe(run: Run) -> str:
     sections = [
         table([[MARKS[truth], text] for text, truth in run.statements]),
         list(lines(run.values)) if run.values else [],
         [line for note in run.notes for line in textwrap.wrap(note, 96)],
-        list(lines(run.witness)) if run.witness else [],
+        list(lines(shown)) if (shown := witness(run)) else [],
     ]
     blocks = ["\n".join(f"  {line}" for line in section) for section in sections if section]
     return plain("\n\n".join([headline(run), *blocks]))

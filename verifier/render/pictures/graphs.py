@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from verifier.kernel.constraints import System
 from verifier.kernel.preferences import Learner, Menus
 from verifier.kernel.run import Run
+from verifier.render import learners
 from verifier.render.pictures import canvas
 from verifier.render.pictures.canvas import BLUE, COLOURS, GREY, MOST_NODES, RED, Picture
 
@@ -52,10 +53,11 @@ def pseudocube(run: Run) -> Picture | None:
 
 def orientation(run: Run) -> Picture | None:
     """The one-inclusion graph on the points of the best learner's worst task."""
-    if not run.learners or not run.arguments.get("distinct"):
+    if not run.arguments.get("distinct") or not (found := learners.of(run)):
         return None
-    family, learner = min(run.learners.items(), key=lambda entry: entry[1].error)
+    family, learner = min(found.items(), key=lambda entry: entry[1].error)
     tasks, costs, table = learner.tasks, learner.scored.costs, learner.tasks.table
+    assert tasks.points is not None
     columns = tasks.points[costs.argmax()]
     here = (tasks.points == columns).all(axis=1)
     points = [table.points[x] for x in columns]

@@ -1,6 +1,6 @@
-"""Checked learners and obstructions, in the user's own names. No verdict rests on this module."""
+"""Checked learners and obstructions, in the user's own names."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
@@ -11,8 +11,9 @@ import numpy as np
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints, Json
-from verifier.kernel.learners import FAMILIES, Scored, minimisers
+from verifier.kernel.learners import Scored, minimisers
 from verifier.kernel.question import Answer
+from verifier.kernel.run import Run
 from verifier.kernel.search import Obstruction
 from verifier.kernel.tasks import Tasks, numbered
 
@@ -128,12 +129,7 @@ class Learner:
             return {"order": self._order(), "psi": psi[0]}
         if self.family == "weighted_fixed":
             return {"psi": psi[0], "lambda": self.lambda_}
-        m, rows = tasks.samples.shape[1], {}
-        if self.family == "weighted":
-            rows = {
-                "order": self._order(),
-                "psi": f"{m + 2}^rank, and λ = 1/({m or 1}ψ) of the pick",
-            }
+        rows = {"order": self._order()} if self.family == "weighted" else {}
         owner = tasks.asked if self.family == "any" else tasks.sample
         labels = np.bincount(
             tasks.asked[numbered(tasks.asked * len(table.labels) + tasks.label)[0]]
@@ -203,7 +199,7 @@ def _obstruction(tasks: Tasks, why: Obstruction, bound: Number) -> Json:
     return {"reason": reason, "tasks": rows} if 0 < len(rows) <= _SHOWN else reason
 
 
-def shown(found: Mapping[str, Answer], tasks: Mapping[str, Tasks]) -> dict[str, Json]:
+def _shown(found: Mapping[str, Answer], tasks: Mapping[str, Tasks]) -> dict[str, Json]:
     """For each family, its best learner and why none is better. Each is spelt out once."""
     witness: dict[str, Json] = {}
     for name, answer in found.items():
@@ -224,18 +220,19 @@ def shown(found: Mapping[str, Answer], tasks: Mapping[str, Tasks]) -> dict[str, 
     return witness
 
 
-def gaps(found: Mapping[str, Answer]) -> Iterator[str]:
-    """The families from best to worst where all are exact, and else each proved gap."""
-    if all(answer.exact for answer in found.values()):
-        ranked = sorted(found, key=lambda name: found[name].lower or 0)
-        levels = [" = ".join(tied) for _, tied in groupby(ranked, lambda name: found[name].lower)]
-        if len(found) > 1:
-            yield f"Gaps: {' < '.join(levels)}." if len(levels) > 1 else "No gap between families."
-        return
-    for name in FAMILIES:
-        upper = found[name].upper if name in found else None
-        worse = [
-            other for other in found if upper is not None and found[other].at_most(upper) is False
-        ]
-        if worse:
-            yield f"Gap: {name} is better than {', '.join(worse)}."
+def of(run: Run) -> dict[str, Learner]:
+    """The best learner of each family in a run of `search`, or the given one in `score`."""
+    found: Mapping[str, Answer] = run.witness.get("found", {})
+    return {
+        name: Learner(run.witness["tasks"][scored.family], scored)
+        for name, answer in found.items()
+        if (scored := answer.upper_witness)
+    }
+
+
+def witness(run: Run) -> dict[str, Json]:
+    """What a run of `search` or `score` has found, in words."""
+    if run.claim.id == "score":
+        scored = [*of(run).values()]
+        return {"worst_task": scored[0].worst_task()} if scored else {}
+    return _shown(run.witness.get("found", {}), run.witness.get("tasks", {}))
