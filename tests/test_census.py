@@ -319,3 +319,15 @@ def test_a_method_is_used_and_exported(tmp_path, certified):
     result = verifier.census(2, 2, compute="hard", method="sat", export=tmp_path, **GAP)
     assert certified(result).values == verifier.census(2, 2, compute="hard", **GAP).values
     assert list(tmp_path.rglob("*.lrat"))
+
+
+def test_a_huge_constant_is_refused():
+    with pytest.raises(BadInput, match="10,000 bits"):
+        Conjecture("1e4000 > 0", [])
+
+
+def test_the_tasks_of_one_class_are_built_under_the_time_limit(certified):
+    result = certified(verifier.hunt("any == hard", class_="hexagon", n=2))
+    assert "tasks" in result.run.evidence
+    late = certified(verifier.hunt("any == hard", class_="hexagon", n=2, timeout=1e-9))
+    assert late.verdict == "undecided"

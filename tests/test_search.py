@@ -13,7 +13,10 @@ from oracle import search as oracle
 
 import verifier
 from verifier import BadInput, Interval
+from verifier.kernel import tasks as kernel_tasks
 from verifier.kernel.learners import FAMILIES as KERNEL_FAMILIES
+from verifier.kernel.question import Answer
+from verifier.paper.commands import search as commands
 from verifier.provers import search as provers
 
 LADDER = json.loads((Path(__file__).parent / "cases" / "ladder.json").read_text())["cases"]
@@ -270,6 +273,53 @@ def test_bad_models(given, message):
 def test_a_model_past_the_limit_is_refused():
     with pytest.raises(BadInput, match="too large"):
         verifier.search("incidence:q=2", n=9)
+    tiny = Fraction(1, 10**3000)
+    with pytest.raises(BadInput, match="100,000 bits"):
+        verifier.search(SQUARE, "hard", m=100, pairs=[(0, [tiny, 1 - tiny])])
+
+
+@pytest.mark.parametrize(
+    ("limit", "family", "model", "size"),
+    [
+        ("MAX_QUERIES", "any", {"n": 2}, 24),
+        ("MAX_EXAMPLES", "any", {"n": 2}, 48),
+        ("MAX_DRAWS", "any", {"m": 2}, 16),
+        ("MAX_DRAWS", "weighted_fixed", {"m": 2}, 12),
+        ("MAX_DRAWS", "hard", {"m": 3}, 12),
+        ("MAX_QUERIES", "any", {"m": 2}, 32),
+        ("MAX_QUERIES", "hard", {"m": 3}, 24),
+    ],
+)
+def test_the_limits_of_a_model_are_exact(limit, family, model, size, monkeypatch):
+    model = model | ({"pairs": uniform(SQUARE)} if "m" in model else {})
+    monkeypatch.setattr(kernel_tasks, limit, size)
+    assert verifier.search(SQUARE, family, **model).verdict == "solved"
+    monkeypatch.setattr(kernel_tasks, limit, size - 1)
+    with pytest.raises(BadInput, match="too large"):
+        verifier.search(SQUARE, family, **model)
+
+
+def test_a_refusal_names_only_the_families_that_fit(monkeypatch):
+    monkeypatch.setattr(commands, "MAX_MISTAKES", 15)
+    with pytest.raises(BadInput, match=r"hard: .* It does fit any: "):
+        verifier.search(SQUARE, n=2)
+
+
+def test_gaps_between_intervals():
+    found = {"any": Answer(1, 1), "local": Answer(1, 2), "hard": Answer(2, 3), "proper": Answer(0)}
+    assert list(commands._gaps(found)) == ["Gap: any is better than hard."]
+
+
+@pytest.mark.parametrize("average", [False, True])
+def test_repeated_columns_with_equal_and_unequal_chances(average):
+    """Examples that the same hypotheses fit may stand in for each other only in some models."""
+    rows, third, sixth = [(0, 0, 0), (0, 0, 1), (1, 1, 1)], Fraction(1, 3), Fraction(1, 6)
+    for last in ([third] * 3, [sixth, 3 * sixth, third], [0, 2 * third, third]):
+        pairs = [(0, [third] * 3), (2, [third] * 3), (1, last)]
+        tasks = oracle.iid(rows, pairs, 2, average)
+        for family in FAMILIES:
+            found = verifier.search(rows, family, m=2, pairs=pairs, average=average).values
+            assert found == {family: oracle.least_error(rows, tasks, family)}
 
 
 @pytest.mark.parametrize(

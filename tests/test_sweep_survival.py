@@ -156,6 +156,7 @@ def test_a_sweep_too_large_for_a_certificate_says_so(tmp_path, monkeypatch, comm
             resumed,
         )
         assert "Not a certificate" in str(result) and not list(tmp_path.glob("*.json"))
+        assert f"So nothing was written to {tmp_path / 'c.json'}." in result.notes
     with pytest.raises(BadInput, match="too large"):
         result.save(tmp_path / "c.json")
     found = verifier.hunt("ds == natarajan", 2, 6, cert=tmp_path / "c.json")

@@ -105,6 +105,8 @@ def sweep(
         savable = result.certified or result.counterexample is not None
         if cert is not None and savable:
             result.save(cert)
+        elif cert is not None:
+            run.note(f"So nothing was written to {cert}.")
         if out is not None and ledger is not None:
             _write(Path(out), ledger, run, result if savable else None)
     claims.concluded(result, run, None)

@@ -201,6 +201,7 @@ class Encoding:
                 ]
             for (task, amount), literal in costs.items() if self._redundant else ():
                 # Unless the task pays, each option that would charge it loses to one that won't.
+                # `_beating` has made each of these variables, so `cnf` has them too.
                 right = [h for h in options if (task, amount) not in h.charges]
                 for g, mistakes, _ in (h for h in menu if (task, amount) in h.charges):
                     cnf.add(literal, *(self._before(0, h, g, mistakes - k) for h, k, _ in right))

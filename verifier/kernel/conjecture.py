@@ -13,17 +13,17 @@ from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number, parse
 
 MAX_LENGTH = 500
-MAX_POWER_BITS = 10_000
+MAX_BITS = 10_000  # of a constant or a power
 
 Term = Callable[[Mapping[str, Number]], Any]
 
 
 def _power(base: Number, exponent: Number) -> Number:
     if exponent.denominator != 1:
-        raise BadInput(f"the conjecture needs the power {exponent}, which is not a whole number")
+        raise BadInput("the conjecture needs an exponent that is not a whole number")
     bits = max(abs(base.numerator), base.denominator).bit_length()
-    if abs(exponent.numerator) * bits > MAX_POWER_BITS:
-        raise BadInput(f"the conjecture needs a power of over {MAX_POWER_BITS:,} bits")
+    if abs(exponent.numerator) * bits > MAX_BITS:
+        raise BadInput(f"the conjecture needs a number of over {MAX_BITS:,} bits")
     return Fraction(base) ** int(exponent)
 
 
@@ -104,7 +104,7 @@ class Conjecture:
                 self.names += [name] * (name not in self.names)
                 return operator.itemgetter(name)
             case ast.Constant():
-                constant = parse(self._source(node))
+                constant = _power(parse(self._source(node)), 1)  # which refuses a huge one
                 return lambda _: constant
             case ast.UnaryOp(ast.USub(), operand):
                 negated = self._number(operand)

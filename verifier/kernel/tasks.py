@@ -22,6 +22,7 @@ MAX_QUERIES = 20_000_000
 MAX_EXAMPLES = 200_000_000  # in the samples of all leave-one-out queries together
 MAX_DRAWS = 2_000_000  # pairs of an i.i.d. task and a sample
 MAX_MISTAKES = 400_000_000  # samples × hypotheses
+MAX_WEIGHT_BITS = 100_000  # of the common denominator of all i.i.d. queries
 
 Exact = NDArray[Any]  # int64 where no sum of entries can overflow, and else Python's integers
 Sample = tuple[int, ...]  # the example (x, y) is the number x·|labels| + y
@@ -144,7 +145,11 @@ def independent(
 ) -> Tasks:
     """A task for each target and distribution: m independent draws, and then a test point."""
     cells, labels = table.cells, len(table.labels)
-    scale = lcm(*{p.denominator for _, chances in pairs for p in chances.values()})
+    scale = 1
+    for denominator in {p.denominator for _, chances in pairs for p in chances.values()}:
+        scale = lcm(scale, denominator)
+        if (m + 1) * scale.bit_length() > MAX_WEIGHT_BITS:
+            raise PastLimit(f"the chance of a query needs over {MAX_WEIGHT_BITS:,} bits")
     laws = [
         {x * labels + int(cells[h, x]): int(p * scale) for x, p in chances.items()}
         for h, chances in pairs
@@ -167,9 +172,8 @@ def independent(
         spaces[longer] = space
         return longer
 
-    def refuse(counts: Sequence[int]) -> None:
-        refuse_above(MAX_DRAWS, sum(counts), f"samples, taken as {detail}s")
-        queries = sum(count * len(law) for count, law in zip(counts, laws, strict=False))
+    def refuse(samples: int, queries: int) -> None:
+        refuse_above(MAX_DRAWS, samples, f"samples, taken as {detail}s")
         refuse_above(MAX_QUERIES, queries, f"queries, with samples taken as {detail}s")
 
     draws = [Counter[int]() for _ in laws]
@@ -177,21 +181,22 @@ def independent(
         for e, p in law.items():
             draw[stand_in[e]] += p
     if detail != "version space":
-        refuse([k**m if detail == "sequence" else comb(k + m - 1, m) for k in map(len, draws)])
+        counts = [k**m if detail == "sequence" else comb(k + m - 1, m) for k in map(len, draws)]
+        refuse(sum(counts), sum(k * len(law) for k, law in zip(counts, laws, strict=True)))
     total = len(pairs) * scale ** (m + 1)
     exact = np.int64 if total < 1 << 62 else object
     number: dict[Sample, int] = {}
-    parts, counts = [], list[int]()
+    parts, drawn, asked = [], 0, 0
     for t, (draw, law) in enumerate(zip(draws, laws, strict=True)):
         chance: dict[Sample, int] = {(): 1}
         for _ in range(m):
-            refuse([*counts, len(chance)])
+            refuse(drawn + len(chance), asked + len(chance) * len(law))
             chance, shorter = Counter(), chance
             for sample, p in shorter.items():
                 for e, q in draw.items():
                     chance[extended(sample, e)] += p * q
-        counts.append(len(chance))
-        refuse(counts)
+        drawn, asked = drawn + len(chance), asked + len(chance) * len(law)
+        refuse(drawn, asked)
         sample_ = np.repeat([number.setdefault(s, len(number)) for s in chance], len(law))
         chances = (np.array(list(each.values()), dtype=exact) for each in (chance, law))
         test = np.divmod(np.tile(list(law), len(chance)), labels)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import product
 from string import ascii_lowercase, digits
 from typing import Any
@@ -130,6 +130,7 @@ def _parsed(conjecture: str) -> Conjecture:
     return Conjecture(conjecture, NAMES)
 
 
+@lru_cache(maxsize=4096)  # few rows are distinct
 def _outcome(conjecture: str, row: Row) -> str:
     if None in row:
         return "skipped"
