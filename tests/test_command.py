@@ -81,7 +81,12 @@ def test_every_command_has_help_with_an_example_and_a_function(command):
 
 @pytest.mark.parametrize(
     ("typed", "offered"),
-    [("verify lemma4-mi", "lemma4-mixing"), ("verify lemma4-mixing --pl", "--plane")],
+    [
+        ("verify lemma4-mi", "lemma4-mixing"),
+        ("verify lemma4-mixing --pl", "--plane"),
+        ("verify dim hexa", "hexagon"),
+        ("verify dim hexagon --kind ds,g", "ds,graph"),
+    ],
 )
 def test_completion(typed, offered, tmp_path, command):
     asked = {"_ARGCOMPLETE": "1", "COMP_LINE": typed, "COMP_POINT": str(len(typed))}

@@ -93,7 +93,7 @@ def test_pictures_are_saved_and_names_stay_text(folder, tmp_path):
     kinds = {path.stem.rpartition("-")[2] for path in tmp_path.glob("*.pdf")}
     assert kinds == {"incidence", "growth", "pseudocube", "orientation", "families", "preferences"}
     texts = set(ElementTree.parse(tmp_path / "constraints-preferences.svg").getroot().itertext())
-    assert {r"\input{x}", NAMES[2], "<script>docum…"} <= texts
+    assert {r"\input{x}", NAMES[2], "<script>do…pt>"} <= texts
 
 
 def test_the_incidence_picture_shows_the_sparse_block():

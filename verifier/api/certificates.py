@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from verifier import checker, driver, files
 from verifier.driver.pool import Pool
 from verifier.driver.progress import Progress
-from verifier.kernel.errors import Invalid
+from verifier.kernel.errors import BadInput, Invalid
 from verifier.result import Result
 
 
@@ -28,14 +29,29 @@ def outcomes(paths: Iterable[files.PathLike]) -> Iterator[tuple[Path, Result | I
             yield path, outcome
 
 
-def check(path: files.PathLike, *more: files.PathLike) -> Result | list[Result]:
+def flattened(given: Iterable[Any]) -> list[Any]:
+    """The arguments, with each list or `glob` among them spread out."""
+    return [
+        item
+        for some in given
+        for item in (some if isinstance(some, Iterable) and not isinstance(some, str) else [some])
+    ]
+
+
+def check(
+    path: files.PathLike | Iterable[files.PathLike], *more: files.PathLike
+) -> Result | list[Result]:
     """The result that a certificate proves, or a list of them for a folder or several files.
 
     Raises `Invalid`, with the file and the reason, if one does not prove what it states.
     """
-    results = []
-    for file, outcome in outcomes([path, *more]):
+    results, paths = [], flattened([path, *more])
+    if any(isinstance(given, Result) for given in paths):
+        raise BadInput(
+            "check takes files: a result is checked already, and `.save(path)` writes it"
+        )
+    for file, outcome in outcomes(paths):
         if isinstance(outcome, Invalid):
             raise Invalid(f"{file}: {outcome}")
         results.append(outcome)
-    return results if more or Path(path).is_dir() else results[0]
+    return results[0] if paths == [path] and not Path(paths[0]).is_dir() else results

@@ -1,6 +1,8 @@
 """Proving claims by name, one or all, and reading the catalogue."""
 
 import builtins
+import os
+from collections.abc import Iterable
 from time import monotonic
 from typing import Any
 
@@ -61,6 +63,7 @@ def verify(
     options = checked_options(method, timeout, export, jobs, supervised)
     if cert is not None:
         files.require_writable(cert)
+        spare_inputs(cert, params.values())
     try:
         with driver.alarm(options):
             arguments = readers.arguments(found, params, header)
@@ -71,6 +74,16 @@ def verify(
         return Result(unread)
     run = driver.prove(found, arguments, options, began)
     return concluded(Result(run), run, cert)
+
+
+def spare_inputs(cert: files.PathLike, given: Iterable[Any]) -> None:
+    """Refuse to write a certificate over a file that the question is read from."""
+    sources = [os.fspath(value) for value in given if isinstance(value, str | os.PathLike)]
+    sources += [source.rpartition(":")[0] for source in sources]  # FILE.py:function
+    if os.path.exists(cert) and any(
+        os.path.exists(source) and os.path.samefile(source, cert) for source in sources
+    ):
+        raise BadInput(f"{cert} is an input, and the certificate would replace it")
 
 
 def concluded(result: Result, run: driver.Proving, cert: files.PathLike | None) -> Result:

@@ -1,10 +1,10 @@
 """Certificates, checked again, as a page, a table or pictures."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from verifier import files
-from verifier.api.certificates import outcomes
+from verifier.api.certificates import flattened, outcomes
 from verifier.kernel.errors import BadInput, Invalid
 from verifier.render import overview, tables
 from verifier.result import Result
@@ -13,9 +13,11 @@ _TABLES = {".tex": tables.latex, ".md": tables.markdown}
 
 
 def report(
-    *paths: files.PathLike, out: files.PathLike, pictures: files.PathLike | None = None
+    *paths: files.PathLike | Result | Iterable[files.PathLike | Result],
+    out: files.PathLike,
+    pictures: files.PathLike | None = None,
 ) -> list[Result]:
-    """Check certificates and write them up as `.html`, `.tex` or `.md`.
+    """Check certificates and write them up, with any results given, as `.html`, `.tex` or `.md`.
 
     The folder `pictures` gets each picture as SVG and as PDF. If a certificate is invalid the
     report says so, and `Invalid` is raised once it has been written.
@@ -25,8 +27,11 @@ def report(
     files.require_writable(out)
     if pictures is not None:
         files.require_writable(pictures, folder=True)
-    checked = list(outcomes(paths))
-    results = [outcome for _, outcome in checked if isinstance(outcome, Result)]
+    given = flattened(paths)
+    results = [item for item in given if isinstance(item, Result)]
+    stored = [item for item in given if not isinstance(item, Result)]
+    checked = list(outcomes(stored)) if stored or not results else []
+    results += [outcome for _, outcome in checked if isinstance(outcome, Result)]
     invalid = [(path.name, str(why)) for path, why in checked if isinstance(why, Invalid)]
     write(results, out, invalid)
     if pictures is not None:

@@ -10,10 +10,12 @@ import atexit
 import gc
 import io
 import os
+import re
 import sys
 import traceback
 from importlib import import_module
 from types import ModuleType
+from typing import NoReturn
 
 from verifier.kernel.errors import BadInput
 
@@ -36,6 +38,20 @@ COMMANDS = {
     "nightly": ("sweeps", "the exhaustive checks", "nightly --out night --hours 8"),
     "report": ("report", "certificates as a page or table", "report proofs --out paper.html"),
 }
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """One line with the cause, where argparse would bury it under the usage."""
+        from difflib import get_close_matches
+
+        hint = ""
+        if message.startswith("unrecognized arguments: "):
+            word = re.split("[ =]", message.partition(": ")[2])[0].lstrip("-")
+            known = [option for option in self._option_string_actions if option.startswith("--")]
+            close = get_close_matches(word, [option[2:] for option in known], n=1)
+            hint = f" Did you mean --{close[0]}?" if close else ""
+        raise BadInput(f"{message}.{hint} `{self.prog} --help` has the options.")
 
 
 def _overview() -> str:
@@ -80,6 +96,8 @@ def _dispatch(words: list[str]) -> int:
         case [] | ["-h" | "--help" | "help"]:
             print(_overview())
             return 0 if words else 2
+        case ["help" | "-h" | "--help", name]:
+            words = [name, "--help"]
         case ["--version"]:
             from importlib.metadata import version
 
@@ -93,7 +111,7 @@ def _dispatch(words: list[str]) -> int:
     name, *rest = words
     if name.startswith("-"):
         raise BadInput(f"a command comes before {name}: `verify --help` lists them")
-    parser = argparse.ArgumentParser(prog=f"verify {name}")
+    parser = _Parser(prog=f"verify {name}")
     return int(_configure(name, parser).run(name, parser.parse_args(rest)))
 
 

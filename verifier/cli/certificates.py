@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from verifier.api.certificates import outcomes
+from verifier.cli.claims import shown
 from verifier.kernel.certificate import dumps
 from verifier.kernel.errors import Invalid
 from verifier.render import terminal
@@ -24,7 +25,11 @@ def run(name: str, options: argparse.Namespace) -> int:
             text = f"INVALID: {outcome}"
         else:
             entries.append({"path": str(path), "valid": True, **outcome.fields()})
-            text = f"valid\n\n{outcome}" if alone else f"valid: {terminal.headline(outcome.run)}"
+            text = (
+                f"valid\n\n{shown(outcome)}"
+                if alone
+                else f"valid: {terminal.headline(outcome.run)}"
+            )
         if not options.json:
             print(terminal.plain(f"{path}: {text}"), flush=True)
     valid = all(entry["valid"] for entry in entries)

@@ -2,10 +2,16 @@
 
 import argparse
 import re
+import shutil
+import sys
 from collections.abc import Callable
+from functools import partial
+from typing import Any
 
+from verifier import readers
 from verifier.api import claims
-from verifier.render import catalogue
+from verifier.kernel.claim import Param
+from verifier.render import catalogue, terminal
 from verifier.result import EXIT_CODES, Result
 
 
@@ -19,13 +25,14 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
     for p in claim.params:
         option, help = catalogue.option(p), catalogue.meaning(p).replace("%", "%%")
         if p.positional:
-            parser.add_argument(
+            action = parser.add_argument(
                 p.name, metavar=option, nargs=None if p.required else "?", help=help
             )
         elif p.kind.name == "flag":
-            parser.add_argument(option, dest=p.name, action="store_true", help=help)
+            action = parser.add_argument(option, dest=p.name, action="store_true", help=help)
         else:
-            parser.add_argument(option, dest=p.name, metavar=p.key.upper(), help=help)
+            action = parser.add_argument(option, dest=p.name, metavar=p.key.upper(), help=help)
+        action.completer = partial(_offers, p)  # type: ignore[attr-defined]
     if any(p.kind.name == "classes" for p in claim.params):
         parser.add_argument(
             "--header",
@@ -35,6 +42,19 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
     shared = add_shared(parser)
     shared.add_argument("--cert", metavar="FILE", help="save the certificate")
     shared.add_argument("--method", default="auto", choices=claim.methods, help="default auto")
+
+
+def _offers(p: Param, prefix: str, **unused: Any) -> list[str]:
+    """What the shell may complete a parameter's value to."""
+    from argcomplete.completers import FilesCompleter
+
+    from verifier.paper.constructions import CONSTRUCTIONS
+
+    if p.kind.name in ("integer", "number", "text", "texts"):
+        chosen = prefix[: prefix.rfind(",") + 1]
+        return [chosen + name for name in readers.options(p) if name not in chosen.split(",")]
+    built = [name + ":" * bool(keys) for name, (_, keys) in CONSTRUCTIONS.items()]
+    return [*FilesCompleter()(prefix), *built * (p.kind.name == "classes")]
 
 
 def add_shared(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
@@ -53,6 +73,17 @@ def run(name: str, options: argparse.Namespace) -> int:
     return finish(lambda: claims.verify(name, supervised=True, **given), as_json)
 
 
+def shown(result: Result) -> str:
+    """A result fitted to the terminal, if there is one, so that its answer stays in sight."""
+    if not sys.stdout.isatty():
+        return str(result)
+    columns, rows = shutil.get_terminal_size()
+    text = terminal.describe(result.run, columns)
+    if text.count("\n") + 2 < rows:
+        return text
+    return f"{text}\n\n{terminal.answer(result.run, columns)}"
+
+
 def finish(prove: Callable[[], Result], as_json: bool) -> int:
     """Print a result, interrupted or not, and give its exit code."""
     try:
@@ -60,5 +91,5 @@ def finish(prove: Callable[[], Result], as_json: bool) -> int:
         status = EXIT_CODES[result.verdict]
     except claims.Interrupted as interruption:
         result, status = interruption.result, 130
-    print(result.to_json() if as_json else result)
+    print(result.to_json() if as_json else shown(result))
     return status

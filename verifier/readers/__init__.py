@@ -1,9 +1,11 @@
 """Users' options, files and in-memory data, turned into the kernel's objects.
 
 A parameter whose kind is named `x`, other than the plain ones here, is read by `read(source,
-context)` in `readers/x.py`. The context holds the parameters read before it, and `header`.
+context)` in `readers/x.py`. The context holds the plain parameters, the others before it, and
+`header`.
 """
 
+import re
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from difflib import get_close_matches
@@ -53,8 +55,14 @@ _PLAIN: dict[str, Callable[[Any], Any]] = {
 
 
 def suggestion(word: str, known: list[str]) -> str:
-    close = get_close_matches(word, known, n=3)
+    close = get_close_matches(word, known, n=3) or [k for k in known if k == word.lower()]
     return f" Did you mean {' or '.join(close)}?" if close else ""
+
+
+def options(p: Param) -> list[str]:
+    """The names that a parameter chooses among, if it is such a choice."""
+    listing = re.fullmatch("one (?:or more )?of (.+)", p.kind.allowed)
+    return listing[1].split(", ") if listing else []
 
 
 def arguments(claim: Claim, given: Mapping[str, Any], header: bool | None = None) -> dict[str, Any]:
@@ -66,14 +74,14 @@ def arguments(claim: Claim, given: Mapping[str, Any], header: bool | None = None
                 f"{claim.id} has no parameter {name}: it takes {', '.join(names) or 'none'}"
             )
     found: dict[str, Any] = {}
-    for p in claim.params:
+    for p in sorted(claim.params, key=lambda p: p.kind.name not in _PLAIN):
         if given.get(p.name) is not None:
             found[p.name] = _read(p, given[p.name], found | {"header": header})
         elif p.required:
             raise BadInput(f"{claim.id} needs {p.key}: {p.help}")
         else:
             found[p.name] = p.default
-    return found
+    return {name: found[name] for name in names}
 
 
 def _read(p: Param, value: Any, context: dict[str, Any]) -> Any:
@@ -82,4 +90,8 @@ def _read(p: Param, value: Any, context: dict[str, Any]) -> Any:
     try:
         return p.kind.load(_PLAIN[p.kind.name](value))
     except (BadInput, Invalid, TypeError) as error:
-        raise BadInput(f"{p.key}{' ' if str(error).startswith('must') else ': '}{error}") from None
+        message = f"{p.key}{' ' if str(error).startswith('must') else ': '}{error}"
+    if (known := options(p)) and isinstance(value, str):
+        hints = (suggestion(word, known) for word in _texts(value) if word not in known)
+        message += next((f".{hint}" for hint in hints if hint), "")
+    raise BadInput(message)

@@ -27,7 +27,10 @@ _WORDS = re.compile(r"\s*[\d*]+(?:\s+[\d*]+)+\s*")
 def read(source: Any, context: Mapping[str, Any]) -> Table:
     if not text.is_path(source):
         with at("class"):
-            return from_data(source)
+            table = from_data(source)
+            if hasattr(source, "columns") and context.get("header") is None:
+                _require_no_row_names(source, table)
+            return table
     name = os.fspath(source)
     if call := _FUNCTION.fullmatch(name):
         with at(name):
@@ -43,6 +46,22 @@ def read(source: Any, context: Mapping[str, Any]) -> Table:
         known = list(constructions.CONSTRUCTIONS)
         hint = "" if "." in head else suggestion(head, known) or f" They are {', '.join(known)}."
         raise BadInput(f"there is no such file{' or construction.' if hint else ''}{hint}")
+
+
+def _require_no_row_names(frame: Any, table: Table) -> None:
+    """A data frame read without `index_col` has its names where a point would be."""
+    first = next(iter(frame.columns))
+    unnamed = table.hypotheses == tuple(map(str, range(len(frame))))
+    if (
+        unnamed
+        and isinstance(first, str)
+        and len(table.points) == len(frame.columns)
+        and grids.starts_with_names(Grid(table.cells, list(table.labels)), first)
+    ):
+        raise BadInput(
+            f"the column {first} could be the hypotheses' names or a point: "
+            f"for names, use set_index({first!r}); for a point, give header=True"
+        )
 
 
 def _from_file(path: PathLike, header: bool | None) -> Table:

@@ -63,9 +63,12 @@ def from_memory(source: Any, keys: Sequence[str], what: str) -> Records:
         return f"{what} {row}"
 
     if isinstance(source, Mapping) or hasattr(source, "columns"):
-        if missing := [key for key in keys if key not in source]:
+        given = list(getattr(source, "columns", source))
+        heads = {str(head).strip().lower(): head for head in given}
+        heads |= {key: key for key in keys if key in given}
+        if missing := [key for key in keys if key not in heads]:
             raise BadInput(f"the column {missing[0]} is missing: give {', '.join(keys)}")
-        columns = [_column(source[key]) for key in keys]
+        columns = [_column(source[heads[key]]) for key in keys]
         lengths = {len(column) for column in columns if not isinstance(column, str)}
         if len(lengths) != 1:
             raise BadInput(f"{' and '.join(keys)} must be lists of one length")

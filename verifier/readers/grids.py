@@ -166,9 +166,11 @@ def _has_header(sheet: Sheet, grid: Grid) -> bool:
         doubt = all_new or (distinct and bool(new))
     # A row that comes again below is a hypothesis whichever way it is read.
     if doubt and not (grid.cells[1:] == grid.cells[0]).all(axis=1).any():
+        # Following that advice alone would turn a column of names into a point.
+        names = ". If the first column holds names, write `hypothesis` at its top instead"
         raise BadInput(
             f"{sheet.place(0)}: the first row could be the points' names or a hypothesis: "
-            "give --header or --no-header"
+            f"give --header or --no-header{names * starts_with_names(grid[1:])}"
         )
     return False
 
@@ -177,18 +179,23 @@ def _is_word(text: str) -> bool:
     return not _NUMBER.fullmatch(text) and any(map(str.isalpha, text))
 
 
-def _require_no_row_names(sheet: Sheet, grid: Grid, header: bool) -> None:
-    """Names read as the labels of a point would change the class in silence."""
-    body = grid[int(header) :]
+def starts_with_names(body: Grid, heading: str | None = None) -> bool:
+    """Whether the first column, under this heading if it has one, looks like names of rows."""
     height, width = body.cells.shape
     if width < 2 or height < 2 or len(column := body[:, 0].used()) < height:
-        return
+        return False
     rest = body[:, 1:].used()
-    if (
-        (all(map(_is_word, column)) and (_numbers(rest) or (height > 3 and not column & rest)))
-        or (header and grid.row(0)[0].lower() in ("id", "index", "h", "row", "no", "unnamed: 0"))
-        or (header and height > 3 and len(rest) < height / 2)
-    ):
+    if all(map(_is_word, column)) and (_numbers(rest) or (height > 3 and not column & rest)):
+        return True
+    return heading is not None and (
+        heading.lower() in ("id", "index", "h", "row", "no", "unnamed: 0")
+        or (height > 3 and len(rest) < height / 2)
+    )
+
+
+def _require_no_row_names(sheet: Sheet, grid: Grid, header: bool) -> None:
+    """Names read as the labels of a point would change the class in silence."""
+    if starts_with_names(grid[int(header) :], grid.row(0)[0] if header else None):
         raise BadInput(
             f"{sheet.place(0)}: the first column could be the hypotheses' names or a point: for "
             "names, start with a row such as `hypothesis,x1,x2`; for a point, give "

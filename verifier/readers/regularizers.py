@@ -1,15 +1,17 @@
 """A regularizer: one number per hypothesis or, for a local one, one such list per point."""
 
 from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
-from verifier.kernel.errors import BadInput
+from verifier.files import PathLike
+from verifier.kernel.errors import BadInput, Invalid
 from verifier.kernel.exact import Number
 from verifier.kernel.regularizer import Regularizer
 from verifier.kernel.table import Table
-from verifier.readers import number
-from verifier.readers.labels import Names
-from verifier.readers.text import at, is_path, listed, read_json
+from verifier.readers import grids, number, text
+from verifier.readers.labels import Names, label
+from verifier.readers.text import at, is_path, listed
 
 _FORM = "a list with one number per hypothesis, or one such list per point"
 
@@ -20,12 +22,16 @@ def read(source: Any, context: Mapping[str, Any]) -> Regularizer:
         raise BadInput("a regularizer needs a class")
     if isinstance(source, Regularizer):
         return source
-    data = read_json(source) if is_path(source) else source
+    data = _from_file(source) if is_path(source) else source
     with at(source if is_path(source) else "regularizer"):
         if hasattr(data, "to_dict") and str in map(type, getattr(data, "index", ())):
             data = data.to_dict()  # a pandas series or frame with names, in any order
-        if isinstance(data, Mapping) and isinstance(data.get("values"), Mapping):
-            data = data["values"].get("psi")  # the result or certificate of `represent`
+        if hasattr(data, "verdict"):
+            data = data.fields()
+        if hasattr(data, "worst_task"):  # one of a result's `learners`
+            data = _of_search({data.family: {"learner": data.shown()}}, context)
+        elif isinstance(data, Mapping) and isinstance(data.get("values"), Mapping):
+            data = _of_result(data, source, context)
         entries = data if isinstance(data, Mapping) else listed(data, _FORM)
         values = list(entries.values() if isinstance(entries, Mapping) else entries)
         if not any(isinstance(v, Iterable) and not isinstance(v, str) for v in values):
@@ -36,6 +42,68 @@ def read(source: Any, context: Mapping[str, Any]) -> Regularizer:
             with at(f"point {point}"):
                 rows.append(_psi(row, table))
         return Regularizer(tuple(rows), local=True)
+
+
+def _from_file(path: PathLike) -> Any:
+    """JSON, one number to a line, or rows of a name and a number below a heading."""
+    content = text.read_text(path)
+    if text.is_json(path, content) or content.lstrip().startswith(("[", "{")):
+        return text.parse_json(path, content)
+    rows = text.parse_sheet(path, content).rows
+    widths = set(map(len, rows))
+    if widths == {1}:
+        return [row[0] for row in rows]
+    if widths != {2} or not grids.is_corner(rows[0][0]):
+        raise BadInput(
+            f"{path}: a regularizer is JSON, one number to a line, or CSV headed hypothesis,psi"
+        )
+    names = [label(name) for name, _ in rows[1:]]
+    if twice := text.repeated(names):
+        raise BadInput(f"{path}: hypothesis {twice} has two rows")
+    return {name: value for name, (_, value) in zip(names, rows[1:], strict=True)}
+
+
+def _of_result(result: Mapping[str, Any], source: Any, context: Mapping[str, Any]) -> Any:
+    """The ψ in a result or a certificate of `represent` or `search`."""
+    if result.get("claim") != "search":
+        if "psi" not in result["values"]:
+            raise BadInput(f"this result of {result.get('claim')!s:.40} holds no regularizer")
+        return result["values"]["psi"]
+    if "evidence" not in result or not is_path(source):
+        return _of_search(result.get("witness"), context)
+    from verifier import checker
+    from verifier.render import learners
+
+    try:
+        return _of_search(learners.witness(checker.check(Path(source))), context)
+    except Invalid as reason:
+        raise BadInput(f"the certificate is invalid: {reason}") from None
+
+
+def _of_search(witness: Any, context: Mapping[str, Any]) -> Any:
+    """The ψ found for the family asked about, provided that it gives the same learner here."""
+    shown = {
+        name: entry.get("learner")
+        for name, entry in (witness.items() if isinstance(witness, Mapping) else ())
+        if isinstance(entry, Mapping)
+    }
+    found: dict[str, Mapping[str, Any]] = {}
+    for name, learner in shown.items():
+        if isinstance(learner, Mapping) and "psi" in learner:
+            local, weighted = isinstance(learner["psi"], Mapping), "lambda" in learner
+            kind = "local" if local else "weighted_fixed" if weighted else "hard"
+            if kind == name or kind not in found:
+                found[kind] = learner
+    family = context.get("family", "hard")
+    learner = found.get({"weighted": "weighted_fixed"}.get(family, family))
+    if family == "local" and learner is None:
+        learner = found.get("hard")
+    if learner is None:
+        others = f": it has one for {' and '.join(found)}" if found else ""
+        raise BadInput(f"this search holds no regularizer for the family {family}{others}")
+    if context.get("lambda_") is None and number(learner.get("lambda", 1)) != 1:
+        raise BadInput(f"this ψ was found with λ = {learner['lambda']}: give lambda as well")
+    return learner["psi"]
 
 
 def _psi(entries: Any, table: Table) -> tuple[Number, ...]:

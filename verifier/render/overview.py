@@ -1,6 +1,6 @@
 """Results gathered by claim: the size reached, the value beside its bound, and what is open."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -30,6 +30,9 @@ def size(run: Run) -> dict[str, Number]:
 
 def _brief(value: Any) -> str:
     text = terminal.inline(value)
+    if isinstance(value, list) and value and all(isinstance(row, Mapping) for row in value):
+        rows = [list(row.values()) for row in value]  # records, whose keys are said once
+        text = f"({', '.join(value[0])}) = {terminal.inline(rows)}"
     return text if len(text) <= _BRIEF else f"{text[:_BRIEF]}…"
 
 

@@ -2,6 +2,7 @@
 
 import re
 import textwrap
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -43,9 +44,28 @@ def headline(run: Run) -> str:
     return f"{run.claim.id} ({settings(run)})".removesuffix(" ()") + f": {run.verdict}"
 
 
+def _width(text: str) -> int:
+    """Columns on a terminal, where 猫 takes two and an accent none."""
+    if text.isascii():
+        return len(text)
+    wide = sum(unicodedata.east_asian_width(c) in "WF" for c in text)
+    return len(text) + wide - sum(unicodedata.combining(c) > 0 for c in text)
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - _width(text))
+
+
 def table(rows: Sequence[Sequence[str]]) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
+    return ["  ".join(map(_padded, row, widths)).rstrip() for row in rows]
+
+
+def _listed(value: Any) -> str:
+    """One entry among commas."""
+    if _nested(value):
+        return f"({inline(value)})"
+    return f'"{value}"' if isinstance(value, str) and ", " in value else number(value)
 
 
 def _nested(value: Any) -> bool:
@@ -59,7 +79,7 @@ def inline(value: Any) -> str:
     if isinstance(value, Mapping):
         parts = [f"{k}: {inline(v)}" for k, v in list(value.items())[:_MOST]]
     else:
-        parts = [f"({inline(v)})" if _nested(v) else number(v) for v in value[:_MOST]]
+        parts = [_listed(v) for v in value[:_MOST]]
     more = [f"… ({len(value):,} in all)"] * (len(value) > _MOST)
     return ", ".join(parts + more) or "none"
 
@@ -68,11 +88,11 @@ def lines(value: Any) -> Iterator[str]:
     """A mapping as aligned pairs, a list of records or rows as a table, and the rest inline."""
     if isinstance(value, Mapping) and value:
         entries = list(value.items())[:_MOST]
-        width = max(len(str(key)) for key, _ in entries)
+        width = max(_width(str(key)) for key, _ in entries)
         for key, entry in entries:
             below = list(lines(entry))
             if len(below) == 1:
-                yield f"{key!s:{width}}  {below[0]}"
+                yield f"{_padded(str(key), width)}  {below[0]}"
             else:
                 yield from [str(key), *(f"  {line}" for line in below)]
     elif _nested(value) and len(value) and all(map(_nested, value[:_MOST])):
@@ -99,15 +119,38 @@ def witness(run: Run) -> dict[str, Any]:
     return learners.witness(run)
 
 
-def describe(run: Run) -> str:
+def _folded(line: str, columns: int | None) -> str:
+    """A long line broken between words, and continued under its last column."""
+    if columns is None or _width(line) <= columns:
+        return line
+    indent = " " * min(_width(line[: line.rfind("  ") + 2]) if "  " in line else 2, columns // 2)
+    rows = [""]
+    for word in re.findall(r" *[^ ]+", line):
+        if rows[-1].strip() and _width(rows[-1] + word) > columns:
+            rows.append(indent + word.lstrip(" "))
+        else:
+            rows[-1] += word
+    return "\n".join(rows)
+
+
+def answer(run: Run, columns: int) -> str:
+    """The verdict and the plain values, to repeat below a result that is taller than the screen."""
+    values = {name: value for name, value in run.values.items() if not _nested(value)}
+    rows = [headline(run), *[f"  {inline(values)}"] * bool(values)]
+    return "\n".join(_folded(plain(row), columns) for row in rows)
+
+
+def describe(run: Run, columns: int | None = None) -> str:
+    prose = 96 if columns is None else max(20, min(96, columns - 2))
     sections = [
         table([[MARKS[truth], text] for text, truth in run.statements]),
         list(lines(run.values)) if run.values else [],
-        [line for note in run.notes for line in textwrap.wrap(note, 96)],
+        [line for note in run.notes for line in textwrap.wrap(note, prose)],
         list(lines(shown)) if (shown := witness(run)) else [],
     ]
     blocks = ["\n".join(f"  {line}" for line in section) for section in sections if section]
-    return plain("\n\n".join([headline(run), *blocks]))
+    text = plain("\n\n".join([headline(run), *blocks]))
+    return "\n".join(_folded(line, columns) for line in text.split("\n"))
 
 
 def verdict(run: Run) -> str:

@@ -5,7 +5,7 @@ import warnings
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -48,7 +48,7 @@ def _styled() -> Iterator[None]:
 @dataclass(frozen=True)
 class Picture:
     caption: str
-    draw: Callable[[Axes], object]
+    draw: Callable[[Axes], object] = field(repr=False)
     inches: tuple[float, float] = (5.6, 3.4)
 
     def figure(self) -> Figure:
@@ -76,10 +76,13 @@ class Picture:
 
 def label(name: str, most: int = 14) -> str:
     name = plain(" ".join(name.split()))
-    return name if len(name) <= most else f"{name[: most - 1]}…"
+    return name if len(name) <= most else f"{name[: most - 4]}…{name[-3:]}"  # ends often differ
 
 
 def word(letters: Iterable[str]) -> str:
+    letters = list(letters)
+    if len(letters) <= 3 and max(map(len, letters), default=0) > 6:
+        return "\n".join(map(label, letters))
     letters = [label(letter, 6) for letter in letters]
     return ("" if max(map(len, letters), default=0) == 1 else " ").join(letters)
 

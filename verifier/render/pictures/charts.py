@@ -56,8 +56,8 @@ def incidence(run: Run) -> Picture | None:
         axes.spines[:].set(visible=True, color=GREY)
 
     caption = (
-        f"The incidence matrix of the plane of order {q}, with the sparsest halves found put first. "
-        f"They have {most} incidences."
+        f"The incidence matrix of the plane of order {q}, with the sparsest halves found put "
+        f"first. They have {most} incidences."
     )
     return Picture(caption, draw, (4.4, 4.4))
 
@@ -84,6 +84,14 @@ def families(run: Run) -> Picture | None:
         caption += " A pale bar marks what is not settled."
     inches = (5.6, 1 + 0.32 * len(run.values))
     return Picture(caption, lambda axes: _bars(axes, run.values, unit), inches)
+
+
+def _places(sizes: list[list[Any]]) -> list[float]:
+    """To scale where one parameter varies, so that a slope means something; else evenly."""
+    alone = [float(size[0]) for size in sizes if len(size) == 1 and size[0] is not None]
+    if len(alone) < len(sizes):
+        return list(map(float, range(len(sizes))))
+    return [log10(x) for x in alone] if max(alone) > 20 * min(alone) > 0 else alone
 
 
 def growth(runs: Sequence[Run]) -> Picture | None:
@@ -116,13 +124,17 @@ def growth(runs: Sequence[Run]) -> Picture | None:
     )
 
     def draw(axes: Axes) -> None:
-        at = range(len(ticks))
+        at = _places([[dict(size).get(key) for key in varying] for size in rows])
         axes.fill_between(at, low, high, color=BLUE, alpha=0.2, linewidth=0)
         axes.plot(at, low, "o-", color=BLUE, markersize=4, label="proved")
         axes.plot(at, high, "o-", color=BLUE, markersize=4)
         axes.plot(at, bound, "s--", color=RED, markersize=4, label="the paper's bound")
-        every = sum(len(tick) + 2 for tick in ticks) // 48 + 1
-        axes.set_xticks(at[::-every], ticks[::-every])
+        room, named = (max(at) - min(at)) / 48, [len(at) - 1]  # the width of a character
+        for i in reversed(range(len(at) - 1)):
+            j = named[-1]
+            if abs(at[j] - at[i]) >= room * ((len(ticks[i]) + len(ticks[j])) / 2 + 1):
+                named.append(i)
+        axes.set_xticks([at[i] for i in named], [ticks[i] for i in named])
         axes.set(xlabel=", ".join(varying), ylabel=f"log₁₀({title})" if logarithmic else title)
         axes.legend()
 
