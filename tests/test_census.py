@@ -18,6 +18,7 @@ from verifier import BadInput, Fault, Invalid, provers
 from verifier.kernel import census as kernel
 from verifier.kernel import exhaustion, small_contours
 from verifier.kernel.conjecture import Conjecture
+from verifier.paper.commands.census import classes
 
 LADDER = json.loads((Path(__file__).parent / "cases" / "ladder.json").read_text())["cases"]
 GAP = {"n": 2, "distinct": True}
@@ -266,6 +267,9 @@ def test_bad_conjectures(text):
         ("census --points 4 --hypotheses 12", "too many symmetries"),
         ("census --points 2 --labels 2 --compute vcc", "one or more of"),
         ("census --points 2 --labels 2 --compute hard", "--n"),
+        ("census --points 1 --hypotheses 37", "36 labels"),
+        ("hunt ds==1 --points 2 --class hexagon", "either a class"),
+        ("hunt dss==1 --points 2 --hypotheses 2", "verify: there is no quantity dss"),
         ("hunt ds==1 --points 2", "needs points and hypotheses"),
     ],
 )
@@ -331,3 +335,18 @@ def test_the_tasks_of_one_class_are_built_under_the_time_limit(certified):
     assert "tasks" in result.run.evidence
     late = certified(verifier.hunt("any == hard", class_="hexagon", n=2, timeout=1e-9))
     assert late.verdict == "undecided"
+
+
+def test_a_class_outside_its_shard_is_caught(monkeypatch):
+    """Two shards could otherwise list one class twice, in place of another."""
+    shape, walk = kernel.Shape(3, 2, 2), kernel.Space.walk
+    (everything,) = kernel.shards(shape)
+    monkeypatch.setattr(kernel.Space, "walk", lambda s, _, *rest: walk(s, everything, *rest))
+    for shard in everything._replace(start=(9,) * 3), everything._replace(stop=(0,) * 2):
+        with pytest.raises(Invalid, match="outside its shard"):
+            kernel.tables(shard)
+
+
+def test_a_claim_holds_only_so_many_classes():
+    with pytest.raises(BadInput, match="too many to run a claim on"):
+        classes(None, 6, 2, 10)

@@ -9,14 +9,14 @@ import pytest
 from agreement.search import draw
 from oracle import search as oracle
 
-from verifier import Invalid
-from verifier.kernel import choices
+from verifier import BadInput, Invalid
+from verifier.kernel import choices, search
 from verifier.kernel.choices import Choices, Encoding
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.learners import FAMILIES
 from verifier.kernel.search import LeastError
 from verifier.kernel.table import Table
-from verifier.paper.models import Model
+from verifier.paper.models import PAIRS, Model
 from verifier.provers import Job, ilp, sat
 
 SQUARE = [(0, 0), (0, 1), (1, 0), (1, 1)]
@@ -149,3 +149,65 @@ def test_the_adder_at_its_boundary(seed):
         choices._at_most(cnf, weights, cap)
         assert any(name[0] == "adder" for name in cnf.variables)
         assert (sat.solve(cnf, Job()).model is not None) == (cap >= total)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_every_regularizer_satisfies_both_encodings_at_its_own_cost(seed):
+    """Best learners rarely leave the version space, so the comparisons are fixed by a random ψ."""
+    rng, family = random.Random(seed), ("weighted_fixed", "weighted", "weighted_fixed")[seed % 3]
+    rows = rng.sample([*product(range(2), repeat=3)], 4)
+    model = {"n": 3, "distinct": seed % 4 == 0}
+    tasks = oracle.leave_one_out(rows, **model)
+    if seed % 2:
+        chances = [Fraction(1, 2), Fraction(1, 3), Fraction(1, 6)]
+        model = {"m": 2, "pairs": [(h, chances) for h in ALL], "average": seed % 4 == 1}
+        tasks = oracle.iid(rows, **model)
+    psi = [rng.randrange(3) + Fraction(rank, 4) for rank in rng.sample(ALL, 4)]
+    asked = question(family, rows, **model)
+    cap = int(oracle.score(rows, tasks, family, psi, Fraction(1, 2)) / asked.tasks.unit)
+    encoded = encoding(asked)
+    for (_, _, a, b, c), variable in encoded.cnf.variables.items():
+        encoded.cnf.add(variable if psi[a] < psi[b] + c else -variable)
+    assert sat.solve(encoded.formula(cap), Job()).model is not None
+    program, kept = encoded.program(cap)
+    assert ilp.optimum(program, Job())[-1] <= kept
+    if family == "weighted_fixed":
+        assert sat.solve(encoded.formula(cap - 1), Job()).model is None
+
+
+def test_subsets_are_only_for_averages_and_small_parts(monkeypatch):
+    """On the worst task the parts' costs do not add up."""
+    worst = question("hard", m=1, pairs=[(h, [Fraction(1, 2)] * 2) for h in ALL])
+    with pytest.raises(Invalid, match="only for an average"):
+        worst.check({"by": "subsets", "parts": [0] * 4})
+    monkeypatch.setattr(search, "MAX_ORDERED", 4)
+    assert average("hard").check({"by": "subsets", "parts": [0] * 4}).exact
+    monkeypatch.setattr(search, "MAX_ORDERED", 3)
+    with pytest.raises(Invalid, match="too many"):
+        average("hard").check({"by": "subsets", "parts": [0] * 4})
+
+
+@pytest.mark.parametrize(("tasks", "reason"), [([], "no task"), ([0, 0], "repeated")])
+def test_the_tasks_of_a_lower_bound_are_a_set(tasks, reason):
+    with pytest.raises(Invalid, match=reason):
+        question("hard").check({"by": "core", "tasks": tasks})
+
+
+def test_an_encoding_past_its_limit_is_not_built():
+    asked = question("hard")
+    with pytest.raises(choices.TooLarge):
+        Choices(asked.tasks, asked.family, limit=1)
+
+
+@pytest.mark.parametrize(
+    "pairs",
+    [
+        {"targets": [-1], "distributions": [[1, 0]]},
+        {"targets": [4], "distributions": [[1, 0]]},
+        {"targets": [], "distributions": []},
+        {"targets": [0], "distributions": [[1, 0]], "weights": [1]},
+    ],
+)
+def test_pairs_in_a_certificate_are_validated(pairs):
+    with pytest.raises((BadInput, Invalid), match=r"no hypothesis|no pair"):
+        Model(m=1, pairs=PAIRS.load(pairs)).tasks(Table.of(SQUARE), "sequence")
