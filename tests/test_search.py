@@ -254,7 +254,7 @@ def test_pairs_by_name_from_a_file(tmp_path):
         ({"n": 3, "distinct": True}, "more than the class's 2"),
         ({"n": 2, "average": True}, "not to leave-one-out"),
         ({"m": 1, "distinct": True}, "not to i.i.d."),
-        ({"m": 1}, "needs pairs"),
+        ({"m": 1}, "needs --pairs"),
         ({"m": 1, "pairs": []}, "no pair"),
         ({"m": 1, "pairs": [(0, [0.5, 0.4])]}, "pair 0: the distribution sums to 9/10"),
         ({"m": 1, "pairs": [(0, [2, -1])]}, "negative"),

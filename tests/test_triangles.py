@@ -103,7 +103,7 @@ def test_a_certificate_with_a_shard_missing_proves_no_optimum(tmp_path, monkeypa
     stored = json.loads(path.read_text())
     stored["evidence"]["orders"]["shards"] -= 1
     path.write_text(json.dumps(stored))
-    with pytest.raises(verifier.Invalid, match="verdict"):
+    with pytest.raises(verifier.Invalid, match="min_error"):
         verifier.check(path)
 
 

@@ -94,6 +94,9 @@ def sweep(
     options = claims.checked_options(method, timeout, export, jobs, supervised)
     if cert is not None:
         files.require_writable(cert)
+    made = [Path(out, f"{name}.{suffix}") for suffix in ("csv", "json")] if out else []
+    for file in filter(None, [cert, *made]):
+        claims.spare_inputs(file, [params.get("class_")])
     if method != "auto" or export is not None:  # exhaustion has no encoding
         params["proofs"] = True
     arguments = readers.arguments(claim, params, header)

@@ -3,7 +3,6 @@
 import argparse
 
 import verifier.api.sweeps as sweeps
-from verifier.api.claims import spare_inputs
 from verifier.cli import claims
 
 
@@ -25,8 +24,6 @@ def run(name: str, options: argparse.Namespace) -> int:
     given = vars(options)
     as_json = given.pop("json")
     if name != "nightly":
-        if options.cert is not None:
-            spare_inputs(options.cert, [given.get("class_")])
         return claims.finish(lambda: sweeps.sweep(name, supervised=True, **given), as_json)
     night = sweeps.nightly(**given, watch=None if as_json else lambda s: print(s, flush=True))
     print(night.to_json() if as_json else f"\n{night}")

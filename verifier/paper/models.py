@@ -64,7 +64,9 @@ def default_pairs(table: Table) -> list[Pair]:
 
     name = (table.construction or "").partition(":")[0].strip()
     if name not in ("tripartite", "tournament", "incidence") or "+" in str(table.construction):
-        raise BadInput("m needs pairs: only tripartite, tournament and incidence have their own")
+        raise BadInput(
+            "--m needs --pairs: only tripartite, tournament and incidence have their own"
+        )
     rows = table.cells[: len(table.cells) - (table.hypotheses[-1] == "h$")]
     if name == "incidence":
         return list(map(uniform, range(len(rows)), np.split(np.arange(rows.shape[1]), len(rows))))

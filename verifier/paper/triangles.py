@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
@@ -11,6 +12,7 @@ import numpy as np
 
 from verifier.kernel import orientations
 from verifier.kernel.claim import Param, claim, whole
+from verifier.kernel.errors import Stopped
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
@@ -235,7 +237,8 @@ def local(run: Run, m: int, n: int | None) -> None:
         run.note(f"At this N the steps of lemma4-triangles are not replayed; edges are {counted}.")
     small = counts.edges <= orientations.MAX_EDGES
     if sound and small and 2 ** (m * (2 * n - 2)) <= orientations.MAX_WEIGHT:
-        for better in _optimum(run, n, m, least):
-            run.report(min_error=better)
+        with suppress(Stopped):  # the statements stand without the exact value
+            for better in _optimum(run, n, m, least):
+                run.report(min_error=better)
     else:
         run.note("The lower bound counts cyclic triangles. The upper bound is one fixed order's.")

@@ -106,7 +106,7 @@ def search(
     """
     model, names = Model(**given), family or tuple(FAMILIES)
     if below is not None and len(names) != 1:
-        raise BadInput("below needs exactly one family")
+        raise BadInput("--below needs exactly one family: name it with --family")
     run.report(**dict.fromkeys(names, at_least(0)))
     run.note(f"Model: {model}.")
     # The families with the fewest samples come first, so that a refusal can name those that fit.
