@@ -129,7 +129,7 @@ def attack(path, tree, change, tests, budget, cache):
         SourceFileLoader.get_code,
     )
     SourceFileLoader.get_code = lambda s, name: code if s.path == str(path) else original(s, name)
-    if "jit." in path.read_text():  # numba would reuse, or keep, the wrong machine code
+    if "jit" in path.read_text():  # numba would reuse, or keep, the wrong machine code
         os.environ["NUMBA_CACHE_DIR"] = cache
     for stream in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)

@@ -101,6 +101,12 @@ def test_a_completion_uses_the_labels_of_each_point():
     assert all(before in ("?", after) for before, after in pairs)
 
 
+def test_a_completion_keeps_the_first_label():
+    result = verifier.dim([[0, 1], [1, 0], [1, 9]], "disambiguation", undefined=9)
+    assert list(result.witness["disambiguation"].values())[:2] == [["0", "1"], ["1", "0"]]
+    assert not result.notes
+
+
 def test_the_undefined_label_is_read_like_a_cell():
     rows = [[0, -1], [1, 1], [-1, 0]]
     assert verifier.dim(rows, "vc", undefined=-1.0).values == {"vc": 1}
@@ -288,6 +294,20 @@ def test_the_search_for_independent_sets_misses_none(seed, monkeypatch):
         assert not joined[np.ix_(found, found)].any()
 
 
+def test_what_a_node_sets_aside_has_few_independent_vertices():
+    random, count, beyond_cliques = np.random.default_rng(0), 26, 0
+    for most in [4, 5, 6, 7, 8] * 30:
+        joined = np.triu(random.random((count, count)) < random.uniform(0.15, 0.4), 1)
+        joined |= joined.T | np.eye(count, dtype=bool)
+        rest, sets = np.array([(1 << count) - 1]), np.zeros((3, count, 1), np.int64)
+        near = joined @ (1 << np.arange(count))
+        cores._cover(near[:, None], rest, most, sets, np.zeros((2, count), np.int64))
+        aside = {v for v in range(count) if not rest[0] >> v & 1}
+        assert most_independent([set(np.flatnonzero(row)) for row in joined], aside) <= most
+        beyond_cliques += len(aside) - int(sets[0].sum()).bit_count()
+    assert beyond_cliques > 100
+
+
 def test_a_core_by_local_search_and_descending_bounds(monkeypatch, certified):
     rows = baseline.random_class(70, 8, 2, seed=1)
     least = verifier.dim(rows, "fallback_core").values
@@ -306,10 +326,10 @@ def test_d_sod_by_local_search_and_by_lazy_formulas(shape, monkeypatch, certifie
     assert certified(verifier.dim(rows, "d_sod")).values == least
 
 
-def test_exhaustion_stops_when_its_nodes_are_spent():
-    question = FallbackCore(np.array(baseline.random_class(60, 8, 2, 0)))
-    given = {"by": "exhaustion", "order": list(range(60)), "pairs": [], "size": 0}
-    assert question.check(given | {"nodes": 30}).lower == 0
+def test_exhaustion_stops_when_its_nodes_are_spent(both_ways):
+    question = FallbackCore(np.array(baseline.random_class(40, 8, 2, 0)))
+    given = {"by": "exhaustion", "order": list(range(40)), "pairs": [], "size": 0}
+    assert question.check(given | {"nodes": 10}).lower == 0
 
 
 def test_a_large_class_has_half_its_graph_dimension_without_evidence(monkeypatch):
@@ -359,6 +379,7 @@ FORGED = [
     (AnyPseudocube(2, 3, 1), "words", {"words": []}),
     (AnyPseudocube(3, 3, 1), "words", {"words": HEXAGON}),
     (Disambiguation(PARTIAL), "completion", {"table": [[0, 0]] * 4}),
+    (Disambiguation(PARTIAL), "completion", {"table": [[1, 1]] * 2 + [[1, 0]] * 2}),
     (Disambiguation(PARTIAL), "completion", {"table": PARTIAL}),
     (Disambiguation(PARTIAL), "completion", {"table": PARTIAL[:3]}),
     (Disambiguation(PARTIAL), "refutation", {"size": 2, "sets": [[0]], "proof": b""}),

@@ -113,3 +113,12 @@ def test_rows_count_as_one_just_where_all_their_later_labels_agree():
     for x, numbers in enumerate(tail):
         later = label[x + 1 :]
         assert ((later[:, :, None] == later[:, None]).all(0) == (numbers[:, None] == numbers)).all()
+
+
+@pytest.mark.parametrize("places", [(61, 62), (60, 122), (64, 129), (121, 123)])
+def test_a_set_is_found_across_the_words_of_a_mask(places, both_ways):
+    cube = np.array(list(product((0, 1), repeat=3)))
+    table = cube[:, [0] * 130]
+    table[:, places[0] :] = cube[:, 1:2]
+    table[:, places[1] :] = cube[:, 2:]
+    assert Search(table, "vc", 3).find().points.tolist() == [0, *places]

@@ -16,7 +16,7 @@ RANDOM = [
     ("fallback_core", (200, 12, 3)),
     ("fallback_core", (150, 10, 2)),
     ("fallback_core", (120, 6, 3)),
-    ("d_sod", (100, 10, 2)),
+    ("d_sod", (90, 10, 2)),
     ("d_sod", (100, 8, 4)),
     ("d_sod", (300, 14, 3)),
 ]
@@ -40,7 +40,7 @@ def cases(folder, seed):
     yield against_baseline("d_od", (300, 10, 2), "d_od_greedy")
     yield against_baseline("d_od", (40, 8, 3))
     yield against_baseline("fallback_core", (80, 8, 2))
-    for shape in [(24, 6, 3), (40, 8, 3), (50, 12, 2)]:  # the second needs a refutation
+    for shape in [(24, 6, 3), (40, 8, 3), (60, 10, 3)]:  # the second needs a refutation
         yield against_baseline("d_sod", shape)
     for kind, shape in RANDOM:
         yield against_baseline(kind, shape, ratio=50, slow=True)

@@ -107,16 +107,17 @@ def _reordered(question: LeastOrderedDimension, job: Job) -> Ints | None:
     """An order that beats the best so far, if local search finds one."""
     (height, width), size = question.codes.shape, int(job.answer.upper or 0)
     order, sets = job.answer.upper_witness.copy(), set[tuple[int, ...]]()
-    patience = 10 * height  # sweeps
+    patience = height * height // 4  # sweeps: the solver's prospects fall with the size
     while more := {tuple(points) for _, *points in _shattered(question, order, size, 4)}:
         sets |= more
         few = comb(width, size) <= max(500, 4 * len(sets))
         listed = subsets(width, size) if few else np.array(sorted(sets))
+        fewest = height * len(listed)
         for sweep, left in enumerate(reordering.sweeps(question.codes, order, listed)):
-            patience -= 1
+            patience, fewest = patience - 1, min(fewest, left)
             if not left:
                 break
-            if patience < 0 or (sweep > 10 and left * sweep > 50 * height):  # or it is hopeless
+            if patience < 0 or (sweep > 10 and fewest * sweep > 40 * height):  # or it is hopeless
                 return None
         else:
             return None
