@@ -18,7 +18,7 @@ from verifier import BadInput, Fault, Invalid, provers
 from verifier.kernel import census as kernel
 from verifier.kernel import exhaustion, small_contours
 from verifier.kernel.conjecture import Conjecture
-from verifier.paper.commands.census import classes
+from verifier.paper.commands import census as commands
 
 LADDER = json.loads((Path(__file__).parent / "cases" / "ladder.json").read_text())["cases"]
 GAP = {"n": 2, "distinct": True}
@@ -247,6 +247,7 @@ def test_conjectures_are_exact(text, truth):
             "ds.real == 1",
             "ds == 1 # and ds == 2",
             "ds == 1j",
+            "0 < ds is 1",
         ),
         *("print(1) == 1", "min(ds) == 1", "9**9**9 > ds", "2 ** 0.5 > ds", "ds == 1\0", "-" * 490),
         *("ds == " + "1+" * 300 + "1", "(" * 240 + "ds" + ")" * 240, "hard == 1", "1 / 0 > ds"),
@@ -342,11 +343,25 @@ def test_a_class_outside_its_shard_is_caught(monkeypatch):
     shape, walk = kernel.Shape(3, 2, 2), kernel.Space.walk
     (everything,) = kernel.shards(shape)
     monkeypatch.setattr(kernel.Space, "walk", lambda s, _, *rest: walk(s, everything, *rest))
-    for shard in everything._replace(start=(9,) * 3), everything._replace(stop=(0,) * 2):
+    for shard in everything._replace(start=(0, 1, 3)), everything._replace(stop=(0, 1, 2)):
         with pytest.raises(Invalid, match="outside its shard"):
             kernel.tables(shard)
 
 
 def test_a_claim_holds_only_so_many_classes():
     with pytest.raises(BadInput, match="too many to run a claim on"):
-        classes(None, 6, 2, 10)
+        commands.classes(None, 6, 2, 10)
+
+
+def test_one_open_value_leaves_its_class_open():
+    assert commands._is_open((2, "1..2")) and not commands._is_open((2, "1/2", None))
+
+
+def test_an_undefined_dimension_with_proofs():
+    found = verifier.census(1, 3, 3, compute="vc,ds", proofs=True).values["distribution"]
+    assert found == [{"vc": None, "ds": 1, "classes": 1}]
+
+
+@pytest.mark.parametrize("table", [[[y] for y in range(62)], [[0], [70]]])
+def test_exhaustion_leaves_what_a_mask_cannot_hold(table):
+    assert exhaustion.settled(np.array([table]), 1, True, ["any"])["any"].tolist() == [-1]

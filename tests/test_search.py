@@ -308,6 +308,8 @@ def test_a_refusal_names_only_the_families_that_fit(monkeypatch):
 def test_gaps_between_intervals():
     found = {"any": Answer(1, 1), "local": Answer(1, 2), "hard": Answer(2, 3), "proper": Answer(0)}
     assert list(commands._gaps(found)) == ["Gap: any is better than hard."]
+    equal = dict.fromkeys(["any", "hard"], Answer(1, 1))
+    assert list(commands._gaps(equal)) == ["No gap between families."]
 
 
 @pytest.mark.parametrize("average", [False, True])

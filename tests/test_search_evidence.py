@@ -13,10 +13,11 @@ from verifier import BadInput, Invalid
 from verifier.kernel import choices, search
 from verifier.kernel.choices import Choices, Encoding
 from verifier.kernel.cnf import Cnf
-from verifier.kernel.learners import FAMILIES
+from verifier.kernel.learners import FAMILIES, minimisers
 from verifier.kernel.search import LeastError
 from verifier.kernel.table import Table
-from verifier.paper.models import PAIRS, Model
+from verifier.paper.constructions import build
+from verifier.paper.models import PAIRS, Model, default_pairs
 from verifier.provers import Job, ilp, sat
 
 SQUARE = [(0, 0), (0, 1), (1, 0), (1, 1)]
@@ -211,3 +212,32 @@ def test_an_encoding_past_its_limit_is_not_built():
 def test_pairs_in_a_certificate_are_validated(pairs):
     with pytest.raises((BadInput, Invalid), match=r"no hypothesis|no pair"):
         Model(m=1, pairs=PAIRS.load(pairs)).tasks(Table.of(SQUARE), "sequence")
+
+
+@pytest.mark.parametrize(("weight", "cap"), [(1 << 62, 2), (1 << 60, 2), (1, 1 << 70), (1, 0)])
+def test_weighted_totals_do_not_overflow(weight, cap):
+    asked = question("any")
+    total = Choices(asked.tasks, asked.family).least_total(np.full(4, weight), cap)
+    assert total == 4 * weight
+
+
+def test_the_loss_of_a_weighted_learner_is_a_mean():
+    """With m = 2 and λ = 1, one mistake ties with 1/2 of ψ."""
+    mistakes = np.array([[0, 1]], dtype=np.int8)
+    for psi, best in (Fraction(1, 3), [1, 0]), (Fraction(1, 2), [1, 1]), (Fraction(2, 3), [0, 1]):
+        assert minimisers(mistakes, 2, [psi, 0], [1]).tolist() == [best]
+
+
+def test_an_average_merges_examples_only_if_no_pair_tells_them_apart():
+    rows, half, quarter = [(0, 0, 0), (1, 1, 0)], Fraction(1, 2), Fraction(1, 4)
+    for chances, samples in ([quarter, quarter, half], 2), ([half, quarter, quarter], 3):
+        tasks = question("proper", rows, m=1, pairs=[(0, chances)], average=True).tasks
+        assert len(tasks.samples) == samples
+    assert question("proper", rows, m=1, pairs=[(0, chances)]).tasks.stand_in is None
+
+
+def test_default_pairs_leave_out_the_background_and_refuse_a_join():
+    assert len(default_pairs(build("tripartite:n=1,background=true"))) == 6
+    for name in ("hexagon", "tripartite:n=1+tripartite:n=1"):
+        with pytest.raises(BadInput, match="have their own"):
+            default_pairs(build(name))
