@@ -340,10 +340,10 @@ def test_the_tasks_of_one_class_are_built_under_the_time_limit(certified):
 
 def test_a_class_outside_its_shard_is_caught(monkeypatch):
     """Two shards could otherwise list one class twice, in place of another."""
-    shape, walk = kernel.Shape(3, 2, 2), kernel.Space.walk
-    (everything,) = kernel.shards(shape)
-    monkeypatch.setattr(kernel.Space, "walk", lambda s, _, *rest: walk(s, everything, *rest))
-    for shard in everything._replace(start=(0, 1, 3)), everything._replace(stop=(0, 1, 2)):
+    monkeypatch.setattr(kernel.Space, "walk", lambda *_: [np.array([[0, 1, 1], [0, 2, 1]])])
+    shape = kernel.Shape(3, 2, 2)
+    kernel.tables(kernel.Shard(shape, (0, 1), (0, 3)))
+    for shard in kernel.Shard(shape, (0, 2), ()), kernel.Shard(shape, (0, 0), (0, 2)):
         with pytest.raises(Invalid, match="outside its shard"):
             kernel.tables(shard)
 
