@@ -100,7 +100,7 @@ def row(case):
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("areas", nargs="*", metavar="AREA", help=", ".join(AREAS))
-    parser.add_argument("--slow", action="store_true", help="also the cases that take minutes")
+    parser.add_argument("--slow", action="store_true", help="the cases that take minutes, instead")
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
     parser.add_argument("--only", default="", metavar="TEXT", help="cases whose name holds this")
     options = parser.parse_args()
@@ -111,7 +111,7 @@ def main():
     for area in options.areas or AREAS:
         with tempfile.TemporaryDirectory() as folder:
             for case in import_module(f"benchmarks.{area}").cases(Path(folder), options.seed):
-                if options.only in case.name and (options.slow or not case.slow):
+                if options.only in case.name and options.slow == case.slow:
                     try:
                         cells = row(case)
                     except RuntimeError as error:

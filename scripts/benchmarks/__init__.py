@@ -38,4 +38,4 @@ class Case:
     ratio: float | None = None  # the target: the peer's time over ours is at least this
     seconds: float | None = None  # the target: ours takes at most this long
     megabytes: float | None = None  # the target: ours needs at most this much memory
-    slow: bool = False  # takes minutes, so it runs only with --slow
+    slow: bool = False  # takes minutes, so it runs with --slow, and not without
