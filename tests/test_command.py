@@ -67,6 +67,11 @@ def test_bad_input_names_its_cause(words, message, command):
     assert message in outcome.err
 
 
+def test_the_papers_capitals_are_options_too(command):
+    outcome = command("lemmaA-halfset", "--K", 3, "--N", 1, "--m", 2, "--json")
+    assert outcome.json["params"] == {"k": 3, "n": 1, "m": 2}
+
+
 def test_a_misspelt_keyword_is_bad_input():
     with pytest.raises(verifier.BadInput, match="no parameter order"):
         verifier.verify("lemma4-mixing", order=7)

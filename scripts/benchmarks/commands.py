@@ -31,6 +31,11 @@ def cases(folder, seed):
             setup = SETUP.format(size=size, seed=seed)
             peer = theirs and call(setup, theirs)
             yield Case(f"{name} {size}×8×3", call(setup, ours), peer, "baseline")
+    # The rows above are first calls, which load modules and compiled loops.
+    ours, theirs, usual = FUNCTIONS["dim()"]
+    for size in (usual, 10 * usual):
+        setup = SETUP.format(size=size, seed=seed) + "; v.dim(b.random_class(2000, 8, 3, 0))"
+        yield Case(f"dim() {size}×8×3, warm", call(setup, ours), call(setup, theirs), "baseline")
     for name, statement in {
         "census() 3,698 classes": "v.census(points=4, hypotheses=5, compute='ds')",
         "census() 115,274 classes": "v.census(points=4, hypotheses=6, compute='ds')",

@@ -32,6 +32,8 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
             action = parser.add_argument(option, dest=p.name, action="store_true", help=help)
         else:
             action = parser.add_argument(option, dest=p.name, metavar=p.key.upper(), help=help)
+        if claim.paper and p.key in ("n", "k"):  # which the paper often writes as capitals
+            parser.add_argument(option.upper(), dest=p.name, help=argparse.SUPPRESS)
         action.completer = partial(_offers, p)  # type: ignore[attr-defined]
     if any(p.kind.name == "classes" for p in claim.params):
         parser.add_argument(

@@ -9,7 +9,7 @@ from verifier.render import terminal
 
 
 def configure(name: str, parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--out", metavar="DIR", help="save a certificate for each claim")
+    parser.add_argument("--out", "--cert", metavar="DIR", help="save a certificate for each claim")
     add_shared(parser)
 
 
