@@ -105,6 +105,12 @@ def test_a_side_value_that_never_settles_holds_no_ladder_up(night, clock):
     assert planes[:4] == ["q=2 bounded", "q=3 passed", "q=4 passed", "q=2 bounded"]
 
 
+def test_the_summary_says_when_the_largest_size_has_only_bounds(night, clock):
+    clock.update({4: 10**9, -4: 10**9})
+    outcome, _ = night(PLANES, COUNTS)
+    assert [at["bounded"] for at in outcome.json["values"].values()] == [True, False]
+
+
 def test_other_claims_with_cases_use_the_ledger_too(night):
     outcome, _ = night(ladder("thm5-cycles", vertices=2, weights=1))
     assert (outcome.code, outcome.json["verdict"]) == (0, "holds")

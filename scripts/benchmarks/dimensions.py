@@ -6,7 +6,7 @@ import baseline
 
 from benchmarks import Case, call, command, script
 
-# The baseline's function, and hypotheses × points × labels: it needs minutes on each.
+# The baseline's function, and hypotheses × points × labels: it needs half a minute or more.
 RANDOM = [
     ("ds", (1000, 22, 3)),
     ("natarajan", (3000, 20, 3)),
@@ -17,7 +17,6 @@ RANDOM = [
     ("fallback_core", (150, 10, 2)),
     ("fallback_core", (120, 6, 3)),
     ("d_sod", (90, 10, 2)),
-    ("d_sod", (100, 8, 4)),
     ("d_sod", (300, 14, 3)),
 ]
 REACH = ["poisoned:n=2", "tripartite:n=2", "incidence:q=3", "tree:d=2,depth=3"]
@@ -42,6 +41,7 @@ def cases(folder, seed):
     yield against_baseline("fallback_core", (80, 8, 2))
     for shape in [(24, 6, 3), (40, 8, 3), (60, 10, 3)]:  # the second needs a refutation
         yield against_baseline("d_sod", shape)
+    yield against_baseline("d_sod", (100, 8, 4), slow=True)
     for kind, shape in RANDOM:
         yield against_baseline(kind, shape, ratio=50, slow=True)
     for text in REACH:

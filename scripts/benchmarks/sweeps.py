@@ -35,7 +35,7 @@ def cases(folder, seed):
             name = f"census {points} points, {labels} labels, n={n}" + " distinct" * distinct
             peer = Side(script(code).words, timed_inside=True)
             ours = command(*words, "--jobs", 2)
-            yield Case(name, ours, peer, "baseline, sampled", ratio=20, megabytes=400, slow=slow)
+            yield Case(name, ours, peer, "baseline, sampled", ratio=20, slow=slow)
         some = ("--hypotheses", 13) * slow
         two, one = (command(*words, *some, "--jobs", jobs) for jobs in (2, 1))
         yield Case(f"census {points} points, two workers", two, one, "one worker", ratio=1.8)

@@ -152,6 +152,7 @@ class Night:
             "passed": len(passed),
             "steps": len(ladder.steps),
             "largest": (passed[-1].size or "default") if passed else None,
+            "bounded": bool(passed) and passed[-1].ending == "bounded",
             "result": passed[-1].detail if passed else None,
             "certificate": passed[-1].certificate if passed else None,
         }
@@ -190,7 +191,7 @@ class Night:
             [
                 name,
                 f"{at['passed']} of {at['steps']}",
-                at["largest"] or "none yet",
+                (at["largest"] or "none yet") + " (bounds only)" * at["bounded"],
                 at["result"] or "",
             ]
             for name, at in self.values.items()
