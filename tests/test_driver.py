@@ -61,9 +61,10 @@ def test_a_recomputation_cut_short_is_undecided(monkeypatch, certified):
     assert result.run.evidence["plane"]["shards"] == 19
 
 
-def test_a_time_limit_stops_slow_reading(command, tmp_path):
+@pytest.mark.parametrize("words", [["dim"], ["hunt", "ds == graph", "--class"]])
+def test_a_time_limit_stops_slow_reading(words, command, tmp_path):
     (tmp_path / "slow.py").write_text("import time\ndef rows():\n    time.sleep(600)\n")
-    outcome = command("dim", f"{tmp_path}/slow.py:rows", "--timeout", 0.01, "--json")
+    outcome = command(*words, f"{tmp_path}/slow.py:rows", "--timeout", 0.01, "--json")
     assert (outcome.code, outcome.json["verdict"], outcome.json["values"]) == (3, "undecided", {})
 
 

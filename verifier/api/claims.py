@@ -4,7 +4,7 @@ import builtins
 import os
 from collections.abc import Iterable
 from time import monotonic
-from typing import Any
+from typing import Any, TypeVar
 
 from verifier import driver, files, paper, readers
 from verifier.api import items
@@ -12,6 +12,8 @@ from verifier.kernel.claim import Claim
 from verifier.kernel.errors import BadInput
 from verifier.render import catalogue
 from verifier.result import Result
+
+AnyRun = TypeVar("AnyRun", bound=driver.Proving)
 
 
 class Interrupted(KeyboardInterrupt):
@@ -62,22 +64,36 @@ def verify(
     began, found = monotonic(), find(claim)
     options = checked_options(method, timeout, export, jobs, supervised)
     if cert is not None:
-        files.require_writable(cert)
-        spare_inputs(cert, params.values())
-    try:
-        with driver.alarm(options):
-            arguments = readers.arguments(found, params, header)
-    except driver.OutOfTime:
-        unread = driver.Proving(found, {p.name: None for p in found.params}, options, began)
-        unread.has_all_evidence = False
-        unread.note("Time ran out while the input was being read, so there is no certificate.")
-        return Result(unread)
+        require_free(cert, params.values())
+    if (arguments := read_in_time(found, params, header, options)) is None:
+        return Result(unread(driver.Proving, found, options))
     run = driver.prove(found, arguments, options, began)
     return concluded(Result(run), run, cert)
 
 
-def spare_inputs(cert: files.PathLike, given: Iterable[Any]) -> None:
-    """Refuse to write a certificate over a file that the question is read from."""
+def read_in_time(
+    claim: Claim, params: dict[str, Any], header: bool | None, options: driver.Options
+) -> dict[str, Any] | None:
+    """A claim's arguments, or None if the time limit came first."""
+    try:
+        with driver.alarm(options):
+            return readers.arguments(claim, params, header)
+    except driver.OutOfTime:
+        return None
+
+
+def unread(kind: type[AnyRun], claim: Claim, options: driver.Options) -> AnyRun:
+    """The undecided run of a claim whose input was not read in time."""
+    run = kind(claim, {p.name: None for p in claim.params}, options, monotonic())
+    run.close()
+    run.has_all_evidence = False
+    run.note("Time ran out while the input was being read, so there is no certificate.")
+    return run
+
+
+def require_free(cert: files.PathLike, given: Iterable[Any]) -> None:
+    """Refuse a place that cannot be written, or that the question is read from."""
+    files.require_writable(cert)
     sources = [os.fspath(value) for value in given if isinstance(value, str | os.PathLike)]
     sources += [source.rpartition(":")[0] for source in sources]  # FILE.py:function
     if os.path.exists(cert) and any(

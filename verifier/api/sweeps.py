@@ -7,7 +7,7 @@ from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
-from verifier import driver, files, paper, readers
+from verifier import driver, files, paper
 from verifier.api import claims
 from verifier.driver.sweeping import Sweeping
 from verifier.kernel.errors import BadInput
@@ -92,14 +92,15 @@ def sweep(
     """Run `census` or `hunt`. With `out` it resumes from that folder, and writes there."""
     began, claim = monotonic(), paper.get(name)
     options = claims.checked_options(method, timeout, export, jobs, supervised)
-    if cert is not None:
-        files.require_writable(cert)
+    if out is not None:
+        files.require_writable(out, folder=True)
     made = [Path(out, f"{name}.{suffix}") for suffix in ("csv", "json")] if out else []
     for file in filter(None, [cert, *made]):
-        claims.spare_inputs(file, [params.get("class_")])
+        claims.require_free(file, [params.get("class_")])
     if method != "auto" or export is not None:  # exhaustion has no encoding
         params["proofs"] = True
-    arguments = readers.arguments(claim, params, header)
+    if (arguments := claims.read_in_time(claim, params, header, options)) is None:
+        return Swept(claims.unread(Sweeping, claim, options))
     with _means(out, scheduler) as (ledger, client):
         kind = partial(Sweeping, ledger=ledger, client=client)
         run = driver.prove(claim, arguments, options, began, kind)
