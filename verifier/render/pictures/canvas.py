@@ -20,9 +20,8 @@ from verifier.kernel.errors import BadInput
 from verifier.render.terminal import plain
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
-BLUE, RED, GREEN, ORANGE, PINK, SKY = COLOURS = (
-    "#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9",
-)  # fmt: skip
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9")
+BLUE, RED = COLOURS[:2]
 GREY = "#9aa5b1"
 MOST_NODES = 42
 
