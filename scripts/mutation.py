@@ -25,10 +25,11 @@ import numpy  # noqa: F401 (imported once here, and not in every fork)
 import pytest
 
 ROOT = Path(__file__).parents[1]
+_FOLDERS = ("kernel", "classes", "quantities", "learners", "exhaustive", "commands", "paper")
 RECORD = ROOT / ".mutation.json"
 TRUSTED = [
     ROOT / "verifier/checker.py",
-    *sorted(p for part in ("kernel", "paper") for p in (ROOT / "verifier" / part).rglob("*.py")),
+    *sorted(p for part in _FOLDERS for p in (ROOT / "verifier" / part).rglob("*.py")),
 ]
 # These start other processes, which a mutant does not reach, or compare with stored text.
 SKIPPED = ("docs", "install", "report", "catalogue")

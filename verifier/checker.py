@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from verifier import paper
+from verifier import registry
 from verifier.kernel import certificate, fields
 from verifier.kernel.errors import BadInput, Invalid, require
 from verifier.kernel.fields import Json
@@ -25,7 +25,7 @@ class Replay(Run):
     """A run whose evidence comes from a certificate."""
 
     def __init__(self, stored: dict[str, Json], mapper: Mapper) -> None:
-        claim = paper.get(stored["claim"])
+        claim = registry.get(stored["claim"])
         given, arguments = stored["params"] | stored["inputs"], {}
         for p in claim.params:
             with rejecting(p.key):

@@ -12,7 +12,8 @@ FIND = """
 import random
 from pathlib import Path
 from verifier.kernel.cnf import Cnf
-from verifier.provers import Job, sat
+from verifier.provers import Job
+from verifier.provers.kernel import sat
 draw, cnf = random.Random(1), Cnf("random{n}")
 for _ in range(int(4.5 * {n})):
     cnf.add(*[draw.choice([-1, 1]) * v for v in draw.sample(range(1, {n} + 1), 3)])

@@ -6,7 +6,7 @@ import random
 from baseline import random_class
 
 from benchmarks import Case, command, script
-from verifier.paper.constructions import build
+from verifier.classes.constructions import build
 
 
 def cases(folder, seed):

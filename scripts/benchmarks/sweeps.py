@@ -6,7 +6,7 @@ COMPUTE = "vc,natarajan,ds,graph,any,local,proper,consistent,hard"
 # The baseline takes hours, so it is timed on a sample of the classes, and the time is scaled up.
 SAMPLED = """
 import random, time, baseline
-from verifier.kernel import census
+from verifier.classes import census
 rng, seen, sample = random.Random({seed}), 0, []
 for shape in census.shapes({points}, {labels}, None):
     for shard in census.shards(shape):

@@ -7,7 +7,8 @@ import numpy as np
 from oracle import census as oracle
 
 import verifier
-from verifier.kernel import census, exhaustion, small_contours
+from verifier.classes import census
+from verifier.exhaustive import small_contours, small_learners
 
 
 def trial(seed: int) -> None:
@@ -18,8 +19,8 @@ def trial(seed: int) -> None:
     tables = [rng.sample(words, size) for _ in range(2)]
     n = rng.randint(1, 3)
     distinct = n <= points and rng.random() < 0.6
-    families = rng.sample([*exhaustion.SEARCHED, "weighted"], rng.randint(1, 6))
-    found = exhaustion.settled(np.array(tables), n, distinct, families)
+    families = rng.sample([*small_learners.SEARCHED, "weighted"], rng.randint(1, 6))
+    found = small_learners.settled(np.array(tables), n, distinct, families)
     for at, table in enumerate(tables):
         proved = verifier.search(table, family=families, n=n, distinct=distinct, jobs=1).values
         for name in families:

@@ -6,7 +6,8 @@ from oracle import sat as oracle
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import Invalid
 from verifier.kernel.lrat import refute
-from verifier.provers import Job, sat
+from verifier.provers import Job
+from verifier.provers.kernel import sat
 
 
 def literals(random, variables, size):

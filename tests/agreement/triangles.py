@@ -5,7 +5,7 @@ from random import Random
 import numpy as np
 from oracle import triangles as oracle
 
-from verifier.kernel import orientations
+from verifier.exhaustive import orientations
 
 PAIRS = list(combinations(range(6), 2))
 REGULAR = [

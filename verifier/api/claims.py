@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from time import monotonic
 from typing import Any, TypeVar
 
-from verifier import driver, files, paper, readers
+from verifier import driver, files, readers, registry
 from verifier.api import items
 from verifier.kernel.claim import Claim
 from verifier.kernel.errors import BadInput
@@ -26,17 +26,17 @@ class Interrupted(KeyboardInterrupt):
 
 def find(name: str) -> Claim:
     """A claim by its id, or by its number in the paper."""
-    if name in paper.CLAIMS + paper.COMMANDS:
-        return paper.get(name)
+    if name in registry.CLAIMS + registry.COMMANDS:
+        return registry.get(name)
     item = items.lookup(name)
     ids = [c.id for c in list() if item.number in c.paper] if item else []
     if len(ids) == 1:
-        return paper.get(ids[0])
+        return registry.get(ids[0])
     if ids:
         raise BadInput(f"{name} is checked by several claims: {', '.join(ids)}")
     if item:
         raise BadInput(str(item))
-    known = [*paper.CLAIMS, *paper.COMMANDS, "list", "explain", "all", "check", "lrat"]
+    known = [*registry.CLAIMS, *registry.COMMANDS, "list", "explain", "all", "check", "lrat"]
     hint = readers.suggestion(name, [*known, "nightly", "report"])
     raise BadInput(f"there is no claim or command {name!r}.{hint} `verify list` shows every claim.")
 
@@ -137,7 +137,7 @@ def checked_options(
 
 def list() -> builtins.list[Claim]:
     """The catalogue, in the paper's order. Each claim has an `id`, `paper` and `expected`."""
-    return [paper.get(id) for id in paper.CLAIMS]
+    return [registry.get(id) for id in registry.CLAIMS]
 
 
 def explain(claim: str) -> str:

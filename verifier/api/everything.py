@@ -6,7 +6,7 @@ from math import inf
 from pathlib import Path
 from time import monotonic
 
-from verifier import driver, files, paper, readers
+from verifier import driver, files, readers, registry
 from verifier.api.claims import checked_options
 from verifier.driver.pool import Pool
 from verifier.driver.progress import Progress
@@ -26,7 +26,7 @@ def all(
     if out is not None:
         files.require_writable(out, folder=True)
     progress, results = Progress(), list[Result]()
-    progress.step("claims", len(paper.CLAIMS))
+    progress.step("claims", len(registry.CLAIMS))
 
     def tick() -> None:
         progress.done = len(results)
@@ -37,9 +37,9 @@ def all(
     try:
         with Pool(jobs, tick) as pool:
             inside = replace(options, timeout=None, jobs=1)
-            results.extend(map(Result, pool.map(partial(_prove, inside), paper.CLAIMS)))
+            results.extend(map(Result, pool.map(partial(_prove, inside), registry.CLAIMS)))
     except TimeoutError:
-        results.extend(Result(_prove(options, id, began)) for id in paper.CLAIMS[len(results) :])
+        results.extend(Result(_prove(options, id, began)) for id in registry.CLAIMS[len(results) :])
     finally:
         progress.clear()
     for result in results:
@@ -49,7 +49,7 @@ def all(
 
 
 def _prove(options: driver.Options, id: str, began: float | None = None) -> Run:
-    claim = paper.get(id)
+    claim = registry.get(id)
     if options.export is not None:
         options = replace(options, export=Path(options.export, id))
     return driver.prove(claim, readers.arguments(claim, {}), options, began)

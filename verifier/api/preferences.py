@@ -5,10 +5,10 @@ from fractions import Fraction
 from typing import Any
 
 from verifier.api.claims import verify
-from verifier.kernel.constraints import System
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import simplest
-from verifier.kernel.preferences import Learner, Menus
+from verifier.learners.constraints import System
+from verifier.learners.preferences import Learner, Menus
 from verifier.readers import choices as choices_reader
 from verifier.readers import systems
 from verifier.result import Result

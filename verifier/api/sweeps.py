@@ -7,7 +7,7 @@ from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
-from verifier import driver, files, paper
+from verifier import driver, files, registry
 from verifier.api import claims
 from verifier.driver.sweeping import Sweeping
 from verifier.kernel.errors import BadInput
@@ -90,7 +90,7 @@ def sweep(
     **params: Any,
 ) -> Swept:
     """Run `census` or `hunt`. With `out` it resumes from that folder, and writes there."""
-    began, claim = monotonic(), paper.get(name)
+    began, claim = monotonic(), registry.get(name)
     options = claims.checked_options(method, timeout, export, jobs, supervised)
     if out is not None:
         files.require_writable(out, folder=True)

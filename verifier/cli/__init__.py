@@ -80,11 +80,11 @@ def _configure(name: str, parser: argparse.ArgumentParser) -> ModuleType:
 def _complete() -> None:
     import argcomplete
 
-    from verifier import paper
+    from verifier import registry
 
     parser = argparse.ArgumentParser(prog="verify")
     commands, typed = parser.add_subparsers(), os.environ.get("COMP_LINE", "").split()
-    for name in [*(name for name in COMMANDS if name != "CLAIM"), *paper.CLAIMS]:
+    for name in [*(name for name in COMMANDS if name != "CLAIM"), *registry.CLAIMS]:
         command = commands.add_parser(name)
         if name in typed[1:2]:
             _configure(name, command)

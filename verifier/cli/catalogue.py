@@ -2,7 +2,7 @@
 
 import argparse
 
-from verifier import paper
+from verifier import registry
 from verifier.api import claims
 from verifier.kernel.certificate import dumps
 from verifier.kernel.claim import Claim
@@ -12,7 +12,7 @@ from verifier.render import catalogue
 def configure(name: str, parser: argparse.ArgumentParser) -> None:
     if name == "explain":
         claim = parser.add_argument("claim", metavar="CLAIM", help="an id, or a number such as A.3")
-        claim.completer = lambda **_: paper.CLAIMS  # type: ignore[attr-defined]
+        claim.completer = lambda **_: registry.CLAIMS  # type: ignore[attr-defined]
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 

@@ -50,7 +50,7 @@ def _offers(p: Param, prefix: str, **unused: Any) -> list[str]:
     """What the shell may complete a parameter's value to."""
     from argcomplete.completers import FilesCompleter
 
-    from verifier.paper.constructions import CONSTRUCTIONS
+    from verifier.classes.constructions import CONSTRUCTIONS
 
     if p.kind.name in ("integer", "number", "text", "texts"):
         chosen = prefix[: prefix.rfind(",") + 1]

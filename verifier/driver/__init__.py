@@ -14,7 +14,7 @@ from time import monotonic
 from typing import Any
 from zlib import crc32
 
-from verifier import files, paper, provers
+from verifier import files, provers, registry
 from verifier.driver.pool import Pool, Send
 from verifier.driver.progress import Progress
 from verifier.kernel.certificate import dumps
@@ -178,7 +178,7 @@ def _prove_shard(
 ) -> tuple[Part, Any, list[str]]:
     """A shard's result, its evidence as a certificate holds it, and the files that it exported."""
     folder = options.export and Path(options.export, f"{key}-{crc32(repr(shard).encode()):08x}")
-    run = Proving(paper.get(claim), {}, Options(options.method, export=folder, jobs=1), 0)
+    run = Proving(registry.get(claim), {}, Options(options.method, export=folder, jobs=1), 0)
     try:
         part = work(run, shard)
     finally:

@@ -1,1 +1,1 @@
-"""Trusted: objects, questions with their encodings and checks, and certificates."""
+"""Trusted: runs, questions, certificates, exact numbers and proof systems. No learning theory."""

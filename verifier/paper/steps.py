@@ -10,12 +10,12 @@ from typing import TypeVar
 
 import numpy as np
 
+from verifier.classes.constructions import OWN
 from verifier.kernel.claim import Kind, Param, fraction, whole
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
-from verifier.paper.constructions import OWN
 
 Sample = Sequence[tuple[int, int]]  # (point, label)
 Output = TypeVar("Output")

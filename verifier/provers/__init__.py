@@ -1,10 +1,12 @@
-"""Untrusted: searches for evidence. The provers for `kernel/x.py` are in `provers/x.py`.
+"""Untrusted: searches for evidence. Its folders have the same subjects as the trusted part.
 
 A prover is a generator. Each piece of evidence that it yields is checked at once, `job.answer`
 is brought up to date, and the prover is dropped when the bounds meet. It counts effort in work,
 never in seconds, and seeds its randomness, so that a command always writes the same certificate.
 No call into compiled code should run for more than about a second: Ctrl-C waits for it when a
 Python program proves without a time limit.
+
+Each folder has `HOMES`, which gives the module with the provers of each class of question.
 """
 
 from collections.abc import Callable, Iterator
@@ -14,6 +16,7 @@ from typing import Any, TypeVar
 
 from verifier.kernel.errors import BadInput
 from verifier.kernel.question import UNKNOWN, Answer, Evidence, Question
+from verifier.provers import classes, kernel, learners, paper, quantities
 
 
 @dataclass
@@ -41,7 +44,9 @@ def proves(question: type[Question], *methods: str) -> Callable[[Prover], Prover
 
 def attempts(question: Question, job: Job) -> Iterator[Evidence]:
     kind = type(question)
-    import_module(kind.__module__.replace(".kernel.", ".provers."))
+    for subject in (classes, kernel, learners, paper, quantities):
+        if home := subject.HOMES.get(kind.__name__):
+            import_module(f"{subject.__name__}.{home}")
     prover = PROVERS.get((kind, job.method)) or PROVERS.get((kind, "*"))
     if prover is None:
         methods = ", ".join(method for other, method in PROVERS if other is kind)

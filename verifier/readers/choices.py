@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from verifier.kernel.constraints import System, whole
+from verifier.classes.constructions import build
+from verifier.classes.table import Table
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
-from verifier.kernel.preferences import Learner, Menus, refuse_if_long
-from verifier.kernel.table import Table
-from verifier.paper.constructions import build
+from verifier.learners.constraints import System, whole
+from verifier.learners.preferences import Learner, Menus, refuse_if_long
 from verifier.readers import classes, columns, number, systems, text
 from verifier.readers.columns import Records
 from verifier.readers.labels import Names, label

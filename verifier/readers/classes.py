@@ -12,10 +12,10 @@ from typing import Any
 
 import numpy as np
 
+from verifier.classes import constructions
+from verifier.classes.table import MAX_SIDE, Table, refuse_if_huge
 from verifier.files import PathLike
 from verifier.kernel.errors import BadInput
-from verifier.kernel.table import MAX_SIDE, Table, refuse_if_huge
-from verifier.paper import constructions
 from verifier.readers import grids, suggestion, text
 from verifier.readers.labels import Grid, encode, label, spelled, tabulate
 from verifier.readers.text import at, keyed, listed

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from verifier.kernel.constraints import SAFE, Whole, magnitude, whole
 from verifier.kernel.errors import BadInput
 from verifier.kernel.fields import Ints
+from verifier.learners.constraints import SAFE, Whole, magnitude, whole
 from verifier.readers import number
 from verifier.readers.labels import numbered
 from verifier.readers.text import Sheet, at, listed

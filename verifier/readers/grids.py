@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from itertools import pairwise
 
+from verifier.classes.table import MAX_CELLS, Table, refuse_if_huge
 from verifier.files import PathLike
 from verifier.kernel.errors import BadInput
-from verifier.kernel.table import MAX_CELLS, Table, refuse_if_huge
 from verifier.readers.labels import Grid, encode, label, spelled, tabulate
 from verifier.readers.text import Sheet, at, parse_sheet, repeated
 

@@ -13,9 +13,9 @@ from unicodedata import normalize
 
 import numpy as np
 
+from verifier.classes.table import Table, refuse_if_huge
 from verifier.kernel.errors import BadInput
 from verifier.kernel.fields import Ints
-from verifier.kernel.table import Table, refuse_if_huge
 from verifier.readers import suggestion
 from verifier.readers.text import repeated
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
+from verifier.classes.table import Table
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
-from verifier.kernel.table import Table
-from verifier.paper.models import Pairs, sparse
+from verifier.learners.models import Pairs, sparse
 from verifier.readers import number
 from verifier.readers.labels import Names
 from verifier.readers.text import at, is_path, keyed, listed, read_json

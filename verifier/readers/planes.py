@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from verifier.classes.planes import MAX_LISTED_ORDER, ListedPlane
 from verifier.kernel.errors import BadInput
 from verifier.kernel.fields import Ints
-from verifier.kernel.planes import MAX_LISTED_ORDER, ListedPlane
 from verifier.readers.labels import label
 from verifier.readers.text import read_text
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from verifier.classes.regularizer import Regularizer
+from verifier.classes.table import Table
 from verifier.files import PathLike
 from verifier.kernel.errors import BadInput, Invalid
 from verifier.kernel.exact import Number
-from verifier.kernel.regularizer import Regularizer
-from verifier.kernel.table import Table
 from verifier.readers import grids, number, text
 from verifier.readers.labels import Names, label
 from verifier.readers.text import at, is_path, listed

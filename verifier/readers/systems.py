@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from verifier.kernel.constraints import System
 from verifier.kernel.errors import BadInput
+from verifier.learners.constraints import System
 from verifier.readers import columns, text
 from verifier.readers.columns import Records
 from verifier.readers.labels import label, numbered

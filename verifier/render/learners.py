@@ -11,11 +11,11 @@ import numpy as np
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints, Json
-from verifier.kernel.learners import Scored, minimisers
 from verifier.kernel.question import Answer
 from verifier.kernel.run import Run
-from verifier.kernel.search import Obstruction
-from verifier.kernel.tasks import Tasks, numbered
+from verifier.learners.families import Scored, minimisers
+from verifier.learners.least_error import Obstruction
+from verifier.learners.tasks import Tasks, numbered
 
 Examples = Iterable[tuple[Any, Any]]  # (point, label), by name
 _SHOWN, _RANKED, _SAMPLES = 40, 12, 6  # the tasks, hypotheses and samples that are worth reading

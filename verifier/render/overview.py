@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from verifier import paper
+from verifier import registry
 from verifier.kernel.claim import Claim
 from verifier.kernel.exact import Interval, Number
 from verifier.kernel.run import Run
@@ -79,7 +79,7 @@ class Group:
 
 def groups(runs: Iterable[tuple[Run, str]]) -> list[Group]:
     """The paper's claims in its order, and then the commands, each with the name of its file."""
-    by_id: dict[str, list[Run]] = {id: [] for id in paper.CLAIMS}
+    by_id: dict[str, list[Run]] = {id: [] for id in registry.CLAIMS}
     commands = []
     for run, file in runs:
         if run.claim.id in by_id:

@@ -6,7 +6,7 @@ from functools import cache
 
 import jinja2
 
-from verifier import paper
+from verifier import registry
 from verifier.kernel.run import Run
 from verifier.render import overview, pictures, terminal
 
@@ -34,7 +34,7 @@ def _templates() -> jinja2.Environment:
 def page(groups: Sequence[overview.Group], invalid: Sequence[tuple[str, str]]) -> str:
     """`invalid` holds the name of each rejected file, with the reason."""
     present = {group.claim.id for group in groups}
-    missing = [id for id in paper.CLAIMS if id not in present]
+    missing = [id for id in registry.CLAIMS if id not in present]
     return (
         _templates()
         .get_template("page.html")
@@ -42,7 +42,7 @@ def page(groups: Sequence[overview.Group], invalid: Sequence[tuple[str, str]]) -
             count=sum(len(group.runs) for group in groups),
             groups=groups,
             invalid=invalid,
-            missing=missing if len(missing) < len(paper.CLAIMS) else [],
+            missing=missing if len(missing) < len(registry.CLAIMS) else [],
         )
     )
 

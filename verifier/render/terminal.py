@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from verifier.classes.table import Table
 from verifier.kernel.run import Run
-from verifier.kernel.table import Table
 from verifier.render.numbers import number
 
 MARKS = {True: "proved", False: "false", None: "open"}

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from verifier.classes.conjecture import Conjecture
+from verifier.commands.survey import NAMES
 from verifier.driver.sweeping import Sweeping, sweep_name
-from verifier.kernel.conjecture import Conjecture
 from verifier.kernel.errors import BadInput
-from verifier.paper.commands.quantities import NAMES
 from verifier.sweep.ledger import Ledger
 
 _SIZES = ("hypotheses", "points")

@@ -10,7 +10,7 @@ from time import monotonic
 from typing import Any
 from xml.etree import ElementTree
 
-from verifier import driver, files, paper, readers
+from verifier import driver, files, readers, registry
 from verifier.driver.sweeping import Sweeping, sweep_name
 from verifier.kernel.certificate import dumps
 from verifier.render import terminal
@@ -100,7 +100,7 @@ class Night:
         return float(self._ledger.get("nightly seconds", ladder.name) or 0)
 
     def _attempt(self, ladder: Ladder, size: str, options: driver.Options, client: Any) -> Attempt:
-        began, claim, saved = monotonic(), paper.get(ladder.claim), None
+        began, claim, saved = monotonic(), registry.get(ladder.claim), None
         try:
             arguments = readers.arguments(claim, ladder.steps[size])
             kind = partial(Sweeping, ledger=self._ledger, client=client)

@@ -10,8 +10,8 @@ from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.ticker import MaxNLocator
 
+from verifier.classes.planes import CyclicPlane
 from verifier.kernel.exact import Interval, Number
-from verifier.kernel.planes import CyclicPlane
 from verifier.kernel.run import Run
 from verifier.render import overview
 from verifier.render.numbers import number

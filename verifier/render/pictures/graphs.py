@@ -8,9 +8,9 @@ from itertools import combinations, pairwise
 import numpy as np
 from matplotlib.axes import Axes
 
-from verifier.kernel.constraints import System
-from verifier.kernel.preferences import Learner, Menus
 from verifier.kernel.run import Run
+from verifier.learners.constraints import System
+from verifier.learners.preferences import Learner, Menus
 from verifier.render import learners
 from verifier.render.pictures import canvas
 from verifier.render.pictures.canvas import BLUE, COLOURS, GREY, MOST_NODES, RED, Picture

@@ -1,0 +1,188 @@
+import multiprocessing
+import os
+import pty
+import select
+import signal
+import subprocess
+import sys
+import time
+from contextlib import suppress
+
+import numpy as np
+import psutil
+import pytest
+
+import verifier
+from verifier import BadInput, Interval, files, provers
+from verifier.classes.planes import Residues
+from verifier.driver.pool import Pool, WorkerDied
+from verifier.paper.section4.plane_questions import MinEdges
+from verifier.provers.classes import planes  # noqa: F401 (it registers the true provers)
+from verifier.provers.paper import plane_questions  # noqa: F401
+
+ENDLESS = [sys.executable, "-m", "verifier", "lemma4-mixing", "--q", "11", "--effort", "1000000"]
+
+
+def replace_prover(monkeypatch, prover, question=MinEdges, method="auto"):
+    monkeypatch.setitem(provers.PROVERS, (question, method), prover)
+
+
+def stalls(question, job):
+    yield {"by": "squares", "bound": 70}
+    time.sleep(600)
+
+
+def test_a_time_limit_reports_the_checked_bounds(monkeypatch, command, tmp_path):
+    replace_prover(monkeypatch, stalls)
+    outcome = command("lemma4-mixing", "--timeout", 1.5, "--json", "--cert", tmp_path / "c.json")
+    assert outcome.json["values"]["min_edges"] == {"lower": 70, "upper": None}
+    assert outcome.json["verdict"] == "holds"  # 70 is enough for the lemma
+    assert not multiprocessing.active_children()
+    assert verifier.check(tmp_path / "c.json").values["min_edges"] == Interval(70, None)
+
+
+def test_no_time_is_undecided(command, tmp_path):
+    outcome = command("lemma4-mixing", "--timeout", 1e-9, "--cert", tmp_path / "c.json")
+    assert outcome.code == 3
+    assert verifier.check(tmp_path / "c.json").verdict == "undecided"
+
+
+def test_a_recomputation_cut_short_is_undecided(monkeypatch, certified):
+    monkeypatch.setattr("verifier.classes.planes._SHARD", 1)
+    true = verifier.classes.planes.CyclicPlane.offending_pair
+
+    def offending_pair(plane, shard):
+        if shard == 20:
+            time.sleep(600)
+        return true(plane, shard)
+
+    monkeypatch.setattr("verifier.classes.planes.CyclicPlane.offending_pair", offending_pair)
+    result = certified(verifier.verify("lemma4-mixing", timeout=1.5))
+    assert (result.verdict, result.values["min_edges"]) == ("undecided", Interval())
+    assert result.run.evidence["plane"]["shards"] == 19
+
+
+@pytest.mark.parametrize("words", [["dim"], ["hunt", "ds == graph", "--class"]])
+def test_a_time_limit_stops_slow_reading(words, command, tmp_path):
+    (tmp_path / "slow.py").write_text("import time\ndef rows():\n    time.sleep(600)\n")
+    outcome = command(*words, f"{tmp_path}/slow.py:rows", "--timeout", 0.01, "--json")
+    assert (outcome.code, outcome.json["verdict"], outcome.json["values"]) == (3, "undecided", {})
+
+
+def test_running_out_of_memory_is_undecided(monkeypatch, command):
+    replace_prover(monkeypatch, lambda *_: bytes(1 << 62))
+    outcome = command("lemma4-mixing")
+    assert (outcome.code, "out of memory" in outcome.out) == (3, True)
+
+
+def test_a_prover_that_gives_up_leaves_it_undecided(monkeypatch):
+    replace_prover(monkeypatch, lambda question, job: iter([{"by": "squares", "bound": 56}]))
+    assert verifier.verify("lemma4-mixing").verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("question", "method", "lie"),
+    [
+        (MinEdges, "auto", {"by": "squares", "bound": 84}),
+        (MinEdges, "auto", {"by": "sets", "points": [0] * 29, "lines": list(range(29))}),
+        (Residues, "*", {"by": "residues", "residues": list(range(8))}),
+    ],
+)
+def test_a_prover_that_lies_is_a_fault(question, method, lie, monkeypatch, command, tmp_path):
+    replace_prover(monkeypatch, lambda *_: iter([lie]), question, method)
+    outcome = command("lemma4-mixing", "--json", "--cert", tmp_path / "c.json")
+    assert (outcome.code, outcome.out) == (70, "")
+    assert "rejected" in outcome.err
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_dead_worker_is_a_fault(monkeypatch, command):
+    replace_prover(monkeypatch, lambda *_: os._exit(9))
+    assert command("lemma4-mixing").code == 70
+    with Pool() as pool, pytest.raises(WorkerDied):
+        list(pool.map(os._exit, [1]))
+
+
+def test_ctrl_c_in_python_carries_the_bounds(monkeypatch):
+    def interrupted(question, job):
+        yield {"by": "squares", "bound": 50}
+        raise KeyboardInterrupt
+
+    replace_prover(monkeypatch, interrupted)
+    with pytest.raises(KeyboardInterrupt) as caught:
+        verifier.verify("lemma4-mixing")
+    assert caught.value.result.values["min_edges"] == Interval(50, None)
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+def test_a_signal_leaves_no_process_behind(how):
+    ours, theirs = pty.openpty()
+    process = psutil.Popen(ENDLESS, stdout=subprocess.PIPE, stderr=theirs, text=True)
+    try:
+        progress = b""
+        while b"min-edges: 300 to" not in progress:
+            assert select.select([ours], [], [], 60)[0]
+            progress += os.read(ours, 1000)
+        workers = process.children()
+        assert workers
+        process.send_signal(how)
+        output = process.communicate(timeout=60)[0]
+        for worker in workers:  # the pipe has closed, so each has exited or is about to
+            with suppress(psutil.NoSuchProcess):
+                while worker.status() != psutil.STATUS_ZOMBIE:
+                    time.sleep(0.01)
+        if how == signal.SIGINT:
+            assert process.returncode == 130
+            assert "300 to" in output
+    finally:
+        with suppress(psutil.NoSuchProcess):
+            process.kill()
+
+
+def test_a_pool_keeps_order_and_survives_an_early_stop():
+    with Pool(3) as pool:
+        assert next(pool.map(time.sleep, [0, 600, 600])) is None
+        assert list(pool.map(abs, range(-99, 0))) == list(range(99, 0, -1))
+
+
+def test_calls_between_two_results_do_not_mix_with_them():
+    with Pool(2) as pool:
+        outer = pool.map(abs, range(0, -9, -1))
+        both = [(n, next(pool.map(str, [n, "x", "y", "z"]))) for n in outer]
+    assert both == [(n, str(n)) for n in range(9)]
+
+
+def test_a_prover_cannot_write_over_what_was_checked(monkeypatch, certified):
+    def reuses_its_array(question, job):
+        points = np.arange(4)
+        yield {"by": "sets", "points": points, "lines": [0, 1, 2, 3]}
+        points[:] = 0
+
+    replace_prover(monkeypatch, reuses_its_array)
+    certified(verifier.verify("lemma4-mixing", q=2))
+
+
+def test_export(tmp_path, command):
+    for method, suffixes in (("sat", {".cnf", ".lrat"}), ("ilp", {".lp"})):
+        command("lemma4-inversion", "--q", 2, "--method", method, "--export", tmp_path / method)
+        assert {path.suffix for path in (tmp_path / method).iterdir()} == suffixes
+    assert "Nothing was exported" in command("lemma4-inversion", "--export", tmp_path).out
+
+
+def test_a_failed_write_keeps_the_old_file(tmp_path, monkeypatch):
+    def full(_):
+        raise OSError(28, "No space left on device")
+
+    files.write(tmp_path / "c.json", "old")
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(BadInput, match="No space"):
+        files.write(tmp_path / "c.json", "new")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
+def test_an_unwritable_certificate_is_refused_before_the_work(tmp_path, monkeypatch):
+    replace_prover(monkeypatch, lambda *_: pytest.fail("the work began"))
+    (tmp_path / "file").touch()
+    for path in (tmp_path, tmp_path / "file/c.json"):
+        with pytest.raises(BadInput, match="cannot be written"):
+            verifier.verify("lemma4-mixing", cert=path)

@@ -1,0 +1,1 @@
+"""Trusted: hypothesis classes, their constructions, and censuses of them."""

@@ -1,0 +1,270 @@
+"""The paper's classes, each as one finite component, and their unions.
+
+`build("cantor:points=6+poisoned:n=1,background=true")` gives the table.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, product
+from math import comb
+
+import numpy as np
+from numpy.typing import NDArray
+
+from verifier.classes.planes import CyclicPlane, first_difference_set
+from verifier.classes.table import Table, first_occurrences, refuse_if_huge
+from verifier.kernel.claim import Kind
+from verifier.kernel.errors import BadInput
+from verifier.kernel.fields import Ints
+
+STAR, DOLLAR = 0, 1
+COMMON = ("*", "$", "0", "1", "2")  # every component's first labels; the rest are its own
+ZERO, OWN = COMMON.index("0"), len(COMMON)
+
+
+@dataclass(frozen=True)
+class Component:
+    cells: Ints
+    own_labels: Sequence[str]
+    points: Sequence[str]
+    hypotheses: Sequence[str]
+    outside: Ints | int = DOLLAR  # each hypothesis's label on the other components
+
+
+def _private(where: NDArray[np.bool_], points: Sequence[str], names: Sequence[str]) -> Component:
+    """Each hypothesis gives its private label where marked, and * elsewhere."""
+    cells = np.where(where, OWN + np.arange(len(names))[:, None], STAR)
+    return Component(cells, [f"λ({name})" for name in names], points, names)
+
+
+def _subsets(points: int, sizes: Sequence[int]) -> tuple[NDArray[np.bool_], list[str]]:
+    """All subsets of these sizes, as rows of marks and as words such as 0110."""
+    sets = [np.arange(1 << points)[np.bitwise_count(np.arange(1 << points)) == k] for k in sizes]
+    numbers = np.concatenate(sets)
+    return _bits(numbers, points) == 1, [f"{n:0{points}b}" for n in numbers.tolist()]
+
+
+def _bits(numbers: Ints, width: int) -> Ints:
+    return (numbers[:, None] >> np.arange(width)[::-1]) & 1
+
+
+def _named(prefix: str, count: int) -> list[str]:
+    return [f"{prefix}{i}" for i in range(count)]
+
+
+def public_bits(b: tuple[str, ...], u: Sequence[int]) -> dict[tuple[tuple[str, ...], int], int]:
+    """The public points of h_{b,u}, from the root down, as (node, coordinate), with their bits."""
+    return {(b[:i], coordinate): int(b[i][coordinate]) for i, coordinate in enumerate(u)}
+
+
+def tree(d: int, depth: int) -> Component:
+    """3.1: a path b and a coordinate u at each step; the bit b_i(u_i) there, private elsewhere.
+
+    Point `x[01.11]0` is coordinate 0 of the node (01, 11), and `h[01.11]0.1` has u = (0, 1).
+    """
+    refuse_if_huge(
+        sum((d << d) ** length for length in range(1, depth + 1)),
+        d * sum(1 << d * level for level in range(depth)),
+    )
+    words = ["".join(bits) for bits in product("01", repeat=d)]
+    nodes = [v for level in range(depth) for v in product(words, repeat=level)]
+    column = {point: x for x, point in enumerate(product(nodes, range(d)))}
+    targets = [
+        (b, u)
+        for length in range(1, depth + 1)
+        for b in product(words, repeat=length)
+        for u in product(range(d), repeat=length)
+    ]
+    private = OWN + np.arange(len(targets))
+    cells = np.repeat(private[:, None], len(column), axis=1)
+    for h, (b, u) in enumerate(targets):
+        for point, bit in public_bits(b, u).items():
+            cells[h, column[point]] = ZERO + bit
+    names = [f"h[{'.'.join(b)}]{'.'.join(map(str, u))}" for b, u in targets]
+    points = [f"x[{'.'.join(v)}]{j}" for v, j in column]
+    return Component(cells, [f"α({name})" for name in names], points, names, private)
+
+
+def partial_tree(d: int, depth: int) -> Component:
+    """3.4: the tree class with * (undefined) for every private label."""
+    total = tree(d, depth)
+    cells = np.where(total.cells >= OWN, STAR, total.cells)
+    kept = first_occurrences(cells)
+    return Component(cells[kept], [], total.points, [total.hypotheses[h] for h in kept], STAR)
+
+
+def cantor(points: int) -> Component:
+    """The first Cantor class: a private label on one half of the points, and * on the other."""
+    if points % 2:
+        raise BadInput("points must be even")
+    refuse_if_huge(comb(points, points // 2), points)
+    halves, words = _subsets(points, [points // 2])
+    return _private(halves, _named("x", points), [f"c{word}" for word in words])
+
+
+def poisoned(n: int) -> Component:
+    """3.5: the Cantor class on 2n³ + n core points and n markers, and a fallback per marker."""
+    return poisoned_block(n, n**3)
+
+
+def poisoned_block(n: int, k: int) -> Component:
+    """3.5 and B.1: a block of 2k + n core points, followed by n markers."""
+    core = 2 * k + n
+    refuse_if_huge(comb(core + n, k + n) + n, core + n)
+    halves, words = _subsets(core + n, [k + n])
+    where = np.vstack([halves, np.eye(n, core + n, core, dtype=bool)])
+    names = [f"c{word}" for word in words] + _named("s", n)
+    return _private(where, _named("x", core) + _named("p", n), names)
+
+
+def says_star(owner: bool, neighbour: bool, bit: int) -> bool:
+    """(5): whether g_u gives * at (v, z), from u = v, u ∈ Γ+(v) and the coordinate z_u."""
+    return owner or (neighbour and bit == 0)
+
+
+def incidence(q: int) -> Component:
+    """4.1: a hypothesis g_u and a block Z_u = {0,1}^Γ+(u) for each vertex u of three layers."""
+    vertices, block = 3 * (q * q + q + 1), 1 << (q + 1)
+    refuse_if_huge(vertices, vertices * block)
+    plane = CyclicPlane(q, first_difference_set(q))
+    star = np.empty((vertices, vertices, block), dtype=bool)
+    cube = _bits(np.arange(block), q + 1)
+    for v in range(vertices):
+        star[:, v] = says_star(False, False, 0)
+        star[v, v] = says_star(True, False, 0)
+        for u, bits in zip(plane.out_neighbours(v), cube.T.tolist(), strict=True):
+            star[u, v] = [says_star(False, True, bit) for bit in bits]
+    points = [f"Z{v}:{z:0{q + 1}b}" for v in range(vertices) for z in range(block)]
+    return _private(~star.reshape(vertices, -1), points, _named("g", vertices))
+
+
+def orientations(vertices: Sequence[str], edges: Sequence[tuple[int, int]]) -> Component:
+    """A point orients every edge, and the hypothesis of an edge gives its head."""
+    refuse_if_huge(len(edges), 1 << len(edges))
+    ends = OWN + np.array(edges)
+    cells = np.take_along_axis(ends, _bits(np.arange(1 << len(edges)), len(edges)).T, axis=1)
+    points = [f"z{z:0{len(edges)}b}" for z in range(1 << len(edges))]
+    names = [f"{vertices[a]}-{vertices[b]}" for a, b in edges]
+    return Component(cells, vertices, points, names, ends[:, 0])
+
+
+def tripartite_edges(n: int) -> list[tuple[int, int]]:
+    """The edges of K(n,n,n). Vertex v lies in part v // n."""
+    return [(a, b) for a, b in combinations(range(3 * n), 2) if a // n != b // n]
+
+
+def tripartite(n: int) -> Component:
+    """4.5: the orientations of K(n,n,n)."""
+    return orientations([v for part in "abc" for v in _named(part, n)], tripartite_edges(n))
+
+
+def tournament(vertices: int) -> Component:
+    """1.3: the orientations of a complete graph."""
+    if vertices < 2:
+        raise BadInput("vertices must be at least 2")
+    return orientations(_named("v", vertices), list(combinations(range(vertices), 2)))
+
+
+def reveal(n: int) -> Component:
+    """5.8: on 2n points, the fallback f, and a private label on each set of 1 to n points."""
+    refuse_if_huge(sum(comb(2 * n, k) for k in range(n + 1)), 2 * n)
+    sets, words = _subsets(2 * n, range(n + 1))
+    return _private(sets, _named("x", 2 * n), ["f", *(f"c{word}" for word in words[1:])])
+
+
+def blockers(n: int) -> Component:
+    """A private label on each of n² markers, then on each subset of n core points, larger first."""
+    refuse_if_huge(n * n + (1 << n), n + n * n)
+    sets, words = _subsets(n, range(n, -1, -1))
+    where = np.vstack([np.eye(n * n, n + n * n, n, dtype=bool), np.pad(sets, [(0, 0), (0, n * n)])])
+    names = _named("s", n * n) + [f"c{word}" for word in words]
+    return _private(where, _named("x", n) + _named("p", n * n), names)
+
+
+def subsets(points: int) -> Component:
+    """A private label on each set of points: it is graph-shattered, and nothing more."""
+    sets, words = _subsets(points, range(points + 1))
+    return _private(sets, _named("x", points), [f"c{word}" for word in words])
+
+
+def hexagon() -> Component:
+    """The smallest pseudocube of dimension 2 that holds no square."""
+    words = ["00", "01", "11", "12", "22", "20"]
+    cells = np.array([[ZERO + int(letter) for letter in word] for word in words])
+    return Component(cells, [], _named("x", 2), [f"h{word}" for word in words])
+
+
+CONSTRUCTIONS: dict[str, tuple[Callable[..., Component], tuple[str, ...]]] = {
+    "tree": (tree, ("d", "depth")),
+    "partial-tree": (partial_tree, ("d", "depth")),
+    "cantor": (cantor, ("points",)),
+    "poisoned": (poisoned, ("n",)),
+    "incidence": (incidence, ("q",)),
+    "tripartite": (tripartite, ("n",)),
+    "tournament": (tournament, ("vertices",)),
+    "reveal": (reveal, ("n",)),
+    "blockers": (blockers, ("n",)),
+    "hexagon": (hexagon, ()),
+}
+# Past these parameters (100 for the rest) even the number of cells is slow to work out.
+_COUNTED = {"poisoned": 30, "cantor": 10_000, "incidence": 1 << 16, "blockers": 10_000}
+
+
+def join(components: Sequence[Component], background: bool = False) -> Table:
+    """The disjoint union, with the all-$ hypothesis if asked. Names get their part's number."""
+    width = sum(len(c.points) for c in components)
+    refuse_if_huge(sum(len(c.hypotheses) for c in components) + background, width)
+    labels, points, hypotheses, rows = list(COMMON), list[str](), list[str](), []
+    for number, c in enumerate(components, 1):
+        if len(components) > 1:
+            names = ("own_labels", "points", "hypotheses")
+            c = replace(c, **{k: [f"{number}/{name}" for name in getattr(c, k)] for k in names})  # type: ignore[arg-type]
+        cells = np.empty((len(c.hypotheses), width), dtype=np.int64)
+        cells[:] = np.reshape(c.outside, (-1, 1))
+        cells[:, len(points) : len(points) + len(c.points)] = c.cells
+        rows.append(cells + (cells >= OWN) * (len(labels) - OWN))
+        labels += c.own_labels
+        points += c.points
+        hypotheses += c.hypotheses
+    if background:
+        rows.append(np.full((1, width), DOLLAR))
+        hypotheses.append("h$")
+    return Table(np.vstack(rows), tuple(labels), tuple(points), tuple(hypotheses))
+
+
+def build(text: str) -> Table:
+    """The class that a text such as `tree:d=2,depth=1+hexagon:background=true` names."""
+    return replace(join(*components_of(text)), construction=text)
+
+
+def components_of(text: str) -> tuple[list[Component], bool]:
+    """The components that a text names, and whether it asks for the background."""
+    components, background, rows = [], False, 0
+    for part in "".join(text.split()).split("+"):
+        name, _, rest = part.partition(":")
+        if name not in CONSTRUCTIONS:
+            raise BadInput(f"{name!r} is none of the constructions {', '.join(CONSTRUCTIONS)}")
+        make, keys = CONSTRUCTIONS[name]
+        given = [setting.partition("=")[::2] for setting in rest.split(",") if setting]
+        background |= ("background", "true") in given
+        given = [g for g in given if g not in (("background", "true"), ("background", "false"))]
+        if sorted(k for k, _ in given) != sorted(keys) or not all(
+            v.isdecimal() and float(v) for _, v in given
+        ):
+            usage = ",".join([*(f"{key}=N" for key in keys), "background=true"])
+            raise BadInput(f"write {name}:{usage}, with N from 1; background may be left out")
+        most = _COUNTED.get(name, 100)
+        if any(len(v) > 20 or int(v) > most for _, v in given):
+            raise BadInput(f"over 2^{most} cells is too large to tabulate")
+        components.append(make(**{k: int(v) for k, v in given}))
+        rows += len(components[-1].hypotheses)
+        refuse_if_huge(rows, sum(len(c.points) for c in components))
+    return components, background
+
+
+CLASS = Kind(
+    "classes",
+    load=lambda field: build(field) if isinstance(field, str) else Table.load(field),
+    dump=lambda table: table.construction or table.dump(),
+    allowed="a file, a construction such as cantor:points=6, or FILE.py:function",
+)

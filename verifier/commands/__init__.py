@@ -1,0 +1,12 @@
+"""Trusted: the commands on users' own inputs, which are claims too."""
+
+HOMES = {
+    "dim": "commands.dimensions",
+    "pseudocube": "commands.dimensions",
+    "represent": "commands.preferences",
+    "constraints": "commands.preferences",
+    "search": "commands.search",
+    "score": "commands.search",
+    "census": "commands.census",
+    "hunt": "commands.census",
+}

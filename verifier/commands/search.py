@@ -1,0 +1,169 @@
+"""`verify search` and `verify score`: the errors of learners on a user's own class."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import groupby
+from math import ceil
+from typing import Any
+
+from verifier.classes.constructions import CLASS
+from verifier.classes.regularizer import REGULARIZER, Regularizer
+from verifier.classes.table import Table
+from verifier.kernel.claim import Param, claim, fraction, one_of, some_of
+from verifier.kernel.errors import BadInput
+from verifier.kernel.exact import Number
+from verifier.kernel.question import Answer, at_least, at_most
+from verifier.kernel.run import Run
+from verifier.learners.families import FAMILIES, Scored, score_regularizer
+from verifier.learners.least_error import ROUNDS, LeastError
+from verifier.learners.models import MODEL, Model
+from verifier.learners.tasks import MAX_MISTAKES, PastLimit, Tasks, refuse_above
+
+_CLASS = Param("class_", CLASS, "the class", required=True, positional=True)
+# Every family lies between the first two, and the rest come by rising cost.
+_ORDER = ("any", "hard", "consistent", "local", "proper", "weighted", "weighted_fixed")
+
+
+def _tasks(table: Table, model: Model, families: Iterable[str]) -> dict[str, Tasks]:
+    built, tasks = {}, dict[str, Tasks]()
+    for name in families:
+        detail = model.detail(FAMILIES[name])
+        try:
+            if detail not in built:
+                built[detail] = model.tasks(table, detail)
+            size = len(built[detail].samples) * len(table.cells) * (name != "any")
+            refuse_above(MAX_MISTAKES, size, "pairs of a sample and a hypothesis")
+            tasks[name] = built[detail]
+        except PastLimit as error:
+            fit = f". It does fit {', '.join(tasks)}: choose with family" if tasks else ""
+            raise BadInput(f"{name}: {error}{fit}") from None
+    return tasks
+
+
+def _narrow(
+    run: Run, tasks: dict[str, Tasks], below: Number | None = None, readable: bool = False
+) -> dict[str, Answer]:
+    """Ask for every family in rounds of rising effort, and pass each bound on to its neighbours."""
+    names = [name for name in _ORDER if name in tasks]
+    found = dict.fromkeys(tasks, at_least(0))
+    for effort in range(ROUNDS):
+        for name in names:
+            if found[name].exact or (below is not None and found[name].at_least(below) is not None):
+                continue
+            question = LeastError(tasks[name], FAMILIES[name], effort, below, readable)
+            new = found[name] = run.ask(question, found[name])
+            for other in names:
+                if name in FAMILIES[other].includes:
+                    found[other] &= replace(new, lower=None, lower_witness=None)
+                elif other in FAMILIES[name].includes and new.lower:
+                    whole = new.lower  # every error is a whole number of units
+                    if tasks[other] is not tasks[name]:
+                        whole = tasks[other].error(ceil(new.lower / tasks[other].unit))
+                    found[other] &= at_least(whole, new.lower_witness)
+    return found
+
+
+def least_errors(
+    run: Run, table: Table, model: Model, families: Iterable[str]
+) -> dict[str, Answer]:
+    """Each family's least error, such as `least_errors(run, table, Model(n=2), ["hard"])`."""
+    return _narrow(run, run.compute("tasks", _tasks, table, model, families))
+
+
+def _gaps(found: dict[str, Answer]) -> Iterator[str]:
+    """The families from best to worst where all are exact, and else each proved gap."""
+    if all(answer.exact for answer in found.values()):
+        ranked = sorted(found, key=lambda name: found[name].lower or 0)
+        levels = [" = ".join(tied) for _, tied in groupby(ranked, lambda name: found[name].lower)]
+        if len(found) > 1:
+            yield f"Gaps: {' < '.join(levels)}." if len(levels) > 1 else "No gap between families."
+        return
+    for name, answer in found.items():
+        if answer.upper is not None:
+            worse = [other for other in found if found[other].at_most(answer.upper) is False]
+            if worse:
+                yield f"Gap: {name} is better than {', '.join(worse)}."
+
+
+@claim(
+    "search",
+    _CLASS,
+    *MODEL,
+    Param("family", some_of(*FAMILIES), "the families of learners (default: all)"),
+    Param("below", fraction(), "with one family: is some learner's error strictly below this?"),
+    methods=("sat", "ilp"),
+    expected="solved",
+    example="hexagon --n 2 --distinct",
+)
+def search(
+    run: Run, class_: Table, family: tuple[str, ...] | None, below: Number | None, **given: Any
+) -> None:
+    """The least error of each family of learners.
+
+    In one error model, leave-one-out (n) or i.i.d. (m), a learner of the family has this error and
+    none has less. Among tied minimisers, the worst one answers. With `below`: some
+    learner of the family, a counter-regularizer, has an error strictly below that number.
+    """
+    model, names = Model(**given), family or tuple(FAMILIES)
+    if below is not None and len(names) != 1:
+        raise BadInput("--below needs exactly one family: name it with --family")
+    run.report(**dict.fromkeys(names, at_least(0)))
+    run.note(f"Model: {model}.")
+    # The families with the fewest samples come first, so that a refusal can name those that fit.
+    by_size = ("hard", "local", "weighted_fixed") * (model.m is not None) + _ORDER
+    tasks = run.compute("tasks", _tasks, class_, model, sorted(names, key=by_size.index))
+    found = _narrow(run, tasks, below, readable=True)
+    found = {name: found[name] for name in names}
+    run.report(**found)
+    run.show(found=found, tasks=tasks)
+    if below is not None:
+        none = found[names[0]].at_least(below)
+        statement = f"some learner of the family {names[0]} has an error below {below}"
+        run.asserts(statement, None if none is None else not none)
+    for gap in _gaps(found):
+        run.note(gap)
+
+
+def _score(table: Table, model: Model, family: str, psi: Any, lambdas: Any) -> tuple[Tasks, Scored]:
+    # With one λ for all samples, `weighted` is `weighted_fixed`.
+    name = "weighted_fixed" if family == "weighted" else family
+    tasks = _tasks(table, model, [name])[name]
+    return tasks, score_regularizer(tasks, FAMILIES[name], psi, lambdas)
+
+
+@claim(
+    "score",
+    _CLASS,
+    *MODEL,
+    Param("regularizer", REGULARIZER, "ψ", required=True),
+    Param("family", one_of("hard", "local", "weighted", "weighted_fixed"), "how ψ is used", "hard"),
+    Param("lambda_", fraction(lambda x: x >= 0, "at least 0"), "λ, if weighted (default 1)"),
+    expected="solved",
+    example="hexagon --n 2 --distinct --regularizer instances/hexagon-psi.json",
+)
+def score(
+    run: Run,
+    class_: Table,
+    regularizer: Regularizer,
+    family: str,
+    lambda_: Number | None,
+    **given: Any,
+) -> None:
+    """The error of a given regularizer, and its worst task.
+
+    The learner minimises ψ in the version space (hard), ψ(·, x) there (local), or the mean loss on
+    the sample plus λψ (weighted, weighted_fixed). Among tied minimisers, the worst one answers.
+    """
+    model, weighted = Model(**given), family.startswith("weighted")
+    if lambda_ is not None and not weighted:
+        raise BadInput(f"lambda belongs to the family weighted_fixed, not to {family}")
+    if regularizer.local and family != "local":
+        raise BadInput("the regularizer has a list for each point, so it needs the family local")
+    psi = regularizer.by_point(class_) if family == "local" else [regularizer.psi(class_)]
+    lambdas = [1 if lambda_ is None else lambda_] * weighted
+    run.resolve(lambda_=lambdas[0] if weighted else None)
+    run.report(error=at_least(0))
+    run.note(f"Model: {model}.")
+    tasks, scored = run.compute("error", _score, class_, model, family, psi, lambdas)
+    run.report(error=scored.error(tasks))
+    run.show(found={family: at_most(scored.error(tasks), scored)}, tasks={scored.family: tasks})

@@ -1,0 +1,105 @@
+"""The quantities that a sweep computes on each of its classes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from verifier.classes.table import Table
+from verifier.commands.dimensions import ORDERED, measure
+from verifier.commands.search import least_errors
+from verifier.exhaustive import small_contours, small_learners
+from verifier.kernel.claim import FLAG, Param
+from verifier.kernel.errors import BadInput
+from verifier.kernel.exact import Interval, Number, parse
+from verifier.kernel.fields import Ints
+from verifier.kernel.run import Run
+from verifier.learners import models
+from verifier.learners.families import FAMILIES
+from verifier.learners.models import Model
+from verifier.quantities import shattering
+
+Cell = int | str | None  # an integer, "p/q", "lower..upper", or undefined
+Row = tuple[Cell, ...]
+
+_CONTOURS = ("fallback_core", *ORDERED)
+NAMES = ("points", "hypotheses", *shattering.KINDS, *_CONTOURS, *FAMILIES)
+_HELP = {
+    "m": "i.i.d. with m uniform examples, for every target",
+    "average": "the mean over targets",
+}
+OPTIONS = (
+    *(replace(p, help=_HELP.get(p.name, p.help)) for p in models.MODEL if p.name != "pairs"),
+    Param("proofs", FLAG, "treat each class as dim and search do: slower, with evidence", False),
+)
+
+
+def _encoded(answer: Interval | None) -> Cell:
+    value = answer and answer.value
+    if isinstance(value, Interval):
+        return "..".join("" if side is None else str(side) for side in (value.lower, value.upper))
+    return str(value) if isinstance(value, Fraction) else value and int(value)
+
+
+def decoded(cell: Cell) -> Number | Interval | None:
+    if not isinstance(cell, str):
+        return cell
+    if ".." in cell:
+        return Interval(*(parse(side) if side else None for side in cell.split("..")))
+    return parse(cell)
+
+
+@dataclass(frozen=True)
+class Survey:
+    names: tuple[str, ...]
+    model: Model | None
+    proofs: bool
+
+    @classmethod
+    def of(cls, run: Run, names: Sequence[str], proofs: bool, **given: Any) -> "Survey":
+        families = [name for name in names if name in FAMILIES]
+        if families and given["n"] is None and given["m"] is None:
+            raise BadInput(
+                f"{families[0]} needs an error model: --n (leave-one-out) or --m (i.i.d.)"
+            )
+        if not families:
+            return cls(tuple(names), None, proofs)
+        model = Model(**given)
+        pairs = (
+            "" if model.m is None else " Each hypothesis is paired with the uniform distribution."
+        )
+        run.note(f"Model: {model}.{pairs}")
+        return cls(tuple(names), model, proofs)
+
+    def rows(self, run: Run, tables: Ints) -> Iterator[Row]:
+        """The values on each of some tables of one shape."""
+        (count, hypotheses, points), model = tables.shape, self.model
+        families = [name for name in self.names if name in FAMILIES]
+        known = {"points": [points] * count, "hypotheses": [hypotheses] * count}
+        known |= self._exhausted(tables, families) if count and not self.proofs else {}
+        undefined = families if model and model.distinct and (model.n or 0) > points else []
+        if model and model.m is not None:  # the only pairs that no isomorphism changes
+            uniform = (Fraction(1, points),) * points
+            model = replace(model, pairs=tuple((h, uniform) for h in range(hypotheses)))
+        for at, codes in enumerate(tables):
+            cells: dict[str, Cell] = {
+                n: column[at] for n, column in known.items() if column[at] >= 0
+            }
+            cells |= dict.fromkeys(undefined)
+            if model and (left := [name for name in families if name not in cells]):
+                answers = least_errors(run, Table.of(codes), model, left)
+                cells |= {name: _encoded(answers[name]) for name in left}
+            yield tuple([cells[n] if n in cells else self._dim(run, codes, n) for n in self.names])
+
+    def _exhausted(self, tables: Ints, families: list[str]) -> dict[str, list[int]]:
+        """What exhaustion settles on all the tables at once, with −1 for the rest."""
+        found = {k: small_contours.settled(tables, k) for k in self.names if k in _CONTOURS}
+        model = self.model
+        if model and model.n and not (model.distinct and model.n > tables.shape[2]):
+            found |= small_learners.settled(tables, model.n, model.distinct, families)
+        return {name: column.tolist() for name, column in found.items()}
+
+    def _dim(self, run: Run, codes: Ints, kind: str) -> Cell:
+        if kind in shattering.KINDS and not self.proofs:
+            return shattering.dimension(codes, kind)
+        return _encoded(measure(run, Table.of(codes), kind))

@@ -1,0 +1,1 @@
+"""Trusted: the compiled searches that emit no proof, so that checking runs them again."""

@@ -1,0 +1,1 @@
+"""Trusted: tasks, error models, families of learners, their least errors, and preferences."""

@@ -1,0 +1,211 @@
+"""The error models, as tasks that put weights on queries (sample, test point, true label)."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property, lru_cache
+from itertools import combinations, combinations_with_replacement
+from math import comb, gcd, lcm
+from typing import Any, Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from verifier.classes.table import Table
+from verifier.kernel.errors import BadInput
+from verifier.kernel.exact import Number, simplest
+from verifier.kernel.fields import Ints
+
+MAX_SAMPLE = 100  # so that a count of mistakes fits in a byte
+MAX_QUERIES = 20_000_000
+MAX_EXAMPLES = 200_000_000  # in the samples of all leave-one-out queries together
+MAX_DRAWS = 2_000_000  # pairs of an i.i.d. task and a sample
+MAX_MISTAKES = 400_000_000  # samples × hypotheses
+MAX_WEIGHT_BITS = 100_000  # of the common denominator of all i.i.d. queries
+
+Exact = NDArray[Any]  # int64 where no sum of entries can overflow, and else Python's integers
+Sample = tuple[int, ...]  # the example (x, y) is the number x·|labels| + y
+Pair = tuple[int, dict[int, Number]]  # a target, and each point's positive probability
+# What is kept of an i.i.d. sample. docs/trust/search.md says when each is enough.
+Detail = Literal["sequence", "multiset", "version space"]
+
+
+@dataclass(frozen=True, eq=False)
+class Tasks:
+    """`task`, `sample`, `point`, `label` and `weight` have an entry for each query of each task."""
+
+    table: Table
+    samples: Ints
+    targets: Ints  # for each task, a hypothesis that gives its labels
+    task: Ints
+    sample: Ints
+    point: Ints
+    label: Ints
+    weight: Exact
+    unit: Number = 1  # the error that a weight of 1 stands for
+    average: bool = False
+    points: Ints | None = None  # in leave-one-out, the points of each task
+    stand_in: dict[int, int] | None = None  # for each example, the one that samples hold for it
+    memo: dict[Any, Any] = field(default_factory=dict)
+
+    @cached_property
+    def mistakes(self) -> NDArray[np.int8]:
+        """For each sample, the mistakes of each hypothesis."""
+        columns = self.table.cells.T.astype(np.min_scalar_type(len(self.table.labels)))
+        count = np.zeros((len(self.samples), columns.shape[1]), dtype=np.int8)
+        for examples in self.samples.T:
+            x, y = np.divmod(examples, len(self.table.labels))
+            count += columns[x] != y.astype(columns.dtype)[:, None]
+        return count
+
+    @cached_property
+    def asked(self) -> Ints:
+        """For each query, the number of its (sample, test point) among all that occur."""
+        return numbered(self.sample * len(self.table.points) + self.point)[1]
+
+    def costs(self, wrong: NDArray[np.bool_]) -> Exact:
+        """For each task, the weight of its queries that are wrong."""
+        return totals(self.task[wrong], self.weight[wrong], len(self.targets))
+
+    def error(self, cost: int) -> Number:
+        """The error of a cost: that of the worst task, or of all together in an average."""
+        return simplest(cost * self.unit)
+
+
+def totals(index: Ints, amounts: Exact, length: int) -> Exact:
+    sums = np.zeros(length, dtype=amounts.dtype)
+    np.add.at(sums, index, amounts)
+    return sums
+
+
+def starts(ordered: Ints) -> NDArray[np.bool_]:
+    """Where each run of equal entries begins."""
+    begins = np.empty(len(ordered), dtype=bool)
+    begins[:1], begins[1:] = True, ordered[1:] != ordered[:-1]
+    return begins
+
+
+def numbered(keys: Ints) -> tuple[Ints, Ints]:
+    """Where each distinct key first occurs, by size, and each entry's number in that list."""
+    order = keys.argsort(kind="stable")
+    begins, number = starts(keys[order]), np.empty_like(order)
+    number[order] = begins.cumsum() - 1
+    return order[begins], number
+
+
+def _numbered_rows(rows: Ints, base: int) -> tuple[Ints, Ints]:
+    keys, span = np.zeros(len(rows), dtype=np.int64), 1
+    for column in rows.T:
+        if span * base >= 1 << 63:
+            keys, span = numbered(keys)[1], len(rows)
+        keys, span = keys * base + column, span * base
+    return numbered(keys)
+
+
+class PastLimit(BadInput):
+    """The tasks of a model are too many to list."""
+
+
+def refuse_above(limit: int, count: int, what: str) -> None:
+    if count > limit:
+        shown = f"{count:,}" if count < 10**15 else f"over 10^{len(str(count)) - 1}"
+        raise PastLimit(f"the model is too large: {shown} {what}, and the limit is {limit:,}")
+
+
+@lru_cache(maxsize=4)  # a sweep asks for the same ones again and again
+def _point_sets(points: int, n: int, distinct: bool) -> tuple[Ints, Ints]:
+    """The sets or multisets of n points, and for each of n places the others."""
+    choose = combinations if distinct else combinations_with_replacement
+    others = [[j for j in range(n) if j != i] for i in range(n)]
+    return np.array(list(choose(range(points), n))), np.array(others, dtype=np.int64)
+
+
+def leave_one_out(table: Table, n: int, distinct: bool) -> Tasks:
+    """A task for each (multi)set of n points and each labelling of it by a hypothesis."""
+    (hypotheses, width), labels = table.cells.shape, len(table.labels)
+    count = comb(width if distinct else width + n - 1, n) * hypotheses * n
+    refuse_above(MAX_QUERIES, count, "queries (sets of points × hypotheses × n)")
+    refuse_above(MAX_EXAMPLES, count * n, "examples in the samples of all queries")
+    sets, others = _point_sets(width, n, distinct)
+    examples = table.cells + np.arange(width) * labels
+    labelled = examples[:, sets].swapaxes(0, 1).reshape(-1, n)
+    first = np.sort(_numbered_rows(labelled, width * labels)[0])
+    labelled = labelled[first]
+    rest = labelled[:, others].reshape(labelled.size, n - 1)
+    kept, sample = _numbered_rows(rest, width * labels)
+    point, label = np.divmod(labelled.ravel(), labels)
+    task, weight = np.arange(len(point)) // n, np.ones_like(point)
+    queries = task, sample, point, label, weight
+    return Tasks(table, rest[kept], first % hypotheses, *queries, points=point.reshape(-1, n))
+
+
+def independent(
+    table: Table, m: int, pairs: Sequence[Pair], average: bool, detail: Detail
+) -> Tasks:
+    """A task for each target and distribution: m independent draws, and then a test point."""
+    cells, labels = table.cells, len(table.labels)
+    scale = 1
+    for denominator in {p.denominator for _, chances in pairs for p in chances.values()}:
+        scale = lcm(scale, denominator)
+        if (m + 1) * scale.bit_length() > MAX_WEIGHT_BITS:
+            raise PastLimit(f"the chance of a query needs over {MAX_WEIGHT_BITS:,} bits")
+    laws = [
+        {x * labels + int(cells[h, x]): int(p * scale) for x, p in chances.items()}
+        for h, chances in pairs
+    ]
+    agree, stand_in, kinds = {}, {}, dict[object, int]()
+    for e in sorted({e for law in laws for e in law}):
+        agree[e] = int.from_bytes(np.packbits(cells[:, e // labels] == e % labels).tobytes())
+        # Examples are alike if the same hypotheses fit them and, for an average, no task tells
+        # them apart. On the worst task, a learner that sees sequences can use either as a coin.
+        kind = agree[e], average and detail == "multiset" and tuple(law.get(e) for law in laws)
+        stand_in[e] = kinds.setdefault(e if detail == "sequence" else kind, e)
+    spaces: dict[Sample, int] = {(): -1}
+    first_with: dict[tuple[int, int], Sample] = {}
+
+    def extended(sample: Sample, e: int) -> Sample:
+        if detail != "version space":
+            return (*sample, e) if detail == "sequence" else tuple(sorted((*sample, e)))
+        space = spaces[sample] & agree[e]
+        longer = first_with.setdefault((len(sample), space), (*sample, e))
+        spaces[longer] = space
+        return longer
+
+    def refuse(samples: int, queries: int) -> None:
+        refuse_above(MAX_DRAWS, samples, f"samples, taken as {detail}s")
+        refuse_above(MAX_QUERIES, queries, f"queries, with samples taken as {detail}s")
+
+    draws = [Counter[int]() for _ in laws]
+    for draw, law in zip(draws, laws, strict=True):
+        for e, p in law.items():
+            draw[stand_in[e]] += p
+    if detail != "version space":
+        counts = [k**m if detail == "sequence" else comb(k + m - 1, m) for k in map(len, draws)]
+        refuse(sum(counts), sum(k * len(law) for k, law in zip(counts, laws, strict=True)))
+    total = len(pairs) * scale ** (m + 1)
+    exact = np.int64 if total < 1 << 62 else object
+    number: dict[Sample, int] = {}
+    parts, drawn, asked = [], 0, 0
+    for t, (draw, law) in enumerate(zip(draws, laws, strict=True)):
+        chance: dict[Sample, int] = {(): 1}
+        for _ in range(m):
+            refuse(drawn + len(chance), asked + len(chance) * len(law))
+            chance, shorter = Counter(), chance
+            for sample, p in shorter.items():
+                for e, q in draw.items():
+                    chance[extended(sample, e)] += p * q
+        drawn, asked = drawn + len(chance), asked + len(chance) * len(law)
+        refuse(drawn, asked)
+        sample_ = np.repeat([number.setdefault(s, len(number)) for s in chance], len(law))
+        chances = (np.array(list(each.values()), dtype=exact) for each in (chance, law))
+        test = np.divmod(np.tile(list(law), len(chance)), labels)
+        parts.append((np.full(len(sample_), t), sample_, *test, np.outer(*chances).ravel()))
+    task, sample_, point, label, weight = map(np.concatenate, zip(*parts, strict=True))
+    common = gcd(*set(weight.tolist()))  # bounds are rounded up to a whole weight
+    unit = Fraction(common, total if average else scale ** (m + 1))
+    samples = np.array(list(number), dtype=np.int64).reshape(len(number), m)
+    queries = task, sample_, point, label, weight // common
+    alike = None if detail == "sequence" else stand_in
+    targets = np.array([h for h, _ in pairs])
+    return Tasks(table, samples, targets, *queries, unit, average, stand_in=alike)

@@ -1,0 +1,7 @@
+"""Appendix A: the lemmas that the main proofs use."""
+
+HOMES = {
+    "lemmaA-marker": "paper.appendix_a.markers",
+    "lemmaA-halfset": "paper.appendix_a.markers",
+    "thmA-weighted": "paper.appendix_a.weighted",
+}

@@ -1,1 +1,0 @@
-"""Trusted: the commands on users' own inputs, each a claim like those of the paper."""

@@ -1,0 +1,11 @@
+"""Section 3: the limits of proper learning."""
+
+HOMES = {
+    "lemma3-tree-learner": "paper.section3.tree",
+    "lemma3-dichotomy": "paper.section3.tree",
+    "thm3-no-envelope": "paper.section3.tree",
+    "cor3-disambiguation": "paper.section3.tree",
+    "thm3-poisoned": "paper.section3.poisoned",
+    "thm3-sublinear": "paper.section3.sublinear",
+    "thm3-error-scale": "paper.appendix_b.error_scale",
+}

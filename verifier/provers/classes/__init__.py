@@ -1,0 +1,5 @@
+"""Provers for the questions of `verifier.classes`."""
+
+HOMES = {
+    "Residues": "planes",
+}

@@ -1,0 +1,140 @@
+"""Evidence about a plane: sparse halves by noisy descent, and the small encodings."""
+
+from bisect import bisect_left
+from collections.abc import Iterator
+from itertools import product
+
+import numpy as np
+
+from verifier.classes.planes import CyclicPlane
+from verifier.kernel.fields import Ints
+from verifier.kernel.question import Evidence
+from verifier.paper.section4.plane_questions import (
+    MaxIntersection,
+    MinEdges,
+    MinMaxInversions,
+    encodable,
+)
+from verifier.provers import Job, proves
+from verifier.provers.kernel import ilp
+
+_WORK = 40_000_000  # incidences that the descent visits at effort 1
+_SWEEPS = 200  # before a fresh start
+_DESCEND_UP_TO = 128  # larger cyclic planes are too large to list
+
+
+@proves(MinEdges, "auto", "ilp")
+def min_edges(question: MinEdges, job: Job) -> Iterator[Evidence]:
+    plane = question.plane
+    if job.method == "ilp":
+        program = question.program()
+        bound = int(np.dot(ilp.optimum(program, job) or 0, program.costs))
+        yield {"by": "profile", "bound": bound, "tree": ilp.branch_tree(program, bound)}
+    else:
+        counts = range(question.half**2 * plane.degree // plane.size + 1)
+        bound = bisect_left(
+            counts, True, key=lambda e: question.least_squares(e) <= question.squares
+        )
+        yield {"by": "squares", "bound": bound}
+    if isinstance(plane, CyclicPlane):
+        # An arc is close to the lowest wave, which the plane turns by this angle.
+        angle = np.angle(-np.exp(-2j * np.pi * plane.differences / plane.size).sum())
+        yield {"by": "arcs", "shift": round(angle / (2 * np.pi) * plane.size) % plane.size}
+        if plane.q > _DESCEND_UP_TO:
+            return
+    yield from _descend(question)
+
+
+def _descend(question: MinEdges) -> Iterator[Evidence]:
+    """Take the sparsest lines for the points, then the points for those lines, with some noise."""
+    plane, half, random = question.plane, question.half, np.random.default_rng(0)
+    lines = np.array([plane.line(i) for i in range(plane.size)])
+    through = np.argsort(lines.ravel(), kind="stable").reshape(lines.shape) // plane.degree
+    replicas = max(1, min(32, _WORK // (_SWEEPS * lines.size)))
+    sweeps = max(4, _WORK // (2 * replicas * lines.size)) * question.effort
+
+    def sparsest(counts: Ints) -> Ints:
+        noisy = counts + 0.045 * plane.q**0.5 * random.logistic(size=counts.shape)
+        return np.argpartition(noisy, half - 1, axis=0)[:half]
+
+    def meetings(blocks: Ints, chosen: Ints) -> Ints:
+        inside = np.zeros((plane.size, replicas), dtype=np.int16)
+        np.put_along_axis(inside, chosen, 1, axis=0)
+        return np.asarray(inside[blocks.T].sum(axis=0, dtype=np.int16))
+
+    best = lines.size
+    for sweep in range(sweeps):
+        if sweep % _SWEEPS == 0:
+            counts = np.zeros((plane.size, replicas), dtype=np.int64)
+        points = sparsest(counts)
+        counts = meetings(lines, points)
+        edges = np.partition(counts, half - 1, axis=0)[:half].sum(axis=0)
+        if edges.min() < best:
+            best, at = edges.min(), edges.argmin()
+            fewest = np.argsort(counts[:, at], kind="stable")[:half]
+            yield {"by": "sets", "points": np.sort(points[:, at]), "lines": np.sort(fewest)}
+        counts = meetings(through, sparsest(counts))
+
+
+@proves(MaxIntersection)
+def by_axioms(question: MaxIntersection, job: Job) -> Iterator[Evidence]:
+    yield {"by": "pair", "vertices": [0, 1]}
+    yield {"by": "axioms"}
+
+
+@proves(MaxIntersection, "sat")
+def sharing_by_sat(question: MaxIntersection, job: Job) -> Iterator[Evidence]:
+    from verifier.provers.kernel import sat
+
+    vertices = range(3 * question.plane.size)
+    while True:
+        bound = int(job.answer.lower or 0)
+        cnf = question.formula(bound)
+        outcome = sat.solve(cnf, job)
+        if outcome.model is None:
+            yield {"by": "refutation", "bound": bound, "proof": outcome.proof}
+            return
+        pair = [v for side, v in product("vw", vertices) if cnf.var(side, v) in outcome.model]
+        yield {"by": "pair", "vertices": pair}
+
+
+@proves(MaxIntersection, "ilp")
+def sharing_by_ilp(question: MaxIntersection, job: Job) -> Iterator[Evidence]:
+    program, vertices = question.program(), range(3 * question.plane.size)
+    solution = ilp.optimum(program, job) or []
+    yield {"by": "pair", "vertices": np.flatnonzero(solution[: 2 * len(vertices)]) % len(vertices)}
+    bound = int(job.answer.lower or 0)
+    yield {"by": "branching", "bound": bound, "tree": ilp.branch_tree(program, -bound, vertices)}
+
+
+@proves(MinMaxInversions)
+def by_degree(question: MinMaxInversions, job: Job) -> Iterator[Evidence]:
+    yield {"by": "degree"}
+
+
+@proves(MinMaxInversions, "sat")
+def inversions_by_sat(question: MinMaxInversions, job: Job) -> Iterator[Evidence]:
+    from verifier.provers.kernel import sat
+
+    vertices = encodable(question.plane.q)
+    yield {"by": "regularizer", "psi": list(vertices[::-1])}
+    while bound := int(job.answer.upper or 0):
+        cnf = question.formula(bound)
+        outcome = sat.solve(cnf, job)
+        if outcome.model is None:
+            yield {"by": "refutation", "bound": bound, "proof": outcome.proof}
+            return
+        psi = [sum(cnf.var("ψ ≥", v, t) in outcome.model for t in vertices[1:]) for v in vertices]
+        yield {"by": "regularizer", "psi": psi}
+
+
+@proves(MinMaxInversions, "ilp")
+def inversions_by_ilp(question: MinMaxInversions, job: Job) -> Iterator[Evidence]:
+    program, n = question.program(), 3 * question.plane.size
+    yield {"by": "regularizer", "psi": (ilp.optimum(program, job) or [])[:n]}
+    bound = int(job.answer.upper or 0)
+    yield {
+        "by": "branching",
+        "bound": bound,
+        "tree": ilp.branch_tree(program, bound, range(n, 2 * n)),
+    }

@@ -1,0 +1,161 @@
+"""Least fallback cores."""
+
+from collections.abc import Iterator, Sequence
+from itertools import combinations
+from random import Random
+
+import numpy as np
+
+from verifier.kernel.fields import Ints
+from verifier.kernel.question import Evidence
+from verifier.provers import Job, proves
+from verifier.provers.kernel import ilp
+from verifier.quantities.contours import version_spaces
+from verifier.quantities.cores import FallbackCore
+from verifier.quantities.shattering import ENDLESS
+
+_QUICK = 2_000_000_000  # nodes × hypotheses²: about half a second
+_SWAPS, _SWAP_WORK = 30, 200_000  # for each hypothesis, and the same times the spaces
+_SPARSE, _DENSE = 3, 12  # mean degrees: below them, linear programs do or may beat cliques
+
+
+def _least_spaces(codes: Ints) -> dict[tuple[int, ...], tuple[int, int]]:
+    """The version spaces that hold no smaller ambiguous one, each with a pair that gives it."""
+    found: dict[tuple[int, ...], list[tuple[int, int]]] = {}
+    for h in range(len(codes)):
+        spaces = np.unpackbits(version_spaces(codes, h)[:h], axis=1, count=len(codes)).view(bool)
+        sizes = spaces.sum(axis=1)
+        # In a least space every two members give the whole, so its last member finds it.
+        for g in np.flatnonzero(~spaces[:, h + 1 :].any(axis=1)).tolist():
+            members = np.flatnonzero(spaces[g])
+            if (sizes[members[:-1]] == sizes[g]).all():
+                found.setdefault(tuple(members.tolist()), []).append((g, h))
+    least: dict[tuple[int, ...], tuple[int, int]] = {}
+    pairs = {pair for space in found if len(space) == 2 for pair in found[space]}
+    for space in sorted(found, key=len):
+        if len(space) == 2 or pairs.isdisjoint(combinations(space, 2)):
+            least[space] = found[space][0]
+    return least
+
+
+def _greedy_core(height: int, spaces: list[tuple[int, ...]]) -> list[int]:
+    """Leave out the hypotheses that are in the fewest spaces, for as long as the rest is a core."""
+    within: list[list[int]] = [[] for _ in range(height)]
+    for number, space in enumerate(spaces):
+        for h in space:
+            within[h].append(number)
+    left, core = [len(space) for space in spaces], []
+    for h in sorted(range(height), key=lambda h: len(within[h])):
+        if any(left[number] == 1 for number in within[h]):
+            core.append(h)
+        else:
+            for number in within[h]:
+                left[number] -= 1
+    return sorted(core) or [0]
+
+
+def _smaller_core(height: int, spaces: list[tuple[int, ...]], start: Ints) -> list[int]:
+    """Local search: swap a member for one that meets an unmet space. Unmet spaces grow heavier."""
+    within: list[list[int]] = [[] for _ in range(height)]
+    for number, space in enumerate(spaces):
+        for h in space:
+            within[h].append(number)
+    core, unmet, met = set[int](), set(range(len(spaces))), [0] * len(spaces)
+    weight, moved = [1] * len(spaces), [0] * height
+    gain = list(map(len, within))  # the fall in unmet weight if a hypothesis changes sides
+
+    def flip(h: int, step: int) -> None:
+        sign, gain[h], moved[h] = -1 if h in core else 1, -gain[h], step
+        core.symmetric_difference_update([h])
+        for number in within[h]:
+            met[number] += sign
+            if (others := met[number] - (sign > 0)) == 0:
+                unmet.symmetric_difference_update([number])
+            for g in spaces[number] if others < 2 else ():
+                if g != h and (not others or g in core):
+                    gain[g] += sign * weight[number] * (1 if others else -1)
+
+    best, random, last = start.tolist(), Random(0), -1
+    for h in best:
+        flip(h, 0)
+    for step in range(1, min(_SWAPS * height, _SWAP_WORK // len(spaces) * height)):
+        while not unmet:
+            best = sorted(core)
+            flip(max(core, key=gain.__getitem__), step)
+        if len(core) < 2:
+            break
+        flip(max(core - {last}, key=lambda h: (gain[h], -moved[h])), step)
+        last = max(
+            spaces[random.choice(sorted(unmet))],
+            key=lambda h: (moved[h] < step, gain[h], -moved[h]),
+        )
+        flip(last, step)
+        for number in unmet:
+            weight[number] += 1
+            for h in spaces[number]:
+                gain[h] += 1
+    return list(best)
+
+
+def _sparsest_first(joined: Ints) -> list[int]:
+    """Put last, again and again, a vertex with the most neighbours among those left."""
+    degrees, last_first = joined.sum(axis=1), []
+    for _ in joined:
+        last_first.append(v := int(degrees.argmax()))
+        degrees -= joined[v]
+        degrees[v] = -1
+    return last_first[::-1]
+
+
+def _cliques(height: int, pairs: Sequence[tuple[int, ...]]) -> list[tuple[int, ...]]:
+    """Maximal cliques that between them hold every pair."""
+    near: list[set[int]] = [set() for _ in range(height)]
+    for g, h in pairs:
+        near[g].add(h)
+        near[h].add(g)
+    cliques, covered = [], set[tuple[int, ...]]()
+    for g, h in pairs:
+        if (g, h) not in covered:
+            clique, common = [g, h], near[g] & near[h]
+            while common:
+                clique.append(max(sorted(common), key=lambda u: len(near[u] & common)))
+                common = common & near[clique[-1]]
+            cliques.append(tuple(sorted(clique)))
+            covered.update(combinations(cliques[-1], 2))
+    return cliques
+
+
+@proves(FallbackCore, "auto", "ilp")
+def least_core(question: FallbackCore, job: Job) -> Iterator[Evidence]:
+    height, spaces = len(question.codes), _least_spaces(question.codes)
+    pairs = [space for space in spaces if len(space) == 2]
+    larger = [pair for space, pair in spaces.items() if len(space) > 2]
+
+    def exhaustion(slack: int, nodes: int) -> Evidence:
+        size = height - int(job.answer.upper or 0) + slack
+        return {"by": "exhaustion", "order": order, "pairs": larger, "size": size, "nodes": nodes}
+
+    def by_program(nodes: int | None) -> Iterator[Evidence]:
+        groups = _cliques(height, pairs) + larger
+        program = question.program(groups)
+        if nodes is None:
+            core = np.flatnonzero(ilp.optimum(program, job) or []).tolist()
+            yield {"by": "core", "members": core or [0]}
+        bound = int(job.answer.upper or 0)
+        if tree := ilp.branch_tree(program, bound, nodes=nodes):
+            yield {"by": "branch-tree", "groups": groups, "bound": bound, "tree": tree}
+
+    if job.method == "auto" and not job.export:
+        yield {"by": "core", "members": _greedy_core(height, list(spaces))}
+        order, degree = _sparsest_first(question.joined), 2 * len(pairs) / height
+        yield exhaustion(0, _QUICK // height**2)
+        best = _smaller_core(height, list(spaces), job.answer.upper_witness)
+        yield {"by": "core", "members": best}
+        if degree > _SPARSE:
+            if degree < _DENSE:  # structure, as in a cube, may make the relaxation tight
+                yield from by_program(4)
+            # Each of these bounds costs a small part of the next, and is there if time runs out.
+            slack = len(best)
+            while slack:
+                yield exhaustion(slack := slack * 3 // 8 * 2, ENDLESS)
+    yield from by_program(None)

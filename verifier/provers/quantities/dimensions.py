@@ -1,0 +1,129 @@
+"""Shattered sets, pseudocubes and completions of partial classes."""
+
+from collections.abc import Iterator
+from itertools import islice, product
+from typing import Any
+
+import numpy as np
+
+from verifier.kernel.cnf import Cnf
+from verifier.kernel.errors import BadInput, Stopped
+from verifier.kernel.fields import Ints
+from verifier.kernel.question import Evidence
+from verifier.provers import Job, proves
+from verifier.provers.kernel import sat
+from verifier.quantities.dimensions import AnyPseudocube, Dimension, Disambiguation
+from verifier.quantities.shattering import Search
+
+_QUICK = 30_000_000  # steps, after which the search that all cores share takes over
+
+
+def true_names(cnf: Cnf, model: set[int], tag: str) -> list[Any]:
+    """The true variables whose names begin with `tag`, less the tag."""
+    return [name[1:] for name, v in cnf.variables.items() if name[0] == tag and v in model]
+
+
+def within_limit(question: Any, job: Job, size: int, sets: list[Any]) -> Cnf | None:
+    """A question's formula. If it is too long, `sat` is refused and `auto` leaves bounds."""
+    try:
+        cnf: Cnf = question.formula(size, sets)
+    except BadInput:
+        if job.method == "sat":
+            raise
+        return None
+    return cnf
+
+
+def shattered_sets(binary: Ints, size: int) -> Iterator[list[int]]:
+    """Every set of `size` points that a table of 0 and 1 shatters."""
+    columns = [int.from_bytes(bytes(bits)) for bits in np.packbits(binary.T, axis=1)]
+
+    def extend(points: list[int], cells: list[int], later: list[int]) -> Iterator[list[int]]:
+        need = 1 << size - len(points) - 1
+        later = [
+            x
+            for x in later
+            if all(need <= (c & columns[x]).bit_count() <= c.bit_count() - need for c in cells)
+        ]
+        for i, x in enumerate(later[: max(0, len(later) + len(points) + 1 - size)]):
+            if need == 1:
+                yield [*points, x]
+            else:
+                halves = [half for c in cells for half in (c & columns[x], c & ~columns[x])]
+                yield from extend([*points, x], sorted(halves, key=int.bit_count), later[i + 1 :])
+
+    everyone = int.from_bytes(bytes(np.packbits(np.ones(len(binary), dtype=bool))))
+    return extend([], [everyone], list(range(len(columns))))
+
+
+def _sizes(question: Dimension, job: Job) -> range:
+    low, high = int(job.answer.lower or 0), int(job.answer.upper or 0)
+    return range(question.size or low + 1, min(question.size or high, high) + 1)
+
+
+@proves(Dimension)
+def climb(question: Dimension, job: Job) -> Iterator[Evidence]:
+    for size in _sizes(question, job):
+        try:
+            found = Search(question.codes, question.kind, size).find(most=_QUICK)
+        except Stopped:
+            return
+        if not found:
+            return
+        yield {"by": "words", **found._asdict()}
+
+
+@proves(Dimension, "sat")
+def climb_by_sat(question: Dimension, job: Job) -> Iterator[Evidence]:
+    for size in _sizes(question, job):
+        cnf = question.formula(size)
+        outcome = sat.solve(cnf, job)
+        if outcome.model is None:
+            yield {"by": "refutation", "size": size, "proof": outcome.proof}
+            return
+        if question.kind == "ds":
+            present = true_names(cnf, outcome.model, "word")
+            points = present[0][0]
+            row = {tuple(word): h for h, word in enumerate(question.codes[:, points].tolist())}
+            rows = sorted(row[word] for where, word in present if where == points)
+        else:
+            points = list(dict(true_names(cnf, outcome.model, "point")).values())
+            rows = list(dict(true_names(cnf, outcome.model, "row")).values())
+        yield {"by": "words", "points": points, "rows": rows}
+
+
+@proves(AnyPseudocube, "auto", "sat")
+def pseudocube(question: AnyPseudocube, job: Job) -> Iterator[Evidence]:
+    if job.method == "auto" and question.cap >= question.size and question.labels > 1:
+        yield {"by": "words", "words": list(product((0, 1), repeat=question.size))}
+    cnf = question.formula()
+    outcome = sat.solve(cnf, job)
+    if outcome.model is None:
+        yield {"by": "refutation", "proof": outcome.proof}
+    else:
+        yield {"by": "words", "words": [word for (word,) in true_names(cnf, outcome.model, "word")]}
+
+
+@proves(Disambiguation, "auto", "sat")
+def disambiguate(question: Disambiguation, job: Job) -> Iterator[Evidence]:
+    """Forbid only the sets that some completion has shattered, until one shatters none."""
+    codes = question.codes
+    commoner = (codes == 1).sum(axis=0) > (codes == 0).sum(axis=0)
+    total = default = np.where(codes < 0, commoner, codes)
+    while True:
+        yield {"by": "completion", "table": total}
+        size, sets = int(job.answer.upper or 0), list[list[int]]()
+        while more := list(islice(shattered_sets(total, size), 64 + len(sets))):
+            sets += more
+            if not (cnf := within_limit(question, job, size, sets)):
+                return
+            cells: dict[int, Any] = {v: n[1:] for n, v in cnf.variables.items() if n[0] == "one"}
+            outcome = sat.solve(
+                cnf, job, phases=[v if total[at] else -v for v, at in cells.items()]
+            )
+            if outcome.model is None:
+                yield {"by": "refutation", "size": size, "sets": sets, "proof": outcome.proof}
+                return
+            total = default.copy()
+            for v, at in cells.items():
+                total[at] = v in outcome.model

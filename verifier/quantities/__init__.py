@@ -1,0 +1,1 @@
+"""Trusted: the quantities of a class, each with its definition, its rules and its encoding."""

@@ -1,0 +1,173 @@
+"""Questions about shattering, and their formulas. See docs/trust/dimensions.md."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import combinations, pairwise, product
+from math import comb
+
+import numpy as np
+
+from verifier.kernel import fields
+from verifier.kernel.cnf import Cnf
+from verifier.kernel.errors import BadInput, require
+from verifier.kernel.fields import Ints, Json
+from verifier.kernel.question import Answer, Question, at_least, at_most, no, yes
+from verifier.quantities.shattering import Shattered, dimension
+
+MAX_LITERALS = 20_000_000
+Word = tuple[int, ...]
+
+
+def refuse_if_long(literals: int) -> None:
+    if literals > MAX_LITERALS:
+        raise BadInput(f"the formula would be past the limit of {MAX_LITERALS:,} literals")
+
+
+def _neighbours(cnf: Cnf, present: dict[Word, int], size: int) -> None:
+    """Each word that is present has, at each point, a neighbour that is present."""
+    for i in range(size):
+        lines = defaultdict(list)
+        for word, variable in present.items():
+            lines[word[:i] + word[i + 1 :]].append(variable)
+        for line in lines.values():
+            for variable in line:
+                cnf.add(-variable, *(other for other in line if other != variable))
+
+
+@dataclass(frozen=True, eq=False)
+class Dimension(Question):
+    """The most points that are shattered. With a `size`, a witness has just so many."""
+
+    name = "shattering"
+    codes: Ints
+    kind: str
+    size: int | None = None
+
+    def by_words(self, points: Json, rows: Json) -> Answer:
+        height, width = self.codes.shape
+        found = Shattered(fields.distinct(points, width, self.size), fields.distinct(rows, height))
+        return at_least(len(found.points), found.checked(self.codes, self.kind))
+
+    def by_refutation(self, size: Json, proof: Json) -> Answer:
+        self.formula(fields.integer(size, 1, min(self.codes.shape))).refute(proof)
+        return at_most(size - 1)
+
+    def formula(self, size: int) -> Cnf:
+        """Satisfiable if some `size` points are shattered."""
+        cnf, (height, width) = Cnf(f"{self.kind}-{size}"), self.codes.shape
+        if self.kind == "ds":
+            refuse_if_long(comb(width, size) * height * size * (int(self.codes.max()) + 1))
+            for points in combinations(range(width), size):
+                words = dict.fromkeys(map(tuple, self.codes[:, points].tolist()))
+                present = {w: cnf.var("word", points, w) for w in words if min(w) >= 0}
+                _neighbours(cnf, present, size)
+            cnf.add(*cnf.variables.values())
+            return cnf
+        refuse_if_long(height * size * (6 * width + (2 << size)) + (size - 1) * comb(width, 2))
+        for i in range(size):  # the i-th point is x, and a row may be on side 0 or 1 of it
+            cnf.add(*(cnf.var("point", i, x) for x in range(width)))
+        for x, column in enumerate(self.codes.T.tolist()):
+            labels = [y for y in sorted(set(column)) if y >= 0]
+            first, second = ({y: cnf.var("label", x, s, y) for y in labels} for s in (0, 1))
+            for y in labels:
+                cnf.add(-first[y], -second[y])
+            for side in [first] if self.kind == "graph" else [first, second]:
+                cnf.at_most(list(side.values()), 1)
+            for i, (s, side), (h, y) in product(
+                range(size), enumerate([first, second]), enumerate(column)
+            ):
+                fits = [side[y]] if y >= 0 else []
+                cnf.add(-cnf.var("point", i, x), -cnf.var("side", i, s, h), *fits)
+            for i in range(1, size):
+                cnf.add(-cnf.var("point", i, x), *(cnf.var("point", i - 1, z) for z in range(x)))
+        for pattern in product((0, 1), repeat=size):
+            cnf.add(*(cnf.var("row", pattern, h) for h in range(height)))
+            for h, (i, s) in product(range(height), enumerate(pattern)):
+                cnf.add(-cnf.var("row", pattern, h), cnf.var("side", i, s, h))
+        return cnf
+
+
+@dataclass(frozen=True)
+class AnyPseudocube(Question):
+    """Is there a pseudocube in {0, ..., labels − 1}^size of Natarajan dimension at most `cap`?"""
+
+    name = "pseudocube"
+    size: int
+    labels: int
+    cap: int
+
+    def by_words(self, words: Json) -> Answer:
+        table = fields.integers(words, 0, self.labels - 1, (None, self.size))
+        Shattered(np.arange(self.size), np.arange(len(table))).checked(table, "ds")
+        capped = self.cap >= self.size or (dimension(table, "natarajan") or 0) <= self.cap
+        require(capped, "its Natarajan dimension is too large")
+        return yes(table)
+
+    def by_refutation(self, proof: Json) -> Answer:
+        self.formula().refute(proof)
+        return no()
+
+    def formula(self) -> Cnf:
+        size, labels, box = self.size, self.labels, self.cap + 1
+        refuse_if_long(
+            labels**size * (size * labels + 2 * comb(size, box))
+            + (comb(size, box) * comb(labels, 2) ** box << box)
+        )
+        cnf = Cnf(f"pseudocube-{size}-{labels}")
+        present = {w: cnf.var("word", w) for w in product(range(labels), repeat=size)}
+        cnf.add(*present.values())
+        _neighbours(cnf, present, size)
+        for points in combinations(range(size), box):
+            for word, variable in present.items():
+                cnf.add(-variable, cnf.var("shadow", points, tuple(word[x] for x in points)))
+            for pairs in product(combinations(range(labels), 2), repeat=box):
+                cnf.add(*(-cnf.var("shadow", points, corner) for corner in product(*pairs)))
+        # Of all the ways to rename each point's labels, take the lexicographically largest.
+        for x, (a, b) in product(range(size), pairwise(range(labels))):
+            swapped = [
+                (v, present[*w[:x], b, *w[x + 1 :]]) for w, v in present.items() if w[x] == a
+            ]
+            _not_below(cnf, swapped)
+        return cnf
+
+
+def _not_below(cnf: Cnf, pairs: Iterable[tuple[int, int]]) -> None:
+    """At the first pair of variables that differ, the first one is true."""
+    unless: list[int] = []
+    for first, second in pairs:
+        tied = cnf.var("tied", first, second)
+        cnf.add(*unless, first, -second)
+        cnf.add(*unless, first, tied)
+        cnf.add(*unless, -second, tied)
+        unless = [-tied]
+
+
+@dataclass(frozen=True, eq=False)
+class Disambiguation(Question):
+    """The least VC dimension that filling in each −1 of `codes` with 0 or 1 can give."""
+
+    name = "disambiguation"
+    codes: Ints
+
+    def by_completion(self, table: Json) -> Answer:
+        total = fields.integers(table, 0, 1, self.codes.shape)
+        require(((self.codes < 0) | (total == self.codes)).all(), "a defined label is changed")
+        return at_most(dimension(total, "vc") or 0, total)
+
+    def by_refutation(self, size: Json, sets: Json, proof: Json) -> Answer:
+        self.formula(fields.integer(size, 1, 20), fields.items(sets)).refute(proof)
+        return at_least(size)
+
+    def formula(self, size: int, sets: list[Json]) -> Cnf:
+        """Satisfiable if some completion shatters none of these sets of `size` points."""
+        refuse_if_long(len(sets) * len(self.codes) * size << size)
+        cnf = Cnf(f"disambiguation-{size}")
+        for number, listed in enumerate(sets):
+            points = fields.distinct(listed, self.codes.shape[1], size).tolist()
+            cnf.add(*(cnf.var("missed", number, p) for p in product((0, 1), repeat=size)))
+            for h, word in enumerate(self.codes[:, points].tolist()):
+                free = [(i, cnf.var("one", h, x)) for i, x in enumerate(points) if word[i] < 0]
+                for p in product(*((0, 1) if y < 0 else (y,) for y in word)):
+                    cnf.add(-cnf.var("missed", number, p), *(-v if p[i] else v for i, v in free))
+        return cnf
