@@ -7,7 +7,8 @@ import pytest
 import verifier
 from verifier import cli
 
-PUBLIC = Path(__file__).parents[2] / "shared" / "public"
+ROOT = Path(__file__).parents[1]
+PUBLIC = ROOT.parent / "shared" / "public"
 
 
 @dataclass
