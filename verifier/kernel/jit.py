@@ -1,11 +1,13 @@
 """Hot loops: written once in Python, and compiled by numba when the work pays for its import.
 
 This is the only trusted module that imports numba. numba checks neither overflow nor indices, so
-a loop must bound its own integers, and any index that comes from evidence. numba notices edits file
-by file: keep a loop and the loops that it calls in one module.
+a loop must bound its own integers, and any index that comes from evidence. A loop may call the
+`inner` functions, and read the constants, of any module.
 """
 
 import os
+import sys
+import time
 from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar, cast
@@ -16,6 +18,11 @@ WORTH_COMPILING = 1_000_000  # interpreted steps that take about as long as load
 _unregistered: list[Callable[..., Any]] = []
 _loaded: set[Callable[..., Any]] = set()
 _lean: set[Callable[..., Any]] = set()
+_compilations: list[float] = []  # the seconds that each took
+
+# Each is called with True when this process starts to compile a loop, and with False when it is
+# done. That lets a worker that may be killed meanwhile tell its parent.
+watchers: list[Callable[[bool], None]] = []
 
 
 def inner(loop: Loop) -> Loop:
@@ -42,14 +49,71 @@ def fastest(loop: Loop, steps: int) -> Loop:
     return loop
 
 
+def seconds_compiling() -> float:
+    """The time that this process has spent compiling. Loading kept machine code does not count."""
+    return sum(_compilations)
+
+
 @cache
 def _compile(loop: Callable[..., Any]) -> Any:
     try:
-        import numba
         import numba.extending
+        from numba.core.compiler_lock import global_compiler_lock
     except ImportError:  # the checker runs with numpy alone
         return loop
-    while _unregistered:
-        numba.extending.register_jitable(_unregistered.pop())
+    with global_compiler_lock:
+        while _unregistered:
+            numba.extending.register_jitable(_unregistered.pop())
+    options = {"nogil": True, "_nrt": loop not in _lean}
+    compiled = numba.njit(**options)(loop)
+    compiled._cache = _Cache(loop, options)
     _loaded.add(loop)
-    return numba.njit(cache=True, nogil=True, _nrt=loop not in _lean)(loop)
+    return compiled
+
+
+class _Cache:
+    """Takes the place of numba's own cache, which after a failed write can run stale code.
+
+    numba holds its lock while it asks for a loop, compiles it if it got none, and hands it back.
+    """
+
+    def __init__(self, loop: Callable[..., Any], options: dict[str, bool]) -> None:
+        from pathlib import Path
+
+        import numba
+        import numpy
+        from numba.misc.appdirs import user_cache_dir
+
+        self.cache_path = Path(os.environ.get("VERIFY_CACHE") or user_cache_dir("verify", False))
+        settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
+        tools = (sys.version, numba.__version__, numpy.__version__)
+        self._ingredients = (loop, repr((options, settings, tools)))
+        self._key, self._started = "", 0.0
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        import pickle
+
+        from numba.core.compiler import CompileResult
+
+        from verifier.kernel import code_cache
+
+        context.refresh()
+        processor = context.codegen().magic_tuple()
+        self._key = code_cache.fingerprint(self._ingredients, repr((signature, processor)))
+        if content := code_cache.load(self.cache_path, self._key):
+            return CompileResult._rebuild(context, *pickle.loads(content))
+        self._started = time.monotonic()
+        for watcher in watchers:
+            watcher(True)
+        return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        from numba.core.serialize import dumps
+
+        from verifier.kernel import code_cache
+
+        if not result.library.has_dynamic_globals:  # addresses that hold in this process only
+            code_cache.store(self.cache_path, self._key, dumps(result._reduce()))
+        _compilations.append(time.monotonic() - self._started)
+        for watcher in watchers:
+            watcher(False)
