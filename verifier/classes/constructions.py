@@ -1,34 +1,34 @@
-"""The paper's classes, each as one finite component, and their unions.
+"""The paper's classes, each as one finite component, and every construction by its name.
 
 `build("cantor:points=6+poisoned:n=1,background=true")` gives the table.
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import combinations, product
-from math import comb
+from math import comb, prod
 
 import numpy as np
 from numpy.typing import NDArray
 
+from verifier.classes import standard
+from verifier.classes.components import bits, join, named, product_of_components
 from verifier.classes.planes import CyclicPlane, first_difference_set
-from verifier.classes.table import Table, first_occurrences, refuse_if_huge
+from verifier.classes.table import (
+    DOLLAR,
+    OWN,
+    STAR,
+    ZERO,
+    Component,
+    NoSuchSize,
+    Table,
+    first_occurrences,
+    refuse_if_huge,
+)
 from verifier.kernel.claim import Kind
 from verifier.kernel.errors import BadInput
-from verifier.kernel.fields import Ints
 
-STAR, DOLLAR = 0, 1
-COMMON = ("*", "$", "0", "1", "2")  # every component's first labels; the rest are its own
-ZERO, OWN = COMMON.index("0"), len(COMMON)
-
-
-@dataclass(frozen=True)
-class Component:
-    cells: Ints
-    own_labels: Sequence[str]
-    points: Sequence[str]
-    hypotheses: Sequence[str]
-    outside: Ints | int = DOLLAR  # each hypothesis's label on the other components
+__all__ = ["DOLLAR", "OWN", "STAR", "ZERO", "Component", "join"]  # the claims build with these
 
 
 def _private(where: NDArray[np.bool_], points: Sequence[str], names: Sequence[str]) -> Component:
@@ -41,15 +41,7 @@ def _subsets(points: int, sizes: Sequence[int]) -> tuple[NDArray[np.bool_], list
     """All subsets of these sizes, as rows of marks and as words such as 0110."""
     sets = [np.arange(1 << points)[np.bitwise_count(np.arange(1 << points)) == k] for k in sizes]
     numbers = np.concatenate(sets)
-    return _bits(numbers, points) == 1, [f"{n:0{points}b}" for n in numbers.tolist()]
-
-
-def _bits(numbers: Ints, width: int) -> Ints:
-    return (numbers[:, None] >> np.arange(width)[::-1]) & 1
-
-
-def _named(prefix: str, count: int) -> list[str]:
-    return [f"{prefix}{i}" for i in range(count)]
+    return bits(numbers, points) == 1, [f"{n:0{points}b}" for n in numbers.tolist()]
 
 
 def public_bits(b: tuple[str, ...], u: Sequence[int]) -> dict[tuple[tuple[str, ...], int], int]:
@@ -66,7 +58,7 @@ def tree(d: int, depth: int) -> Component:
         sum((d << d) ** length for length in range(1, depth + 1)),
         d * sum(1 << d * level for level in range(depth)),
     )
-    words = ["".join(bits) for bits in product("01", repeat=d)]
+    words = ["".join(word) for word in product("01", repeat=d)]
     nodes = [v for level in range(depth) for v in product(words, repeat=level)]
     column = {point: x for x, point in enumerate(product(nodes, range(d)))}
     targets = [
@@ -82,7 +74,8 @@ def tree(d: int, depth: int) -> Component:
             cells[h, column[point]] = ZERO + bit
     names = [f"h[{'.'.join(b)}]{'.'.join(map(str, u))}" for b, u in targets]
     points = [f"x[{'.'.join(v)}]{j}" for v, j in column]
-    return Component(cells, [f"α({name})" for name in names], points, names, private)
+    labels = [f"α({name})" for name in names]
+    return Component(cells, labels, points, names, private, places=list(column))
 
 
 def partial_tree(d: int, depth: int) -> Component:
@@ -90,16 +83,17 @@ def partial_tree(d: int, depth: int) -> Component:
     total = tree(d, depth)
     cells = np.where(total.cells >= OWN, STAR, total.cells)
     kept = first_occurrences(cells)
-    return Component(cells[kept], [], total.points, [total.hypotheses[h] for h in kept], STAR)
+    names = [total.hypotheses[h] for h in kept]
+    return Component(cells[kept], [], total.points, names, STAR, places=total.places)
 
 
 def cantor(points: int) -> Component:
     """The first Cantor class: a private label on one half of the points, and * on the other."""
     if points % 2:
-        raise BadInput("points must be even")
+        raise NoSuchSize("points must be even")
     refuse_if_huge(comb(points, points // 2), points)
     halves, words = _subsets(points, [points // 2])
-    return _private(halves, _named("x", points), [f"c{word}" for word in words])
+    return _private(halves, named("x", points), [f"c{word}" for word in words])
 
 
 def poisoned(n: int) -> Component:
@@ -113,8 +107,8 @@ def poisoned_block(n: int, k: int) -> Component:
     refuse_if_huge(comb(core + n, k + n) + n, core + n)
     halves, words = _subsets(core + n, [k + n])
     where = np.vstack([halves, np.eye(n, core + n, core, dtype=bool)])
-    names = [f"c{word}" for word in words] + _named("s", n)
-    return _private(where, _named("x", core) + _named("p", n), names)
+    names = [f"c{word}" for word in words] + named("s", n)
+    return _private(where, named("x", core) + named("p", n), names)
 
 
 def says_star(owner: bool, neighbour: bool, bit: int) -> bool:
@@ -128,24 +122,33 @@ def incidence(q: int) -> Component:
     refuse_if_huge(vertices, vertices * block)
     plane = CyclicPlane(q, first_difference_set(q))
     star = np.empty((vertices, vertices, block), dtype=bool)
-    cube = _bits(np.arange(block), q + 1)
+    cube = bits(np.arange(block), q + 1)
     for v in range(vertices):
         star[:, v] = says_star(False, False, 0)
         star[v, v] = says_star(True, False, 0)
-        for u, bits in zip(plane.out_neighbours(v), cube.T.tolist(), strict=True):
-            star[u, v] = [says_star(False, True, bit) for bit in bits]
+        for u, coordinate in zip(plane.out_neighbours(v), cube.T.tolist(), strict=True):
+            star[u, v] = [says_star(False, True, bit) for bit in coordinate]
     points = [f"Z{v}:{z:0{q + 1}b}" for v in range(vertices) for z in range(block)]
-    return _private(~star.reshape(vertices, -1), points, _named("g", vertices))
+    component = _private(~star.reshape(vertices, -1), points, named("g", vertices))
+    own_blocks = np.arange(vertices * block).reshape(vertices, block)
+    return replace(component, pairs=list(enumerate(own_blocks)))
 
 
 def orientations(vertices: Sequence[str], edges: Sequence[tuple[int, int]]) -> Component:
     """A point orients every edge, and the hypothesis of an edge gives its head."""
     refuse_if_huge(len(edges), 1 << len(edges))
     ends = OWN + np.array(edges)
-    cells = np.take_along_axis(ends, _bits(np.arange(1 << len(edges)), len(edges)).T, axis=1)
+    cells = np.take_along_axis(ends, bits(np.arange(1 << len(edges)), len(edges)).T, axis=1)
     points = [f"z{z:0{len(edges)}b}" for z in range(1 << len(edges))]
     names = [f"{vertices[a]}-{vertices[b]}" for a, b in edges]
     return Component(cells, vertices, points, names, ends[:, 0])
+
+
+def _with_pairs(oriented: Component) -> Component:
+    """4.6: for each edge e and each end a, the target h_e on the orientations with head a."""
+    rows = enumerate(oriented.cells)
+    pairs = [(e, np.flatnonzero(row == a)) for e, row in rows for a in (row.min(), row.max())]
+    return replace(oriented, pairs=pairs)
 
 
 def tripartite_edges(n: int) -> list[tuple[int, int]]:
@@ -155,21 +158,22 @@ def tripartite_edges(n: int) -> list[tuple[int, int]]:
 
 def tripartite(n: int) -> Component:
     """4.5: the orientations of K(n,n,n)."""
-    return orientations([v for part in "abc" for v in _named(part, n)], tripartite_edges(n))
+    vertices = [v for part in "abc" for v in named(part, n)]
+    return _with_pairs(orientations(vertices, tripartite_edges(n)))
 
 
 def tournament(vertices: int) -> Component:
     """1.3: the orientations of a complete graph."""
     if vertices < 2:
-        raise BadInput("vertices must be at least 2")
-    return orientations(_named("v", vertices), list(combinations(range(vertices), 2)))
+        raise NoSuchSize("vertices must be at least 2")
+    return _with_pairs(orientations(named("v", vertices), list(combinations(range(vertices), 2))))
 
 
 def reveal(n: int) -> Component:
     """5.8: on 2n points, the fallback f, and a private label on each set of 1 to n points."""
     refuse_if_huge(sum(comb(2 * n, k) for k in range(n + 1)), 2 * n)
     sets, words = _subsets(2 * n, range(n + 1))
-    return _private(sets, _named("x", 2 * n), ["f", *(f"c{word}" for word in words[1:])])
+    return _private(sets, named("x", 2 * n), ["f", *(f"c{word}" for word in words[1:])])
 
 
 def blockers(n: int) -> Component:
@@ -177,21 +181,21 @@ def blockers(n: int) -> Component:
     refuse_if_huge(n * n + (1 << n), n + n * n)
     sets, words = _subsets(n, range(n, -1, -1))
     where = np.vstack([np.eye(n * n, n + n * n, n, dtype=bool), np.pad(sets, [(0, 0), (0, n * n)])])
-    names = _named("s", n * n) + [f"c{word}" for word in words]
-    return _private(where, _named("x", n) + _named("p", n * n), names)
+    names = named("s", n * n) + [f"c{word}" for word in words]
+    return _private(where, named("x", n) + named("p", n * n), names)
 
 
 def subsets(points: int) -> Component:
     """A private label on each set of points: it is graph-shattered, and nothing more."""
     sets, words = _subsets(points, range(points + 1))
-    return _private(sets, _named("x", points), [f"c{word}" for word in words])
+    return _private(sets, named("x", points), [f"c{word}" for word in words])
 
 
 def hexagon() -> Component:
     """The smallest pseudocube of dimension 2 that holds no square."""
     words = ["00", "01", "11", "12", "22", "20"]
     cells = np.array([[ZERO + int(letter) for letter in word] for word in words])
-    return Component(cells, [], _named("x", 2), [f"h{word}" for word in words])
+    return Component(cells, [], named("x", 2), [f"h{word}" for word in words])
 
 
 CONSTRUCTIONS: dict[str, tuple[Callable[..., Component], tuple[str, ...]]] = {
@@ -205,31 +209,19 @@ CONSTRUCTIONS: dict[str, tuple[Callable[..., Component], tuple[str, ...]]] = {
     "reveal": (reveal, ("n",)),
     "blockers": (blockers, ("n",)),
     "hexagon": (hexagon, ()),
+    "cube": (standard.cube, ("points",)),
+    "ball": (standard.ball, ("points", "radius")),
+    "singletons": (standard.singletons, ("points",)),
+    "thresholds": (standard.thresholds, ("points",)),
+    "intervals": (standard.intervals, ("points",)),
+    "boxes": (standard.boxes, ("d", "side")),
+    "paley": (standard.paley, ("q",)),
+    "warmuth": (standard.warmuth, ()),
 }
-# Past these parameters (100 for the rest) even the number of cells is slow to work out.
-_COUNTED = {"poisoned": 30, "cantor": 10_000, "incidence": 1 << 16, "blockers": 10_000}
-
-
-def join(components: Sequence[Component], background: bool = False) -> Table:
-    """The disjoint union, with the all-$ hypothesis if asked. Names get their part's number."""
-    width = sum(len(c.points) for c in components)
-    refuse_if_huge(sum(len(c.hypotheses) for c in components) + background, width)
-    labels, points, hypotheses, rows = list(COMMON), list[str](), list[str](), []
-    for number, c in enumerate(components, 1):
-        if len(components) > 1:
-            names = ("own_labels", "points", "hypotheses")
-            c = replace(c, **{k: [f"{number}/{name}" for name in getattr(c, k)] for k in names})  # type: ignore[arg-type]
-        cells = np.empty((len(c.hypotheses), width), dtype=np.int64)
-        cells[:] = np.reshape(c.outside, (-1, 1))
-        cells[:, len(points) : len(points) + len(c.points)] = c.cells
-        rows.append(cells + (cells >= OWN) * (len(labels) - OWN))
-        labels += c.own_labels
-        points += c.points
-        hypotheses += c.hypotheses
-    if background:
-        rows.append(np.full((1, width), DOLLAR))
-        hypotheses.append("h$")
-    return Table(np.vstack(rows), tuple(labels), tuple(points), tuple(hypotheses))
+# Past these parameters (10,000 for the rest) even the number of cells is slow to work out.
+_COUNTED = {"poisoned": 30, "incidence": 1 << 16} | dict.fromkeys(
+    ["tree", "partial-tree", "tripartite", "tournament", "reveal"], 100
+)
 
 
 def build(text: str) -> Table:
@@ -239,27 +231,42 @@ def build(text: str) -> Table:
 
 def components_of(text: str) -> tuple[list[Component], bool]:
     """The components that a text names, and whether it asks for the background."""
-    components, background, rows = [], False, 0
-    for part in "".join(text.split()).split("+"):
-        name, _, rest = part.partition(":")
-        if name not in CONSTRUCTIONS:
-            raise BadInput(f"{name!r} is none of the constructions {', '.join(CONSTRUCTIONS)}")
-        make, keys = CONSTRUCTIONS[name]
-        given = [setting.partition("=")[::2] for setting in rest.split(",") if setting]
-        background |= ("background", "true") in given
-        given = [g for g in given if g not in (("background", "true"), ("background", "false"))]
-        if sorted(k for k, _ in given) != sorted(keys) or not all(
-            v.isdecimal() and float(v) for _, v in given
-        ):
-            usage = ",".join([*(f"{key}=N" for key in keys), "background=true"])
-            raise BadInput(f"write {name}:{usage}, with N from 1; background may be left out")
-        most = _COUNTED.get(name, 100)
-        if any(len(v) > 20 or int(v) > most for _, v in given):
-            raise BadInput(f"over 2^{most} cells is too large to tabulate")
-        components.append(make(**{k: int(v) for k, v in given}))
-        rows += len(components[-1].hypotheses)
-        refuse_if_huge(rows, sum(len(c.points) for c in components))
+    components, background = list[Component](), False
+    for term in "".join(text.split()).split("+"):
+        factors = list[Component]()
+        for factor in term.split("*"):
+            name, _, rest = factor.partition(":")
+            settings = rest.split(",")
+            background |= "background=true" in settings
+            ignored = "", "background=true", "background=false"
+            factors.append(_component(name, [s for s in settings if s not in ignored]))
+            refuse_if_huge(prod(len(c.cells) for c in factors), sum(len(c.points) for c in factors))
+        components.append(product_of_components(factors) if len(factors) > 1 else factors[0])
+        height = sum(len(c.cells) for c in components)
+        refuse_if_huge(height, sum(len(c.points) for c in components))
     return components, background
+
+
+def _component(name: str, settings: list[str]) -> Component:
+    """The construction of this name, from settings such as `points=6`."""
+    if name not in CONSTRUCTIONS:
+        raise BadInput(f"{name!r:.40} is none of the constructions {', '.join(CONSTRUCTIONS)}")
+    make, needed = CONSTRUCTIONS[name]
+    optional = make.__kwdefaults__ or {}
+    given = dict(setting.partition("=")[::2] for setting in settings)
+    known = len(given) == len(settings) and set(needed) <= set(given) <= {*needed, *optional}
+    if not known or not all(
+        value.isdecimal() and (float(value) or key == "radius") for key, value in given.items()
+    ):
+        usage = ",".join([*(f"{key}=N" for key in (*needed, *optional)), "background=true"])
+        spare = " and ".join([*optional, "background"])
+        raise BadInput(f"write {name}:{usage}, with N from 1; {spare} may be left out")
+    most = _COUNTED.get(name, 10_000)
+    for key, value in given.items():
+        if len(value) > 20 or int(value) > most:
+            raise BadInput(f"{key} past {most:,} is too large to tabulate")
+    parameters = optional | {key: int(value) for key, value in given.items()}
+    return replace(make(**parameters), name=name, parameters=parameters)
 
 
 CLASS = Kind(

@@ -8,9 +8,10 @@ from math import isqrt
 
 import numpy as np
 
+from verifier.classes.table import NoSuchSize
 from verifier.kernel import fields
 from verifier.kernel.claim import Kind
-from verifier.kernel.errors import BadInput, require
+from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, yes
 
@@ -32,7 +33,7 @@ def require_prime_power(q: int) -> None:
     if not prime_power(q):
         below = next((r for r in range(q, 1, -1) if prime_power(r)), 2)
         above = next(r for r in range(max(q, 3), 2 * q + 2) if prime_power(r))
-        raise BadInput(f"q must be a prime power, and {q} is not: {below} and {above} would work")
+        raise NoSuchSize(f"q must be a prime power, and {q} is not: {below} and {above} would work")
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """A CLASS: a construction, a file, `FILE.py:function`, or rows in memory."""
 
+import ast
 import io
 import os
 import re
@@ -8,6 +9,7 @@ import sys
 import traceback
 from collections.abc import Mapping
 from contextlib import redirect_stdout
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
@@ -20,7 +22,9 @@ from verifier.readers import grids, suggestion, text
 from verifier.readers.labels import Grid, encode, label, spelled, tabulate
 from verifier.readers.text import at, keyed, listed
 
-_FUNCTION = re.compile(r"(.+\.py)(?::([^/\\]*))?")
+_FUNCTION = re.compile(r"(.+\.py)(?::([^/\\:]*)(?::(.*))?)?")
+_FRACTION = re.compile(r"-?[0-9]{1,99}/[1-9][0-9]{0,99}")
+_ONE_CLASS = "this takes one class: a range, written as n=3..8, is for `table` and `hunt`"
 _WORDS = re.compile(r"\s*[\d*]+(?:\s+[\d*]+)+\s*")
 
 
@@ -34,18 +38,26 @@ def read(source: Any, context: Mapping[str, Any]) -> Table:
     name = os.fspath(source)
     if call := _FUNCTION.fullmatch(name):
         with at(name):
-            return _from_function(call[1], call[2])
+            return _from_function(call[1], call[2], call[3] or "")
     if os.path.lexists(name):
         return _from_file(name, context.get("header"))
     with at(name[:200] or "class"):
         if _WORDS.fullmatch(name):
             return from_data(name.split())
-        head = re.split("[:+]", name)[0].strip()
+        head = re.split("[:+*]", name)[0].strip()
         if head in constructions.CONSTRUCTIONS:
+            if ".." in name:
+                raise BadInput(_ONE_CLASS)
             return constructions.build(name)
         known = list(constructions.CONSTRUCTIONS)
         hint = "" if "." in head else suggestion(head, known) or f" They are {', '.join(known)}."
         raise BadInput(f"there is no such file{' or construction.' if hint else ''}{hint}")
+
+
+def is_construction(name: str) -> bool:
+    """Whether this text names only constructions, and no file."""
+    heads = {term.partition(":")[0].strip() for term in re.split("[+*]", name)}
+    return heads <= set(constructions.CONSTRUCTIONS) and not os.path.lexists(name)
 
 
 def _require_no_row_names(frame: Any, table: Table) -> None:
@@ -84,9 +96,10 @@ def _array(data: bytes) -> Any:
         raise BadInput(f"this is not a .npy array of numbers or text ({error!s:.80})") from None
 
 
-def _from_function(path: str, name: str | None) -> Table:
+def _from_function(path: str, name: str | None, settings: str) -> Table:
     if not name:
         raise BadInput(f"name the function that gives the rows, as {path}:function")
+    arguments = _arguments(settings)
     text.read_bytes(path)
     sys.path.insert(0, folder := os.path.dirname(os.path.abspath(path)))
     try:
@@ -94,7 +107,7 @@ def _from_function(path: str, name: str | None) -> Table:
             function = runpy.run_path(path).get(name)
             if not callable(function):
                 raise BadInput(f"the file defines no function {name}")
-            return from_data(function())
+            return from_data(function(**arguments))
     except BadInput:
         raise
     except (Exception, SystemExit) as error:
@@ -105,9 +118,27 @@ def _from_function(path: str, name: str | None) -> Table:
         sys.path.remove(folder)
 
 
+def _arguments(settings: str) -> dict[str, Any]:
+    """Keywords from `n=5,kind=odd`. A value is a Python literal if it can be, and else text."""
+    arguments: dict[str, Any] = {}
+    for setting in re.split(r",(?=\s*\w+\s*=)", settings) if settings.strip() else ():
+        key, _, value = map(str.strip, setting.partition("="))
+        if not key.isidentifier() or not value or key in arguments:
+            raise BadInput("give each argument once, by name, as in FILE.py:function:n=5,k=2")
+        if re.fullmatch(r"-?\d+\s*\.\..*", value):
+            raise BadInput(_ONE_CLASS)
+        try:
+            arguments[key] = ast.literal_eval({"true": "True", "false": "False"}.get(value, value))
+        except (ValueError, TypeError, SyntaxError, RecursionError, MemoryError):
+            arguments[key] = Fraction(value) if _FRACTION.fullmatch(value) else value
+    return arguments
+
+
 def from_data(data: Any) -> Table:
     """Rows or words, an array, a data frame, or an object with `table` and names."""
-    points = hypotheses = None
+    points, hypotheses = (getattr(data, key, None) for key in ("points", "hypotheses"))
+    if not isinstance(data, list):  # the list that `class_table` gives has names
+        points = hypotheses = None
     if isinstance(data, Mapping):
         given = keyed(data, ["table"], ["points", "hypotheses"])
         data, points, hypotheses = given["table"], given.get("points"), given.get("hypotheses")

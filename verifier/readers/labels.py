@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -13,6 +13,7 @@ from unicodedata import normalize
 
 import numpy as np
 
+from verifier.classes.ranges import ClassRange
 from verifier.classes.table import Table, refuse_if_huge
 from verifier.kernel.errors import BadInput
 from verifier.kernel.fields import Ints
@@ -148,6 +149,16 @@ def _names(
     if "" in names:
         raise BadInput(f"{place(names.index(''))}{what} {names.index('')} has no name")
     return names
+
+
+def table_in(context: Mapping[str, Any]) -> Table | None:
+    """The class among the arguments read so far, if there is just one."""
+    for value in context.values():
+        if isinstance(value, ClassRange) and len(value.members) == 1:
+            return value.members[0][1]
+        if isinstance(value, Table):
+            return value
+    return None
 
 
 @dataclass

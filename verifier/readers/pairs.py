@@ -3,20 +3,19 @@
 from collections.abc import Mapping
 from typing import Any
 
-from verifier.classes.table import Table
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
 from verifier.learners.models import Pairs, sparse
 from verifier.readers import number
-from verifier.readers.labels import Names
+from verifier.readers.labels import Names, table_in
 from verifier.readers.text import at, is_path, keyed, listed, read_json
 
 
 def read(source: Any, context: Mapping[str, Any]) -> Pairs:
     """A pair may also be `[target, distribution]`, and a distribution `{point: probability}`."""
-    table = next((value for value in context.values() if isinstance(value, Table)), None)
+    table = table_in(context)
     if table is None:
-        raise BadInput("pairs need a class, whose hypotheses and points they name")
+        raise BadInput("pairs need one class, whose hypotheses and points they name")
     data = read_json(source) if is_path(source) else source
     hypothesis, point, pairs = Names.of_hypotheses(table), Names.of_points(table), []
     with at(source if is_path(source) else "pairs"):

@@ -10,14 +10,14 @@ from verifier.files import PathLike
 from verifier.kernel.errors import BadInput, Invalid
 from verifier.kernel.exact import Number
 from verifier.readers import grids, number, text
-from verifier.readers.labels import Names, label
+from verifier.readers.labels import Names, label, table_in
 from verifier.readers.text import at, is_path, listed
 
 _FORM = "a list with one number per hypothesis, or one such list per point"
 
 
 def read(source: Any, context: Mapping[str, Any]) -> Regularizer:
-    table = next((value for value in context.values() if isinstance(value, Table)), None)
+    table = table_in(context)
     if table is None:
         raise BadInput("a regularizer needs a class")
     if isinstance(source, Regularizer):

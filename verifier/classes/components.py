@@ -1,0 +1,79 @@
+"""Components of a class, and the two ways to put classes together: unions and products."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product as tuples
+from math import prod
+
+import numpy as np
+
+from verifier.classes.table import COMMON, DOLLAR, OWN, Component, Part, Table, refuse_if_huge
+from verifier.kernel.fields import Ints
+
+
+def bits(numbers: Ints, width: int) -> Ints:
+    """A row of binary digits for each number, the highest first."""
+    return (numbers[:, None] >> np.arange(width)[::-1]) & 1
+
+
+def named(prefix: str, count: int) -> list[str]:
+    return [f"{prefix}{i}" for i in range(count)]
+
+
+def _within(number: int, names: Sequence[str]) -> list[str]:
+    return [f"{number}/{name}" for name in names]
+
+
+def join(components: Sequence[Component], background: bool = False) -> Table:
+    """The disjoint union, with the all-$ hypothesis if asked. Names get their part's number."""
+    height = sum(len(c.hypotheses) for c in components) + background
+    width = sum(len(c.points) for c in components)
+    refuse_if_huge(height, width)
+    cells = np.full((height, width), DOLLAR)
+    labels, points, hypotheses, parts = list(COMMON), list[str](), list[str](), []
+    for number, component in enumerate(components, 1):
+        rows = range(len(hypotheses), len(hypotheses) + len(component.hypotheses))
+        columns = range(len(points), len(points) + len(component.points))
+        parts.append(Part(component, rows, columns))
+        block = cells[rows.start : rows.stop]
+        if len(columns) < width:
+            block[:] = np.reshape(component.outside, (-1, 1))
+        block[:, columns.start : columns.stop] = component.cells
+        if len(labels) > OWN:  # its own labels come after those of the earlier components
+            block[block >= OWN] += len(labels) - OWN
+        for every, own in (
+            (labels, component.own_labels),
+            (points, component.points),
+            (hypotheses, component.hypotheses),
+        ):
+            every += _within(number, own) if len(components) > 1 else own
+    if background:
+        hypotheses.append("h$")
+    elif len(parts) == 1:  # one array serves both, in memory and in a pickle
+        parts = [replace(parts[0], component=replace(components[0], cells=cells))]
+    return Table(cells, tuple(labels), tuple(points), tuple(hypotheses), parts=tuple(parts))
+
+
+def product(factors: Sequence[Table]) -> Table:
+    """The points of all factors side by side, and a hypothesis for each choice of one from each.
+
+    Labels with the same text are one label, and they keep the order in which they first come.
+    """
+    heights = [len(factor.hypotheses) for factor in factors]
+    refuse_if_huge(prod(heights), sum(len(factor.points) for factor in factors))
+    labels = tuple(dict.fromkeys(label for factor in factors for label in factor.labels))
+    position = {label: i for i, label in enumerate(labels)}
+    blocks, points = [], list[str]()
+    for i, factor in enumerate(factors):
+        renumbered = np.array([position[label] for label in factor.labels])[factor.cells]
+        chosen = np.arange(prod(heights)) // prod(heights[i + 1 :]) % heights[i]
+        blocks.append(renumbered[chosen])
+        points += _within(i + 1, factor.points)
+    hypotheses = tuple(map("*".join, tuples(*(factor.hypotheses for factor in factors))))
+    return Table(np.hstack(blocks), labels, tuple(points), hypotheses)
+
+
+def product_of_components(factors: Sequence[Component]) -> Component:
+    """The product as one component, which is $ on any other."""
+    table = product([join([factor]) for factor in factors])
+    return Component(table.cells, table.labels[OWN:], table.points, table.hypotheses, name="*")
