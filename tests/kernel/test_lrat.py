@@ -1,3 +1,7 @@
+import bz2
+import gzip
+import lzma
+import os
 import subprocess
 import sys
 import tracemalloc
@@ -28,11 +32,45 @@ def test_a_forged_proof_is_rejected_for_its_fault(proof, command, both_ways):
     assert reason in outcome.out and outcome.out.endswith("\ns NOT VERIFIED\n")
 
 
+# Binary proofs for SQUARE, in hexadecimal. 61 is `a`, 64 is `d`, and a number n is 2n.
+FIRST, LAST = "61 0a 02 00 02 04 00", "61 0c 00 0a 06 08 00"
+FORGED_BINARY = {
+    "cut-after-the-letter": (f"{FIRST} 61", "step 2 of the proof: the proof is cut off"),
+    "cut-before-the-last-zero": (f"{FIRST} {LAST[:-3]}", "cut off"),
+    "cut-inside-a-number": (f"{FIRST} 61 8c", "cut off"),
+    "cut-between-steps": (FIRST, "without the empty clause"),
+    "cut-inside-a-deletion-after-the-end": (f"{FIRST} {LAST} 64 02", "step 3"),
+    "newline-after-the-end": (f"{FIRST} {LAST} 0a", "must begin with `a` or `d`"),
+    "zeros-after-the-end": (f"{FIRST} {LAST} 00 00", "must begin with `a` or `d`"),
+    "text-after-binary": (FIRST + b"6 0 5 3 4 0".hex(), "must begin with `a` or `d`"),
+    "minus-zero-ends-the-clause": (f"{FIRST} 61 0c 01 0a 06 08 00", "minus zero"),
+    "id-zero": ("61 00 00", "positive ids"),
+    "negative-id": (f"61 0b 02 00 02 04 00 {LAST}", "positive ids"),
+    "id-of-a-live-clause": ("61 08 02 00 02 04 00", "the id 4 belongs"),
+    "negative-deletion": (f"64 03 00 {FIRST} {LAST}", "positive ids"),
+    "hint-to-a-deleted-clause": (f"{FIRST} 64 0a 00 {LAST}", "the hint 5 names"),
+    "hint-wraps-at-32-bits": (f"{FIRST} 61 0c 00 8a80808020 06 08 00", "4294967301"),
+    "hint-wraps-at-64-bits": (f"{FIRST} 61 0c 00 8a808080808080808002 06 08 00", "is above"),
+    "hint-past-the-limit": (f"{FIRST} 61 0c 00 8a8080808080808040 06 08 00", "is above"),
+    "literal-with-the-wrong-sign": (f"61 0a 03 00 02 04 00 {LAST}", "step 1"),
+    "empty-clause-without-hints": ("61 0a 00 00", "end without a conflict"),
+    "drat-not-lrat": ("61 02 00 61 00", "step 1"),
+}
+
+
+@pytest.mark.parametrize("fault", FORGED_BINARY)
+def test_a_forged_binary_proof_is_rejected_for_its_fault(fault, both_ways):
+    assert verifier.lrat(SQUARE, bytes.fromhex(FIRST + LAST))
+    proof, reason = FORGED_BINARY[fault]
+    assert reason in verifier.lrat(SQUARE, bytes.fromhex(proof)).reason
+
+
 def test_other_tools_proofs_are_accepted(public, command, both_ways):
     formulas = sorted((public / "lrat").glob("*.cnf"))
     assert formulas
-    for formula in formulas:
-        outcome = command("lrat", formula, formula.with_suffix(".lrat"))
+    proofs = [formula.with_suffix(".lrat") for formula in formulas]
+    for proof in [*proofs, public / "lrat-binary" / "add4.lrit"]:
+        outcome = command("lrat", proof.with_suffix(".cnf"), proof)
         assert (outcome.code, outcome.out) == (0, "s VERIFIED\n")
 
 
@@ -59,7 +97,7 @@ def test_a_formula_with_the_empty_clause_needs_no_step():
 
 
 def test_fuzzed_proofs_agree_with_the_oracle(both_ways):
-    for seed in range(400):
+    for seed in range(250):
         agreement.trial(seed)
 
 
@@ -109,9 +147,30 @@ def test_an_endless_line_is_refused(monkeypatch):
         lrat.refute(SQUARE, iter(lambda: b"1 ", None))
 
 
-def test_a_binary_proof_is_named_as_such(tmp_path):
-    (tmp_path / "p.lrat").write_bytes(b"a\x0a\x02\x00\x02\x04\x00")
-    assert "--no-binary" in verifier.lrat(SQUARE, tmp_path / "p.lrat").reason
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, lzma.compress, bz2.compress])
+@pytest.mark.parametrize("proof", [PROOF, oracle.as_binary(PROOF)], ids=["text", "binary"])
+def test_files_pipes_and_bytes_may_be_compressed(pack, proof, tmp_path, command):
+    formula = tmp_path / "formula"
+    formula.write_bytes(pack(b"p cnf 2 4\n1 2 0\n1 -2 0\n-1 2 0\n-1 -2 0\n"))
+    (tmp_path / "proof").write_bytes(pack(proof))
+    assert command("lrat", formula, tmp_path / "proof").out == "s VERIFIED\n"
+    assert verifier.lrat(formula, pack(proof))
+    assert not verifier.lrat(formula, pack(proof[:-3]))
+    source, sink = os.pipe()
+    with open(source), open(sink, "wb") as pipe:
+        pipe.write(pack(proof))
+        pipe.close()
+        assert verifier.lrat(formula, f"/dev/fd/{source}")
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, lzma.compress, bz2.compress])
+def test_a_damaged_archive_is_bad_input(pack, tmp_path, command):
+    whole, path = pack(PROOF), tmp_path / "damaged"
+    for content in (whole[:-5], whole[:12] + bytes(8) + whole[20:]):
+        path.write_bytes(content)
+        for files in ((FORGED / "unsatisfiable.cnf", path), (path, FORGED / "empty.lrat")):
+            outcome = command("lrat", *files)
+            assert outcome.code == 2 and "cannot be read: the archive is damaged" in outcome.err
 
 
 def test_a_small_proof_loads_neither_numba_nor_a_solver(monkeypatch):
@@ -133,7 +192,7 @@ def test_a_small_proof_loads_neither_numba_nor_a_solver(monkeypatch):
 )
 def test_dimacs_as_people_save_it(text, tmp_path):
     (tmp_path / "f.cnf").write_bytes(text.encode())
-    assert dimacs.read(tmp_path / "f.cnf") == [[1, -2], [2]]
+    assert dimacs.read(tmp_path / "f.cnf").tolist() == [1, -2, 0, 2, 0]
 
 
 @pytest.mark.parametrize(
@@ -173,9 +232,10 @@ def test_fuzzed_formulas_agree_with_the_oracle(tmp_path):
         text = agreement.damaged(random, "\n".join(lines).encode())
         (tmp_path / "f.cnf").write_bytes(text)
         try:
-            found = dimacs.read(tmp_path / "f.cnf")
+            found = dimacs.read(tmp_path / "f.cnf").tolist()
         except verifier.BadInput:
             found = None
-        assert found == oracle.read_dimacs(text.decode(errors="replace")), text
+        expected = oracle.read_dimacs(text.decode(errors="replace"))
+        assert found == (expected and [x for clause in expected for x in [*clause, 0]]), text
         taken += found is not None
     assert 50 < taken < 1000

@@ -66,10 +66,40 @@ def follows(live, clause, hints):
     )
 
 
+def as_binary(text):
+    def encoded(number):
+        code = 2 * abs(number) + (number < 0)
+        groups = [code >> shift & 127 for shift in range(0, max(code.bit_length(), 1), 7)]
+        return bytes([*(group + 128 for group in groups[:-1]), groups[-1]])
+
+    steps = []
+    for words in map(bytes.split, text.splitlines()):
+        kind, numbers = (b"d", words[2:]) if words[1] == b"d" else (b"a", words)
+        steps.append(kind + b"".join(encoded(int(number)) for number in numbers))
+    return b"".join(steps)
+
+
+def binary_lines(proof):
+    """A line of text for each step. What is malformed gives a line that is malformed."""
+    while proof:
+        kind, proof = proof[:1], proof[1:]
+        words = [b"0", b"d"] if kind == b"d" else []
+        while words.count(b"0") < 2:
+            found = re.match(rb"[\x80-\xff]{0,8}[\0-\x7f]", proof)
+            code = found and sum(byte % 128 * 128**i for i, byte in enumerate(found[0]))
+            if kind not in b"ad" or code in (None, 1):
+                yield b"malformed"
+                return
+            words.append(b"%d" % (code // 2 * (-1) ** (code % 2)))
+            proof = proof[found.end() :]
+        yield b" ".join(words)
+
+
 def first_fault(clauses, proof):
-    """The first wrong line, or 0 if there is no empty clause, or None if all is well."""
+    """The first wrong line or step, or 0 if there is no empty clause, or None if all is well."""
+    lines = binary_lines(proof) if proof[:1] in (b"a", b"d") else proof.split(b"\n")
     live, refuted = dict(enumerate(clauses, 1)), [] in clauses
-    for number, line in enumerate(proof.split(b"\n"), 1):
+    for number, line in enumerate(lines, 1):
         words = re.findall(rb"[^ \t\r]+", line)
         if not words or words[0].startswith(b"c"):
             continue

@@ -4,13 +4,14 @@ import os
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from io import BufferedReader, BytesIO
 from operator import index
 
 from verifier.driver.progress import Progress
 from verifier.files import PathLike
-from verifier.kernel.errors import BadInput, Invalid, require
-from verifier.kernel.lrat import refute
-from verifier.readers import dimacs
+from verifier.kernel.errors import BadInput, Invalid
+from verifier.kernel.lrat import flatten, refute_flat
+from verifier.readers import compressed, dimacs
 
 _PIECE = 1 << 20
 
@@ -40,20 +41,22 @@ class Verification:
 def lrat(formula: PathLike | Iterable[Iterable[int]], proof: PathLike | bytes) -> Verification:
     """Check a refutation (a file or bytes) of a formula (a DIMACS file or a list of clauses).
 
+    The proof is LRAT in text or binary. Either may be compressed with gzip, xz or bzip2.
+
     >>> lrat([[1], [-1]], b"3 0 1 2 0").verdict
     'holds'
     >>> lrat([[1], [-1]], b"3 0 1 0").reason
     'line 1 of the proof: the hints for clause 3 end without a conflict'
     """
-    on_disk = isinstance(formula, str | os.PathLike)
-    clauses = dimacs.read(formula) if on_disk else _clauses(formula)  # type: ignore[arg-type]
     progress = Progress()
     try:
-        refute(clauses, [proof] if isinstance(proof, bytes) else _pieces(proof, progress))
+        if isinstance(formula, str | os.PathLike):
+            literals = dimacs.read(formula)
+        else:
+            literals = flatten(_clauses(formula))
+        refute_flat(literals, _pieces(proof, progress))
     except Invalid as reason:
         return Verification(str(reason))
-    except OSError as error:
-        raise BadInput(f"{proof!s} cannot be read: {error.strerror}") from None
     finally:
         progress.clear()
     return Verification()
@@ -70,16 +73,21 @@ def _clauses(rows: Iterable[Iterable[int]]) -> list[list[int]]:
     return clauses
 
 
-def _pieces(path: PathLike, progress: Progress) -> Iterator[bytes]:
-    with open(path, "rb") as file:
-        progress.step(f"checking {path}, in MB", os.fstat(file.fileno()).st_size // _PIECE)
-        piece = file.read(_PIECE).removeprefix(BOM_UTF8)
-        require(
-            b"\0" not in piece,
-            "the proof is binary or compressed, and must be text: CaDiCaL takes --lrat --no-binary",
-        )
+def _pieces(proof: PathLike | bytes, progress: Progress) -> Iterator[bytes]:
+    name = "the proof" if isinstance(proof, bytes) else proof
+    with (
+        compressed.reading(name),
+        BufferedReader(BytesIO(proof)) if isinstance(proof, bytes) else open(proof, "rb") as file,
+    ):
+        size = 0  # of a pipe, which shows no time left
+        if file.seekable():
+            size = file.seek(0, os.SEEK_END)
+            file.seek(0)
+        progress.step(f"checking {name}, in MB", size // _PIECE)
+        content = compressed.unpacked(file)
+        piece = content.read(_PIECE).removeprefix(BOM_UTF8)
         while piece:
             yield piece
-            progress.done += 1
+            progress.done = size and file.tell() // _PIECE
             progress.draw()
-            piece = file.read(_PIECE)
+            piece = content.read(_PIECE)

@@ -1,43 +1,49 @@
 """The checker of LRAT refutations (Cruz-Filipe, Heule, Hunt, Kaufmann, Schneider-Kamp, 2017).
 
-A line is `ID LITERALS 0 HINTS 0`, which adds a clause, or `ID d IDS 0`, which deletes some. The
+A step is `ID LITERALS 0 HINTS 0`, which adds a clause, or `ID d IDS 0`, which deletes some. The
 formula's clauses have the ids 1, 2, 3, ... docs/trust/sat.md says why each rule is sound.
 
-The live clauses and their variables lie in one array of integers, `db`:
-
-    counters | hash buckets | clauses, growing up -> ... <- variables, growing down
-
-A number from the proof is only ever a key of the hash table, never an index, so ids and variables
-may be as sparse as they like. When `db` is full, its live clauses move to a new one.
+Between steps no literal is true, and the live clauses are satisfiable if the formula is.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from itertools import chain
 
 import numpy as np
 
+from verifier.kernel import clause_store as store
 from verifier.kernel import jit
+from verifier.kernel import lrat_syntax as syntax
+from verifier.kernel.clause_store import (
+    BUCKETS,
+    COUNTERS,
+    CULPRIT,
+    KEY,
+    LIMIT,
+    LISTED,
+    LITERALS,
+    NOW,
+    REFUTED,
+    SIZE,
+    STEPS,
+    TOP,
+    USES,
+)
 from verifier.kernel.errors import Invalid, require
+from verifier.kernel.fields import Ints
+from verifier.kernel.lrat_syntax import Cells
 
-MAX_NUMBER = 10**17  # ten times this, and a digit, still fits in 64 bits
+MAX_NUMBER = syntax.MAX_NUMBER
 MAX_LINE_BYTES = 1 << 26
 
-Cells = Any  # a memoryview of integers, which Python indexes much faster than a numpy array
+_LEAST_ROOM = 4096  # cells for new clauses
+_WORK_PER_NUMBER = 3  # interpreted steps for a number of the formula
+_WORK_PER_BINARY_BYTE = 2  # where a byte of text counts 1
 
-# The counters. A literal is true while its cell holds a time that is not before NOW.
-BUCKETS, TOP, LIMIT, BOTTOM, NOW, LINE, CULPRIT, REFUTED, COUNTERS = range(9)
-# A clause: its id (0 once deleted), the next record in its bucket, its size, the time when it was
-# last a RAT candidate, and its literals.
-KEY, NEXT, SIZE, LISTED, LITERALS = range(5)
-# A variable: minus its number, the next record, a cell for each of its two literals, and USES
-# cells further on, how many live clauses hold each. A literal is the index of its cell, and ^ 1
-# negates it.
-POSITIVE, USES, VARIABLE = 2, 2, 6
-
-FINE, CONFLICT, FULL, SYNTAX, HUGE, SHAPE, TAKEN, MISSING, NO_UNIT, OPEN, STRAY, UNMET = range(12)
+# The statuses of `lrat_syntax` are 0 and below.
+FINE, CONFLICT, FULL, SHAPE, TAKEN, MISSING, NO_UNIT, OPEN, STRAY, UNMET = range(10)
 _REASONS = {
-    SYNTAX: "expected integers between spaces",
-    HUGE: f"a number is above {MAX_NUMBER:,}",
+    **syntax.REASONS,
     SHAPE: "expected `ID LITERALS 0 HINTS 0` or `ID d IDS 0`, with positive ids",
     TAKEN: "the id {} belongs to a live clause",
     MISSING: "the hint {} names a clause that is missing or deleted",
@@ -46,222 +52,159 @@ _REASONS = {
     STRAY: "the RAT candidate {} is repeated, or does not hold the negated pivot",
     UNMET: "the hints reach no conflict, nor show the RAT property against clause {}",
 }
-_NEWLINE, _SPACE, _TAB, _RETURN, _MINUS, _ZERO, _NINE, _COMMENT, _DELETE = b"\n \t\r-09cd"
+
+
+def flatten(clauses: Sequence[Sequence[int]]) -> Ints:
+    """The literals of all clauses in a row, with a 0 after each clause."""
+    try:
+        literals = np.fromiter(chain.from_iterable(clauses), np.int64)
+    except OverflowError:
+        raise Invalid(_REASONS[syntax.HUGE]) from None
+    require(literals.all(), "0 is not a literal")
+    ends = np.fromiter(map(len, clauses), np.int64).cumsum()
+    return np.insert(literals, ends, 0)
 
 
 def refute(clauses: Sequence[Sequence[int]], proof: Iterable[bytes]) -> None:
     """Raise Invalid unless `proof`, in pieces cut anywhere, is an LRAT refutation of `clauses`."""
-    flat: list[int] = []
-    for key, clause in enumerate(clauses, 1):
-        require(0 not in clause, "0 is not a literal")
-        flat += (key, len(clause), *clause)
-    require(max(map(abs, flat), default=0) <= MAX_NUMBER, _REASONS[HUGE])
-    work = 3 * len(flat)
-    db = _database(np.array(flat, np.int64).data, 0, work)
-    del flat
-    for text in _whole_lines(proof):
-        work += len(text)
-        numbers, at = np.empty(len(text) // 2 + 1, np.int64).data, 0
-        while at < len(text):
-            status, at = jit.fastest(_check_lines, work)(db, text, at, numbers)
-            if status == FULL:
-                live = np.empty(db[TOP], np.int64).data
-                size, old = jit.fastest(_list_live, work)(db, live), db
-                spare = (text.index(b"\n", at) - at) // 2  # a literal takes two bytes or more
-                db = _database(live[:size], spare, work)
-                db[LINE], db[REFUTED] = old[LINE], old[REFUTED]
-                del old, live
-            elif status != FINE:
-                reason = _REASONS[status].format(db[CULPRIT])
-                raise Invalid(f"line {db[LINE] + 1} of the proof: {reason}")
+    refute_flat(flatten(clauses), proof)
+
+
+def refute_flat(formula: Ints, proof: Iterable[bytes]) -> None:
+    """The same, for a formula as `flatten` gives it."""
+    small = formula.min(initial=0) >= -MAX_NUMBER and formula.max(initial=0) <= MAX_NUMBER
+    require(small, _REASONS[syntax.HUGE])
+    work = _WORK_PER_NUMBER * len(formula)
+    keys = np.arange(1, np.count_nonzero(formula == 0) + 1)
+    db = _database(keys.data, formula.astype(np.int64).data, 0, work)
+
+    pieces = filter(None, proof)
+    first = next(pieces, b"")
+    binary = syntax.is_binary(first)
+    unit, ending = ("step", b"") if binary else ("line", b"\n")
+
+    def fault(status: int) -> Invalid:
+        reason = _REASONS[status].format(db[CULPRIT])
+        return Invalid(f"{unit} {db[STEPS] + 1} of the proof: {reason}")
+
+    rest = b""
+    for piece in chain([first], pieces, [ending]):  # all that came before `rest` has been checked
+        data = rest + piece
+        end = len(data) if binary else data.rfind(b"\n") + 1
+        work += len(piece) * (_WORK_PER_BINARY_BYTE if binary else 1)
+        numbers = np.empty(len(data), np.int64).data
+        check = jit.fastest(_check_steps, work)
+        status, at = check(db, data, 0, end, binary, numbers)
+        while status == FULL:
+            db = _moved(db, work)
+            status, at = check(db, data, at, end, binary, numbers)
+        if status not in (FINE, syntax.CUT):
+            raise fault(status)
+        rest = data[at:]
+        require(len(rest) <= MAX_LINE_BYTES, f"a {unit} is longer than {MAX_LINE_BYTES:,} bytes")
+    if rest:
+        raise fault(syntax.CUT)
     require(db[REFUTED], "the proof ends without the empty clause")
 
 
-def _whole_lines(pieces: Iterable[bytes]) -> Iterator[bytes]:
-    """The same text, in pieces that each end with a newline. `_scan` relies on that."""
-    rest = b""
-    for piece in pieces:
-        lines, newline, rest = (rest + piece).rpartition(b"\n")
-        require(len(rest) <= MAX_LINE_BYTES, f"a line is longer than {MAX_LINE_BYTES:,} bytes")
-        yield lines + newline
-    yield rest + b"\n"
-
-
-def _database(flat: Cells, spare: int, work: int) -> Cells:
-    """The clauses `id, size, literals...`, with room for twice as many, and `spare` literals."""
-    room = 2 * len(flat) + spare + 4096
-    buckets = room // 4 * 2 + 1
-    # Every literal might bring a new variable. Pages that are never written cost no memory.
-    cells = COUNTERS + buckets + len(flat) + (1 + VARIABLE) * (len(flat) + room)
-    db = np.zeros(cells + cells % 2, np.int64).data
-    db[BUCKETS], db[TOP], db[BOTTOM], db[NOW] = buckets, COUNTERS + buckets, len(db), 1
-    jit.fastest(_add_all, work)(db, flat)
+def _database(keys: Cells, flat: Cells, spare: int, work: int) -> Cells:
+    """A store of these clauses, with room for twice as many and for `spare` literals."""
+    room = 2 * (len(flat) + len(keys)) + spare + _LEAST_ROOM
+    db = store.empty(len(flat), room)
+    jit.fastest(store.add_all, work)(db, keys, flat)
     db[LIMIT] = db[TOP] + room
     return db
 
 
-def _add_all(db: Cells, flat: Cells) -> None:
-    at = 0
-    while at < len(flat):
-        end = at + 2 + flat[at + 1]
-        for i in range(at + 2, end):
-            flat[i] = _literal(db, flat[i])
-        _add(db, flat[at], flat, at + 2, end)
-        at = end
-
-
-def _list_live(db: Cells, flat: Cells) -> int:
-    clause, size = COUNTERS + db[BUCKETS], 0
-    while clause < db[TOP]:
-        end = clause + LITERALS + db[clause + SIZE]
-        if db[clause + KEY]:
-            flat[size], flat[size + 1] = db[clause + KEY], db[clause + SIZE]
-            size += 2
-            for i in range(clause + LITERALS, end):
-                minus = db[(db[i] & ~1) - POSITIVE + KEY]
-                flat[size] = minus if db[i] & 1 else -minus
-                size += 1
-        clause = end
-    return size
-
-
-@jit.inner
-def _link(db: Cells, key: int) -> int:
-    """The cell that points to the record with this key. It holds 0 if there is none."""
-    link: int = COUNTERS + abs(key) % db[BUCKETS]
-    while db[link] and db[db[link] + KEY] != key:
-        link = db[link] + NEXT
-    return link
-
-
-@jit.inner
-def _literal(db: Cells, number: int) -> int:
-    link = _link(db, -abs(number))
-    if not db[link]:
-        db[BOTTOM] -= VARIABLE
-        db[link], db[db[BOTTOM] + KEY] = db[BOTTOM], -abs(number)
-    literal: int = db[link] + POSITIVE + (number < 0)
-    return literal
-
-
-@jit.inner
-def _add(db: Cells, key: int, literals: Cells, start: int, end: int) -> None:
-    """Store a clause under an id that is free, with each literal once."""
-    clause, size = db[TOP], 0
-    for i in range(start, end):
-        literal = literals[i]
-        if db[literal] != -clause:  # a mark that no other clause uses, and that is no time
-            db[literal] = -clause
-            db[literal + USES] += 1
-            db[clause + LITERALS + size] = literal
-            size += 1
-    db[_link(db, key)] = clause
-    db[clause + KEY], db[clause + SIZE], db[TOP] = key, size, clause + LITERALS + size
-    if size == 0:
-        db[REFUTED] = 1
-
-
-@jit.inner
-def _delete(db: Cells, key: int) -> None:
-    link = _link(db, key)
-    clause = db[link]
-    if clause:
-        db[link], db[clause + KEY] = db[clause + NEXT], 0
-        for i in range(clause + LITERALS, clause + LITERALS + db[clause + SIZE]):
-            db[db[i] + USES] -= 1
-
-
-@jit.inner
-def _scan(text: bytes, at: int, numbers: Cells) -> tuple[int, int, int, bool]:
-    """Read a line: a status, where the next begins, how many numbers it has, and if it deletes."""
-    count, deletes = 0, False
-    while text[at] != _NEWLINE:
-        byte = text[at]
-        if byte == _SPACE or byte == _TAB or byte == _RETURN:  # noqa: SIM109
-            at += 1
-            continue
-        if byte == _COMMENT and count == 0:
-            while text[at] != _NEWLINE:
-                at += 1
-        elif byte == _DELETE and count == 1 and not deletes:
-            deletes, at = True, at + 1
-        else:
-            at += byte == _MINUS
-            number, first = 0, at
-            while _ZERO <= text[at] <= _NINE:
-                number, at = 10 * number + (text[at] - _ZERO), at + 1
-                if number > MAX_NUMBER:
-                    return HUGE, at, count, deletes
-            if at == first:
-                return SYNTAX, at, count, deletes
-            numbers[count] = -number if byte == _MINUS else number
-            count += 1
-        if text[at] > _SPACE:
-            return SYNTAX, at, count, deletes
-    return FINE, at + 1, count, deletes
+def _moved(old: Cells, work: int) -> Cells:
+    """A new store of the live clauses, with room for the clause that did not fit."""
+    keys = np.empty(old[TOP], np.int64).data
+    flat = np.empty(old[TOP], np.int64).data
+    count, length = jit.fastest(store.list_live, work)(old, keys, flat)
+    db = _database(keys[:count], flat[:length], old[CULPRIT], work)
+    db[STEPS] = old[STEPS]
+    db[REFUTED] = old[REFUTED]
+    return db
 
 
 @jit.lean
-def _check_lines(db: Cells, text: bytes, at: int, numbers: Cells) -> tuple[int, int]:
-    """Check and apply lines, until one is wrong or does not fit. Says why and where it stopped."""
-    while at < len(text):
-        status, following, count, deletes = _scan(text, at, numbers)
-        if status == FINE and count:
-            status = _step(db, numbers, count - 1, deletes)
-        if status != FINE:
+def _check_steps(
+    db: Cells, data: bytes, at: int, end: int, binary: bool, numbers: Cells
+) -> tuple[int, int]:
+    """Check and apply the steps of `data[at:end]`. Says why it stopped, and before which byte."""
+    while at < end:  # a step begins at `at`, and all before it have been applied
+        if binary:
+            status, following, count, deletes = syntax.read_binary(data, at, numbers)
+        else:
+            status, following, count, deletes = syntax.read_text(data, at, numbers)
+        if status != syntax.READ:
             return status, at
+        if count > 0:  # or else the line is blank or a comment
+            last = count - 1
+            if last == 0 or numbers[last] != 0 or numbers[0] < 0:
+                return SHAPE, at
+            status = _deletion(db, numbers, last) if deletes else _addition(db, numbers, last)
+            if status != FINE:
+                return status, at
         at = following
-        db[LINE] += 1
+        db[STEPS] += 1
     return FINE, at
 
 
 @jit.inner
-def _step(db: Cells, numbers: Cells, end: int, deletes: bool) -> int:
-    if end == 0 or numbers[end] != 0 or numbers[0] < 0:
-        return SHAPE
-    if deletes:
-        for i in range(1, end):
-            if numbers[i] <= 0:
-                return SHAPE
-            _delete(db, numbers[i])
-        return FINE
-    key, middle = numbers[0], 1
+def _deletion(db: Cells, numbers: Cells, end: int) -> int:
+    for i in range(1, end):
+        if numbers[i] <= 0:
+            return SHAPE
+        store.delete(db, numbers[i])
+    return FINE
+
+
+@jit.inner
+def _addition(db: Cells, numbers: Cells, end: int) -> int:
+    """Check and apply `ID LITERALS 0 HINTS 0`, whose last 0 is at `end`."""
+    key = numbers[0]
+    middle = 1
     while numbers[middle] != 0:
         middle += 1
     if key == 0 or middle == end:
         return SHAPE
-    if db[TOP] + LITERALS + middle > db[LIMIT]:
-        return FULL  # below LIMIT, `_database` has left room for the variables too
-    if db[_link(db, key)]:
+    if db[TOP] + LITERALS + middle > db[LIMIT]:  # below LIMIT there is room for the variables too
+        db[CULPRIT] = middle
+        return FULL
+    if db[store.link_to(db, key)]:
         db[CULPRIT] = key
         return TAKEN
+
+    # Put each hint's record, with the hint's sign, and each literal's cell in place of its number.
     for i in range(middle + 1, end):
         if numbers[i] == 0:
             return SHAPE
-        db[CULPRIT] = abs(numbers[i])
-        clause = db[_link(db, abs(numbers[i]))]
+        clause = db[store.link_to(db, abs(numbers[i]))]
         if not clause:
+            db[CULPRIT] = abs(numbers[i])
             return MISSING
         numbers[i] = clause if numbers[i] > 0 else -clause
     for i in range(1, middle):
-        numbers[i] = _literal(db, numbers[i])
-    # What is assumed until `whole` outlasts the RAT candidates, which take one tick each.
-    whole = db[NOW] + db[TOP]
+        numbers[i] = store.literal_of(db, numbers[i])
+
+    # Each RAT candidate takes one tick, and there are fewer than TOP of them.
+    step_ends = db[NOW] + db[TOP]
     status = FINE
-    for i in range(1, middle):
+    for i in range(1, middle):  # the literals before this one are false
         if db[numbers[i]] >= db[NOW]:
-            status = CONFLICT  # a tautology
-        db[numbers[i] ^ 1] = whole
-    status, at = _propagate(db, numbers, middle + 1, end, whole, status)
-    if status == FINE and middle == 1:
+            status = CONFLICT  # the clause is a tautology
+        db[numbers[i] ^ 1] = step_ends
+    status, at = _propagate(db, numbers, middle + 1, end, step_ends, status)
+    if status == FINE and middle == 1:  # the empty clause has no pivot
         db[CULPRIT] = key
         return OPEN
     if status == FINE:
-        status = _resolve(db, numbers, at, end, whole)
+        status = _resolve(db, numbers, at, end, step_ends)
     if status != CONFLICT:
         return status
-    db[NOW] = whole + 1
-    _add(db, key, numbers, 1, middle)
+    db[NOW] = step_ends + 1
+    store.add(db, key, numbers, 1, middle)
     return FINE
 
 
@@ -269,48 +212,65 @@ def _step(db: Cells, numbers: Cells, end: int, deletes: bool) -> int:
 def _propagate(
     db: Cells, hints: Cells, at: int, end: int, until: int, status: int
 ) -> tuple[int, int]:
-    """Follow hints up to the next RAT candidate. Each must be a unit, until one is a conflict."""
+    """Follow hints up to the next RAT candidate. Each must be a unit, until one is a conflict.
+
+    The units stay true to the time `until`. Gives the status, and the place of that candidate.
+    """
     now = db[NOW]
+    # Each true literal follows from the live clauses and what was assumed. If the status is
+    # CONFLICT, so does a contradiction.
     while at < end and hints[at] > 0:
-        clause, at = hints[at], at + 1
-        if status == FINE:
-            unit = free = 0
-            for i in range(clause + LITERALS, clause + LITERALS + db[clause + SIZE]):
-                if db[db[i] ^ 1] < now:
-                    unit, free = db[i], free + 1
-            if free > 1:
-                db[CULPRIT] = db[clause + KEY]
-                return NO_UNIT, at
-            if free == 0:
-                status = CONFLICT
-            elif db[unit] < now:
-                db[unit] = until
+        clause = hints[at]
+        at += 1
+        if status == CONFLICT:
+            continue
+        not_false = 0
+        unit = 0
+        for i in range(clause + LITERALS, clause + LITERALS + db[clause + SIZE]):
+            if db[db[i] ^ 1] < now:
+                not_false += 1
+                unit = db[i]
+        if not_false > 1:
+            db[CULPRIT] = db[clause + KEY]
+            return NO_UNIT, at
+        if not_false == 0:
+            status = CONFLICT
+        elif db[unit] < now:
+            db[unit] = until
     return status, at
 
 
 @jit.inner
-def _resolve(db: Cells, numbers: Cells, at: int, end: int, whole: int) -> int:
-    """CONFLICT if each resolvent on the first literal, the pivot, leads to one."""
-    negated, listed = numbers[1] ^ 1, 0
-    while at < end:
+def _resolve(db: Cells, numbers: Cells, at: int, end: int, step_ends: int) -> int:
+    """CONFLICT if each resolvent on the first literal, the pivot, leads to one.
+
+    A candidate is a live clause with the negated pivot. What is assumed for one lasts one tick.
+    """
+    negated = numbers[1] ^ 1
+    settled = 0  # how many distinct candidates have led to a conflict
+    while at < end:  # `numbers[at]` is minus a record, and the settled candidates are LISTED
         clause = -numbers[at]
         db[CULPRIT] = db[clause + KEY]
-        holds, status = _assume_rest(db, clause, negated)
-        if not holds or db[clause + LISTED] == whole:
+        is_candidate, status = _assume_rest(db, clause, negated)
+        if not is_candidate or db[clause + LISTED] == step_ends:
             return STRAY
-        db[clause + LISTED], listed = whole, listed + 1
         status, at = _propagate(db, numbers, at + 1, end, db[NOW], status)
         if status != CONFLICT:
             return UNMET if status == FINE else status
+        db[clause + LISTED] = step_ends
+        settled += 1
         db[NOW] += 1
+
     # A candidate that needs no hints may be left out, at the price of this search.
     clause = COUNTERS + db[BUCKETS]
-    while listed < db[negated + USES]:
-        if db[clause + KEY] and db[clause + LISTED] != whole:
-            holds, status = _assume_rest(db, clause, negated)
-            db[CULPRIT], listed = db[clause + KEY], listed + holds
-            if holds and status != CONFLICT:
-                return UNMET
+    while settled < db[negated + USES]:  # those that are not settled lie at `clause` or above
+        if db[clause + KEY] and db[clause + LISTED] != step_ends:
+            is_candidate, status = _assume_rest(db, clause, negated)
+            if is_candidate:
+                if status != CONFLICT:
+                    db[CULPRIT] = db[clause + KEY]
+                    return UNMET
+                settled += 1
             db[NOW] += 1
         clause += LITERALS + db[clause + SIZE]
     return CONFLICT
@@ -319,12 +279,14 @@ def _resolve(db: Cells, numbers: Cells, at: int, end: int, whole: int) -> int:
 @jit.inner
 def _assume_rest(db: Cells, clause: int, negated: int) -> tuple[bool, int]:
     """Make a clause false but for one literal. Says if it holds that one, and if this conflicts."""
-    holds, status = False, FINE
+    holds = False
+    status = FINE
     for i in range(clause + LITERALS, clause + LITERALS + db[clause + SIZE]):
-        if db[i] == negated:
+        literal = db[i]
+        if literal == negated:
             holds = True
-        elif db[db[i]] >= db[NOW]:
+        elif db[literal] >= db[NOW]:
             status = CONFLICT
-        elif db[db[i] ^ 1] < db[NOW]:
-            db[db[i] ^ 1] = db[NOW]
+        elif db[literal ^ 1] < db[NOW]:
+            db[literal ^ 1] = db[NOW]
     return holds, status

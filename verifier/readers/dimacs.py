@@ -1,12 +1,17 @@
 """Formulas in DIMACS CNF."""
 
 import re
-from itertools import islice, pairwise
-from pathlib import Path
+from io import TextIOWrapper
+from itertools import islice
+from typing import Any
+
+import numpy as np
 
 from verifier.files import PathLike
 from verifier.kernel.errors import BadInput
+from verifier.kernel.fields import Ints
 from verifier.kernel.lrat import MAX_NUMBER
+from verifier.readers import compressed
 
 _COMMENT = re.compile(r"^[ \t]*c.*", re.MULTILINE)
 _SATLIB_END = re.compile(r"\n%\s*0?\s*\Z")
@@ -15,12 +20,15 @@ _LITERALS = re.compile(r"(?:\s++(?:-?[1-9]\d{0,17}+|0)(?!\S))*+\s*+", re.ASCII)
 _WORD = re.compile(r"\S+", re.ASCII)
 
 
-def read(path: PathLike) -> list[list[int]]:
-    """The clauses, which must agree with the header: a proof names them by their positions."""
-    try:
-        text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
-    except OSError as error:
-        raise BadInput(f"{path} cannot be read: {error.strerror}") from None
+def read(path: PathLike) -> Ints:
+    """The literals, with a 0 after each clause.
+
+    The clauses must agree with the header, since a proof names them by their positions.
+    """
+    with compressed.reading(path), open(path, "rb") as file:
+        content: Any = compressed.unpacked(file)
+        with TextIOWrapper(content, encoding="utf-8-sig", errors="replace") as decoded:
+            text = decoded.read()
     text = _SATLIB_END.sub("", _COMMENT.sub("", text))
 
     def refusal(at: int, cause: str) -> BadInput:
@@ -37,14 +45,14 @@ def read(path: PathLike) -> list[list[int]]:
     body = _LITERALS.match(text, header.end())
     if body and (word := _WORD.match(text, body.end())):
         raise refusal(word.start(), f"{word[0][:40]!r} is not a literal")
-    numbers = list(map(int, text[header.end() :].split()))
-    if max(map(abs, numbers), default=0) > variables:
-        first = next(i for i, number in enumerate(numbers) if abs(number) > variables)
-        word = next(islice(_WORD.finditer(text, header.end()), first, None))
+    numbers = np.fromstring(text[header.end() :].strip(), np.int64, sep=" ")
+    past = np.flatnonzero(abs(numbers) > variables)
+    if len(past):
+        word = next(islice(_WORD.finditer(text, header.end()), int(past[0]), None))
         raise refusal(word.start(), f"the literal {word[0]} is past the header's {variables}")
-    if numbers and numbers[-1]:
+    if len(numbers) and numbers[-1]:
         raise refusal(len(text.rstrip()), "the last clause does not end with 0")
-    ends = [at for at, number in enumerate(numbers) if not number]
-    if len(ends) != stated:
-        raise refusal(header.end(), f"the header says {stated} clauses, and there are {len(ends)}")
-    return [numbers[start + 1 : end] for start, end in pairwise([-1, *ends])]
+    found = np.count_nonzero(numbers == 0)
+    if found != stated:
+        raise refusal(header.end(), f"the header says {stated} clauses, and there are {found}")
+    return numbers
