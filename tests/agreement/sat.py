@@ -8,6 +8,7 @@ from verifier.kernel.errors import Invalid
 from verifier.kernel.lrat import refute
 from verifier.provers import Job
 from verifier.provers.kernel import sat
+from verifier.provers.kernel.trim import as_text
 
 
 def literals(random, variables, size):
@@ -65,11 +66,18 @@ def damaged(random, text):
     return b"".join(words[: random.choice([None, None, None, at + 1])])
 
 
+def damaged_bytes(random, proof):
+    junk = [b"", b"\0", b"\1", b"a", b"d", b"\x80", b"\x80" * 8, b"\xff" * 8, b"\xff" * 9]
+    at = random.randint(0, len(proof))
+    new = random.choice([random.choice(junk), bytes([random.randrange(40)]), random.randbytes(1)])
+    return proof[:at] + new + proof[at + random.randint(0, 1) : random.choice([None, None, at])]
+
+
 def first_fault(clauses, pieces):
     try:
         refute(clauses, pieces)
     except Invalid as reason:
-        place = re.match(r"line (\d+)", str(reason))
+        place = re.match(r"(?:line|step) (\d+)", str(reason))
         return int(place[1]) if place else 0
     return None
 
@@ -85,8 +93,11 @@ def trial(seed):
         assert all(any((x > 0) == (abs(x) in outcome.model) for x in c) for c in cnf.clauses)
     else:
         assert oracle.first_fault(cnf.clauses, outcome.proof) is None
-        proofs.append(outcome.proof)
-    for proof in proofs + [damaged(random, proof) for proof in proofs * 4]:
+        proofs.append(as_text(outcome.proof))
+    binaries = list(map(oracle.as_binary, proofs))
+    wrong = [damaged(random, proof) for proof in proofs * 3]
+    wrong += [damaged_bytes(random, proof) for proof in binaries * 3]
+    for proof in proofs + binaries + wrong:
         size = random.choice([3, 50, 10_000])
         fault = first_fault(cnf.clauses, [proof[i : i + size] for i in range(0, len(proof), size)])
         assert fault == oracle.first_fault(cnf.clauses, proof)

@@ -13,7 +13,8 @@ from oracle import sat as oracle
 import verifier
 from verifier.kernel.cnf import Cnf
 from verifier.provers import Job
-from verifier.provers.kernel import sat
+from verifier.provers.kernel import cadical, sat
+from verifier.provers.kernel.trim import as_text
 
 
 def pigeons(count, holes):
@@ -25,7 +26,7 @@ def pigeons(count, holes):
     return cnf
 
 
-def test_canary_pysat_writes_text_lrat_with_our_ids():
+def test_canary_pysat_writes_lrat_with_our_ids():
     """The route to LRAT is private to PySAT. If this fails, its pinned version has changed."""
     cnf = pigeons(5, 4)
     cnf.clauses[:0] = [[1], [-1, 21, 21], [2, -2], [-21, 22]]
@@ -48,7 +49,7 @@ def test_a_spent_budget_is_no_answer():
 
 
 def test_a_proof_over_many_rounds_is_valid(monkeypatch):
-    monkeypatch.setattr(sat, "_ROUND", 20)
+    monkeypatch.setattr(cadical, "_ROUND", 20)
     cnf = pigeons(7, 6)
     cnf.refute(sat.solve(cnf, Job()).proof)
 
@@ -56,7 +57,7 @@ def test_a_proof_over_many_rounds_is_valid(monkeypatch):
 def test_new_variables_in_a_proof_are_accepted():
     cnf = pigeons(9, 8)
     proof = sat.solve(cnf, Job(), options={"factor": 1}).proof
-    added = [line.partition(b" 0 ")[0].split()[1:] for line in proof.splitlines()]
+    added = [line.partition(b" 0 ")[0].split()[1:] for line in as_text(proof).splitlines()]
     assert any(abs(int(x)) > 73 for clause in added if b"d" not in clause for x in clause)
     cnf.refute(proof)
 
