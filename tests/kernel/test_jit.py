@@ -1,6 +1,8 @@
 import os
 import resource
 import signal
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from types import ModuleType
 
@@ -65,6 +67,27 @@ def test_a_failed_write_leaves_nothing_and_stale_code_never_runs(folder):
     assert on_a_full_disk == (31, True)
     assert len(list(folder.iterdir())) == 1
     assert run(corrected) == (31, True)
+
+
+def test_code_made_with_a_patched_constant_is_not_kept_for_the_real_one(folder):
+    source = "STEP = 1\ndef twice(x): return x + STEP\ndef loop(x, y): return twice(x)"
+    made = module(source + "\ndef other(x): return twice(x)")
+    jit.inner(made.twice)
+    made.STEP = 5
+    assert jit.fastest(made.other, 0)(10) == 15
+    made.STEP = 1
+    jit.fastest(made.loop, 0)(10, 0)
+    assert run(source) == (11, True)
+
+
+def test_kept_code_links_in_a_new_process(folder, tmp_path):
+    (tmp_path / "loops.py").write_text(
+        "import numpy as np\nfrom verifier.kernel import jit\n"
+        "def loop(n): return np.zeros(n).size + (hash('a') == hash('b'))\n"
+    )
+    code = "from loops import *; print(jit.fastest(loop, 0)(3), jit.seconds_compiling() > 0)"
+    outputs = [subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path) for _ in "12"]
+    assert outputs == [b"3 True\n", b"3 False\n"]
 
 
 def test_threads_work_where_no_folder_can_be_made(folder):

@@ -18,6 +18,7 @@ MAX_BYTES = 1 << 27  # past this, the files that were used longest ago are delet
 _SUFFIX = ".loop"
 _SEAL_BYTES = sha256().digest_size
 _PACKAGE = __name__.partition(".")[0]
+_versions: dict[FunctionType, set[str]] = {}  # the fingerprints with which each was compiled
 
 
 def fingerprint(*ingredients: object) -> str:
@@ -26,6 +27,19 @@ def fingerprint(*ingredients: object) -> str:
     It is taken from the functions in memory, since their files may have changed since the import.
     """
     return sha256(repr(list(_describe(ingredients, set()))).encode()).hexdigest()
+
+
+def never_changed(loop: object) -> bool:
+    """Call this before compiling: whether all that `loop` calls is as at every earlier call.
+
+    numba compiles an inner function once in a process. If a constant of it has been changed since,
+    as by a test, the new machine code is not what its fingerprint says and must not be kept.
+    """
+    reached: set[FunctionType] = set()
+    list(_describe(loop, reached))
+    for function in reached:
+        _versions.setdefault(function, set()).add(fingerprint(function))
+    return all(len(_versions[function]) == 1 for function in reached)
 
 
 def _describe(value: object, seen: set[FunctionType]) -> Iterator[object]:

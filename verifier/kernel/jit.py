@@ -37,6 +37,24 @@ def lean(loop: Loop) -> Loop:
     return loop
 
 
+def address(cells: Any) -> Any:
+    """A flat array or memoryview that the loop's caller keeps alive, for indices from 0 up only.
+
+    Compiled, it is a bare pointer. That saves the test for a negative index at every access.
+    """
+    return cells
+
+
+def _address(typing: Any, cells: Any) -> Any:
+    """How numba compiles `address`."""
+    from numba.types import CPointer
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return context.make_array(cells)(context, builder, arguments[0]).data
+
+    return (CPointer(cells.dtype)(cells), generate) if cells.layout == "C" else None
+
+
 def fastest(loop: Loop, steps: int) -> Loop:
     """`loop` itself or its compiled form, for a job of about so many interpreted steps.
 
@@ -62,12 +80,15 @@ def _compile(loop: Callable[..., Any]) -> Any:
     except ImportError:  # the checker runs with numpy alone
         return loop
     with global_compiler_lock:
+        if not _loaded:  # this is the first loop
+            pointer = numba.extending.intrinsic(_address)
+            numba.extending.overload(address)(lambda cells: lambda cells: pointer(cells))
         while _unregistered:
             numba.extending.register_jitable(_unregistered.pop())
+        _loaded.add(loop)
     options = {"nogil": True, "_nrt": loop not in _lean}
     compiled = numba.njit(**options)(loop)
     compiled._cache = _Cache(loop, options)
-    _loaded.add(loop)
     return compiled
 
 
@@ -87,21 +108,28 @@ class _Cache:
         self.cache_path = Path(os.environ.get("VERIFY_CACHE") or user_cache_dir("verify", False))
         settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
         tools = (sys.version, numba.__version__, numpy.__version__)
-        self._ingredients = (loop, repr((options, settings, tools)))
-        self._key, self._started = "", 0.0
+        self._loop = loop
+        self._toolchain = (_address, repr((options, settings, tools)))
+        self._key: str | None = None  # under which to keep what is being compiled
+        self._started = 0.0
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         import pickle
 
+        import numba.cpython.hashing  # noqa: F401
         from numba.core.compiler import CompileResult
+        from numba.core.runtime import rtsys
 
         from verifier.kernel import code_cache
 
-        context.refresh()
         processor = context.codegen().magic_tuple()
-        self._key = code_cache.fingerprint(self._ingredients, repr((signature, processor)))
-        if content := code_cache.load(self.cache_path, self._key):
+        key = code_cache.fingerprint(self._loop, self._toolchain, repr((signature, processor)))
+        if content := code_cache.load(self.cache_path, key):
+            # Machine code links to the runtime and to `hashing`. The rest of numba is slow to load.
+            rtsys.initialize(context)
             return CompileResult._rebuild(context, *pickle.loads(content))
+        context.refresh()
+        self._key = key if code_cache.never_changed(self._loop) else None
         self._started = time.monotonic()
         for watcher in watchers:
             watcher(True)
@@ -112,7 +140,8 @@ class _Cache:
 
         from verifier.kernel import code_cache
 
-        if not result.library.has_dynamic_globals:  # addresses that hold in this process only
+        # Dynamic globals are addresses that hold in this process only.
+        if self._key and not result.library.has_dynamic_globals:
             code_cache.store(self.cache_path, self._key, dumps(result._reduce()))
         _compilations.append(time.monotonic() - self._started)
         for watcher in watchers:
