@@ -13,7 +13,7 @@ from verifier.kernel import jit
 from verifier.kernel.lrat_syntax import Cells
 
 # The counters:
-BUCKETS = 0  # how many buckets there are
+BITS = 0  # there are 2^BITS buckets
 TOP = 1  # the first cell above the clauses
 LIMIT = 2  # how far TOP may go
 BOTTOM = 3  # the first cell of the newest variable
@@ -36,26 +36,38 @@ POSITIVE = 2
 USES = 2  # so many cells after a literal's: how many live clauses hold it
 VARIABLE = 6  # the size of the record
 
+_CELLS_PER_BUCKET = 8
+
 
 def empty(numbers: int, room: int) -> Cells:
     """A store for clauses of so many `numbers`, literals and closing zeros, and `room` cells more.
 
     Every literal might bring a new variable. Pages that are never written cost no memory.
     """
-    buckets = (room // 2) | 1
-    cells = COUNTERS + buckets + (1 + VARIABLE) * (numbers + room)
+    bits = (room // _CELLS_PER_BUCKET).bit_length()
+    cells = COUNTERS + (1 << bits) + (1 + VARIABLE) * (numbers + room)
     db = np.zeros(cells + cells % 2, np.int64).data
-    db[BUCKETS] = buckets
-    db[TOP] = COUNTERS + buckets
+    db[BITS] = bits
+    db[TOP] = first_clause(db)
     db[BOTTOM] = len(db)
     db[NOW] = 1
     return db
 
 
 @jit.inner
+def first_clause(db: Cells) -> int:
+    start: int = COUNTERS + (1 << db[BITS])
+    return start
+
+
+@jit.inner
 def link_to(db: Cells, key: int) -> int:
     """The cell that points to the record with this key. It holds 0 if there is none."""
-    link: int = COUNTERS + abs(key) % db[BUCKETS]
+    # Any hash would be sound. This one keeps close ids close, and spreads those of any stride.
+    bits = db[BITS]
+    folded = key + (key >> 29)
+    folded += (folded >> bits) + (folded >> bits >> bits)
+    link: int = COUNTERS + (folded & ((1 << bits) - 1))
     while db[link] and db[db[link] + KEY] != key:  # no earlier record of the bucket has the key
         link = db[link] + NEXT
     return link
@@ -124,7 +136,7 @@ def list_live(db: Cells, keys: Cells, flat: Cells) -> tuple[int, int]:
     """Write the live clauses as `add_all` takes them. Says how much of each array they fill."""
     count = 0
     length = 0
-    clause = COUNTERS + db[BUCKETS]
+    clause = first_clause(db)
     while clause < db[TOP]:  # the `count` live clauses below this one are in `flat[:length]`
         end = clause + LITERALS + db[clause + SIZE]
         if db[clause + KEY]:

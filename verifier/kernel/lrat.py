@@ -15,8 +15,6 @@ from verifier.kernel import clause_store as store
 from verifier.kernel import jit
 from verifier.kernel import lrat_syntax as syntax
 from verifier.kernel.clause_store import (
-    BUCKETS,
-    COUNTERS,
     CULPRIT,
     KEY,
     LIMIT,
@@ -38,7 +36,7 @@ MAX_LINE_BYTES = 1 << 26
 
 _LEAST_ROOM = 4096  # cells for new clauses
 _WORK_PER_NUMBER = 3  # interpreted steps for a number of the formula
-_WORK_PER_BINARY_BYTE = 2  # where a byte of text counts 1
+_WORK_PER_BINARY_BYTE = 3  # where a byte of text counts 1
 
 # The statuses of `lrat_syntax` are 0 and below.
 FINE, CONFLICT, FULL, SHAPE, TAKEN, MISSING, NO_UNIT, OPEN, STRAY, UNMET = range(10)
@@ -129,9 +127,11 @@ def _moved(old: Cells, work: int) -> Cells:
 
 @jit.lean
 def _check_steps(
-    db: Cells, data: bytes, at: int, end: int, binary: bool, numbers: Cells
+    cells: Cells, data: bytes, at: int, end: int, binary: bool, scratch: Cells
 ) -> tuple[int, int]:
     """Check and apply the steps of `data[at:end]`. Says why it stopped, and before which byte."""
+    db = jit.address(cells)
+    numbers = jit.address(scratch)
     while at < end:  # a step begins at `at`, and all before it have been applied
         if binary:
             status, following, count, deletes = syntax.read_binary(data, at, numbers)
@@ -262,7 +262,7 @@ def _resolve(db: Cells, numbers: Cells, at: int, end: int, step_ends: int) -> in
         db[NOW] += 1
 
     # A candidate that needs no hints may be left out, at the price of this search.
-    clause = COUNTERS + db[BUCKETS]
+    clause = store.first_clause(db)
     while settled < db[negated + USES]:  # those that are not settled lie at `clause` or above
         if db[clause + KEY] and db[clause + LISTED] != step_ends:
             is_candidate, status = _assume_rest(db, clause, negated)

@@ -84,27 +84,26 @@ def read_binary(data: bytes, at: int, numbers: Cells) -> tuple[int, int, int, bo
         zeros_left = 2
     else:
         return NO_STEP, at, 0, False
-    code = 0
-    shift = 0
-    for position in range(at + 1, len(data)):  # `code` is the `shift` bits read of this number
-        byte = data[position]
+    proof = jit.address(data)
+    code = 0  # the bits that have been read of the current number
+    shift = 0  # how many those are
+    # `numbers[:count]` are complete. No branch asks where a number ends, which is hard to predict.
+    for position in range(at + 1, len(data)):
+        byte = proof[position]
+        more = byte >> 7
         code |= (byte & 127) << shift
-        if byte > 127:
-            shift += 7
-            if shift > _LAST_SHIFT:
-                return HUGE, position, count, deletes
-            continue
-        number = code >> 1
-        if number > MAX_NUMBER:
+        size = code >> 1
+        if shift > _LAST_SHIFT or size > MAX_NUMBER:
             return HUGE, position, count, deletes
-        numbers[count] = -number if code & 1 else number
-        count += 1
-        if number == 0:
+        numbers[count] = -size if code & 1 else size
+        if (size | more) == 0:  # a complete zero
             if code != 0:
                 return MINUS_ZERO, position, count, deletes
             zeros_left -= 1
             if zeros_left == 0:
-                return READ, position + 1, count, deletes
-        code = 0
-        shift = 0
+                return READ, position + 1, count + 1, deletes
+        # If the number is complete, `more` is 0 and this starts the next.
+        count += 1 - more
+        code *= more
+        shift = (shift + 7) * more
     return CUT, len(data), count, deletes
