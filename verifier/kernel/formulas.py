@@ -17,7 +17,8 @@ class Satisfiable(Question):
     def by_model(self, true: Json) -> Answer:
         model = set(fields.integers(true, 1, len(self.cnf.variables)).tolist())
         for clause in self.cnf.clauses:
-            require(any((abs(x) in model) == (x > 0) for x in clause), "a clause is false")
+            satisfied = any(x in model if x > 0 else -x not in model for x in clause)
+            require(satisfied, "a clause is false")
         return yes([name for name, x in self.cnf.variables.items() if x in model])
 
     def by_refutation(self, proof: Json) -> Answer:

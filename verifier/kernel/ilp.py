@@ -43,7 +43,9 @@ class Program:
         multipliers need not be optimal to be sound, and an empty box just takes large ones.
         """
         scale = fields.integer(leaf["scale"], 1)
-        reduced, least = [scale * cost for cost in self.costs], 0
+        # For every solution x, scale·cost·x ≥ least + reduced·x.
+        reduced = [scale * cost for cost in self.costs]
+        least = 0
         for row, weight in zip(leaf["rows"], leaf["weights"], strict=True):
             terms, right = self.rows[fields.integer(row, 0)]
             weight = fields.integer(weight, 0)
@@ -52,7 +54,8 @@ class Program:
                 reduced[x] -= weight * a
         for x, cost in enumerate(reduced):
             if cost:
-                least += cost * box.get(x, self.ranges[x])[cost < 0]
+                low, high = box.get(x, self.ranges[x])
+                least += cost * (low if cost > 0 else high)
         return least > scale * (bound - 1)  # costs are integers
 
     def lower_bound(self, bound: Json, tree: Json) -> int:
@@ -63,15 +66,17 @@ class Program:
         """
         bound = fields.integer(bound)
         open_boxes: list[Box] = [{}]
-        for node in fields.items(tree):
+        for node in fields.items(tree):  # each solution that costs less is in an open box
             require(open_boxes, "the branch tree has a node too many")
             box = open_boxes.pop()
             if isinstance(node, dict):
                 require(self.leaf_proves(bound, box, node), f"a leaf does not prove {bound}")
             else:
                 x, split = fields.items(node, 2)
-                low, high = box.get(fields.integer(x, 0), self.ranges[x])
+                x = fields.integer(x, 0)
+                low, high = box.get(x, self.ranges[x])
                 split = fields.integer(split, low, high - 1)
-                open_boxes += [box | {x: (split + 1, high)}, box | {x: (low, split)}]
+                open_boxes.append(box | {x: (split + 1, high)})
+                open_boxes.append(box | {x: (low, split)})
         require(not open_boxes, "the branch tree leaves a case open")
         return int(bound)

@@ -60,7 +60,8 @@ def optimum(program: Program, job: Job, effort: float | None = None) -> list[int
 
 def unimodular_optimum(program: Program, job: Job) -> list[int] | None:
     """`optimum` where every vertex of the relaxation is whole: the simplex method will do."""
-    if max(map(abs, [0, *program.costs, *(bound for _, bound in program.rows)])) <= 1 / _TOLERANCE:
+    constants = [*program.costs, *(bound for _, bound in program.rows)]
+    if max(map(abs, constants), default=0) <= 1 / _TOLERANCE:
         solver, variables, _ = _load(program, "GLOP")
         if solver.Solve() == solver.OPTIMAL:
             x = [round(variable.solution_value()) for variable in variables]
@@ -92,23 +93,24 @@ def branch_tree(
     tree: list[Json] = []
     boxes: list[Box] = [{}]
     box: Box = {}
-    while boxes:
+    while boxes:  # `tree` and the subtrees of `boxes`, last first, make up the whole tree
         previous, box = box, boxes.pop()
         for x in sorted(previous.keys() | box.keys()):
             variables[x].SetBounds(*box.get(x, program.ranges[x]))
         if len(tree) == nodes or solver.Solve() != solver.OPTIMAL:
             return None
-        if solver.Objective().Value() > bound - 1 + _TOLERANCE and (
-            leaf := _leaf(program, bound, box, [row.dual_value() for row in rows])
-        ):
-            tree.append(leaf)
-            continue
+        if solver.Objective().Value() > bound - 1 + _TOLERANCE:
+            leaf = _leaf(program, bound, box, [row.dual_value() for row in rows])
+            if leaf:
+                tree.append(leaf)
+                continue
         point = [variable.solution_value() for variable in variables]
         off = [abs(value - round(value)) for value in point]
         if max(off, default=0) <= _TOLERANCE:
             return None  # an integer point that is too cheap
         x = next((x for x in first if off[x] > _TOLERANCE), off.index(max(off)))
-        (low, high), split = box.get(x, program.ranges[x]), floor(point[x])
+        low, high = box.get(x, program.ranges[x])
+        split = floor(point[x])
         tree.append([x, split])
         boxes += [box | {x: (split + 1, high)}, box | {x: (low, split)}]
     return tree
