@@ -131,7 +131,7 @@ def attack(path, tree, change, tests, budget, cache):
     )
     SourceFileLoader.get_code = lambda s, name: code if s.path == str(path) else original(s, name)
     if "jit" in path.read_text():  # numba would reuse, or keep, the wrong machine code
-        os.environ["NUMBA_CACHE_DIR"] = cache
+        os.environ["VERIFY_CACHE"] = cache
     for stream in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))

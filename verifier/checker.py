@@ -1,112 +1,141 @@
-"""Certificate in, valid or not out: `python -m verifier.checker PATH...` needs only numpy.
+"""Certificate in, valid or not out: `python -P -m verifier.checker PATH...` needs only numpy.
 
 The claim is run again on the certificate's parameters and inputs, with its evidence in place of
-a prover. The certificate is valid when that gives the very verdict and values that it states.
+a prover. The certificate is valid when all that it states follows from what that run derives.
 """
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import count
+from math import inf
 from pathlib import Path
 from typing import Any
 
-from verifier import registry
+from verifier import migration, registry
 from verifier.kernel import certificate, fields
+from verifier.kernel.claim import Claim
 from verifier.kernel.errors import BadInput, Invalid, require
+from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Json
-from verifier.kernel.question import Answer, Question, rejecting
-from verifier.kernel.run import Part, Run, Shard
-
-Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]]
+from verifier.kernel.question import rejecting
+from verifier.kernel.replay import Mapper, Replay
 
 
-class Replay(Run):
-    """A run whose evidence comes from a certificate."""
-
-    def __init__(self, stored: dict[str, Json], mapper: Mapper) -> None:
-        claim = registry.get(stored["claim"])
-        given, arguments = stored["params"] | stored["inputs"], {}
-        for p in claim.params:
-            with rejecting(p.key):
-                require(p.key in given or not p.required, "it is missing")
-                arguments[p.name] = p.kind.load(given[p.key]) if p.key in given else p.default
-        super().__init__(claim, arguments)
-        self._stored, self._mapper = stored["evidence"], mapper
-        self._head = {name: stored[name] for name in ("claim", "params", "inputs")}
-
-    def _answer(self, key: str, question: Question, known: Answer) -> Answer:
-        if key in self._stored:
-            self.evidence[key] = fields.items(self._stored[key])
-            for piece in self.evidence[key]:
-                known &= question.check(piece)
-        return known
-
-    def _parts(
-        self, key: str, work: Callable[[Shard], Part], shards: Sequence[Shard]
-    ) -> Iterator[Part]:
-        done = self._stored[key]["shards"] if key in self._stored else 0
-        return self._mapper(work, shards[: fields.integer(done, 0, len(shards))])
-
-    def _cases(
-        self, key: str, work: Callable[[Run, Shard], Part], shards: Sequence[Shard]
-    ) -> Iterator[Part]:
-        done = list(zip(shards, fields.items(self._stored.get(key, [])), strict=False))
-        parts = self._mapper(partial(_replay_shard, self._head, work), done)
-        for (_, packed), part in zip(done, parts, strict=True):
-            self.evidence.setdefault(key, []).append(packed)
-            yield part
-
-
-def _replay_shard(
-    head: dict[str, Json], work: Callable[[Run, Shard], Part], case: tuple[Shard, Json]
-) -> Part:
-    (shard, packed), text = case, bytearray()
-    for chunk in fields.chunks(packed):
-        text += chunk
-        require(len(text) <= certificate.MAX_BYTES, "one shard's evidence is too long")
-    evidence = certificate.loads(bytes(text))
-    require(isinstance(evidence, dict), "a shard's evidence must be an object")
-    return work(Replay(head | {"evidence": evidence}, map), shard)
-
-
-def check(path: Path, mapper: Mapper = map) -> Run:
+def check(path: Path, mapper: Mapper = map) -> Replay:
     """The run that a certificate proves. Raises Invalid, with the reason, if there is none."""
     try:
-        stored = certificate.load(path)
-        with rejecting(str(stored["claim"])[:60]):
-            run = Replay(stored, mapper).evaluate()
-            proved = certificate.contents(run)
-            require(proved.pop("evidence") == stored["evidence"], "some evidence is not used")
-            for name in proved:
-                _compare(name, stored[name], proved[name])
+        return check_fields(certificate.load(path), mapper)
     except OSError as error:
+        if error.filename not in (str(path), str(path) + certificate.BESIDE):
+            raise  # a fault of this machine says nothing about the certificate
         raise Invalid(f"the file cannot be read: {error.strerror}") from None
-    except MemoryError:
-        raise Invalid("checking it needs more memory than there is") from None
-    return run
 
 
-def _compare(name: str, stated: Json, proved: Any) -> None:
+def check_fields(stored: dict[str, Json], mapper: Mapper = map) -> Replay:
+    version = certificate.dumps(stored["format"])
+    require(version in ("1", "2"), "this version reads only the formats 1 and 2")
+    with rejecting(str(stored.get("claim"))[:60]):
+        if version == "1":
+            stored = migration.from_format_1(stored)
+        else:
+            certificate.require_fields(stored, certificate.FIELDS)
+        claim = registry.get(stored["claim"])
+        arguments = _arguments(claim, stored["params"] | stored["inputs"])
+        # A run that was cut off may have been in a recomputation that would take years. So allow
+        # one more at a time, until all that the certificate states has followed.
+        for allowed in count() if stored["stopped"] else [inf]:
+            run = Replay(claim, arguments, stored["evidence"], stored["sweeps"], mapper, allowed)
+            gap = next(_gaps(stored, run.evaluate()), None)
+            if gap is None or not run.stopped:
+                break
+        if gap is None:
+            run.stopped = "the certificate goes no further" if stored["stopped"] else None
+            return run
+        if rejections := run.rejections():
+            raise Invalid(rejections[0])
+        if version == "1" and claim.id in migration.CORRECTIONS:
+            raise Invalid(f"{gap}. {migration.CORRECTIONS[claim.id]}")
+        raise Invalid(gap)
+
+
+def _arguments(claim: Claim, given: dict[str, Json]) -> dict[str, Any]:
+    arguments = {}
+    for p in claim.params:
+        with rejecting(p.key):
+            require(p.key in given or not p.required, "it is missing")
+            arguments[p.name] = p.kind.load(given[p.key]) if p.key in given else p.if_absent
+    return arguments
+
+
+def _gaps(stored: dict[str, Json], run: Replay) -> Iterator[str]:
+    """Each thing that the certificate states, and that does not follow from the run."""
+    for field, derived in zip(("params", "inputs"), certificate.question(run), strict=True):
+        for key, stated in stored[field].items():
+            if key not in derived or not _equal(stated, derived[key]):
+                yield _differs(f"{field}.{key}", stated, derived.get(key))
+    if stored["verdict"] not in (run.verdict, "undecided"):
+        yield _differs("verdict", stored["verdict"], run.verdict)
+    for key, stated in stored["values"].items():
+        if key not in run.values or not _follows(stated, run.values[key]):
+            yield _differs(f"values.{key}", stated, run.values.get(key))
+    for stated in stored["statements"]:
+        if not _is_derived(stated, run):
+            yield f"statements: checking does not give {_text(stated)[:200]}"
+    for name in run.unused():
+        yield f"the evidence for {name} is not used"
+
+
+def _follows(stated: Json, derived: Any) -> bool:
+    """Bounds follow from narrower ones, and anything else only from itself."""
+    if not fields.is_interval(stated):
+        return _equal(stated, derived)
+    bounds = fields.interval(stated)
+    if isinstance(derived, Interval):
+        return derived.within(bounds)
+    is_number = hasattr(derived, "denominator") and not isinstance(derived, bool)
+    return Interval(derived, derived).within(bounds) if is_number else bounds == Interval()
+
+
+def _is_derived(stated: Json, run: Replay) -> bool:
+    """An open statement follows from a settled one, and an argued one from a checked one."""
+    require(set(stated) == {"id", "true", "basis"}, "a statement is malformed")
+    return any(
+        statement.id == stated["id"]
+        and (stated["true"] is None or stated["true"] is statement.truth)
+        and stated["basis"] in (statement.basis, "argued")
+        for statement in run.statements
+    )
+
+
+def _equal(stated: Json, derived: Any) -> bool:
     """Equal as JSON, where 1 is not true, in any order of keys."""
-    if certificate.dumps(stated) == certificate.dumps(proved):
-        return
-    if isinstance(stated, dict) and isinstance(proved, dict) and name in certificate.FIELDS:
-        require(stated.keys() == proved.keys(), f"{name} must hold just {list(proved)}")
-        for key in stated:
-            _compare(f"{name}.{key}", stated[key], proved[key])
-        return
-    a, b = (json.dumps(json.loads(certificate.dumps(x)), sort_keys=True) for x in (stated, proved))
-    require(a == b, f"{name}: it states {a[:200]}, but checking gives {b[:200]}")
+    same_text = certificate.dumps(stated) == certificate.dumps(derived)
+    return same_text or _text(stated) == _text(derived)
+
+
+def _text(value: Any) -> str:
+    return json.dumps(json.loads(certificate.dumps(value)), sort_keys=True)
+
+
+def _differs(name: str, stated: Json, derived: Any) -> str:
+    return f"{name}: it states {_text(stated)[:200]}, but checking gives {_text(derived)[:200]}"
 
 
 def certificates(paths: Iterable[str | Path]) -> list[Path]:
-    """The files named, and the `.json` files under the folders named."""
+    """The files named, and the `.json` files under the folders named.
+
+    A nightly run's folder has a ledger, and beside that a summary, which is no certificate.
+    """
     found = []
     for path in map(Path, paths):
         if not path.exists():
             raise BadInput(f"{path}: there is no such file or folder")
-        found += sorted(path.rglob("*.json")) if path.is_dir() else [path]
+        if path.is_dir():
+            summaries = {ledger.with_name("summary.json") for ledger in path.rglob("ledger.sqlite")}
+            found += sorted(set(path.rglob("*.json")) - summaries)
+        else:
+            found.append(path)
     if not found:
         raise BadInput("there is nothing to check: name certificates, or folders that hold some")
     return found
@@ -118,15 +147,18 @@ def main(paths: Sequence[str]) -> int:
     except BadInput as error:
         print(error, file=sys.stderr)
         return 2
-    status = 0
+    invalid = unfinished = False
     for path in found:
         try:
             run = check(path)
-            print(f"{path}: valid: {run.claim.id} {run.verdict}")
+            outcome = ", ".join([f"valid: {run.claim.id} {run.verdict}", *run.qualifications])
         except Invalid as reason:
-            print(f"{path}: INVALID: {reason!a}")
-            status = 1
-    return status
+            outcome, invalid = f"INVALID: {reason}", True
+        except MemoryError:
+            outcome, unfinished = "not checked: it needs more memory than there is", True
+        # Names come from strangers, so none may start a line or steer the terminal.
+        print("".join(c if c.isprintable() else ascii(c)[1:-1] for c in f"{path}: {outcome}"))
+    return 1 if invalid else 3 if unfinished else 0
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from verifier import files
+from verifier import files, saving
 from verifier.kernel import certificate
 from verifier.kernel.errors import BadInput
 from verifier.kernel.run import Run
@@ -27,7 +27,8 @@ class Result:
     def __init__(self, run: Run, path: Path | None = None) -> None:
         self.run, self.path = run, path  # the certificate that it was checked from, if any
         self.claim, self.verdict, self.values = run.claim.id, run.verdict, run.values
-        self.statements, self.notes = run.statements, run.notes
+        self.statements = [(statement.words, statement.truth) for statement in run.statements]
+        self.notes, self.unchecked = run.notes, " ".join(run.unchecked)
 
     @cached_property
     def witness(self) -> dict[str, Any]:
@@ -42,7 +43,7 @@ class Result:
 
     @property
     def params(self) -> dict[str, Any]:
-        return dict(certificate.contents(self.run)["params"])
+        return certificate.question(self.run)[0]
 
     def fields(self) -> dict[str, Any]:
         """What `--json` prints."""
@@ -51,7 +52,13 @@ class Result:
             "params": self.params,
             "verdict": self.verdict,
             "values": self.values,
-            "statements": [{"statement": s, "true": truth} for s, truth in self.statements],
+            "statements": [
+                {"id": s.id, "statement": s.words, "true": s.truth, "basis": s.basis}
+                | ({"argument": s.argument} if s.argument else {})
+                for s in self.run.statements
+            ],
+            "qualifications": self.run.qualifications,
+            "unchecked": self.unchecked,
             "notes": self.notes,
             "witness": self.witness,
         }
@@ -60,16 +67,10 @@ class Result:
         return certificate.dumps(self.fields())
 
     def save(self, path: files.PathLike) -> None:
-        """Write the certificate, one field to a line."""
-        if not self.run.has_all_evidence:
-            raise BadInput(f"{path}: this sweep was too large to keep its evidence")
-        stored = certificate.contents(self.run).items()
-        lines = ",\n ".join(f'"{name}": {certificate.dumps(field)}' for name, field in stored)
-        if len(lines) + 3 > certificate.MAX_BYTES:
-            raise BadInput(
-                f"{path}: the certificate would be over {certificate.MAX_BYTES >> 20} MiB"
-            )
-        files.write(path, f"{{{lines}}}\n")
+        """Write the certificate."""
+        if not getattr(self.run, "has_question", True):
+            raise BadInput(f"{path}: the input was not read in time, so there is no certificate")
+        saving.save(self.run, path)
 
     def pictures(self) -> dict[str, "Picture"]:
         """Pictures of the evidence by name, each with `.save("a.pdf")` and `.figure()`."""

@@ -86,7 +86,7 @@ def unread(kind: type[AnyRun], claim: Claim, options: driver.Options) -> AnyRun:
     """The undecided run of a claim whose input was not read in time."""
     run = kind(claim, {p.name: None for p in claim.params}, options, monotonic())
     run.close()
-    run.has_all_evidence = False
+    run.has_question = False
     run.note("Time ran out while the input was being read, so there is no certificate.")
     return run
 

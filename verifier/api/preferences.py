@@ -38,7 +38,7 @@ class GraphResult(Result):
             question = given.version_spaces()[0] if hard else given.multigraph()
         else:
             question = given
-        found = self.run.evidence.get(question.name) or self.run.evidence.get(given.name) or [{}]
+        found = [entry.evidence for entry in self.run.evidence] or [{}]
         if isinstance(question, Menus):
             edges = _preferences(question, list(found[0].get("menus", ())))
         else:

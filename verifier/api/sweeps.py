@@ -24,20 +24,17 @@ Names = str | Sequence[str]
 class Swept(Result):
     """A sweep's result. `resumed_cases` of its classes came from an earlier run's ledger.
 
-    `certified` says whether `save` writes a certificate of all of it. If not, each case was checked
-    and its evidence let go; `counterexample` then certifies a hunt's find, though not as smallest.
+    `certified` says whether `save` writes a certificate, as it does once the input has been read.
+    `counterexample` is None: a hunt's own certificate covers its find.
     """
 
     def __init__(self, run: Sweeping) -> None:
         super().__init__(run)
-        self.resumed_cases, self.certified = run.resumed_cases, run.has_all_evidence
+        self.resumed_cases, self.certified = run.resumed_cases, run.has_question
         self.counterexample: Result | None = None
 
     def fields(self) -> dict[str, Any]:
         return super().fields() | {"resumed_cases": self.resumed_cases, "certified": self.certified}
-
-    def save(self, path: files.PathLike) -> None:
-        Result.save(self.counterexample or self, path)
 
 
 def census(
@@ -106,13 +103,10 @@ def sweep(
         run = driver.prove(claim, arguments, options, began, kind)
         assert isinstance(run, Sweeping)
         result = _explained(run)
-        savable = result.certified or result.counterexample is not None
-        if cert is not None and savable:
+        if cert is not None:
             result.save(cert)
-        elif cert is not None:
-            run.note(f"So nothing was written to {cert}.")
         if out is not None and ledger is not None:
-            _write(Path(out), ledger, run, result if savable else None)
+            _write(Path(out), ledger, run, result)
     claims.concluded(result, run, None)
     return result
 
@@ -138,22 +132,10 @@ def _explained(run: Sweeping) -> Swept:
     result = Swept(run)
     if result.resumed_cases:
         run.note(f"{result.resumed_cases:,} classes came from the ledger of an earlier run.")
-    if not result.certified:
-        run.note(
-            "Not a certificate: each class was checked as it was solved, "
-            "but there was too much evidence to keep."
-        )
-        if "table" in run.values:
-            alone: dict[str, Any] = run.arguments | dict.fromkeys(
-                ["points", "hypotheses", "labels"]
-            )
-            alone["class_"] = run.values["table"]
-            result.counterexample = claims.verify("hunt", method=run.options.method, **alone)
-            run.note("The counterexample has a certificate of its own, which is the one saved.")
     return result
 
 
-def _write(out: Path, ledger: "Ledger", run: Sweeping, savable: Swept | None) -> None:
+def _write(out: Path, ledger: "Ledger", run: Sweeping, result: Swept) -> None:
     """Replace the folder's results, so that none is left from another command."""
     from verifier.sweep import export
 
@@ -166,9 +148,8 @@ def _write(out: Path, ledger: "Ledger", run: Sweeping, savable: Swept | None) ->
         run.note(f"The same command carries on from the ledger in {out}.")
         return
     files.write(table, export.csv(ledger, run))
-    if savable:
-        savable.save(certificate)
-    run.note(f"Wrote {table}" + (f" and {certificate}." if savable else "."))
+    result.save(certificate)
+    run.note(f"Wrote {table} and {certificate}.")
 
 
 def nightly(

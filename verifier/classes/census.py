@@ -5,7 +5,7 @@ way it is a *choice*: a sorted tuple of items that a group permutes. A choice is
 none of its images is lexicographically less. docs/trust/census.md has the proofs.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import pairwise, product
@@ -18,13 +18,14 @@ from numpy.typing import NDArray
 
 from verifier.kernel.errors import BadInput, require
 from verifier.kernel.fields import Ints
+from verifier.kernel.run import Cut, Span
 
 Choice = tuple[int, ...]
 
 MAX_POINTS, MAX_HYPOTHESES, MAX_LABELS = 64, 128, 36
 MAX_ACTION = 50_000_000  # items × group elements
 MAX_CLASSES = 100_000_000  # of one shape, as estimated beforehand
-SHARD = 250  # classes, roughly. Certificates and ledgers depend on it
+SHARD = 250  # classes, roughly
 _SAMPLES = 4  # drawn for each shard, to even out their sizes
 _CHUNK = 1 << 18  # images compared at once
 
@@ -186,17 +187,50 @@ def _leading(rows: Ints) -> Ints:
     return np.asarray(rows[np.arange(len(rows)), (rows != 0).argmax(axis=1)])
 
 
-def shards(shape: Shape) -> list[Shard]:
-    """Consecutive ranges that cover a shape. Any cuts are sound; random classes make them even."""
+def _inner_cuts(shape: Shape, size: int, samples: int) -> list[Choice]:
+    """Where to split a shape into shards of about `size` classes, judging by random classes."""
     seen, rng = view(shape), Random(0)
-    count, samples = seen.labelled // seen.order // SHARD + 1, []
-    for _ in range(_SAMPLES * count * (count > 1)):
+    count = seen.labelled // seen.order // size + 1
+    choices = []
+    for _ in range(samples * count if count > 1 else 0):
         left = list(range(seen.items))
         draw = left.pop if seen.by_words else left.__getitem__
         drawn = [draw(int(rng.random() * len(left))) for _ in range(seen.size)]
-        samples.append(space(shape).canonical(np.array(drawn)))
-    cuts = sorted({(0,) * seen.size, *sorted(samples)[_SAMPLES::_SAMPLES]})
-    return [Shard(shape, *ends) for ends in pairwise([*cuts, ()])] if seen.labelled else []
+        choices.append(space(shape).canonical(np.array(drawn)))
+    return sorted(set(sorted(choices)[samples::samples]) - {(0,) * seen.size})
+
+
+def extent(shapes: Sequence[Shape]) -> Span:
+    """A sweep over shapes of 1 hypothesis more each. A place in it is (hypotheses, *choice)."""
+    if not shapes:
+        return Span((), ())
+    return Span((shapes[0].hypotheses,), (shapes[-1].hypotheses + 1,))
+
+
+def cuts(shapes: Sequence[Shape], size: int = 0, samples: int = 0) -> list[Cut]:
+    """Places at which to split that sweep. Any are sound, if each shape begins at one."""
+    found: list[Cut] = []
+    for shape in shapes:
+        inner = _inner_cuts(shape, size or SHARD, samples or _SAMPLES)
+        found += [(shape.hypotheses, *choice) for choice in [(), *inner]]
+    return found[1:]
+
+
+def shard(shapes: Sequence[Shape], span: Span) -> Shard:
+    """The classes in a span of that sweep."""
+    hypotheses, *start = span.start
+    shape = shapes[hypotheses - shapes[0].hypotheses]
+    size = view(shape).size
+    to_the_end = span.stop == (hypotheses + 1,)
+    within = span.stop[0] == hypotheses and len(span.stop) == 1 + size
+    require(len(start) in (0, size) and (to_the_end or within), "a shard is not of one shape")
+    return Shard(shape, tuple(start or [0] * size), span.stop[1:])
+
+
+def shards(shape: Shape) -> list[Shard]:
+    """Consecutive ranges that cover a shape."""
+    first, last = extent([shape])
+    return [shard([shape], Span(*ends)) for ends in pairwise([first, *cuts([shape]), last])]
 
 
 def tables(shard: Shard) -> tuple[Ints, int]:

@@ -25,6 +25,7 @@ def run(name: str, options: argparse.Namespace) -> int:
             text = f"INVALID: {outcome}"
         else:
             entries.append({"path": str(path), "valid": True, **outcome.fields()})
+            entries[-1]["trusted_search"] = outcome.run.trusted_search
             text = (
                 f"valid\n\n{shown(outcome)}"
                 if alone

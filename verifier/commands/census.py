@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from verifier.classes import census as kernel
-from verifier.classes.census import Shape, Shard
+from verifier.classes.census import Shape
 from verifier.classes.conjecture import Conjecture
 from verifier.classes.constructions import CLASS
 from verifier.classes.table import Table
@@ -20,7 +20,7 @@ from verifier.kernel.claim import TEXT, Param, claim, some_of, whole
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints, Json
-from verifier.kernel.run import Run
+from verifier.kernel.run import Run, Span
 
 MAX_LISTED = 2_000_000  # classes that a claim holds in memory
 POINTS, HYPOTHESES = whole(1, kernel.MAX_POINTS), whole(1, kernel.MAX_HYPOTHESES)
@@ -38,10 +38,10 @@ def classes(
 
 
 def _part(
-    survey: Survey, last: Callable[[Row], bool] | None, run: Run, shard: Shard
+    survey: Survey, last: Callable[[Row], bool] | None, shapes: list[Shape], run: Run, span: Span
 ) -> dict[str, Json]:
     """The values on a shard's classes, up to the first on which `last` is true."""
-    tables, labelled = kernel.tables(shard)
+    tables, labelled = kernel.tables(kernel.shard(shapes, span))
     rows = []
     for row in survey.rows(run, tables):
         rows.append(row)
@@ -55,19 +55,16 @@ def _part(
 
 
 def _sweep(
-    run: Run, name: str, shapes: list[Shape], work: Callable[[Run, Shard], dict[str, Json]]
+    run: Run, name: str, shapes: list[Shape], work: Callable[..., dict[str, Json]]
 ) -> Iterator[tuple[str, Row]]:
     """Each class as words, with its values. A shape ends only once it is proved complete."""
-    shards = [shard for some in run.map("shards", kernel.shards, shapes) for shard in some]
-    labelled = Counter[Shape]()
-    for at, part in enumerate(run.cases(name, work, shards)):
-        shape, _, stop = shards[at]
+    labelled, cuts = Counter[Shape](), partial(kernel.cuts, shapes)
+    for span, part in run.cases(name, partial(work, shapes), kernel.extent(shapes), cuts):
+        shape, _, stop = kernel.shard(shapes, span)
         labelled[shape] += part["labelled"]
         if not stop:
             kernel.require_complete(shape, labelled[shape])
         yield from zip(part["tables"], map(tuple, part["rows"]), strict=True)
-    for shape in shapes:
-        kernel.require_complete(shape, labelled[shape])
 
 
 def _rank(row: Row) -> list[tuple[int, Any]]:

@@ -110,6 +110,7 @@ def _shatter(
             ):
                 search = Search(codes, kind, wanted)
                 found = next(filter(None, run.map("search", search.find, search.windows())), None)
+                run.trusted_search |= found is None
                 for other in kinds:
                     if found and (binary or other == kind):
                         answers[other] &= at_least(wanted, found.checked(codes, other))
@@ -241,5 +242,5 @@ def pseudocube(
         if run.asserts(statement + cap, answer.truth):
             words = answer.lower_witness.tolist()
             run.report(size=len(words), table=words)
-    if run.statements[0][1] is None:
+    if run.statements[0].truth is None:
         run.report(size=Interval())

@@ -1,27 +1,31 @@
 """`verify search` and `verify score`: the errors of learners on a user's own class."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
-from math import ceil
 from typing import Any
 
 from verifier.classes.constructions import CLASS
 from verifier.classes.regularizer import REGULARIZER, Regularizer
 from verifier.classes.table import Table
+from verifier.kernel.bounds import Bounds, Inequality
 from verifier.kernel.claim import Param, claim, fraction, one_of, some_of
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
 from verifier.kernel.question import Answer, at_least, at_most
 from verifier.kernel.run import Run
 from verifier.learners.families import FAMILIES, Scored, score_regularizer
-from verifier.learners.least_error import ROUNDS, LeastError
+from verifier.learners.least_error import LeastError
 from verifier.learners.models import MODEL, Model
 from verifier.learners.tasks import MAX_MISTAKES, PastLimit, Tasks, refuse_above
 
 _CLASS = Param("class_", CLASS, "the class", required=True, positional=True)
 # Every family lies between the first two, and the rest come by rising cost.
 _ORDER = ("any", "hard", "consistent", "local", "proper", "weighted", "weighted_fixed")
+_INCLUSIONS = [
+    Inequality(name, within, shares_witnesses=True)
+    for name, family in FAMILIES.items()
+    for within in family.includes
+]
 
 
 def _tasks(table: Table, model: Model, families: Iterable[str]) -> dict[str, Tasks]:
@@ -40,34 +44,28 @@ def _tasks(table: Table, model: Model, families: Iterable[str]) -> dict[str, Tas
     return tasks
 
 
-def _narrow(
-    run: Run, tasks: dict[str, Tasks], below: Number | None = None, readable: bool = False
-) -> dict[str, Answer]:
-    """Ask for every family in rounds of rising effort, and pass each bound on to its neighbours."""
-    names = [name for name in _ORDER if name in tasks]
-    found = dict.fromkeys(tasks, at_least(0))
-    for effort in range(ROUNDS):
-        for name in names:
-            if found[name].exact or (below is not None and found[name].at_least(below) is not None):
-                continue
-            question = LeastError(tasks[name], FAMILIES[name], effort, below, readable)
-            new = found[name] = run.ask(question, found[name])
-            for other in names:
-                if name in FAMILIES[other].includes:
-                    found[other] &= replace(new, lower=None, lower_witness=None)
-                elif other in FAMILIES[name].includes and new.lower:
-                    whole = new.lower  # every error is a whole number of units
-                    if tasks[other] is not tasks[name]:
-                        whole = tasks[other].error(ceil(new.lower / tasks[other].unit))
-                    found[other] &= at_least(whole, new.lower_witness)
-    return found
+def between_families(known: Mapping[str, Answer]) -> Bounds:
+    """Bounds on the families' least errors. A larger family errs no more than one within it."""
+    return Bounds(known, _INCLUSIONS)
+
+
+def narrow(run: Run, tasks: dict[str, Tasks], bounds: Bounds, **hints: Any) -> None:
+    """Ask for the least error of each family on its tasks."""
+    for name, own in tasks.items():
+        bounds.counts_in(name, own.unit)
+        bounds.learn(name, at_least(0))
+    questions = {name: LeastError(tasks[name], FAMILIES[name]) for name in _ORDER if name in tasks}
+    run.settle(questions, bounds, **hints)
 
 
 def least_errors(
-    run: Run, table: Table, model: Model, families: Iterable[str]
+    run: Run, table: Table, model: Model, families: Iterable[str], bounds: Bounds | None = None
 ) -> dict[str, Answer]:
     """Each family's least error, such as `least_errors(run, table, Model(n=2), ["hard"])`."""
-    return _narrow(run, run.compute("tasks", _tasks, table, model, families))
+    bounds = bounds or between_families({})
+    tasks = run.compute("tasks", _tasks, table, model, families)
+    narrow(run, tasks, bounds)
+    return {name: bounds[name] for name in tasks}
 
 
 def _gaps(found: dict[str, Answer]) -> Iterator[str]:
@@ -107,19 +105,21 @@ def search(
     model, names = Model(**given), family or tuple(FAMILIES)
     if below is not None and len(names) != 1:
         raise BadInput("--below needs exactly one family: name it with --family")
+    run.resolve(family=names)
     run.report(**dict.fromkeys(names, at_least(0)))
     run.note(f"Model: {model}.")
     # The families with the fewest samples come first, so that a refusal can name those that fit.
     by_size = ("hard", "local", "weighted_fixed") * (model.m is not None) + _ORDER
     tasks = run.compute("tasks", _tasks, class_, model, sorted(names, key=by_size.index))
-    found = _narrow(run, tasks, below, readable=True)
-    found = {name: found[name] for name in names}
+    bounds = between_families({})
+    narrow(run, tasks, bounds, below=below, readable=True)
+    found = {name: bounds[name] for name in names}
     run.report(**found)
     run.show(found=found, tasks=tasks)
     if below is not None:
         none = found[names[0]].at_least(below)
         statement = f"some learner of the family {names[0]} has an error below {below}"
-        run.asserts(statement, None if none is None else not none)
+        run.asserts(statement, None if none is None else not none, id="below")
     for gap in _gaps(found):
         run.note(gap)
 

@@ -7,12 +7,13 @@ from typing import Any
 
 from verifier.classes.table import Table
 from verifier.commands.dimensions import ORDERED, measure
-from verifier.commands.search import least_errors
+from verifier.commands.search import between_families, least_errors
 from verifier.exhaustive import small_contours, small_learners
 from verifier.kernel.claim import FLAG, Param
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval, Number, parse
 from verifier.kernel.fields import Ints
+from verifier.kernel.question import Answer
 from verifier.kernel.run import Run
 from verifier.learners import models
 from verifier.learners.families import FAMILIES
@@ -22,6 +23,9 @@ from verifier.quantities import shattering
 Cell = int | str | None  # an integer, "p/q", "lower..upper", or undefined
 Row = tuple[Cell, ...]
 
+# A short exhaustion comes first, then evidence, and last an exhaustion with no limit. So how short
+# the first one is cannot decide whether a certificate is valid.
+_ENDLESS = 1 << 62
 _CONTOURS = ("fallback_core", *ORDERED)
 NAMES = ("points", "hypotheses", *shattering.KINDS, *_CONTOURS, *FAMILIES)
 _HELP = {
@@ -76,7 +80,8 @@ class Survey:
         (count, hypotheses, points), model = tables.shape, self.model
         families = [name for name in self.names if name in FAMILIES]
         known = {"points": [points] * count, "hypotheses": [hypotheses] * count}
-        known |= self._exhausted(tables, families) if count and not self.proofs else {}
+        if count and not self.proofs:
+            known |= self._exhausted(run, tables, families)
         undefined = families if model and model.distinct and (model.n or 0) > points else []
         if model and model.m is not None:  # the only pairs that no isomorphism changes
             uniform = (Fraction(1, points),) * points
@@ -86,20 +91,42 @@ class Survey:
                 n: column[at] for n, column in known.items() if column[at] >= 0
             }
             cells |= dict.fromkeys(undefined)
-            if model and (left := [name for name in families if name not in cells]):
-                answers = least_errors(run, Table.of(codes), model, left)
-                cells |= {name: _encoded(answers[name]) for name in left}
+            if model and any(name not in cells for name in families):
+                cells |= self._errors(run, codes, model, families, cells)
             yield tuple([cells[n] if n in cells else self._dim(run, codes, n) for n in self.names])
 
-    def _exhausted(self, tables: Ints, families: list[str]) -> dict[str, list[int]]:
+    def _errors(
+        self, run: Run, codes: Ints, model: Model, families: list[str], cells: dict[str, Cell]
+    ) -> dict[str, Cell]:
+        """The least errors, of which `cells` has those that a short exhaustion has settled."""
+        known = {name: cell for name in families if isinstance(cell := cells.get(name), int)}
+        bounds = between_families({name: Answer(cell, cell) for name, cell in known.items()})
+        least_errors(run, Table.of(codes), model, [f for f in families if f not in known], bounds)
+        if not self.proofs and model.n and not all(bounds[name].exact for name in families):
+            errors = small_learners.settled(
+                codes[None], model.n, model.distinct, families, _ENDLESS
+            )
+            for name, (error,) in errors.items():
+                if error >= 0:
+                    bounds.learn(name, Answer(int(error), int(error)))
+        return {name: _encoded(bounds[name]) for name in families}
+
+    def _exhausted(self, run: Run, tables: Ints, families: list[str]) -> dict[str, list[int]]:
         """What exhaustion settles on all the tables at once, with −1 for the rest."""
         found = {k: small_contours.settled(tables, k) for k in self.names if k in _CONTOURS}
         model = self.model
         if model and model.n and not (model.distinct and model.n > tables.shape[2]):
             found |= small_learners.settled(tables, model.n, model.distinct, families)
+        run.trusted_search |= bool(found)
         return {name: column.tolist() for name, column in found.items()}
 
     def _dim(self, run: Run, codes: Ints, kind: str) -> Cell:
         if kind in shattering.KINDS and not self.proofs:
+            run.trusted_search = True
             return shattering.dimension(codes, kind)
-        return _encoded(measure(run, Table.of(codes), kind))
+        answer = measure(run, Table.of(codes), kind)
+        if answer and not answer.exact and not self.proofs:
+            (value,) = small_contours.settled(codes[None], kind, _ENDLESS).tolist()
+            if value >= 0:
+                return int(value)
+        return _encoded(answer)

@@ -1,31 +1,33 @@
 """From a claim to its verdict. The only place that knows of time limits, processes and export."""
 
-import json
 import pickle
 import signal
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import count, pairwise
 from math import inf
 from pathlib import Path
 from time import monotonic
 from typing import Any
 from zlib import crc32
 
-from verifier import files, provers, registry
+from verifier import files, provers
 from verifier.driver.pool import Pool, Send
 from verifier.driver.progress import Progress
+from verifier.driver.spool import Spool
+from verifier.kernel.bounds import Bounds
 from verifier.kernel.certificate import dumps
 from verifier.kernel.claim import Claim
 from verifier.kernel.errors import BadInput, Fault, Invalid
-from verifier.kernel.question import Answer, Evidence, Question
-from verifier.kernel.run import Part, Run, Shard
+from verifier.kernel.packed import Packed, pack
+from verifier.kernel.question import Entry, Question
+from verifier.kernel.run import Cut, Part, Run, Shard, Span
 from verifier.render.numbers import number
 
 _WORTH_A_POOL = 0.25  # seconds of shards in this process before the other cores join in
-MAX_KEPT = 1 << 24  # bytes of compressed evidence that a sweep holds for its certificate
 
 
 @dataclass(frozen=True)
@@ -77,18 +79,21 @@ class Proving(Run):
     ) -> None:
         super().__init__(claim, arguments)
         self.options = options
-        self.stopped: str | None = None  # why it ended early
         self.exported: list[Path] = []
-        self._kept = 0
+        self.has_question = True  # unless time ran out while it was being read
+        self._filed: dict[tuple[str, str], list[Entry]] = {}
+        self._exporting: dict[str, dict[str, int]] = {}
+        self._spool = Spool()
         self._deadline = inf if options.timeout is None else began + options.timeout
         self._in_workers = options.supervised or options.timeout is not None
         self._progress = Progress(options.supervised)
         self._pool = Pool(options.jobs, self._tick)
 
     def close(self) -> None:
+        self.evidence = self.entries()
         self._pool.close()
         self._progress.clear()
-        del self._pool, self._progress  # what is left can be pickled
+        del self._pool, self._progress, self._spool  # what is left can be pickled
 
     def _tick(self) -> None:
         if self.stopped or monotonic() > self._deadline:
@@ -104,38 +109,70 @@ class Proving(Run):
             reason = next(why for kind, why in _STOPS.items() if isinstance(cause, kind))
             self.stopped = self.stopped or reason
 
-    def _answer(self, key: str, question: Question, known: Answer) -> Answer:
-        pieces: list[Evidence] = []
-        best = [-1, -1]  # the pieces behind the lower and the upper bound
+    def entries(self) -> list[Entry]:
+        return [entry for entries in self._filed.values() for entry in entries]
 
-        def receive(message: tuple[Any, Any]) -> None:
-            nonlocal known, best
-            first, second = message
-            if isinstance(first, str):
-                path = Path(self.options.export or "", f"{key.replace('#', '-')}.{first}")
-                files.write(path, second)
-                self.exported.append(path)
+    def settle(self, questions: Mapping[str, Question], bounds: Bounds, **hints: Any) -> None:
+        for key, question in questions.items():  # as the checker will, if it was asked before
+            for entry in self._filed.get((question.name, question.about), []):
+                bounds.learn(key, question.check(entry.evidence))
+        waiting = list(questions)
+        for round in count():
+            waiting = [
+                key
+                for key in waiting
+                if not bounds[key].exact and self._turn(key, questions[key], bounds, hints, round)
+            ]
+            if not waiting:
                 return
-            if not self._in_workers and not (known & second).exact:
-                # The prover runs on in this process, and may write over what has been checked.
-                first, second = pickle.loads(pickle.dumps(message))
-            pieces.append(first)
-            better = zip(second.improves(known), best, strict=True)
-            # In one step, so that Ctrl-C cannot part the bounds from their evidence.
-            known, best = known & second, [len(pieces) - 1 if b else old for b, old in better]
-            self._progress.step(f"{key}: {number(known.value)}")
+
+    def _turn(
+        self, key: str, question: Question, bounds: Bounds, hints: Mapping[str, Any], round: int
+    ) -> bool:
+        """Give a question's prover one round. Says whether it wants another."""
+        again = False
+
+        def receive(message: tuple[str, Any]) -> None:
+            nonlocal again
+            kind, content = message
+            if kind == "again":
+                again = True
+            elif kind == "file":
+                path = Path(self.options.export or "", f"{self._stem(question)}.{content[0]}")
+                files.write(path, content[1])
+                self.exported.append(path)
+            else:
+                if not self._in_workers and not (bounds[key] & content[1]).exact:
+                    # The prover runs on in this process, and may write over what has been checked.
+                    content = pickle.loads(pickle.dumps(content))
+                evidence, proved = content
+                # The evidence comes first, so that Ctrl-C cannot leave a bound without it.
+                self._file(question.entry(proved, evidence))
+                bounds.learn(key, proved)
+                self._progress.step(f"{key}: {number(bounds[key].value)}")
 
         self._progress.step(key)
-        job = question, known, self.options.method, self.options.export is not None
+        job = provers.Job(self.options.method, bounds[key], hints=hints, round=round)
+        task = question, job, self.options.export is not None
         with self._stoppable():
             self._tick()
             if self._in_workers:
-                self._pool.call(_settle, job, receive)
+                self._pool.call(_attempt, task, receive)
             else:
-                _settle(job, receive)
-        if pieces:
-            self.evidence[key] = [piece for i, piece in enumerate(pieces) if i in best]
-        return known
+                _attempt(task, receive)
+        return again and not self.stopped
+
+    def _file(self, entry: Entry) -> None:
+        """Keep a new entry, and those of its question's earlier ones that it does not imply."""
+        file = entry.question, entry.about
+        kept = [old for old in self._filed.get(file, []) if not entry.proves.within(old.proves)]
+        self._filed[file] = [*kept, entry]
+
+    def _stem(self, question: Question) -> str:
+        """The start of the names of a question's exported files, which no other question has."""
+        abouts = self._exporting.setdefault(question.name, {})
+        place = abouts.setdefault(question.about, len(abouts) + 1)
+        return question.name if place == 1 else f"{question.name}-{place}"
 
     def _parts(
         self, key: str, work: Callable[[Shard], Part], shards: Sequence[Shard]
@@ -153,39 +190,44 @@ class Proving(Run):
                 yield part
 
     def _cases(
-        self, key: str, work: Callable[[Run, Shard], Part], shards: Sequence[Shard]
-    ) -> Iterator[Part]:
-        task = partial(_prove_shard, self.claim.id, self.options, key, work)
-        for part, evidence, exported in self._outcomes(key, task, shards):
+        self,
+        name: str,
+        work: Callable[[Run, Span], Part],
+        whole: Span,
+        cuts: Callable[[], Sequence[Cut]],
+    ) -> Iterator[tuple[Span, Part]]:
+        task = partial(_prove_span, self.claim, self.options, name, work)
+        for span, (part, evidence, exported) in self._outcomes(name, task, whole, cuts):
             self.exported += map(Path, exported)
-            self._kept += len(evidence["zlib"]) if evidence else MAX_KEPT + 1
-            if self._kept > MAX_KEPT:
-                self.has_all_evidence = False
-                self.evidence.clear()
-            else:
-                self.evidence.setdefault(key, []).append(evidence)
-            yield part
+            kept = evidence and self._spool.keep(evidence)
+            self.sweeps.setdefault(name, []).append({"stop": span.stop, "evidence": kept})
+            yield span, part
 
     def _outcomes(
-        self, key: str, task: Callable[[Shard], Any], shards: Sequence[Shard]
-    ) -> Iterator[Any]:
-        """Where a run with a ledger steps in."""
-        return self._parts(key, task, shards)
+        self, name: str, task: Callable[[Span], Any], rest: Span, cuts: Callable[[], Sequence[Cut]]
+    ) -> Iterator[tuple[Span, Any]]:
+        """`task` on spans that make up the `rest` of a sweep. A run with a ledger steps in here."""
+        if rest.start == rest.stop:
+            return
+        inner = [cut for cut in self.compute("planning", cuts) if rest.start < cut]
+        spans = [Span(*ends) for ends in pairwise([rest.start, *inner, rest.stop])]
+        yield from zip(spans, self._parts(name, task, spans), strict=False)
 
 
-def _prove_shard(
-    claim: str, options: Options, key: str, work: Callable[[Run, Shard], Part], shard: Shard
-) -> tuple[Part, Any, list[str]]:
-    """A shard's result, its evidence as a certificate holds it, and the files that it exported."""
-    folder = options.export and Path(options.export, f"{key}-{crc32(repr(shard).encode()):08x}")
-    run = Proving(registry.get(claim), {}, Options(options.method, export=folder, jobs=1), 0)
+def _prove_span(
+    claim: Claim, options: Options, name: str, work: Callable[[Run, Span], Part], span: Span
+) -> tuple[Part, Packed | None, list[str]]:
+    """A span's result, its evidence if it has any, and the files that it exported."""
+    folder = options.export and Path(options.export, f"{name}-{crc32(repr(span).encode()):08x}")
+    run = Proving(claim, {}, Options(options.method, export=folder, jobs=1), 0)
     try:
-        part = work(run, shard)
+        part = work(run, span)
     finally:
         if run.stopped:  # this stops the sweep, and must not pass for an undecided case
             raise next(kind for kind, why in _STOPS.items() if why == run.stopped)
-    packed = json.loads(dumps(dumps(run.evidence).encode()))
-    return part, packed, list(map(str, run.exported))
+    entries = [entry._asdict() for entry in run.entries()]
+    evidence = pack(dumps(entries).encode()) if entries else None
+    return part, evidence, list(map(str, run.exported))
 
 
 def spread(pool: Pool, work: Callable[[Shard], Part], shards: Sequence[Shard]) -> Iterator[Part]:
@@ -198,17 +240,20 @@ def spread(pool: Pool, work: Callable[[Shard], Part], shards: Sequence[Shard]) -
         yield work(shard)
 
 
-def _settle(task: tuple[Question, Answer, str, bool], send: Send) -> None:
+def _attempt(task: tuple[Question, provers.Job, bool], send: Send) -> None:
     """Prove and check side by side, and send on each piece that improves a bound."""
-    question, known, method, exporting = task
-    job = provers.Job(method, known, (lambda *file: send(file)) if exporting else None)
+    question, job, exporting = task
+    if exporting:
+        job.export = lambda *file: send(("file", file))
     for evidence in provers.attempts(question, job):
         proved = question.check(evidence)
         if any(proved.improves(job.answer)):
             job.answer &= proved
-            send((evidence, proved))
+            send(("evidence", (evidence, proved)))
         if job.answer.exact:
             return
+    if job.again:
+        send(("again", None))
 
 
 def prove(

@@ -1,14 +1,14 @@
 """A run that outlives its workers, uses a cluster if it has one, and resumes from a ledger."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
-from itertools import takewhile
 from typing import Any, Protocol
 
 from verifier.driver import Options, Proving
 from verifier.driver.pool import WorkerDied
-from verifier.kernel import certificate
+from verifier.kernel import certificate, fields
 from verifier.kernel.claim import Claim
-from verifier.kernel.run import Part, Shard
+from verifier.kernel.run import Cut, Part, Shard, Span
 
 _DEATHS = 3  # in a row, with no shard finished in between
 
@@ -21,7 +21,7 @@ class Ledger(Protocol):
 
 def sweep_name(run: Proving) -> str:
     """What a run's shards are filed under: all that their outcomes depend on."""
-    params = certificate.contents(run)["params"]
+    params = certificate.question(run)[0]
     return certificate.dumps([run.claim.id, params, run.options.method])
 
 
@@ -71,24 +71,27 @@ class Sweeping(Proving):
                     raise
 
     def _outcomes(
-        self, key: str, task: Callable[[Shard], Any], shards: Sequence[Shard]
-    ) -> Iterator[Any]:
+        self, name: str, task: Callable[[Span], Any], rest: Span, cuts: Callable[[], Sequence[Cut]]
+    ) -> Iterator[tuple[Span, Any]]:
         if (ledger := self._ledger) is None:
-            yield from self._parts(key, task, shards)
+            yield from super()._outcomes(name, task, rest, cuts)
             return
-        sweep, done = sweep_name(self), 0
-        names = [f"{key} {at} {shard!r}" for at, shard in enumerate(shards)]
-        # Shards are delivered in order, so those on record are the first so many.
-        for outcome in takewhile(bool, (ledger.get(sweep, name) for name in names)):
-            part = outcome[0]
-            self.resumed_cases += (
-                len(part["rows"]) if isinstance(part, dict) and "rows" in part else 1
-            )
-            self.recorded.append(names[done])
-            done += 1
-            yield outcome
-        for name, outcome in zip(names[done:], self._parts(key, task, shards[done:]), strict=False):
+        # A shard is on record under its start, with its stop. So any earlier plan is resumed.
+        sweep, start = sweep_name(self), rest.start
+        while start != rest.stop and (found := ledger.get(sweep, key := _key(name, start))):
+            part, evidence, stop = found
+            has_rows = isinstance(part, dict) and "rows" in part
+            self.resumed_cases += len(part["rows"]) if has_rows else 1
+            self.recorded.append(key)
+            yield Span(start, tuple(stop)), (part, evidence and fields.packed(evidence), [])
+            start = tuple(stop)
+        for span, outcome in super()._outcomes(name, task, Span(start, rest.stop), cuts):
             part, evidence, _ = outcome
-            ledger.put(sweep, name, [part, evidence if self.has_all_evidence else None, []])
-            self.recorded.append(name)
-            yield outcome
+            key = _key(name, span.start)
+            ledger.put(sweep, key, [part, evidence and certificate.plain(evidence), span.stop])
+            self.recorded.append(key)
+            yield span, outcome
+
+
+def _key(name: str, start: Cut) -> str:
+    return f"{name} {json.dumps(start)}"

@@ -16,7 +16,7 @@ EFFORT = 20_000  # branches on one question, before it is left to the provers
 _work = 0  # of this process: many small shards also pay for compiling
 
 
-def settled(tables: Ints, kind: str) -> Ints:
+def settled(tables: Ints, kind: str, effort: int = 0) -> Ints:
     """`fallback_core`, `d_od` or `d_sod` of each table, or −1 where this does not settle it."""
     global _work
     count, hypotheses, points = tables.shape
@@ -31,7 +31,7 @@ def settled(tables: Ints, kind: str) -> Ints:
     if kind == "fallback_core":
         loop = jit.fastest(_least_hitting_set, _work)
         pairs = spaces[:, np.tri(hypotheses, k=-1, dtype=bool)]
-        return np.array([loop(sets.copy(), hypotheses, EFFORT) for sets in pairs])
+        return np.array([loop(sets.copy(), hypotheses, effort or EFFORT) for sets in pairs])
     values, going = np.zeros(count, dtype=np.int64), np.arange(count)
     for size in range(1, min(points + 1, hypotheses.bit_length())):
         # [class, h, set of points, pattern]: those that disagree with h in just that pattern
@@ -45,7 +45,7 @@ def settled(tables: Ints, kind: str) -> Ints:
         else:
             search = jit.fastest(_unavoidable, _work)
             pairs = zip(cells, spaces[going], strict=True)
-            reached = np.array([search(*pair, EFFORT) for pair in pairs], dtype=np.int64)
+            reached = np.array([search(*pair, effort or EFFORT) for pair in pairs], dtype=np.int64)
         values[going[reached == -1]] = -1
         values[going := going[reached == 1]] = size
     return values

@@ -27,7 +27,9 @@ _INCLUDES = np.array([[g in (f, *FAMILIES[f].includes) for g in _NAMES] for f in
 _work = 0  # of this process: many small shards also pay for compiling
 
 
-def settled(tables: Ints, n: int, distinct: bool, families: Collection[str]) -> dict[str, Ints]:
+def settled(
+    tables: Ints, n: int, distinct: bool, families: Collection[str], effort: int = 0
+) -> dict[str, Ints]:
     """Each family's least error on each table, or −1 where this search does not settle it."""
     global _work
     count, hypotheses, points = tables.shape
@@ -45,7 +47,9 @@ def settled(tables: Ints, n: int, distinct: bool, families: Collection[str]) -> 
         order = np.array([at for at, name in enumerate(SEARCHED) if name in wanted])
         _work += 40 * count * size * hypotheses * len(order)
         data = members.reshape(count, -1), tasks.table.cells.copy(), tasks.mistakes == 0, queries
-        jit.fastest(_narrow, _work)(*data, group, order, _TRAITS, _INCLUDES, EFFORT, bounds)
+        jit.fastest(_narrow, _work)(
+            *data, group, order, _TRAITS, _INCLUDES, effort or EFFORT, bounds
+        )
     exact = np.where(bounds[..., 0] == bounds[..., 1], bounds[..., 0], -1)
     return {name: exact[:, _NAMES.index(name)] for name in families}
 

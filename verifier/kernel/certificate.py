@@ -1,45 +1,73 @@
-"""The certificate format: one JSON object, with exact numbers only."""
+"""The certificate format: one JSON object, with exact numbers only. See docs/certificates.md."""
 
 import json
-import zlib
 from base64 import b64encode
+from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
 import numpy as np
 
+from verifier.kernel import fields
 from verifier.kernel.errors import Invalid, require
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Json
+from verifier.kernel.packed import InFile, Packed, pack
 from verifier.kernel.question import rejecting
 from verifier.kernel.run import Run
 
-FORMAT = 1
+FORMAT = 2
 MAX_BYTES = 1 << 28
-FIELDS = ("format", "claim", "params", "verdict", "values", "inputs", "evidence")
+MAX_UNPACKED = 1 << 31  # bytes of JSON in one compressed field
+FIELDS = {
+    "format": int,
+    "claim": str,
+    "params": dict,
+    "verdict": str,
+    "stopped": bool,
+    "values": dict,
+    "statements": list,
+    "inputs": dict,
+    "evidence": list,
+    "sweeps": dict,
+}
+BESIDE = ".evidence"  # added to a certificate's name, for the file that holds its long evidence
+
+
+def question(run: Run) -> tuple[dict[str, Any], dict[str, Any]]:
+    """What a run was asked: its plain parameters, and its inputs."""
+    given = [(p, run.arguments[p.name]) for p in run.claim.params]
+    dumped = {p.key: p.kind.dump(value) for p, value in given if value is not None}
+    params = {key: value for key, value in dumped.items() if not isinstance(value, dict)}
+    inputs = {key: value for key, value in dumped.items() if isinstance(value, dict)}
+    return params, inputs
 
 
 def contents(run: Run) -> dict[str, Any]:
     """The fields of a run's certificate, for `dumps` to write."""
-    given = [(p, run.arguments[p.name]) for p in run.claim.params]
-    dumped = {p.key: p.kind.dump(value) for p, value in given if value is not None}
+    params, inputs = question(run)
     return {
         "format": FORMAT,
         "claim": run.claim.id,
-        "params": {key: v for key, v in dumped.items() if not isinstance(v, dict)},
+        "params": params,
         "verdict": run.verdict,
+        "stopped": run.stopped is not None,
         "values": run.values,
-        "inputs": {key: v for key, v in dumped.items() if isinstance(v, dict)},
-        "evidence": run.evidence,
+        "statements": [{"id": s.id, "true": s.truth, "basis": s.basis} for s in run.statements],
+        "inputs": inputs,
+        "evidence": [entry._asdict() for entry in run.evidence],
+        "sweeps": run.sweeps,
     }
 
 
 def dumps(data: Any) -> str:
-    return json.dumps(data, default=_plain)
+    return json.dumps(data, default=plain)
 
 
-def _plain(value: Any) -> Json:
+def plain(value: Any) -> Json:
+    """What stands in JSON for a value that JSON lacks."""
     if isinstance(value, Fraction):
         return value.numerator if value.denominator == 1 else str(value)
     if isinstance(value, Interval):
@@ -47,37 +75,60 @@ def _plain(value: Any) -> Json:
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     if isinstance(value, bytes):
-        return {"bytes": len(value), "zlib": b64encode(zlib.compress(value)).decode()}
+        return plain(pack(value))
+    if isinstance(value, Packed):
+        return {"bytes": value.length, "zlib": b64encode(b"".join(value.compressed())).decode()}
     raise TypeError(f"a {type(value).__name__} has no place in a certificate")
 
 
 def load(path: Path) -> dict[str, Json]:
-    """A certificate's fields, as yet unchecked."""
+    """The fields of a certificate of any format, as yet unchecked."""
     with path.open("rb") as file:
         require(path.stat().st_size <= MAX_BYTES, f"the file is over {MAX_BYTES >> 20} MiB")
         text = file.read(MAX_BYTES)
     require(text.strip(), "the file is empty")
     with rejecting("the file is damaged, cut short or not JSON"):
-        data = loads(text)
+        data = loads(text, partial(_fetched, path.with_name(path.name + BESIDE)))
     require(isinstance(data, dict) and "format" in data, "the file is not a certificate")
-    require(dumps(data["format"]) == str(FORMAT), f"this version reads only format {FORMAT}")
-    require(set(data) == set(FIELDS), f"a certificate has exactly the fields {', '.join(FIELDS)}")
-    for name in ("params", "values", "inputs", "evidence"):
-        require(isinstance(data[name], dict), f"{name} must be an object")
     return dict(data)
 
 
-def loads(text: bytes) -> Json:
+def require_fields(stored: dict[str, Json], types: dict[str, type]) -> None:
+    require(set(stored) == set(types), f"a certificate has exactly the fields {', '.join(types)}")
+    for name, kind in types.items():
+        require(type(stored[name]) is kind, f"its field {name} has the wrong type")
+
+
+def loads(text: bytes, convert: Callable[[dict[str, Json]], Json] = dict) -> Json:
+    """Strict JSON. Each object goes through `convert`."""
+
+    def checked(pairs: list[tuple[str, Json]]) -> Json:
+        found = dict(pairs)
+        require(len(found) == len(pairs), "a key is repeated")  # readers disagree on which counts
+        return convert(found)
+
     return json.loads(
-        text, parse_float=_no_float, parse_constant=_no_float, object_pairs_hook=_object
+        text, parse_float=_no_float, parse_constant=_no_float, object_pairs_hook=checked
     )
+
+
+def unpacked(field: Json) -> Json:
+    """The JSON that a compressed field holds."""
+    packed = fields.packed(field)
+    require(packed.length <= MAX_UNPACKED, "a compressed field is too long")
+    return loads(b"".join(packed.pieces()))
 
 
 def _no_float(text: str) -> NoReturn:
     raise Invalid(f"{text[:40]} is a float")
 
 
-def _object(pairs: list[tuple[str, Json]]) -> dict[str, Json]:
-    found = dict(pairs)
-    require(len(found) == len(pairs), "a key is repeated")  # readers disagree on which one counts
-    return found
+def _fetched(beside: Path, found: dict[str, Json]) -> Json:
+    """An object of the main file, or what it stands for if it points into the file `beside`."""
+    if found.keys() != {"$beside"}:
+        return found
+    kind, *extent = fields.items(found["$beside"], 4)
+    length, at, size = (fields.integer(number, 0, 1 << 62) for number in extent)
+    require(kind in ("bytes", "json"), "the evidence beside it is of no known kind")
+    packed = InFile(length, beside, at, size)
+    return unpacked(packed) if kind == "json" else packed

@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 from typing import Any
 
@@ -24,6 +24,7 @@ class Kind:
     load: Callable[[Json], Any]
     dump: Callable[[Any], Json] = lambda value: value
     allowed: str = ""
+    choices: tuple[str, ...] = ()  # the names that it chooses among, if it is such a choice
 
 
 def _limited(name: str, load: Callable[[Json], Any], test: Callable[[Any], bool], say: str) -> Kind:
@@ -47,14 +48,16 @@ def fraction(test: Callable[[Number], bool] = lambda _: True, say: str = "a numb
 
 
 def one_of(*names: str) -> Kind:
-    return _limited("text", TEXT.load, names.__contains__, "one of " + ", ".join(names))
+    kind = _limited("text", TEXT.load, names.__contains__, "one of " + ", ".join(names))
+    return replace(kind, choices=names)
 
 
 def some_of(*names: str) -> Kind:
     def test(chosen: tuple[str, ...]) -> bool:
         return 0 < len(chosen) == len(set(chosen) & set(names))
 
-    return _limited("texts", fields.texts, test, "one or more of " + ", ".join(names))
+    kind = _limited("texts", fields.texts, test, "one or more of " + ", ".join(names))
+    return replace(kind, choices=names)
 
 
 def _flag(field: Json) -> bool:
@@ -76,6 +79,12 @@ class Param:
     default: Any = None
     required: bool = False
     positional: bool = False
+    before: Any = None  # its value in certificates older than it, if that is not the default
+
+    @property
+    def if_absent(self) -> Any:
+        """Its value in a certificate that does not state it."""
+        return self.default if self.before is None else self.before
 
     @property
     def key(self) -> str:

@@ -35,6 +35,12 @@ class Interval:
             return simplest(self.lower)
         return Interval(self.lower, self.upper)
 
+    def within(self, other: "Interval") -> bool:
+        """Whether these bounds imply the other's."""
+        above = other.lower is None or self.at_least(other.lower)
+        below = other.upper is None or self.at_most(other.upper)
+        return bool(above and below)
+
     def at_least(self, bound: Number) -> bool | None:
         """Whether the value is at least `bound`, or None if the bounds do not say."""
         if self.lower is not None and self.lower >= bound:

@@ -4,7 +4,6 @@ Each takes a field as a certificate holds it, or as a prover hands it over (an a
 a Fraction for "p/q", bytes for a compressed proof).
 """
 
-import zlib
 from base64 import b64decode
 from collections.abc import Iterator
 from fractions import Fraction
@@ -14,14 +13,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from verifier.kernel.errors import Invalid, require
-from verifier.kernel.exact import Number, parse
+from verifier.kernel.errors import require
+from verifier.kernel.exact import Interval, Number, parse
+from verifier.kernel.packed import InMemory, Packed, in_pieces
 
 Json = Any
 Ints = NDArray[np.int64]
-
-MAX_PROOF_BYTES = 1 << 32
-_CHUNK = 1 << 22
 
 
 def integer(field: Json, low: int | None = None, high: int | None = None) -> int:
@@ -36,6 +33,16 @@ def rational(field: Json) -> Number:
     if isinstance(field, Fraction):
         return field
     return parse(field) if isinstance(field, str) else integer(field)
+
+
+def is_interval(field: Json) -> bool:
+    return isinstance(field, dict) and field.keys() == {"lower", "upper"}
+
+
+def interval(field: Json) -> Interval:
+    require(is_interval(field), "expected a lower and an upper bound")
+    sides = field["lower"], field["upper"]
+    return Interval(*(None if side is None else rational(side) for side in sides))
 
 
 def items(field: Json, length: int | None = None) -> list[Json]:
@@ -90,21 +97,13 @@ def distinct(field: Json, count: int, length: int | None = None) -> Ints:
     return found
 
 
+def packed(field: Json) -> Packed:
+    if isinstance(field, Packed):
+        return field
+    require(isinstance(field, dict) and set(field) == {"zlib", "bytes"}, "expected a proof")
+    return InMemory(integer(field["bytes"], 0), b64decode(field["zlib"], validate=True))
+
+
 def chunks(field: Json) -> Iterator[bytes]:
     """A long proof, piece by piece, so that it is never in memory whole and uncompressed."""
-    if isinstance(field, bytes):
-        yield from (field[at : at + _CHUNK] for at in range(0, len(field), _CHUNK))
-        return
-    require(isinstance(field, dict) and set(field) == {"zlib", "bytes"}, "expected a proof")
-    left = integer(field["bytes"], 0, MAX_PROOF_BYTES)
-    packed, inflater = b64decode(field["zlib"], validate=True), zlib.decompressobj()
-    for at in range(0, len(packed), _CHUNK):
-        pending = packed[at : at + _CHUNK]
-        try:
-            while piece := inflater.decompress(pending, _CHUNK):
-                pending, left = inflater.unconsumed_tail, left - len(piece)
-                require(left >= 0, "a compressed proof is longer than it states")
-                yield piece
-        except zlib.error as error:
-            raise Invalid(f"a compressed proof is damaged: {error}") from None
-    require(inflater.eof and not left, "a compressed proof is cut short")
+    return in_pieces(field) if isinstance(field, bytes) else packed(field).pieces()

@@ -3,7 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from hashlib import sha256
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
 
 from verifier.kernel.errors import Invalid, require
 from verifier.kernel.exact import Interval, Number
@@ -70,6 +73,25 @@ def rejecting(place: str) -> Iterator[None]:
         raise Invalid(f"{place}: {error}") from error
 
 
+class Entry(NamedTuple):
+    """A piece of evidence, filed under the question that it answers."""
+
+    question: str
+    about: str
+    proves: Interval
+    evidence: Evidence
+
+
+def fingerprint(*arrays: Any) -> str:
+    """A short name for some arrays of integers. It only files evidence, and proves nothing."""
+    digest = sha256()
+    for array in arrays:
+        entries = np.ascontiguousarray(array, dtype="<i8")
+        digest.update(repr(entries.shape).encode())
+        digest.update(entries.data)
+    return digest.hexdigest()[:16]
+
+
 class Question:
     """Frozen data with one number as its answer, and the rules by which evidence bounds it.
 
@@ -79,6 +101,15 @@ class Question:
     """
 
     name: ClassVar[str]
+    searching: ClassVar[tuple[str, ...]] = ()  # the rules that believe a search with no proof
+
+    @property
+    def about(self) -> str:
+        """What tells this question from any other of its name that one claim may ask."""
+        return ""
+
+    def entry(self, proved: Answer, evidence: Evidence) -> Entry:
+        return Entry(self.name, self.about, Interval(proved.lower, proved.upper), evidence)
 
     def check(self, evidence: Evidence) -> Answer:
         """The bounds that `evidence` proves. Raises Invalid if it proves nothing."""
@@ -87,7 +118,7 @@ class Question:
             fields = dict(evidence)
             by = fields.pop("by", None)
             rule = getattr(self, f"by_{by}".replace("-", "_"), None)
-            if rule is None:
+            if rule is None or "_" in by:
                 raise Invalid(f"the rule {by!r} is unknown or revoked")
             answer: Answer = rule(**fields)
             return answer

@@ -5,18 +5,40 @@ evidence comes from: a prover, or a certificate.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
+from verifier.kernel.bounds import Bounds
 from verifier.kernel.claim import Claim
-from verifier.kernel.errors import Stopped
+from verifier.kernel.errors import Stopped, require
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Json
-from verifier.kernel.question import UNKNOWN, Answer, Question
+from verifier.kernel.question import UNKNOWN, Answer, Entry, Question
 
 Shard = TypeVar("Shard")
 Part = TypeVar("Part")
+Cut = tuple[int, ...]  # a place in a sweep; places are compared as in a dictionary
+
+
+class Span(NamedTuple):
+    """The cases of a sweep from `start` up to, but not including, `stop`."""
+
+    start: Cut
+    stop: Cut
+
+
+class Statement(NamedTuple):
+    """A finite statement. Its `id` names it in certificates, so that its `words` can improve."""
+
+    id: str
+    words: str
+    truth: bool | None
+    argument: str = ""  # the written argument that leads to it from checked premises, if any
+
+    @property
+    def basis(self) -> str:
+        return "argued" if self.argument else "checked"
 
 
 class Run(ABC):
@@ -26,12 +48,15 @@ class Run(ABC):
         self.claim = claim
         self.arguments = dict(arguments)
         self.values: dict[str, Any] = {}
-        self.statements: list[tuple[str, bool | None]] = []
+        self.statements: list[Statement] = []
         self.notes: list[str] = []
         self.witness: dict[str, Json] = {}
-        self.evidence: dict[str, Json] = {}
-        self.has_all_evidence = True  # a long sweep checks its evidence and then lets it go
-        self._keys: dict[str, int] = {}
+        self.qualifications: list[str] = []
+        self.unchecked = [claim.infinitary] if claim.infinitary else []
+        self.trusted_search = False  # set by whatever believes a search of `verifier.exhaustive`
+        self.stopped: str | None = None  # why it ended early
+        self.evidence: list[Entry] = []
+        self.sweeps: dict[str, list[Json]] = {}  # each finished shard's `stop` and `evidence`
         self._complete = False
 
     def evaluate(self) -> Self:
@@ -44,24 +69,28 @@ class Run(ABC):
 
     @property
     def verdict(self) -> str:
-        truths = [truth for _, truth in self.statements]
+        truths = [statement.truth for statement in self.statements]
         if False in truths:
             return "refuted"
         if not self._complete or None in truths:
             return "undecided"
         if truths:
             return "holds"
-        return (
-            "undecided" if any(isinstance(v, Interval) for v in self.values.values()) else "solved"
-        )
+        is_open = any(isinstance(value, Interval) for value in self.values.values())
+        return "undecided" if is_open else "solved"
 
-    def ask(self, question: Question, known: Answer = UNKNOWN) -> Answer:
+    def ask(self, question: Question, known: Answer = UNKNOWN, **hints: Any) -> Answer:
         """The bounds that checked evidence proves, together with those already `known`.
 
-        They need not meet: a prover may give up, and time may run out.
+        They need not meet: a prover may give up, and time may run out. Only provers read `hints`.
         """
-        key = self._key(question.name)
-        return known if known.exact else self._answer(key, question, known)
+        bounds = Bounds({question.name: known})
+        self.settle({question.name: question}, bounds, **hints)
+        return bounds[question.name]
+
+    @abstractmethod
+    def settle(self, questions: Mapping[str, Question], bounds: Bounds, **hints: Any) -> None:
+        """Ask several questions at once. `bounds` learns each answer under the question's key."""
 
     def map(
         self, name: str, work: Callable[[Shard], Part], shards: Sequence[Shard]
@@ -69,21 +98,10 @@ class Run(ABC):
         """A recomputation: `work` on each shard, in order. A missing shard raises Stopped.
 
         `work` is pure and can be pickled, and a shard takes a moment. The caller may stop early.
+        It may report nothing from an unfinished recomputation, which no certificate records.
         """
-        key, done = self._key(name), 0
-        for part in self._parts(key, work, shards):
-            done += 1
-            self.evidence[key] = {"by": "recomputation", "shards": done}
-            yield part
-        if done < len(shards):
-            raise Stopped
-
-    def cases(
-        self, name: str, work: Callable[["Run", Shard], Part], shards: Sequence[Shard]
-    ) -> Iterator[Part]:
-        """Like `map`, where `work` asks its questions of a run of its own and gives plain JSON."""
         done = 0
-        for part in self._cases(self._key(name), work, shards):
+        for part in self._parts(name, work, shards):
             done += 1
             yield part
         if done < len(shards):
@@ -94,15 +112,44 @@ class Run(ABC):
         (part,) = self.map(name, partial(_apply, work), [arguments])
         return part
 
-    def asserts(self, statement: str, truth: object) -> bool:
-        """Record a finite statement as true, false, or (None) not settled. Says if it is true."""
-        self.statements.append((statement, None if truth is None else bool(truth)))
+    def cases(
+        self,
+        name: str,
+        work: Callable[["Run", Span], Part],
+        whole: Span,
+        cuts: Callable[[], Sequence[Cut]],
+    ) -> Iterator[tuple[Span, Part]]:
+        """A sweep: `work` on consecutive spans that make up the `whole`. A gap raises Stopped.
+
+        Each span asks its questions of a run of its own, and gives plain JSON. The certificate
+        states the spans that were finished, so those count even if the rest is missing. `cuts`
+        only proposes where to split, so `work` must be right on any span, or else reject it.
+        """
+        reached = whole.start
+        for span, part in self._cases(name, work, whole, cuts):
+            require(reached == span.start < span.stop <= whole.stop, "the shards are out of order")
+            reached = span.stop
+            yield span, part
+        if reached != whole.stop:
+            raise Stopped
+
+    def asserts(self, words: str, truth: object, *, id: str = "", argued: str = "") -> bool:
+        """Record a finite statement as true, false, or (None) not settled. Says if it is true.
+
+        If only its premises were checked, `argued` names the written argument that does the rest.
+        """
+        settled = None if truth is None else bool(truth)
+        self.statements.append(Statement(id or words, words, settled, argued))
         return bool(truth)
 
     def report(self, **values: Any) -> None:
         """Record values. An Answer stands for its number, or for its bounds."""
         for name, value in values.items():
             self.values[name] = value.value if isinstance(value, Interval) else value
+
+    def qualify(self, text: str) -> None:
+        """Record a few words without which the verdict would mislead. Every headline has them."""
+        self.qualifications.append(text)
 
     def note(self, text: str) -> None:
         """Say something that has been established, but that the verdict does not rest on."""
@@ -116,25 +163,32 @@ class Run(ABC):
         """Record a parameter whose default depends on the others."""
         self.arguments.update(arguments)
 
-    def _key(self, name: str) -> str:
-        count = self._keys[name] = self._keys.get(name, 0) + 1
-        return name if count == 1 else f"{name}#{count}"
-
-    @abstractmethod
-    def _answer(self, key: str, question: Question, known: Answer) -> Answer:
-        """Check the evidence for a question, and keep it under `key`."""
-
     @abstractmethod
     def _parts(
-        self, key: str, work: Callable[[Shard], Part], shards: Sequence[Shard]
+        self, name: str, work: Callable[[Shard], Part], shards: Sequence[Shard]
     ) -> Iterator[Part]:
         """The results of the first so many shards."""
 
     @abstractmethod
     def _cases(
-        self, key: str, work: Callable[["Run", Shard], Part], shards: Sequence[Shard]
-    ) -> Iterator[Part]:
-        """The same, keeping each shard's own evidence under `key`."""
+        self,
+        name: str,
+        work: Callable[["Run", Span], Part],
+        whole: Span,
+        cuts: Callable[[], Sequence[Cut]],
+    ) -> Iterator[tuple[Span, Part]]:
+        """The first so many spans with their results, each recorded in `sweeps`."""
+
+
+def every(step: int, count: int) -> list[Cut]:
+    """Cuts for a sweep over the numbers below `count`, at each multiple of `step`."""
+    return [(at,) for at in range(step, count, step)]
+
+
+def numbers(span: Span) -> range:
+    """The numbers in a span of such a sweep."""
+    (start,), (stop,) = span
+    return range(start, stop)
 
 
 def _apply(work: Callable[..., Part], arguments: tuple[Any, ...]) -> Part:

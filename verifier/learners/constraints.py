@@ -117,6 +117,10 @@ class Batch(Question):
     systems: list[System]
     route: str
 
+    @property
+    def about(self) -> str:
+        return self.route
+
     def by_each(self, pieces: Json) -> Answer:
         given = zip(self.systems, fields.items(pieces), strict=True)
         truths = [system.check(piece).truth for system, piece in given]

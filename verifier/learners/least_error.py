@@ -12,15 +12,13 @@ import numpy as np
 
 from verifier.kernel import fields, jit
 from verifier.kernel.errors import require
-from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints, Json
-from verifier.kernel.question import Answer, Question, at_least, at_most
+from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
 from verifier.learners.choices import Choices, Encoding
 from verifier.learners.families import Family, Scored, score_choices, score_regularizer
 from verifier.learners.tasks import Exact, Tasks, numbered, starts, totals
 
 MAX_ORDERED = 21  # hypotheses in one part of the dynamic programme over subsets
-ROUNDS = 6
 
 
 class Obstruction(NamedTuple):
@@ -34,17 +32,14 @@ class Obstruction(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class LeastError(Question):
-    """`effort`, `below` and `readable` only guide the prover.
-
-    The effort is a round, from 0 to ROUNDS − 1, and only the last is unbounded. With `below`,
-    it is enough to learn on which side of that error the value lies.
-    """
+    """The least error, on some tasks, of any learner of a family."""
 
     tasks: Tasks
     family: Family
-    effort: int = ROUNDS - 1
-    below: Number | None = None
-    readable: bool = False
+
+    @property
+    def about(self) -> str:
+        return f"{fingerprint(self.tasks.table.cells)}, {self.tasks.about}"
 
     @property
     def name(self) -> str:  # type: ignore[override]

@@ -49,6 +49,12 @@ class Tasks:
     stand_in: dict[int, int] | None = None  # for each example, the one that samples hold for it
     memo: dict[Any, Any] = field(default_factory=dict)
 
+    @property
+    def about(self) -> str:
+        """What tells these tasks from those of another model on the same class."""
+        measure = "mean" if self.average else "worst"
+        return f"{measure} of {len(self.task)} queries on {self.samples.shape[1]} examples"
+
     @cached_property
     def mistakes(self) -> NDArray[np.int8]:
         """For each sample, the mistakes of each hypothesis."""

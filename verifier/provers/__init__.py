@@ -9,8 +9,8 @@ Python program proves without a time limit.
 Each folder has `HOMES`, which gives the module with the provers of each class of question.
 """
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, TypeVar
 
@@ -21,11 +21,20 @@ from verifier.provers import classes, kernel, learners, paper, quantities
 
 @dataclass
 class Job:
-    """What a prover is told. `export` takes a file name and its content, if the user asked."""
+    """What a prover is told. `export` takes a file name and its content, if the user asked.
+
+    Questions that are asked together take turns. A prover that sets `again` is called once more,
+    with the next `round`, after the others have had theirs.
+    """
 
     method: str = "auto"
     answer: Answer = UNKNOWN
     export: Callable[[str, bytes], None] | None = None
+    hints: Mapping[str, Any] = field(default_factory=dict)  # whatever the claim passed to `ask`
+    round: int = 0
+    again: bool = False
+    # Pure work on each of some items, in order and lazily, and perhaps in other processes.
+    map: Callable[[Callable[[Any], Any], Iterable[Any]], Iterator[Any]] = map
 
 
 Prover = TypeVar("Prover", bound=Callable[[Any, Job], Iterator[Evidence]])

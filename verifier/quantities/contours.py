@@ -18,7 +18,7 @@ from verifier.kernel import fields
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
-from verifier.kernel.question import Answer, Question, at_least, at_most
+from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
 from verifier.quantities.dimensions import refuse_if_long
 from verifier.quantities.shattering import Search, Shattered
 
@@ -124,6 +124,11 @@ class OrderedDimension(Question):
     codes: Ints
     ranks: Ints
     selected: bool
+    searching = ("recomputation",)
+
+    @property
+    def about(self) -> str:
+        return f"{'d_sod' if self.selected else 'd_od'} of {fingerprint(self.codes, self.ranks)}"
 
     def by_recomputation(self) -> Answer:
         size, witness = ordered_dimension(self.codes, self.ranks, self.selected)
@@ -135,8 +140,13 @@ class LeastOrderedDimension(Question):
     """The least d_OD or d_SOD of any regularizer."""
 
     name = "least-ordered-dimension"
+    searching = ("order",)
     codes: Ints
     selected: bool
+
+    @property
+    def about(self) -> str:
+        return f"{'d_sod' if self.selected else 'd_od'} of {fingerprint(self.codes)}"
 
     def by_order(self, order: Json) -> Answer:
         order = fields.distinct(order, len(self.codes), len(self.codes))

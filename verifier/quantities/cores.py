@@ -11,7 +11,7 @@ from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.ilp import Program
 from verifier.kernel.jit import fastest, inner, lean
-from verifier.kernel.question import Answer, Question, at_least, at_most
+from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
 from verifier.quantities.contours import is_core, version_space, version_spaces
 
 NONE, SEVERAL = -1, -2
@@ -159,7 +159,12 @@ class FallbackCore(Question):
     """The size of a least non-empty set that meets the version space of every ambiguous sample."""
 
     name = "fallback-core"
+    searching = ("exhaustion",)
     codes: Ints
+
+    @property
+    def about(self) -> str:
+        return fingerprint(self.codes)
 
     @cached_property
     def joined(self) -> Ints:

@@ -12,7 +12,7 @@ from verifier.kernel import fields
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import BadInput, require
 from verifier.kernel.fields import Ints, Json
-from verifier.kernel.question import Answer, Question, at_least, at_most, no, yes
+from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint, no, yes
 from verifier.quantities.shattering import Shattered, dimension
 
 MAX_LITERALS = 20_000_000
@@ -43,6 +43,10 @@ class Dimension(Question):
     codes: Ints
     kind: str
     size: int | None = None
+
+    @property
+    def about(self) -> str:
+        return f"{self.kind} of {fingerprint(self.codes)}"
 
     def by_words(self, points: Json, rows: Json) -> Answer:
         height, width = self.codes.shape
@@ -96,6 +100,7 @@ class AnyPseudocube(Question):
     size: int
     labels: int
     cap: int
+    searching = ("words",)
 
     def by_words(self, words: Json) -> Answer:
         table = fields.integers(words, 0, self.labels - 1, (None, self.size))
@@ -148,7 +153,12 @@ class Disambiguation(Question):
     """The least VC dimension that filling in each −1 of `codes` with 0 or 1 can give."""
 
     name = "disambiguation"
+    searching = ("completion",)
     codes: Ints
+
+    @property
+    def about(self) -> str:
+        return fingerprint(self.codes)
 
     def by_completion(self, table: Json) -> Answer:
         total = fields.integers(table, 0, 1, self.codes.shape)

@@ -10,13 +10,17 @@ from verifier.kernel import fields
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
-from verifier.kernel.question import Answer, Question, at_least, at_most
+from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
 
 
 @dataclass(frozen=True, eq=False)
 class LeastIdentifier(Question):
     codes: Ints
     name = "identifier"
+
+    @property
+    def about(self) -> str:
+        return fingerprint(self.codes)
 
     def by_points(self, points: Json) -> Answer:
         chosen = fields.distinct(points, self.codes.shape[1])

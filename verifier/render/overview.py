@@ -50,7 +50,7 @@ def cells(run: Run, name: str = "") -> list[str]:
     if names := compared(run):
         bound = number(shown.pop(names[1]))
     unsettled = [name for name, value in run.values.items() if _is_open(value)]
-    unsettled += [statement for statement, truth in run.statements if truth is None]
+    unsettled += [statement.words for statement in run.statements if statement.truth is None]
     return [
         name or run.claim.id,
         ", ".join(run.claim.paper),

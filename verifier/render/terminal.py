@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from verifier.classes.table import Table
-from verifier.kernel.run import Run
+from verifier.kernel.run import Run, Statement
 from verifier.render.numbers import number
 
 MARKS = {True: "proved", False: "false", None: "open"}
@@ -41,7 +41,20 @@ def settings(run: Run) -> str:
 
 
 def headline(run: Run) -> str:
-    return f"{run.claim.id} ({settings(run)})".removesuffix(" ()") + f": {run.verdict}"
+    return f"{run.claim.id} ({settings(run)})".removesuffix(" ()") + f": {qualified(run)}"
+
+
+def qualified(run: Run) -> str:
+    """The verdict, with whatever must be said in the same breath."""
+    return ", ".join([run.verdict, *run.qualifications])
+
+
+def mark(statement: Statement) -> str:
+    return "argued" if statement.truth and statement.argument else MARKS[statement.truth]
+
+
+def sentence(statement: Statement) -> str:
+    return statement.words + (f" (by {statement.argument})" if statement.argument else "")
 
 
 def _width(text: str) -> int:
@@ -143,10 +156,11 @@ def answer(run: Run, columns: int) -> str:
 def describe(run: Run, columns: int | None = None) -> str:
     prose = 96 if columns is None else max(20, min(96, columns - 2))
     sections = [
-        table([[MARKS[truth], text] for text, truth in run.statements]),
+        table([[mark(statement), sentence(statement)] for statement in run.statements]),
         list(lines(run.values)) if run.values else [],
         [line for note in run.notes for line in textwrap.wrap(note, prose)],
         list(lines(shown)) if (shown := witness(run)) else [],
+        textwrap.wrap(f"Not checked: {' '.join(run.unchecked)}", prose) if run.unchecked else [],
     ]
     blocks = ["\n".join(f"  {line}" for line in section) for section in sections if section]
     text = plain("\n\n".join([headline(run), *blocks]))
@@ -156,9 +170,11 @@ def describe(run: Run, columns: int | None = None) -> str:
 def verdict(run: Run) -> str:
     """The verdict, with a word where it is not simply that one of the paper's claims holds."""
     if not run.claim.paper or run.verdict == run.claim.expected == "holds":
-        return run.verdict
+        return qualified(run)
     expected = run.claim.expected
-    return run.verdict + (", as expected" if run.verdict == expected else f", expected {expected}")
+    return qualified(run) + (
+        ", as expected" if run.verdict == expected else f", expected {expected}"
+    )
 
 
 def summary(runs: Sequence[Run]) -> str:

@@ -120,11 +120,8 @@ class Night:
                 self._ledger.forget(sweep_name(run))
             if ending != "unfinished":
                 self.results[ladder.name] = result = Result(run)
-                if run.has_all_evidence:
-                    name = re.sub(r"[^\w.]+", "-", f"{ladder.name} {size}").strip("-")
-                    result.save(self._out / (saved := f"certificates/{name}.json"))
-                else:
-                    detail += "; too large for a certificate"
+                name = re.sub(r"[^\w.]+", "-", f"{ladder.name} {size}").strip("-")
+                result.save(self._out / (saved := f"certificates/{name}.json"))
         except sqlite3.Error:
             raise  # with no ledger the night cannot go on
         except Exception as error:

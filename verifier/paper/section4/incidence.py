@@ -83,7 +83,7 @@ def mixing(run: Run, q: int | None, plane: ListedPlane | None, effort: int | Non
     checked = checked_plane(run, q, plane)
     if checked is None:
         return
-    least = run.ask(MinEdges(checked, effort or 1))
+    least = run.ask(MinEdges(checked), effort=effort or 1)
     run.asserts(
         f"any {half:,} of the {n:,} points and any {half:,} lines have at least "
         f"⌈dN/8⌉ = {required:,} incidences",

@@ -41,7 +41,6 @@ class MinEdges(Question):
 
     name = "min-edges"
     plane: Plane
-    effort: int = 1  # for the prover alone
 
     @property
     def half(self) -> int:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import combinations, permutations, product
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.errors import Stopped
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints
-from verifier.kernel.run import Run
+from verifier.kernel.run import Run, Span, every, numbers
 
 MAX_M = 14  # at the paper's n, the bound (10) then has 69,000 digits
 MAX_N = 1 << MAX_M - 1
@@ -183,14 +184,24 @@ def _renamings(n: int) -> list[list[int]]:
     ]
 
 
+def orbits(n: int) -> Ints:
+    """One orientation of K(N,N,N) from each orbit, with the size of the orbit."""
+    return orientations.orbits(constructions.tripartite_edges(n), _renamings(n))
+
+
+def _excess(edges: Any, weights: list[int], counted: Ints, run: Run, span: Span) -> int:
+    run.trusted_search = True
+    return orientations.excess(edges, weights, counted[numbers(span)])
+
+
 def _optimum(run: Run, n: int, m: int, known: Interval) -> Iterator[Interval]:
     """Ever better bounds on the least error. `known.lower` is the share of the triangles."""
     edges, last = constructions.tripartite_edges(n), 2 * n - 2
     weights = [(2**m - 1) ** k << m * (last - k) for k in range(last + 1)]
-    counted = run.compute("orbits", orientations.orbits, edges, _renamings(n))
-    shards = np.split(counted, range(_ORBITS_PER_SHARD, len(counted), _ORBITS_PER_SHARD))
+    counted = run.compute("orbits", orbits, n)
+    whole, cuts = Span((0,), (len(counted),)), partial(every, _ORBITS_PER_SHARD, len(counted))
     lower, unit = known.lower or 0, Fraction(1, len(edges) << len(edges) + m * (last + 1))
-    for excess in run.map("orders", partial(orientations.excess, edges, weights), shards):
+    for _, excess in run.cases("orders", partial(_excess, edges, weights, counted), whole, cuts):
         lower += excess * unit
         yield Interval(lower, known.upper)
     run.note(f"Exact over all 2^{len(edges)} orientations, in {len(counted):,} orbits.")
@@ -223,7 +234,7 @@ def local(run: Run, m: int, n: int | None) -> None:
     # One fixed order: the target is j-th at its vertex, and an earlier survivor errs half the time.
     fixed_order = (1 - (1 - (1 - p) ** (2 * n)) / (2 * n * p)) / 2
     least = Interval(cyclic * chance / counts.edges, fixed_order)
-    sound = all(truth for _, truth in run.statements)  # both bounds rest on those steps
+    sound = all(step.truth for step in run.statements)  # both bounds rest on those steps
     if sound:
         run.report(min_error=least)
     run.asserts(

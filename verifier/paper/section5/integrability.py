@@ -20,7 +20,7 @@ from verifier.classes.table import Table
 from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.errors import BadInput
 from verifier.kernel.fields import Ints, Json
-from verifier.kernel.run import Run
+from verifier.kernel.run import Run, Span, every, numbers
 from verifier.learners.constraints import Batch, System
 from verifier.paper.section5.selection import class_or_census, class_params, weak_orders
 
@@ -274,8 +274,8 @@ def has_potential(vertices: int, weights: int, graphs: Ints) -> Truths:
     return np.array([potentials.any() for potentials in surviving], dtype=bool)
 
 
-def _decide(vertices: int, weights: int, run: Run, codes: range) -> dict[str, int]:
-    graphs, covered = _graphs(vertices, 2 * weights + 2, codes)
+def _decide(vertices: int, weights: int, run: Run, span: Span) -> dict[str, int]:
+    graphs, covered = _graphs(vertices, 2 * weights + 2, numbers(span))
     positive = cycles_positive(vertices, weights, graphs)
     potential = has_potential(vertices, weights, graphs)
     counts = {"covered": covered, "graphs": len(graphs), "differ": (positive != potential).sum()}
@@ -312,9 +312,9 @@ def cycles(run: Run, vertices: int, weights: int) -> None:
     total = (2 * weights + 2) ** len(_arcs(vertices))
     if total > MAX_GRAPHS:
         raise BadInput(f"these sizes give {total:,} graphs, and the limit is {MAX_GRAPHS:,}")
-    shards = [range(start, min(total, start + _SHARD)) for start in range(0, total, _SHARD)]
+    whole, cuts = Span((0,), (total,)), partial(every, _SHARD, total)
     counts = Counter[str]()
-    for part in run.cases("graphs", partial(_decide, vertices, weights), shards):
+    for _, part in run.cases("graphs", partial(_decide, vertices, weights), whole, cuts):
         counts.update(part)
     run.report(labelled_graphs=total)
     run.report(**{key: counts[key] for key in ("graphs", "with_potential", "all_cycles_positive")})

@@ -20,7 +20,6 @@ from verifier.kernel import jit
 from verifier.kernel.fields import Ints
 from verifier.learners.choices import Choices
 from verifier.learners.families import Family
-from verifier.learners.least_error import ROUNDS
 from verifier.learners.tasks import numbered, starts, totals
 
 FREE, ORDER, LEVELS, SHIFTS = range(4)
@@ -46,6 +45,9 @@ def _consistent(choices: Choices) -> Ints:
 
 def _bounds(ordered: Ints, count: int) -> Ints:
     return ordered.searchsorted(np.arange(count + 1))
+
+
+_STRIDE = 6  # between the seeds of one search's runs, so that rounds do not share any
 
 
 class Descent:
@@ -102,10 +104,10 @@ class Descent:
                     state, age, left = self._fresh(), 0, self._lap
 
     def _fresh(self) -> tuple[Any, ...]:
-        self._seed += ROUNDS
+        self._seed += _STRIDE
         psi = np.arange(1.0, len(self.psi) + 1) ** 2 * (self._seed * _GOLDEN % 1) % 1
         # Halving the weights now and then helps `weighted` on some classes, and hurts on others.
-        forgets = self.mode == LEVELS and self._seed // ROUNDS % 8 != 1
+        forgets = self.mode == LEVELS and self._seed // _STRIDE % 8 != 1
         moving = psi, self._start.copy(), np.ones(len(self.blame)), self.blame, self._random
         return (*moving, self.psi, self.picks, forgets)
 

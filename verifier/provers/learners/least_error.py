@@ -20,7 +20,7 @@ from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
 from verifier.learners.choices import MAX_CLAUSES, MAX_PAIRS, Choices, Encoding, TooLarge
 from verifier.learners.families import FAMILIES, Family
-from verifier.learners.least_error import ROUNDS, LeastError
+from verifier.learners.least_error import LeastError
 from verifier.learners.tasks import numbered
 from verifier.provers import Job, proves
 from verifier.provers.learners import densities, parts
@@ -28,6 +28,7 @@ from verifier.provers.learners.descent import Descent, cheapest
 
 Steps = Iterator[Evidence]
 
+ROUNDS = 6  # only the last is unbounded
 _LAST = ROUNDS - 2
 # What each round may spend.
 _SWEEPS = (12, 600, 15_000, 100_000, 300_000)  # of local search, in multiples of the charges
@@ -50,7 +51,9 @@ class Search:
     """Costs are whole numbers here. A `cap` is a cost that some learner may or may not keep to."""
 
     def __init__(self, question: LeastError, job: Job) -> None:
-        self.question, self.job, self.round = question, job, max(question.effort - 1, 0)
+        self.question, self.job, self.round = question, job, max(job.round - 1, 0)
+        self.below, self.readable = job.hints.get("below"), job.hints.get("readable", False)
+        job.again = job.round < ROUNDS - 1
         self.tasks, self.family = question.tasks, question.family
         self.count = 1 if self.tasks.average else len(self.tasks.targets)
         self.blame: Any = None  # how often the local search failed each task
@@ -59,13 +62,18 @@ class Search:
         return ceil(error if self.tasks.unit == 1 else Fraction(error) / self.tasks.unit)
 
     @property
+    def is_decided(self) -> bool:
+        """Whether it is known on which side of `below` the error lies, if that is all we ask."""
+        return self.below is not None and self.job.answer.at_least(self.below) is not None
+
+    @property
     def lower(self) -> int:
         return self._cost(self.job.answer.lower or 0)
 
     @property
     def caps(self) -> tuple[int, int]:
         """The least and the greatest cap that it is worth deciding."""
-        upper, below = self.job.answer.upper, self.question.below
+        upper, below = self.job.answer.upper, self.below
         high = int(self.tasks.weight.sum()) if upper is None else self._cost(upper) - 1
         if below is None:
             return self.lower, high
@@ -141,7 +149,7 @@ class Search:
     def counting(self) -> Steps:
         """Equal weights: a dense part of the one-inclusion graph, or the mean over the tasks."""
         if self.tasks.points is not None:
-            readable = self.question.readable
+            readable = self.readable
             yield from self.graph.dense_part(self.graph.degree > 0, self.lower, readable)
             if self.family.name == "hard":
                 yield from self.graph.core(self.lower, readable)
@@ -158,7 +166,7 @@ class Search:
         while self.tasks.points is not None:
             choices, dense = self.graph.orient(self.caps[0])
             if choices is None:
-                yield from self.graph.dense_part(dense, self.lower, self.question.readable)
+                yield from self.graph.dense_part(dense, self.lower, self.readable)
                 continue
             if self.family.name == "any":
                 yield {"by": "choices", "choices": choices}
@@ -197,7 +205,7 @@ class Search:
         if self.tasks.average:
             return
         choices, cap = self.choices(), self.caps[1]
-        if len(choices.amount) < _TINY and not self.question.readable and self.tasks.unit == 1:
+        if len(choices.amount) < _TINY and not self.readable and self.tasks.unit == 1:
             return
         sizes = range(_ENTRIES[self.round - 1], _ENTRIES[self.round])  # smaller ones were tried
         while sizes:
@@ -234,7 +242,7 @@ class Search:
     def _refutation(self, cap: int, among: Ints, cnf: Cnf, proof: bytes) -> Evidence:
         """The evidence, on a set of tasks from which none can go if that is quick to find."""
         quick = len(among) <= 64 and len(cnf.clauses) < 10_000 and len(proof) < 100_000
-        if self.question.readable and self.tasks.points is not None and quick:
+        if self.readable and self.tasks.points is not None and quick:
             step = len(among) // 4 + 1
             while step:
                 for at in range(len(among) - step, -step, -step):
@@ -252,7 +260,7 @@ class Search:
         if self.blame is None or self.tasks.average:
             return
         order, size = np.argsort(-self.blame, kind="stable"), 16
-        while size * (2 if self.question.readable else 8) <= self.count:
+        while size * (2 if self.readable else 8) <= self.count:
             encoding = self._encoding(order[:size], _CLAUSES[self.round] // 2)
             for cap in sorted(set(self.caps), reverse=True):
                 cnf, outcome = self._solve(
@@ -351,15 +359,17 @@ def _potential(comparisons: Iterable[tuple[Any, int]], rows: int, hypotheses: in
 @proves(LeastError)
 def _auto(question: LeastError, job: Job) -> Steps:
     s = Search(question, job)
+    if s.is_decided:
+        return iter(())
     if not s.round:
         flows = [s.flows] if s.family.name == "any" else []
         if len(s.tasks.task) * len(s.tasks.table.cells) < _SMALL:
             first = s.counting, s.subsets, s.descent, *flows, s.first_learner
-            return s.run(*() if question.effort else first)
-        if question.effort:
+            return s.run(*() if job.round else first)
+        if job.round:
             return s.run(s.subsets, s.descent)
         return s.run(s.counting, *flows, s.first_learner)
-    early = [s.flows] if s.round == 1 and question.readable else []
+    early = [s.flows] if s.round == 1 and s.readable else []
     exact = [s.few_tasks, s.satisfiability]
     if s.tasks.points is None:
         # Branching suits fine costs, and free choices, whose relaxation is nearly tight.
@@ -371,6 +381,8 @@ def _auto(question: LeastError, job: Job) -> Steps:
 @proves(LeastError, "sat", "ilp")
 def _one_method(question: LeastError, job: Job) -> Steps:
     search = Search(question, job)
+    if search.is_decided:
+        return
     yield from search.run(search.first_learner)
     step = search.satisfiability if job.method == "sat" else search.integer_program
     if search.round < _LAST:

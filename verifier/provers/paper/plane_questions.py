@@ -42,16 +42,16 @@ def min_edges(question: MinEdges, job: Job) -> Iterator[Evidence]:
         yield {"by": "arcs", "shift": round(angle / (2 * np.pi) * plane.size) % plane.size}
         if plane.q > _DESCEND_UP_TO:
             return
-    yield from _descend(question)
+    yield from _descend(question, job.hints.get("effort", 1))
 
 
-def _descend(question: MinEdges) -> Iterator[Evidence]:
+def _descend(question: MinEdges, effort: int) -> Iterator[Evidence]:
     """Take the sparsest lines for the points, then the points for those lines, with some noise."""
     plane, half, random = question.plane, question.half, np.random.default_rng(0)
     lines = np.array([plane.line(i) for i in range(plane.size)])
     through = np.argsort(lines.ravel(), kind="stable").reshape(lines.shape) // plane.degree
     replicas = max(1, min(32, _WORK // (_SWEEPS * lines.size)))
-    sweeps = max(4, _WORK // (2 * replicas * lines.size)) * question.effort
+    sweeps = max(4, _WORK // (2 * replicas * lines.size)) * effort
 
     def sparsest(counts: Ints) -> Ints:
         noisy = counts + 0.045 * plane.q**0.5 * random.logistic(size=counts.shape)
