@@ -103,7 +103,7 @@ def test_as_people_save_it(saved, content):
         ("0,1\n0,0\n1,1\n", "line 1.*--header or --no-header"),
         ("word\n0011\n0101\n", "line 1.*--header or --no-header"),
         ("h1,0,0\nh2,0,1\n", "first column could be"),
-        ("id,x,y\n1,0,0\n2,0,1\n", "first column could be"),
+        ("id,x,y\n1,0,0\n2,0,1\n", "column id could be"),
         (",0,0\n0,0,1\n1,1,0\n", "line 1: a label is missing"),
         (CLEAN + "Total,2,2,2,2\n", "line 7: the row Total"),
         (CLEAN.replace("x4", "Notes"), "line 1: the column Notes"),

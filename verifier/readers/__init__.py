@@ -1,8 +1,8 @@
 """Users' options, files and in-memory data, turned into the kernel's objects.
 
 A parameter whose kind is named `x`, other than the plain ones here, is read by `read(source,
-context)` in `readers/x.py`. The context holds the plain parameters, the others before it, and
-`header`.
+context)` in `readers/x.py`. The context holds the plain parameters, `undefined`, the others
+before it, and `header`.
 """
 
 import re
@@ -74,7 +74,7 @@ def arguments(claim: Claim, given: Mapping[str, Any], header: bool | None = None
                 f"{claim.id} has no parameter {name}: it takes {', '.join(names) or 'none'}"
             )
     found: dict[str, Any] = {}
-    for p in sorted(claim.params, key=lambda p: p.kind.name not in _PLAIN):
+    for p in sorted(claim.params, key=lambda p: p.kind.name not in (*_PLAIN, "undefined")):
         if given.get(p.name) is not None:
             found[p.name] = _read(p, given[p.name], found | {"header": header})
         elif p.required:

@@ -15,8 +15,9 @@ from verifier.learners.constraints import System, whole
 from verifier.learners.preferences import Learner, Menus, refuse_if_long
 from verifier.readers import classes, columns, number, systems, text
 from verifier.readers.columns import Records
-from verifier.readers.labels import Names, label
-from verifier.readers.text import at, keyed, listed
+from verifier.readers.labels import Names, label, unbracketed
+from verifier.readers.sheets import Sheet
+from verifier.readers.text import Meant, at, keyed, listed
 
 KEYS = "menu", "choice"
 MAX_SAMPLES = 2_000_000  # on which a function is run
@@ -26,23 +27,21 @@ Sample = tuple[tuple[int, Any], ...]
 def read(source: Any, context: Mapping[str, Any]) -> Learner | Menus | System:
     if isinstance(source, Learner | Menus):
         return source
-    if systems.is_graph(source):
+    if text.is_graph(source):
         weighted = context.get("model") == "weighted"
         return systems.from_graph(source, "<") if weighted else _from_graph(source)
     if not text.is_path(source):
         if isinstance(source, Mapping) and "menu" not in source:
             return _learner(source)
         return _menus(columns.from_memory(source, KEYS, "menu"))
-    content = text.read_text(source)
-    if not text.is_json(source, content):
-        return _menus(columns.from_sheet(text.parse_sheet(source, content), KEYS))
-    data = text.parse_json(source, content)
+    data, meant = text.load(source)
+    if isinstance(data, Sheet):
+        return _menus(columns.from_sheet(data, KEYS, meant))
     with at(source):
-        if (data.get("choices") if isinstance(data, dict) else data) == []:
+        choices = data.get("choices") if isinstance(data, dict) else data
+        if isinstance(choices, list) and not choices:
             raise BadInput("there is no choice to explain")
-        if isinstance(data, list):
-            return _menus(columns.from_memory(data, KEYS, "menu"))
-        return _learner(data)
+        return read(data, context)
 
 
 def _menus(records: Records) -> Menus:
@@ -52,9 +51,9 @@ def _menus(records: Records) -> Menus:
         flat: Any = np.concatenate([menus.ravel(), choices.ravel()], dtype=np.int64)
     else:
         kinds = set(map(type, menus))
-        if kinds == {str}:
-            sizes = np.array([menu.count(",") + 1 for menu in menus])
-            flat = ",".join(menus).split(",")
+        joined = ",".join(menus) if kinds == {str} else "[]"
+        if not any(bracket in joined for bracket in "[({"):
+            sizes, flat = np.array([menu.count(",") + 1 for menu in menus]), joined.split(",")
         else:
             if not kinds <= {list, tuple}:
                 menus = [_items(menu, place(m)) for m, menu in enumerate(menus)]
@@ -65,9 +64,13 @@ def _menus(records: Records) -> Menus:
     total, ends = len(flat) - len(sizes), sizes.cumsum()
     if total != sizes.sum():
         raise BadInput("give one choice for each menu")
-    codes, names = columns.names(
-        flat, lambda i: place(i - total if i >= total else int(ends.searchsorted(i, "right")))
-    )
+
+    def place_of_name(i: int) -> str:
+        if i >= total:
+            return f"{place(i - total)} has no choice"
+        return place(int(ends.searchsorted(i, "right")))
+
+    codes, names = columns.names(flat, place_of_name, records.meant)
     found = Menus(names, codes[:total], sizes, codes[total:])
     offered = np.logical_or.reduceat(found.items == found.chosen.repeat(sizes), found.starts)
     if not offered.all():
@@ -79,7 +82,9 @@ def _menus(records: Records) -> Menus:
 
 def _items(menu: Any, place: str) -> Sequence[Any]:
     with at(place):
-        return menu.split(",") if isinstance(menu, str) else listed(menu, "a list of items")
+        if isinstance(menu, str):
+            return unbracketed(menu).split(",")
+        return listed(menu, "a list of items", any_order=True)
 
 
 def _from_graph(graph: Any) -> Menus:
@@ -92,12 +97,12 @@ def _from_graph(graph: Any) -> Menus:
 
 
 def _learner(data: Any) -> Learner:
-    given = dict(keyed(data, ["table", "choices"], ["points", "hypotheses"]))
+    given = dict(keyed(data, ["table", "choices"], ["points", "hypotheses", "labels"]))
     choices = listed(given.pop("choices"), "a list of choices")
     if isinstance(given["table"], str):
         with at("table"):  # a file never runs code or reads another, so only a construction
             given["table"] = build(given["table"])
-    table = classes.from_data(given)
+    table = classes.from_data(given, Meant())
     refuse_if_long(len(choices), 0, len(table.hypotheses))
     point, hypothesis = Names.of_points(table), Names.of_hypotheses(table)
     labels = {name: i for i, name in enumerate(table.labels)}
@@ -105,7 +110,8 @@ def _learner(data: Any) -> Learner:
     try:
         for choice in choices:
             choice = keyed(choice, ["sample", "output"], ["lambda"])
-            for example in (sample := listed(choice["sample"], "a list of [point, label]")):
+            sample = listed(choice["sample"], "a list of [point, label]", any_order=True)
+            for example in sample:
                 if len(pair := listed(example, "[point, label]")) != 2:
                     raise BadInput(f"expected [point, label], and found {example!r:.40}")
                 if (y := label(pair[1])) not in labels:
@@ -169,11 +175,19 @@ def from_function(
 def _own_labels(class_: Any, table: Table) -> list[Any]:
     """The labels as the user's rows hold them, so that `row[x] == y` works. A file's are text."""
     rows: Any = class_.get("table") if isinstance(class_, Mapping) else class_
-    rows = rows.to_numpy() if hasattr(rows, "to_numpy") else rows
-    rows = rows.tolist() if isinstance(rows, np.ndarray) else rows
+    if text.is_frame(rows):
+        rows = [np.asarray(column) for column in text.columns_of(rows)]
+    elif isinstance(rows, np.ndarray):
+        rows = list(np.asarray(rows))
     values = set().union(*rows) if isinstance(rows, list | tuple | set | frozenset) else ()
-    own = {label(value): value for value in sorted(values, key=repr)}
+    own = {label(value): _plain(value) for value in sorted(values, key=repr)}
     return [own.get(name, name) for name in table.labels]
+
+
+def _plain(value: Any) -> Any:
+    """A numpy scalar as Python's own. A float32 stays, since widening it would change its label."""
+    narrow = isinstance(value, np.float32 | np.float16)
+    return value.item() if isinstance(value, np.generic) and not narrow else value
 
 
 def _realizable(table: Table, size: int) -> list[Sample]:

@@ -1,7 +1,6 @@
 """A CLASS: a construction, a file, `FILE.py:function`, or rows in memory."""
 
 import ast
-import io
 import os
 import re
 import runpy
@@ -9,49 +8,66 @@ import sys
 import traceback
 from collections.abc import Mapping
 from contextlib import redirect_stdout
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from verifier.classes import constructions
+from verifier.classes.components import product
 from verifier.classes.table import MAX_SIDE, Table, refuse_if_huge
-from verifier.files import PathLike
 from verifier.kernel.errors import BadInput
-from verifier.readers import grids, suggestion, text
+from verifier.readers import grids, headings, suggestion, text, workbooks
 from verifier.readers.labels import Grid, encode, label, spelled, tabulate
-from verifier.readers.text import at, keyed, listed
+from verifier.readers.sheets import Sheet
+from verifier.readers.text import Meant, at, keyed, listed
 
-_FUNCTION = re.compile(r"(.+\.py)(?::([^/\\:]*)(?::(.*))?)?")
+_FUNCTION = re.compile(r"([^*]+\.py)(?::([^/\\:*]*)(?::([^*]*))?)?")
 _FRACTION = re.compile(r"-?[0-9]{1,99}/[1-9][0-9]{0,99}")
 _ONE_CLASS = "this takes one class: a range, written as n=3..8, is for `table` and `hunt`"
 _WORDS = re.compile(r"\s*[\d*]+(?:\s+[\d*]+)+\s*")
 
 
 def read(source: Any, context: Mapping[str, Any]) -> Table:
+    """The label given as `undefined` is meant as a label, even if it is `NA`."""
+    header, undefined = context.get("header"), frozenset([context.get("undefined") or ""])
     if not text.is_path(source):
         with at("class"):
-            table = from_data(source)
-            if hasattr(source, "columns") and context.get("header") is None:
-                _require_no_row_names(source, table)
-            return table
-    name = os.fspath(source)
+            return from_data(source, Meant(undefined), header)
+    name = os.fsdecode(source)
     if call := _FUNCTION.fullmatch(name):
         with at(name):
-            return _from_function(call[1], call[2], call[3] or "")
-    if os.path.lexists(name):
-        return _from_file(name, context.get("header"))
+            return _from_function(call[1], call[2], call[3] or "", Meant(undefined))
+    book = workbooks.NAME.fullmatch(name)
+    if os.path.lexists(book[1] if book else name):
+        data, meant = text.load(name, matrix=True)
+        meant = replace(meant, labels=meant.labels | undefined)
+        if isinstance(data, Sheet):
+            return grids.read(data, header, meant)
+        with at(name):
+            return from_data(data, meant)
     with at(name[:200] or "class"):
-        if _WORDS.fullmatch(name):
-            return from_data(name.split())
-        head = re.split("[:+*]", name)[0].strip()
-        if head in constructions.CONSTRUCTIONS:
-            if ".." in name:
-                raise BadInput(_ONE_CLASS)
-            return constructions.build(name)
-        known = list(constructions.CONSTRUCTIONS)
-        hint = "" if "." in head else suggestion(head, known) or f" They are {', '.join(known)}."
-        raise BadInput(f"there is no such file{' or construction.' if hint else ''}{hint}")
+        return _from_text(name, context)
+
+
+def _from_text(name: str, context: Mapping[str, Any]) -> Table:
+    """Words, a construction, or a product that has a file among its factors."""
+    if _WORDS.fullmatch(name):
+        return from_data(name.split(), Meant())
+    factors = list(map(str.strip, name.split("*")))
+    if factors[1:] and any(os.path.lexists(factor.partition(":")[0]) for factor in factors):
+        if "+" in name:
+            raise BadInput("only constructions can be joined with +")
+        return product([read(factor, context) for factor in factors])
+    head = re.split("[:+*]", name)[0].strip()
+    if head in constructions.CONSTRUCTIONS:
+        if ".." in name:
+            raise BadInput(_ONE_CLASS)
+        return constructions.build(name)
+    known = list(constructions.CONSTRUCTIONS)
+    hint = "" if "." in head else suggestion(head, known) or f" They are {', '.join(known)}."
+    raise BadInput(f"there is no such file{' or construction.' if hint else ''}{hint}")
 
 
 def is_construction(name: str) -> bool:
@@ -60,43 +76,7 @@ def is_construction(name: str) -> bool:
     return heads <= set(constructions.CONSTRUCTIONS) and not os.path.lexists(name)
 
 
-def _require_no_row_names(frame: Any, table: Table) -> None:
-    """A data frame read without `index_col` has its names where a point would be."""
-    first = next(iter(frame.columns))
-    unnamed = table.hypotheses == tuple(map(str, range(len(frame))))
-    if (
-        unnamed
-        and isinstance(first, str)
-        and len(table.points) == len(frame.columns)
-        and grids.starts_with_names(Grid(table.cells, list(table.labels)), first)
-    ):
-        raise BadInput(
-            f"the column {first} could be the hypotheses' names or a point: "
-            f"for names, use set_index({first!r}); for a point, give header=True"
-        )
-
-
-def _from_file(path: PathLike, header: bool | None) -> Table:
-    if str(path).lower().endswith(".npy"):
-        data = text.read_bytes(path)
-        with at(path):
-            return from_data(_array(data))
-    content = text.read_text(path)
-    if not text.is_json(path, content):
-        return grids.read(path, content, header)
-    parsed = text.parse_json(path, content)
-    with at(path):
-        return from_data(parsed)
-
-
-def _array(data: bytes) -> Any:
-    try:
-        return np.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
-    except Exception as error:  # a damaged header raises whatever Python's own parser does
-        raise BadInput(f"this is not a .npy array of numbers or text ({error!s:.80})") from None
-
-
-def _from_function(path: str, name: str | None, settings: str) -> Table:
+def _from_function(path: str, name: str | None, settings: str, meant: Meant) -> Table:
     if not name:
         raise BadInput(f"name the function that gives the rows, as {path}:function")
     arguments = _arguments(settings)
@@ -107,7 +87,7 @@ def _from_function(path: str, name: str | None, settings: str) -> Table:
             function = runpy.run_path(path).get(name)
             if not callable(function):
                 raise BadInput(f"the file defines no function {name}")
-            return from_data(function(**arguments))
+            return from_data(function(**arguments), meant)
     except BadInput:
         raise
     except (Exception, SystemExit) as error:
@@ -134,50 +114,63 @@ def _arguments(settings: str) -> dict[str, Any]:
     return arguments
 
 
-def from_data(data: Any) -> Table:
+def from_data(data: Any, meant: Meant, header: bool | None = None) -> Table:
     """Rows or words, an array, a data frame, or an object with `table` and names."""
-    points, hypotheses = (getattr(data, key, None) for key in ("points", "hypotheses"))
-    if not isinstance(data, list):  # the list that `class_table` gives has names
-        points = hypotheses = None
+    given: Mapping[str, Any] = {"table": data}
     if isinstance(data, Mapping):
-        given = keyed(data, ["table"], ["points", "hypotheses"])
-        data, points, hypotheses = given["table"], given.get("points"), given.get("hypotheses")
+        given = keyed(data, ["table"], ["points", "hypotheses", "labels"])
+    elif isinstance(data, list) and hasattr(data, "hypotheses"):  # what `class_table` gave
+        given = vars(data) | {"table": data, "labels": set().union(*data)}
+    data = given["table"]
+    points, hypotheses = (_names(given.get(key)) for key in ("points", "hypotheses"))
+    meant = replace(meant, labels=meant.labels.union(_names(given.get("labels"), True) or ()))
     if isinstance(data, Table) and points is None and hypotheses is None:
         return data
-    if hasattr(data, "columns") and hasattr(data, "to_numpy"):
-        columns, index = list(data.columns), getattr(data, "index", None)
-        if columns and grids.is_corner(re.sub("^Unnamed: 0$", "", str(columns[0]))):
-            index, data = data[columns[0]], data[columns[1:]]
-        points = data.columns if points is None else points
-        hypotheses = index if hypotheses is None else hypotheses
-        data = data.to_numpy()
-    points, hypotheses = (
-        None if names is None else [label(name) for name in listed(names, "a list of names")]
-        for names in (points, hypotheses)
-    )
-    return tabulate(_grid(data), points, hypotheses)
+    if text.is_graph(data):
+        raise BadInput(
+            "a graph is not a class. For its neighbourhoods, "
+            "give networkx.to_pandas_adjacency(graph, weight=None)"
+        )
+    if not text.is_frame(data):
+        return tabulate(_grid(data, meant), points, hypotheses, meant)
+    heads, columns = _names(data.columns) or [], text.columns_of(data)
+    index = getattr(data, "index", None)
+    if heads and (taken := headings.name_columns(heads)):
+        index = columns[taken[-1]]
+        for x in reversed(taken):
+            del heads[x], columns[x]
+    refuse_if_huge(len(data), len(columns))
+    arrays = list(map(np.asarray, columns))
+    if len({array.dtype for array in arrays}) == 1:
+        grid = _grid(np.array(arrays).T, meant)
+    else:
+        grid = encode(list(zip(*(listed(array, "a column") for array in arrays), strict=True)))
+    names = _names(index) if hypotheses is None else hypotheses
+    if points is not None:
+        return tabulate(grid, points, names, meant)
+    return headings.table(grid, heads, names, meant, by_content=header is None)
 
 
-def _grid(data: Any) -> Grid:
+def _names(names: Any, any_order: bool = False) -> list[str] | None:
+    if names is None:
+        return None
+    return list(map(label, listed(names, "a list of names", any_order=any_order)))
+
+
+def _grid(data: Any, meant: Meant) -> Grid:
     if isinstance(data, np.ndarray) and data.ndim == 2:
         refuse_if_huge(*data.shape)
         if data.dtype.kind in "biuf" and data.size and not np.ma.is_masked(data):
             values = np.unique(array := np.asarray(data))
             return Grid(np.searchsorted(values, array), [label(value) for value in values])
-    rows = listed(data, "a list of rows", MAX_SIDE)
+    rows = listed(data, "a list of rows", MAX_SIDE, any_order=True)
     if rows and all(isinstance(row, str) for row in rows):
-        rows = [row.strip() for row in rows]
-        if not any(re.search(r"[\s,]", row) for row in rows):
-            _require_even(rows)
-            return spelled(rows)
-        rows = [re.split(r"\s*,\s*|\s+", row) for row in rows]
+        return spelled([row.strip() for row in rows], meant)
     if not set(map(type, rows)) <= {list, tuple}:
         rows = [listed(row, "a row of labels", MAX_SIDE) for row in rows]
-    _require_even(rows)
-    return encode(rows)
-
-
-def _require_even(rows: Any) -> None:
-    if len(set(map(len, rows))) > 1:
-        h = next(h for h, row in enumerate(rows) if len(row) != len(rows[0]))
-        raise BadInput(f"row {h} has {len(rows[h])} labels, and row 0 has {len(rows[0])}")
+    grid = encode(rows)
+    if grid.cells.size and grid.row(0)[0] == "hypothesis" and "hypothesis" not in meant.labels:
+        raise BadInput(
+            'the first row looks like a heading: give names as "points" and "hypotheses"'
+        )
+    return grid

@@ -2,7 +2,7 @@
 
 import re
 from array import array
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from operator import itemgetter
@@ -14,22 +14,42 @@ from verifier.kernel.errors import BadInput
 from verifier.kernel.fields import Ints
 from verifier.learners.constraints import SAFE, Whole, magnitude, whole
 from verifier.readers import number
-from verifier.readers.labels import numbered
-from verifier.readers.text import Sheet, at, listed
+from verifier.readers.labels import flawed, label, numbered
+from verifier.readers.sheets import Sheet
+from verifier.readers.text import Meant, at, columns_of, is_frame, listed
 
 Place = Callable[[int], str]
 _DECIMAL_COMMA = re.compile(r"\s*[-+−]?(?![1-9]\d{0,2},\d{3}\s*$)\d+,\d+(?:[eE][-+]?\d+)?\s*")
 _PLAIN = re.compile(r" ?(-?[0-9]{1,40})(?:\.([0-9]{1,40})|/([1-9][0-9]{0,40}))?")
 _THOUSANDS = re.compile(r"\s*[-+−]?[1-9]\d{0,2}\.\d{3}\s*")
+_INFINITE = re.compile(r"\s*\+?(?:inf|infinity|∞|oo)\s*", re.IGNORECASE)
+_SUBJECT = re.compile(
+    r"(?:subj(?:ect)?|participant|respondent|person|individual|user|agent|learner|consumer|customer"
+    r"|household)s?[ _.]?(?:id|no|number|name)?"
+)
+_NUMBERED = re.compile(r"(?:.*[ _])?(?:id|index|no|number|row|line|year|count|weight|priority)")
 
 
 @dataclass
 class Records:
     columns: list[Any]
     place: Place
+    meant: Meant | None = None  # for a file, in which NA may be a missing name
 
 
-def from_sheet(sheet: Sheet, keys: Sequence[str]) -> Records:
+def _require_one_subject(head: str, values: Iterable[Any], where: str = "") -> None:
+    """Other columns are ignored, but not one which says that the rows are separate questions."""
+    if _SUBJECT.fullmatch(head) or head == "id":
+        subjects = list(map(label, values))
+        count = len(set(subjects) - {""})
+        if count > 1 and (head != "id" or count < len(subjects)):
+            raise BadInput(
+                f"{where}the column {head} names {count:,} subjects. Give the rows of one subject "
+                "at a time, or remove the column to ask for one answer that fits them all"
+            )
+
+
+def from_sheet(sheet: Sheet, keys: Sequence[str], meant: Meant) -> Records:
     """The columns of these names, in any order and case, below any title. Others are ignored."""
     header: list[str] = []
     while sheet.rows and not set(keys) <= set(header):
@@ -47,13 +67,33 @@ def from_sheet(sheet: Sheet, keys: Sequence[str]) -> Records:
     if set(map(len, sheet.rows)) - {width}:
         for r, row in enumerate(sheet.rows):
             if len(row) <= max(map(header.index, keys)):
-                raise BadInput(f"{sheet.place(r)} has too few cells for {','.join(keys)}")
+                lacking = next(key for key in keys if header.index(key) >= len(row))
+                raise BadInput(f"{sheet.place(r)} has too few cells: the row has no {lacking}")
             if "".join(row[width:]).strip():
                 raise BadInput(
                     f"{sheet.place(r)} has too many cells for {','.join(keys)}: "
                     "put quotes around a cell that holds commas"
                 )
-    return Records([list(map(itemgetter(i), sheet.rows)) for i in positions], sheet.place)
+    for i, head in enumerate(header):
+        cells = (row[i] for row in sheet.rows if i < len(row))
+        _require_one_subject(head, cells, f"{sheet.path}: ")
+    if "bound" in keys and sheet.delimiter in (",", None):
+        _require_whole_bounds(sheet, header)
+    return Records([list(map(itemgetter(i), sheet.rows)) for i in positions], sheet.place, meant)
+
+
+def _require_whole_bounds(sheet: Sheet, header: list[str]) -> None:
+    """The delimiter cuts `0,5` or `1 / 2` in two, and an ignored column would hide the rest."""
+    after = header.index("bound") + 1
+    if after == len(header) or _NUMBERED.fullmatch(header[after]):
+        return
+    for r, row in enumerate(sheet.rows):
+        joined = (sheet.delimiter or " ").join(row[after - 1 : after + 1])
+        if re.fullmatch(r"\s*[-+−]?\d+[, ](?:\d+(?:[.eE][-+]?\d+)?|/\d*)\s*", joined):
+            raise BadInput(
+                f"{sheet.place(r)}: {joined.strip():.40} could be one number, or a bound and the "
+                "next cell: write the bound with a decimal point, as in 0.5 or 3.0"
+            )
 
 
 def from_memory(source: Any, keys: Sequence[str], what: str) -> Records:
@@ -62,27 +102,42 @@ def from_memory(source: Any, keys: Sequence[str], what: str) -> Records:
     def place(row: int) -> str:
         return f"{what} {row}"
 
-    if isinstance(source, Mapping) or hasattr(source, "columns"):
-        given = list(getattr(source, "columns", source))
+    if isinstance(source, Mapping) or is_frame(source):
+        given = dict(source) if isinstance(source, Mapping) else _by_heading(source)
         heads = {str(head).strip().lower(): head for head in given}
         heads |= {key: key for key in keys if key in given}
         if missing := [key for key in keys if key not in heads]:
             raise BadInput(f"the column {missing[0]} is missing: give {', '.join(keys)}")
-        columns = [_column(source[heads[key]]) for key in keys]
+        for head, key in heads.items():
+            if isinstance(given[key], Iterable) and not isinstance(given[key], str):
+                _require_one_subject(head, given[key])
+        columns = [_column(given[heads[key]]) for key in keys]
         lengths = {len(column) for column in columns if not isinstance(column, str)}
         if len(lengths) != 1:
             raise BadInput(f"{' and '.join(keys)} must be lists of one length")
         return Records([[c] * min(lengths) if isinstance(c, str) else c for c in columns], place)
-    rows = listed(source, f"a file, or a list of ({', '.join(keys)})")
+    rows = listed(source, f"a file, or a list of ({', '.join(keys)})", any_order=True)
+    for key in rows[0] if rows and isinstance(rows[0], Mapping) else ():
+        cells = (row.get(key) for row in rows if isinstance(row, Mapping))
+        _require_one_subject(str(key).strip().lower(), cells)
     if not (set(map(type, rows)) <= {list, tuple} and set(map(len, rows)) <= {len(keys)}):
         rows = list(rows)
         for r, row in enumerate(rows):
             with at(place(r)):
-                cells = map(row.get, keys) if isinstance(row, Mapping) else row
-                rows[r] = listed(cells, f"({', '.join(keys)})")
+                entries = map(row.get, keys) if isinstance(row, Mapping) else row
+                rows[r] = listed(entries, f"({', '.join(keys)})")
                 if len(rows[r]) != len(keys):
                     raise BadInput(f"expected ({', '.join(keys)}), and found {row!r:.60}")
     return Records([list(map(itemgetter(i), rows)) for i in range(len(keys))], place)
+
+
+def _by_heading(frame: Any) -> dict[Any, Any]:
+    """The columns of a data frame, and each level of its index that has a name."""
+    levels = [name for name in getattr(getattr(frame, "index", None), "names", ()) if name]
+    if len(set(frame.columns)) < len(frame.columns):
+        raise BadInput("two columns have the same name")
+    found = {name: frame.index.get_level_values(name) for name in levels}
+    return found | dict(zip(frame.columns, columns_of(frame), strict=True))
 
 
 def _column(values: Any) -> Any:
@@ -96,7 +151,7 @@ def is_integers(values: Any) -> bool:
     return plain and magnitude(values) < SAFE
 
 
-def names(values: Any, place: Place) -> tuple[Ints, tuple[str, ...]]:
+def names(values: Any, place: Place, meant: Meant | None) -> tuple[Ints, tuple[str, ...]]:
     """A list or an array of names, as positions in a list of distinct texts."""
     if isinstance(values, list):
         with suppress(TypeError, OverflowError):
@@ -113,9 +168,9 @@ def names(values: Any, place: Place) -> tuple[Ints, tuple[str, ...]]:
             used, codes = np.unique(values, return_inverse=True)
         return codes, tuple(map(str, used.tolist()))
     codes, texts = numbered(values, len(values))
-    if "" in texts:
-        first = int(np.array([not text for text in texts])[codes].argmax())
-        raise BadInput(f"{place(first)}: a name is missing")
+    if flaw := ("", "a name is missing") if "" in texts else meant and flawed(texts, meant):
+        first = int(np.array([text == flaw[0] for text in texts])[codes].argmax())
+        raise BadInput(f"{place(first)}: {flaw[1]}")
     if len(set(texts)) < len(texts):
         merged, texts = numbered(texts)
         codes = merged[codes]
@@ -123,7 +178,7 @@ def names(values: Any, place: Place) -> tuple[Ints, tuple[str, ...]]:
 
 
 def numbers(values: Any, place: Place, decimal_comma: bool = False) -> tuple[Whole, Whole]:
-    """Exact numerators and denominators. One denominator may stand for all."""
+    """Exact numerators and denominators. One denominator may stand for all. ∞ is 1/0."""
     if is_integers(values):
         return values.astype(np.int64), whole([1])
     kinds = set(map(type, values))
@@ -143,6 +198,9 @@ def numbers(values: Any, place: Place, decimal_comma: bool = False) -> tuple[Who
                 digits, decimals, denominator = plain.groups("")
                 above.append(int(digits + decimals))
                 below.append(int(denominator) if denominator else 10 ** len(decimals))
+            elif _INFINITE.fullmatch(str(value)):
+                above.append(1)
+                below.append(0)
             else:
                 found = number(value)
                 above.append(found.numerator)

@@ -1,96 +1,87 @@
-"""A class as CSV or plain text: which cells are titles, which are names, and which are labels."""
+"""A class in a sheet: which rows are titles, which one is the heading, and which are hypotheses."""
 
 import re
 from collections import Counter
-from itertools import pairwise
 
-from verifier.classes.table import MAX_CELLS, Table, refuse_if_huge
-from verifier.files import PathLike
+from verifier.classes.table import Table
 from verifier.kernel.errors import BadInput
-from verifier.readers.labels import Grid, encode, label, spelled, tabulate
-from verifier.readers.text import Sheet, at, parse_sheet, repeated
+from verifier.readers import headings
+from verifier.readers.headings import NUMBER, are_numbers, is_corner, is_word
+from verifier.readers.labels import Grid, encode, is_missing, label, spelled, tabulate
+from verifier.readers.printed import ELIDED, LEFT_OUT
+from verifier.readers.sheets import Sheet
+from verifier.readers.text import Meant, at, repeated
 
-_CORNERS = ("", "hypothesis", "hypotheses", "name", "names")
-_MARGINS = ("total", "totals", "note", "notes", "remark", "remarks", "comment", "comments")
-_NUMBER = re.compile(r"[-+−]?\d+(?:[.,/]\d+)?(?:[eE][-+]?\d+)?")
 _FLOAT = re.compile(r"-?\d+\.(?:0+|\d+[eE][-+]\d+)")
 _TITLE_ROWS = 20
+_EITHER = "give --header or --no-header"
 
 
-def is_corner(cell: str) -> bool:
-    return cell.strip().lower() in _CORNERS
-
-
-def read(path: PathLike, text: str, header: bool | None) -> Table:
-    if max(map(text.count, ",;\t|")) > 2 * MAX_CELLS:
-        raise BadInput(f"{path} is past the limit of {MAX_CELLS:,} cells")
-    sheet = parse_sheet(path, text)
+def read(sheet: Sheet, header: bool | None, meant: Meant) -> Table:
     _trim(sheet)
     if not sheet.rows:
-        raise BadInput(f"{path}: there is no hypothesis")
+        raise BadInput(f"{sheet.path}: there is no hypothesis")
     sheet.skip(_titles(sheet.rows))
-    if sheet.delimiter is None and _are_words(sheet.rows[bool(header) :]):
-        return _words(sheet, header)
-    if header is not False:
-        _names_first(sheet.rows)
-    if header is not False and _lacks_corner(sheet.rows, header):
-        sheet.rows[0].insert(0, "")
-    corner = header is not False and is_corner(sheet.rows[0][0])
-    widths = [len(row) - corner for row in sheet.rows]
-    _require_width(sheet, widths, widths[0] if corner else _usual(widths))
-    if corner:
-        _require_only_labels(sheet)
-    names = [label(row.pop(0)) for row in sheet.rows][1:] if corner else None
-    with at(path):
-        refuse_if_huge(len(widths) - 1, widths[0])
-        grid = encode(sheet.rows)
-    if header is None and not corner:
-        header = _has_header(sheet, grid)
-        _require_no_row_names(sheet, grid, header)
-    top = int(corner or bool(header))
-
-    def place(row: int) -> str:
-        return f"{sheet.place(max(0, row + top))}: "
-
-    return tabulate(grid[top:], grid.row(0) if top else None, names, place)
-
-
-def _words(sheet: Sheet, header: bool | None) -> Table:
-    sheet.skip(int(bool(header)))
-    words = [row[0] for row in sheet.rows]
-    if header is None and words[0].isalpha() and "".join(words[1:]).isdecimal():
-        raise BadInput(
-            f"{sheet.place(0)}: the first row could be a heading or a hypothesis: "
-            "give --header or --no-header"
-        )
-    _require_width(sheet, lengths := list(map(len, words)), _usual(lengths))
-    with at(sheet.path):
-        return tabulate(spelled(words))
-
-
-def _names_first(rows: list[list[str]]) -> None:
-    """Bring a column headed `hypothesis` to the front."""
-    heads = [cell.strip().lower() for cell in rows[0]]
-    if "hypothesis" in heads[1:] and not is_corner(heads[0]):
-        column = heads.index("hypothesis")
-        for row in rows:
-            row.insert(0, row.pop(column) if column < len(row) else "")
-
-
-def _require_only_labels(sheet: Sheet) -> None:
-    """Refuse what a spreadsheet gathers around a named table, as it would change the class."""
-    if not sheet.rows[0][0].strip() and (twice := repeated(map(label, sheet.rows[0]))):
+    rows = sheet.rows
+    if _are_words(rows[bool(header) :], sheet.delimiter):
+        return _words(sheet, header, meant)
+    if header is not False and _lacks_corner(rows, header):
+        rows[0].insert(0, "")
+    heads = list(map(label, rows[0]))
+    taken = [] if header is False else headings.name_columns(heads)
+    widths = [len(row) - len(taken) for row in rows]
+    _require_width(sheet, widths, widths[0] if taken else _usual(widths))
+    if taken and not heads[0] and (twice := repeated(heads)):
         raise BadInput(
             f"{sheet.place(0)}: a label is missing in the first cell, or else this row names "
             f"two points {twice}"
         )
-    for r, cell in ((-1, sheet.rows[-1][0]), (0, sheet.rows[0][-1])):
-        if cell.strip().lower() in _MARGINS:
-            what = "row" if r else "column"
-            raise BadInput(
-                f"{sheet.place(r)}: the {what} {cell.strip()} does not look like part of the "
-                "class: remove it, or rename it if it is"
-            )
+    names = [label(row[taken[-1]]) for row in rows[1:]] if taken else None
+    for x in reversed(taken):
+        for row in rows:
+            del row[x]
+    with at(sheet.path):
+        grid = encode(rows)
+    if sheet.delimiter is None and "#" in grid.texts and "#" not in meant.labels:
+        r = next(r for r, row in enumerate(rows) if "#" in row)
+        raise BadInput(
+            f"{sheet.place(r)}: give a comment a line of its own. "
+            f"If # is meant as a label, {meant.how('labels', '#')}"
+        )
+    # The option says that a column of names is a point only where it has nothing else to settle.
+    by_content = header is None
+    if header is not False and not taken:
+        sure = _has_header(grid)
+        if sure is None and header is None:
+            raise BadInput(f"{sheet.place(0)}: {_doubt(grid, meant)}")
+        header, by_content = header or sure, by_content or sure is None
+    top = int(bool(taken or header))
+
+    def place(row: int) -> str:
+        return f"{sheet.place(max(0, row + top))}: "
+
+    if top:
+        _require_one_heading(sheet, grid)
+        return headings.table(grid[1:], grid.row(0), names, meant, by_content, place)
+    if by_content and (doubt := headings.doubtful_column(grid, None, meant, by_content)):
+        raise BadInput(place(0) + _unheaded(*doubt, meant))
+    return tabulate(grid, None, None, meant, place)
+
+
+def _words(sheet: Sheet, header: bool | None, meant: Meant) -> Table:
+    sheet.skip(int(bool(header)))
+    words = [row[0] for row in sheet.rows]
+    if not "".join(words).isascii():
+        words = list(map(label, words))
+    if all(len(word) > 2 and word[0] == word[-1] == "'" for word in words):
+        words = [word[1:-1] for word in words]
+    if header is None and is_word(words[0]) and "".join(words[1:]).isdecimal():
+        raise BadInput(
+            f"{sheet.place(0)}: the first row could be a heading or a hypothesis: {_EITHER}"
+        )
+    _require_width(sheet, lengths := list(map(len, words)), _usual(lengths))
+    with at(sheet.path):
+        return tabulate(spelled(words, meant), None, None, meant)
 
 
 def _trim(sheet: Sheet) -> None:
@@ -119,18 +110,19 @@ def _titles(rows: list[list[str]]) -> int:
     return 0
 
 
-def _are_words(rows: list[list[str]]) -> bool:
+def _are_words(rows: list[list[str]], delimiter: str | None) -> bool:
     """One cell to a line is a word, unless it is one column of numbers as `savetxt` writes them."""
-    return all(len(row) == 1 for row in rows) and not all(_FLOAT.fullmatch(r[0]) for r in rows)
+    single = delimiter is None and all(len(row) == 1 for row in rows)
+    return single and not all(_FLOAT.fullmatch(row[0]) for row in rows)
 
 
 def _lacks_corner(rows: list[list[str]], header: bool | None) -> bool:
-    """R's `write.table` and printed data frames name the rows, and leave the corner out."""
+    """R's `write.table` names the rows, and leaves the corner out."""
     if {len(row) for row in rows[1:]} != {len(rows[0]) + 1} or is_corner(rows[0][0]):
         return False
     body = {label(cell) for row in rows[1:200] for cell in row[1:]}
     first = set(map(label, rows[0]))
-    return bool(header) or (_numbers(body) and not any(map(_NUMBER.fullmatch, first)))
+    return bool(header) or (are_numbers(body) and not any(map(NUMBER.fullmatch, first)))
 
 
 def _usual(widths: list[int]) -> int:
@@ -140,64 +132,61 @@ def _usual(widths: list[int]) -> int:
 def _require_width(sheet: Sheet, widths: list[int], width: int) -> None:
     for r, found in enumerate(widths):
         if found != width:
+            for mark in filter(ELIDED.fullmatch, map(str.strip, sheet.rows[r])):
+                raise BadInput(f"{sheet.place(r)}: {mark} {LEFT_OUT}")
             raise BadInput(
                 f"{sheet.place(r)} has too {'few' if found < width else 'many'} labels: {found}, "
                 f"where line {sheet.lines[widths.index(width)]} has {width}"
             )
 
 
-def _numbers(texts: set[str]) -> bool:
-    return all(map(_NUMBER.fullmatch, texts - {""}))
+def _require_one_heading(sheet: Sheet, grid: Grid) -> None:
+    """Files that were put end to end have their heading again in the middle."""
+    again = (grid.cells == grid.cells[0]).all(axis=1).nonzero()[0].tolist()
+    if again[1:] and any(map(is_word, grid.row(0))) and grid.others().isdisjoint(grid.row(0)):
+        raise BadInput(f"{sheet.place(again[1])}: this row repeats the heading: remove it")
 
 
-def _has_header(sheet: Sheet, grid: Grid) -> bool:
-    """Whether the first row names the points, where there is no doubt of it."""
-    first, body = grid.row(0), grid[1:].used()
+def _has_header(grid: Grid) -> bool | None:
+    """Whether the first row names the points, or None if there is doubt."""
+    first, body = grid.row(0), grid.others()
     new, distinct = set(first) - body, len(set(first)) == len(first)
-    if _numbers(set(first)):
-        whole = [int(text) for text in first if text.isdecimal() and len(text) < 10]
-        rising = len(whole) == len(first) > 1 and all(a < b for a, b in pairwise(whole))
-        counts = rising and whole[0] <= 1 and whole[-1] - whole[0] == len(whole) - 1
-        doubt = bool(body) and (counts or (rising and bool(new)) or len(new) == len(first) > 1)
+    if len(grid.cells) == 1:  # a list of words on one line, a heading alone, or a sentence
+        return None if min(map(len, first)) > 1 or max(map(len, first)) > 4 else False
+    if are_numbers(set(first)):
+        rises = len(first) > 1 and headings.rising(first)
+        counts = rises and int(first[0]) <= 1 and int(first[-1]) - int(first[0]) == len(first) - 1
+        doubt = counts or (rises and bool(new)) or len(new) == len(first) > 1
     else:
         all_new = len(new) == len(set(first)) > 1
-        if all_new and distinct and body and _numbers(body) and all(map(_is_word, first)):
+        numeric = are_numbers({text for text in body if not is_missing(text)})
+        if all_new and distinct and body and numeric and all(map(is_word, first)):
             return True
         doubt = all_new or (distinct and bool(new))
     # A row that comes again below is a hypothesis whichever way it is read.
-    if doubt and not (grid.cells[1:] == grid.cells[0]).all(axis=1).any():
-        # Following that advice alone would turn a column of names into a point.
-        names = ". If the first column holds names, write `hypothesis` at its top instead"
-        raise BadInput(
-            f"{sheet.place(0)}: the first row could be the points' names or a hypothesis: "
-            f"give --header or --no-header{names * starts_with_names(grid[1:])}"
+    return None if doubt and not (grid.cells[1:] == grid.cells[0]).all(axis=1).any() else False
+
+
+def _doubt(grid: Grid, meant: Meant) -> str:
+    """The refusal of a doubtful first row. It advises an option only if that settles everything."""
+    if len(grid.cells) == 1:
+        return (
+            "the only row could be a list of words or one hypothesis: "
+            "write one word to a line, or give --no-header for one hypothesis"
         )
-    return False
+    if doubt := headings.doubtful_column(grid, None, meant, True):
+        return _unheaded(*doubt, meant)
+    if doubt := headings.doubtful_column(grid[1:], grid.row(0), meant, True):
+        return headings.advice(*doubt, meant)
+    return f"the first row could be the points' names or a hypothesis: {_EITHER}"
 
 
-def _is_word(text: str) -> bool:
-    return not _NUMBER.fullmatch(text) and any(map(str.isalpha, text))
-
-
-def starts_with_names(body: Grid, heading: str | None = None) -> bool:
-    """Whether the first column, under this heading if it has one, looks like names of rows."""
-    height, width = body.cells.shape
-    if width < 2 or height < 2 or len(column := body[:, 0].used()) < height:
-        return False
-    rest = body[:, 1:].used()
-    if all(map(_is_word, column)) and (_numbers(rest) or (height > 3 and not column & rest)):
-        return True
-    return heading is not None and (
-        heading.lower() in ("id", "index", "h", "row", "no", "unnamed: 0")
-        or (height > 3 and len(rest) < height / 2)
+def _unheaded(position: str, what: str, meant: Meant) -> str:
+    column = "the first column" if position == "0" else f"column {int(position) + 1}"
+    fix = "write one word to a line"
+    if what == "names":
+        fix = "write `hypothesis` at its top, in a row that names the points: `hypothesis,x1,x2`"
+    return (
+        f"{column} could be the hypotheses' {what} or a point. For {what}, {fix}. "
+        f"For a point, {meant.how('points', position)}"
     )
-
-
-def _require_no_row_names(sheet: Sheet, grid: Grid, header: bool) -> None:
-    """Names read as the labels of a point would change the class in silence."""
-    if starts_with_names(grid[int(header) :], grid.row(0)[0] if header else None):
-        raise BadInput(
-            f"{sheet.place(0)}: the first column could be the hypotheses' names or a point: for "
-            "names, start with a row such as `hypothesis,x1,x2`; for a point, give "
-            + ("--header" if header else "--no-header")
-        )

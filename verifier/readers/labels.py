@@ -18,9 +18,16 @@ from verifier.classes.table import Table, refuse_if_huge
 from verifier.kernel.errors import BadInput
 from verifier.kernel.fields import Ints
 from verifier.readers import suggestion
-from verifier.readers.text import repeated
+from verifier.readers.printed import ELIDED, LEFT_OUT
+from verifier.readers.text import Meant, repeated
 
 _DECIMAL = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,99})\.[0-9]{0,99}(?:[eE][-+]?[0-9]{1,2})?")
+# As R, numpy, pandas, SQL, Mathematica and spreadsheets in any language write a missing value.
+_MISSING = re.compile(
+    r"NA|N/A|n/a|<NA>|[-+]?(?:nan|NaN|NAN)|NaT|None|null|NULL|Null|Indeterminate|Missing\[.*\]"
+    r"|#[^\s#]+[!?]|#N/?[ABDV]|#{3,}|Err:\d+"
+)
+_SIGNS = re.compile(r"[][(){}#]")
 
 
 def label(value: Any) -> str:
@@ -35,7 +42,7 @@ def label(value: Any) -> str:
         if value is None or type(value).__name__ in ("NAType", "NaTType"):
             return ""
         if isinstance(value, Real | Decimal):
-            value = "" if value != value else str(value)
+            value = "" if value != value else re.sub(r"^(-?\d)(?=[eE]\+)", r"\1.0", str(value))
         elif isinstance(value, bytes):
             value = value.decode(errors="backslashreplace")
         elif isinstance(value, tuple | frozenset):
@@ -49,7 +56,39 @@ def label(value: Any) -> str:
     if text.isascii():
         return text
     # An accent may be a character of its own, as macOS saves it: the name is the same.
-    return normalize("NFC", text.encode(errors="backslashreplace").decode())
+    return normalize("NFC", text.encode(errors="backslashreplace").decode().strip("\ufeff\u200b "))
+
+
+def is_missing(text: str) -> bool:
+    return bool(_MISSING.fullmatch(text))
+
+
+def _has_remark(text: str, labels: set[str]) -> bool:
+    """Whether this is a number or another label, with a comment after it."""
+    before, sign, _ = map(str.strip, text.partition(" # "))
+    return bool(sign) and (before.isdecimal() or before in labels)
+
+
+def flawed(texts: Sequence[str], meant: Meant) -> tuple[str, str] | None:
+    """The first text that is more likely a slip than a label, and the refusal of it."""
+    known = set(texts)
+    for text in texts:
+        if text.isdecimal() or text in meant.labels:
+            continue
+        if is_missing(text):
+            cause = "is a missing value: fill it in"
+        elif ELIDED.fullmatch(text):
+            cause = LEFT_OUT
+        elif not _SIGNS.search(text):
+            continue
+        elif _has_remark(text, known):
+            cause = "looks like a comment: give a comment a line of its own"
+        elif len(text) > 1 and sum(map(text.count, "[({")) != sum(map(text.count, "])}")):
+            cause = "looks like a piece of a printed list: keep only the list in the file"
+        else:
+            continue
+        return text, f"{text:.60} {cause}. If it is meant as a label, {meant.how('labels', text)}"
+    return None
 
 
 @dataclass
@@ -61,6 +100,16 @@ class Grid:
 
     def row(self, r: int) -> list[str]:
         return [self.texts[i] for i in self.cells[r].tolist()]
+
+    def column(self, c: int) -> list[str]:
+        return [self.texts[i] for i in self.cells[:, c].tolist()]
+
+    def without(self, c: int) -> "Grid":
+        return Grid(np.delete(self.cells, c, axis=1), self.texts)
+
+    def others(self) -> set[str]:
+        """The texts of the rows that differ from the first."""
+        return self[(self.cells != self.cells[0]).any(axis=1)].used()
 
     def __getitem__(self, part: Any) -> "Grid":
         return Grid(self.cells[part], self.texts)
@@ -82,20 +131,44 @@ def numbered(values: Iterable[Any], length: int = -1) -> tuple[Ints, list[str]]:
 
 
 def encode(rows: Sequence[Sequence[Any]]) -> Grid:
-    """Rows of one length."""
+    """Rows of labels, which must have one length."""
+    _require_even(rows)
     shape = len(rows), len(rows[0]) if rows else 0
     refuse_if_huge(*shape)
     codes, texts = numbered(chain.from_iterable(rows), shape[0] * shape[1])
     return Grid(codes.reshape(shape), texts)
 
 
-def spelled(words: Sequence[str]) -> Grid:
-    """Words of one length, with a label for each letter."""
+def _require_even(rows: Sequence[Sequence[Any]]) -> None:
+    if len(set(map(len, rows))) > 1:
+        h = next(h for h, row in enumerate(rows) if len(row) != len(rows[0]))
+        raise BadInput(f"row {h} has {len(rows[h])} labels, and row 0 has {len(rows[0])}")
+
+
+def spelled(words: Sequence[str], meant: Meant) -> Grid:
+    """Words with a label for each letter, or with spaces or commas between their labels."""
+    whole = "".join(words)
+    if not whole.isdecimal():
+        words = [normalize("NFC", word) for word in words]
+        whole = "".join(words)
+        if re.search(r"[\s,]", whole):
+            return encode([re.split(r"\s*,\s*|\s+", unbracketed(word)) for word in words])
+        gaps = [word for word in words if is_missing(word) or ELIDED.fullmatch(word)]
+        if flaw := flawed(gaps, meant):
+            raise BadInput(f"row {words.index(flaw[0])}: {flaw[1]}")
+    _require_even(words)
     refuse_if_huge(len(words), len(words[0]))
-    letters = np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), "<u4")
+    letters = np.frombuffer(whole.encode("utf-32-le", "surrogatepass"), "<u4")
     present = np.bincount(letters) > 0
     cells = (present.cumsum() - 1)[letters].reshape(len(words), len(words[0]))
     return Grid(cells, [label(chr(code)) for code in np.flatnonzero(present)])
+
+
+def unbracketed(text: str) -> str:
+    """A list in one cell, such as `['a', 'b']` or `{a,b}`, as its entries between commas."""
+    if found := re.fullmatch(r"\s*[\[({]([^][(){}]*?),?[\])}]\s*", text):
+        return re.sub(r"(?<![^\s,])'([^',]*)'", r"\1", found[1]).strip()
+    return text
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,8 +181,9 @@ class GivenTable(Table):
 
 def tabulate(
     grid: Grid,
-    points: Sequence[str] | None = None,
-    rows: Sequence[str] | None = None,
+    points: Sequence[str] | None,
+    rows: Sequence[str] | None,
+    meant: Meant,
     place: Callable[[int], str] = lambda row: "",
 ) -> Table:
     """The class of a grid. `place(-1)` starts a refusal of the points' names."""
@@ -123,9 +197,10 @@ def tabulate(
     labels = sorted(grid.used(), key=lambda text: (len(text), text))
     position = {text: i for i, text in enumerate(labels)}
     cells = np.array([position.get(text, 0) for text in grid.texts])[grid.cells]
-    if not labels[0]:
-        h, x = divmod(int(cells.argmin()), width)
-        raise BadInput(f"{place(h)}hypothesis {rows[h]} has no label at point {points[x]}")
+    if flaw := flawed(labels, meant) if labels[0] else ("", ""):
+        h, x = divmod(int((cells == position[flaw[0]]).argmax()), width)
+        where = f"{place(h)}hypothesis {rows[h]} has no label at point {points[x]}"
+        raise BadInput(f"{where}: {flaw[1]}" if flaw[1] else where)
     narrow = np.ascontiguousarray(cells, np.min_scalar_type(len(labels)))
     words = narrow.view(f"V{narrow.itemsize * width}").ravel().tolist()
     of_row = list(map(defaultdict[bytes, int](count().__next__).__getitem__, words))

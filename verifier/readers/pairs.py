@@ -5,10 +5,11 @@ from typing import Any
 
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
-from verifier.learners.models import Pairs, sparse
+from verifier.learners.models import PAIRS, Pairs, sparse
 from verifier.readers import number
 from verifier.readers.labels import Names, table_in
-from verifier.readers.text import at, is_path, keyed, listed, read_json
+from verifier.readers.sheets import Sheet
+from verifier.readers.text import at, by_name, is_path, keyed, listed, load
 
 
 def read(source: Any, context: Mapping[str, Any]) -> Pairs:
@@ -16,10 +17,12 @@ def read(source: Any, context: Mapping[str, Any]) -> Pairs:
     table = table_in(context)
     if table is None:
         raise BadInput("pairs need one class, whose hypotheses and points they name")
-    data = read_json(source) if is_path(source) else source
+    data = load(source)[0] if is_path(source) else source
+    if isinstance(data, Sheet):
+        raise BadInput(f"{source}: pairs are {PAIRS.allowed}")
     hypothesis, point, pairs = Names.of_hypotheses(table), Names.of_points(table), []
     with at(source if is_path(source) else "pairs"):
-        entries = [data] if isinstance(data, Mapping) else listed(data, "a list of pairs")
+        entries = [data] if isinstance(data, Mapping) else listed(data, "pairs", any_order=True)
         if not entries:
             raise BadInput("there is no pair of a target and a distribution")
         for i, entry in enumerate(entries):
@@ -34,7 +37,7 @@ def read(source: Any, context: Mapping[str, Any]) -> Pairs:
 
 
 def _distribution(given: Any, point: Names) -> tuple[Number, ...]:
-    if not isinstance(given, Mapping):
+    if not isinstance(given := by_name(given), Mapping):
         return tuple(map(number, listed(given, "a probability for each point")))
     chances = {point(name): number(p) for name, p in given.items()}
     if len(chances) < len(given):

@@ -1,6 +1,5 @@
 """Plane files: one line of the plane per row, as point numbers from 0 or from 1."""
 
-import os
 import re
 from math import isqrt
 from typing import Any
@@ -10,8 +9,9 @@ import numpy as np
 from verifier.classes.planes import MAX_LISTED_ORDER, ListedPlane
 from verifier.kernel.errors import BadInput
 from verifier.kernel.fields import Ints
+from verifier.readers import text
+from verifier.readers.headings import rising
 from verifier.readers.labels import label
-from verifier.readers.text import read_text
 
 _SEPARATORS = str.maketrans(',;[](){}"', " " * 9)
 _POINT = re.compile(r"[0-9]{1,9}")
@@ -21,15 +21,8 @@ _FORM = "write one line of the plane per row, as point numbers between spaces"
 def read(source: Any, context: dict[str, Any]) -> ListedPlane:
     if isinstance(source, ListedPlane):
         return source
-    if isinstance(source, str | os.PathLike):
-        name, rows = str(source), read_text(source).splitlines()
-    else:
-        try:
-            name, rows = "plane", [" ".join(map(str, row)) for row in source]
-        except TypeError:
-            raise BadInput("plane: give a file, or a list of lists of point numbers") from None
-    cleaned = (row.partition("#")[0].translate(_SEPARATORS).strip() for row in rows)
-    numbered = {f"{name}, line {at}": row for at, row in enumerate(cleaned, 1) if row}
+    name = str(source) if text.is_path(source) else "plane"
+    numbered = _unindexed(name, _rows(name, source))
     size, q = len(numbered), isqrt(len(numbered))
     if q > MAX_LISTED_ORDER:
         raise BadInput(f"{name}: {size:,} rows is past the limit of order {MAX_LISTED_ORDER}")
@@ -51,9 +44,55 @@ def read(source: Any, context: dict[str, Any]) -> ListedPlane:
     return ListedPlane(q, tuple(line - first for line in lines.values()), first)
 
 
-def _points(place: str, row: str) -> Ints:
-    words = row.split()
-    if not ("".join(words).isdecimal() and row.isascii() and max(map(len, words)) < 10):
+def _rows(name: str, source: Any) -> dict[str, list[str]]:
+    """The entries of each row, under its place."""
+    if text.is_path(source):
+        content = text.bare(text.read_text(source))
+        source = text.nested(source, content, matrix=True)
+        if source is None:
+            return _lines(name, content)
+    found = {}
+    for r, row in enumerate(text.listed(source, "lists of point numbers", any_order=True), 1):
+        with text.at(place := f"{name}, row {r}"):
+            entries = row.split() if isinstance(row, str) else row
+            found[place] = list(map(str, text.listed(entries, "point numbers", any_order=True)))
+    return found
+
+
+def _lines(name: str, content: str) -> dict[str, list[str]]:
+    """A line that starts with a space continues the one before, if that gives rows of q + 1."""
+    plain, joined = dict[str, list[str]](), dict[str, list[str]]()
+    for number, line in enumerate(content.split("\n"), 1):
+        if words := line.partition("#")[0].translate(_SEPARATORS).split():
+            plain[f"{name}, line {number}"] = words
+            if not (joined and line[0].isspace()):
+                joined[f"{name}, line {number}"] = row = []
+            row += words
+    full = sum(len(row) == isqrt(len(joined)) + 1 for row in joined.values())
+    return joined if 2 * full > len(joined) else plain
+
+
+def _unindexed(name: str, rows: dict[str, list[str]]) -> dict[str, list[str]]:
+    """The rows without the heading and the index of a data frame. An index alone is in doubt."""
+    cells = list(rows.values())
+    q = isqrt(len(cells))
+    if q < 2 or any(len(row) != q + 2 for row in cells[1:]):
+        return rows
+    if len(cells) == q * q + q + 2 and len(cells[0]) == q + 1 and rising([r[0] for r in cells[1:]]):
+        return {place: row[1:] for place, row in list(rows.items())[1:]}
+    if cells[0] and rising([row[0] for row in cells]):
+        raise BadInput(
+            f"{name}: each row has {q + 2} numbers, where a line has {q + 1} points. "
+            "If the first column numbers the rows, remove it"
+        )
+    return rows
+
+
+def _points(place: str, words: list[str]) -> Ints:
+    if not words:
+        raise BadInput(f"{place}: the line has no point")
+    digits = "".join(words)
+    if not (digits.isdecimal() and digits.isascii() and all(0 < len(word) < 10 for word in words)):
         words = list(map(label, words))  # numpy saves 3 as 3.000000000000000000e+00
         if bad := next((word for word in words if not _POINT.fullmatch(word)), None):
             raise BadInput(f"{place}: {bad[:40]!r} is not a point number: {_FORM}")

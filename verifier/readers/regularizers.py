@@ -9,9 +9,11 @@ from verifier.classes.table import Table
 from verifier.files import PathLike
 from verifier.kernel.errors import BadInput, Invalid
 from verifier.kernel.exact import Number
-from verifier.readers import grids, number, text
+from verifier.readers import number, text
+from verifier.readers.headings import is_corner, is_word, name_columns
 from verifier.readers.labels import Names, label, table_in
-from verifier.readers.text import at, is_path, listed
+from verifier.readers.sheets import Sheet
+from verifier.readers.text import at, by_name, is_path, listed
 
 _FORM = "a list with one number per hypothesis, or one such list per point"
 
@@ -24,8 +26,7 @@ def read(source: Any, context: Mapping[str, Any]) -> Regularizer:
         return source
     data = _from_file(source) if is_path(source) else source
     with at(source if is_path(source) else "regularizer"):
-        if hasattr(data, "to_dict") and str in map(type, getattr(data, "index", ())):
-            data = data.to_dict()  # a pandas series or frame with names, in any order
+        data = by_name(_from_frame(data) if text.is_frame(data) else data)
         if hasattr(data, "verdict"):
             data = data.fields()
         if hasattr(data, "worst_task"):  # one of a result's `learners`
@@ -45,22 +46,34 @@ def read(source: Any, context: Mapping[str, Any]) -> Regularizer:
 
 
 def _from_file(path: PathLike) -> Any:
-    """JSON, one number to a line, or rows of a name and a number below a heading."""
-    content = text.read_text(path)
-    if text.is_json(path, content) or content.lstrip().startswith(("[", "{")):
-        return text.parse_json(path, content)
-    rows = text.parse_sheet(path, content).rows
+    """Lists, one number to a line, or rows of a name and a number."""
+    data = text.load(path)[0]
+    if not isinstance(data, Sheet):
+        return data
+    rows = [[label(cell) for cell in row] for row in data.rows]
     widths = set(map(len, rows))
     if widths == {1}:
-        return [row[0] for row in rows]
-    if widths != {2} or not grids.is_corner(rows[0][0]):
+        return [row[0] for row in rows[rows[0][0].lower() in ("psi", "ψ") :]]
+    if widths == {2} and is_corner(rows[0][0]):
+        del rows[0]
+    elif widths != {2} or not all(is_word(name) for name, _ in rows):
         raise BadInput(
             f"{path}: a regularizer is JSON, one number to a line, or CSV headed hypothesis,psi"
         )
-    names = [label(name) for name, _ in rows[1:]]
-    if twice := text.repeated(names):
+    if twice := text.repeated(name for name, _ in rows):
         raise BadInput(f"{path}: hypothesis {twice} has two rows")
-    return {name: value for name, (_, value) in zip(names, rows[1:], strict=True)}
+    return {row[0]: row[1] for row in rows}
+
+
+def _from_frame(frame: Any) -> Any:
+    """A column for each point, or one for all. The index or a column names the hypotheses."""
+    heads = list(map(label, frame.columns))
+    if heads and (taken := name_columns(heads)):
+        frame = frame.set_index(frame.columns[taken[-1]])
+    elif len(heads) > 1 and str not in map(type, [*frame.index, *frame.columns]):
+        raise BadInput("the rows of this data frame could be points or hypotheses: name them")
+    columns = text.columns_of(frame)
+    return columns[0] if len(columns) == 1 else dict(zip(frame.columns, columns, strict=True))
 
 
 def _of_result(result: Mapping[str, Any], source: Any, context: Mapping[str, Any]) -> Any:
@@ -108,7 +121,7 @@ def _of_search(witness: Any, context: Mapping[str, Any]) -> Any:
 
 def _psi(entries: Any, table: Table) -> tuple[Number, ...]:
     psi = []
-    given = _in_order(entries, Names.of_hypotheses(table), "numbers")
+    given = _in_order(by_name(entries), Names.of_hypotheses(table), "numbers")
     for name, values in zip(table.hypotheses, given, strict=True):
         try:
             value, *others = set(map(number, values))

@@ -11,6 +11,10 @@ from verifier.learners.constraints import System
 from verifier.readers import columns, text
 from verifier.readers.columns import Records
 from verifier.readers.labels import label, numbered
+from verifier.readers.sheets import MAX_ROWS, Sheet
+from verifier.readers.text import is_graph
+
+__all__ = ["is_graph", "read"]
 
 KEYS = "left", "right", "relation", "bound"
 _STRICT = {"<": True, "<=": False, "≤": False}
@@ -29,12 +33,30 @@ def read(source: Any, context: Mapping[str, Any], relation: str | None = None) -
     if isinstance(source, System):
         return source
     if not text.is_path(source):
-        return _from_records(columns.from_memory(source, KEYS, "constraint"))
-    sheet = text.parse_sheet(source, text.read_text(source))
-    if sheet.rows and len(sheet.rows[0]) == len(KEYS) and sheet.rows[0][2].strip() in _STRICT:
-        sheet.rows.insert(0, list(KEYS))
-        sheet.lines.insert(0, 0)
-    return _from_records(columns.from_sheet(sheet, KEYS), decimal_comma=sheet.delimiter != ",")
+        return _finite(_from_records(columns.from_memory(source, KEYS, "constraint")))
+    data, meant = text.load(source, matrix=True)
+    if not isinstance(data, Sheet):
+        with text.at(source):
+            square = isinstance(data, list) and all(_is_row(row, len(data)) for row in data)
+            return read(np.array(data, dtype=object) if square and data else data, context)
+    if data.rows and len(data.rows[0]) == len(KEYS) and data.rows[0][2].strip() in _STRICT:
+        data.rows.insert(0, list(KEYS))
+        data.lines.insert(0, 0)
+    records = columns.from_sheet(data, KEYS, meant)
+    return _finite(_from_records(records, decimal_comma=data.delimiter != ","))
+
+
+def _is_row(row: Any, length: int) -> bool:
+    flat = type(row) in (list, tuple) and not any(isinstance(x, list | tuple) for x in row)
+    return flat and len(row) == length
+
+
+def _finite(system: System) -> System:
+    """Without the constraints whose bound is ∞, which say nothing. Their variables stay."""
+    if system.denominators.all():
+        return system
+    kept = system.columns()[-1] != 0
+    return System(system.names, *(column[kept] for column in system.columns()))
 
 
 def _from_records(records: Records, decimal_comma: bool = False) -> System:
@@ -44,7 +66,7 @@ def _from_records(records: Records, decimal_comma: bool = False) -> System:
     else:
         ends = [None] * (2 * len(left))
         ends[::2], ends[1::2] = left, right
-    codes, names = columns.names(ends, lambda i: place(i // 2))
+    codes, names = columns.names(ends, lambda i: place(i // 2), records.meant)
     which, signs = numbered(relations, len(relations))
     for i, sign in enumerate(signs):
         if sign not in _STRICT:
@@ -70,20 +92,16 @@ def _from_matrix(matrix: Any, strict: bool) -> System:
             f"a matrix of bounds is square, not {n} × {matrix.shape[1]}: "
             f"give a list of constraints as a dict of the columns {', '.join(KEYS)}"
         )
-    if matrix.size > text.MAX_ROWS * 3:
-        raise BadInput(f"the limit is {text.MAX_ROWS * 3:,} entries in a matrix of bounds")
+    if matrix.size > MAX_ROWS * 3:
+        raise BadInput(f"the limit is {MAX_ROWS * 3:,} entries in a matrix of bounds")
     names, left, right = tuple(map(str, range(n))), np.arange(n)[:, None], np.arange(n)
-    bounds = np.asarray(matrix)
+    bounds: Any = np.asarray(matrix)
     if bounds.dtype.kind not in "iu" or np.ma.is_masked(matrix) or not columns.is_integers(bounds):
         left, right = np.nonzero(~np.ma.getmaskarray(matrix) & (bounds != np.inf))
-        bounds = bounds[left, right].tolist() if bounds.dtype.kind != "f" else bounds[left, right]
+        bounds = text.listed(bounds[left, right], "bounds", bounds.size)
     above, below = columns.numbers(bounds, lambda i: f"entry [{left[i]}, {right[i]}]")
     signs = (left != right) | (above != 0) if strict else np.zeros(1, bool)
-    return System(names, left, right, signs, above, below)
-
-
-def is_graph(source: Any) -> bool:
-    return hasattr(source, "is_directed") and hasattr(source, "edges")
+    return _finite(System(names, left, right, signs, above, below))
 
 
 def nodes(graph: Any) -> tuple[dict[Any, int], tuple[str, ...]]:
@@ -106,4 +124,5 @@ def from_graph(graph: Any, relation: str) -> System:
     ]
     given = [ends[:, 1], ends[:, 0], signs, [data.get("weight") for *_, data in edges]]
     records = Records(given, lambda e: f"the weight of the edge {edges[e][0]} → {edges[e][1]}")
-    return replace(_from_records(records), names=names, left=ends[:, 1], right=ends[:, 0])
+    system = replace(_from_records(records), names=names, left=ends[:, 1], right=ends[:, 0])
+    return _finite(system)

@@ -1,12 +1,10 @@
-"""Text files as people save them: as text, as rows of cells, or as JSON with exact numbers."""
+"""A user's file as text, as nested data or as a sheet; and data in memory as plain lists."""
 
-import csv
-import gc
 import io
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, MappingView, Sequence, Set
 from contextlib import contextmanager
 from dataclasses import dataclass
 from decimal import Decimal
@@ -15,21 +13,37 @@ from typing import Any
 
 import numpy as np
 
+from verifier.classes.table import MAX_CELLS
 from verifier.files import PathLike
 from verifier.kernel.errors import BadInput
+from verifier.readers import printed, workbooks
+from verifier.readers.sheets import MAX_ROWS, parse_sheet, without_asides
 
 MAX_FILE_BYTES = 1 << 28
-MAX_ROWS = 10_000_000
 
-_DELIMITERS = "\t;,|"
-_COMMENT = re.compile(r'^[ \t]*(?:#+ .*|#|"?sep=.\W*|\|?[ :]*---[-:| ]*\|[-:| ]*)$', re.MULTILINE)
-_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
-_HASH = re.compile(r"^[ \t]*#.*", re.MULTILINE)
-_QUOTED = re.compile(r'"[^"]*"|\([^()]*\)')
+# What a program's session shows above a value.
+_PREAMBLE = re.compile(
+    r"""(?:\s*\n|\ *(?:
+        (?:>>>?|sage:|gap>|julia>|octave:\d+>|In\ ?\[\d+\]:=?)\ .*\n   # a command
+        |(?:Out\[\d+\](?://\w+)?[=:]|\w+\ *(?::?=|<-))(?=\ *(?:\n|[\[{(]|[\w.]+\())  # a name
+        |\d+\ ?[x×]\ ?\d+\ .*(?i:array|matrix).*\n                     # a size
+        |\(\*\ [^*]*\*\)|%\ [^\W\d]{2}.*\n                             # a comment
+    ))*+""",
+    re.VERBOSE,
+)
+_DECLARATION = re.compile(r"^[ \t]*# +(labels|points):(.*)", re.MULTILINE)
 
 
 def is_path(source: Any) -> bool:
     return isinstance(source, str | os.PathLike)
+
+
+def is_graph(source: Any) -> bool:
+    return hasattr(source, "is_directed") and hasattr(source, "edges")
+
+
+def is_frame(source: Any) -> bool:
+    return hasattr(source, "columns") and hasattr(source, "to_numpy")
 
 
 @contextmanager
@@ -54,43 +68,95 @@ def read_bytes(path: PathLike) -> bytes:
 
 
 def read_text(path: PathLike) -> str:
-    """A UTF-8 file, with `\\n` for every line ending, and without Markdown's code fences."""
+    """A UTF-8 file, with `\\n` for every line ending, or the sheet of a workbook."""
+    if book := workbooks.NAME.fullmatch(os.fsdecode(path)):
+        data = read_bytes(book[1])
+        with at(path):
+            return workbooks.as_text(data, book[2])
     try:
         text = io.TextIOWrapper(io.BytesIO(read_bytes(path)), encoding="utf-8-sig").read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
     else:
         if "\0" not in text:
-            return _FENCE.sub("", text) if "```" in text else text
+            return text
         line = text.count("\n", 0, text.index("\0")) + 1
-    raise BadInput(f"{path}, line {line}: this is not UTF-8 text: save it as UTF-8 (CSV UTF-8)")
-
-
-def is_json(path: PathLike, text: str) -> bool:
-    suffix = os.path.splitext(path)[1].lower()
-    return suffix == ".json" or (
-        suffix not in (".csv", ".tsv") and bool(re.match(r"\s*[\[{]", text))
+    raise BadInput(
+        f"{path}, line {line}: this is not UTF-8 text: save it as UTF-8 (CSV UTF-8), or as .xlsx"
     )
 
 
-def parse_json(path: PathLike, text: str) -> Any:
-    """JSON in which 0.1 is a Decimal, so that `readers.number` reads it exactly."""
+@dataclass(frozen=True)
+class Meant:
+    """The labels and the points that the user says are meant as such, whatever they look like."""
+
+    labels: frozenset[str] = frozenset()
+    points: frozenset[str] = frozenset()
+    in_file: bool = False
+
+    @classmethod
+    def declared(cls, text: str) -> "Meant":
+        """From the comments `# labels: NA, nan` and `# points: id`."""
+        said = {"labels": set[str](), "points": set[str]()}
+        for key, rest in _DECLARATION.findall(text if "#" in text else ""):
+            said[key] |= set(map(str.strip, [rest, *re.split("[,;\t]", rest)]))
+        return cls(frozenset(said["labels"]), frozenset(said["points"]), in_file=True)
+
+    def how(self, key: str, name: str) -> str:
+        """How to say that a label or a point is meant."""
+        if self.in_file:
+            return f"add the line `# {key}: {name:.60}`"
+        names = repr(name[:60]) if key == "labels" else "every point's name"
+        return f'give {{"table": ..., "{key}": [{names}]}}'
+
+
+def load(path: PathLike, matrix: bool = False) -> tuple[Any, Meant]:
+    """A file's content: lists and dicts if it has brackets, and otherwise a `Sheet`."""
+    if os.fsdecode(path).lower().endswith(".npy"):
+        return _array(path), Meant()
+    text = read_text(path)
+    if matrix and max(map(text.count, ",;\t|")) > 2 * MAX_CELLS:
+        raise BadInput(f"{path} is past the limit of {MAX_CELLS:,} cells")
+    meant, text = Meant.declared(text), bare(text)
+    data = nested(path, text, matrix)
+    return parse_sheet(path, text) if data is None else data, meant
+
+
+def bare(text: str) -> str:
+    """The text without what surrounds the data. Every line keeps its number."""
+    return _PREAMBLE.sub(lambda above: "\n" * above[0].count("\n"), without_asides(text), count=1)
+
+
+def nested(path: PathLike, text: str, matrix: bool) -> Any:
+    """JSON or printed lists, or None if the text is neither. A number in it stays exact."""
+    suffix = os.path.splitext(os.fsdecode(path))[1].lower()
+    if not printed.STARTS.match(text):
+        if suffix == ".json":
+            raise BadInput(f"{path}: this is not valid JSON: it starts with neither [ nor {{")
+        return None
     with at(path):
         try:
             return json.loads(text, parse_float=Decimal, object_pairs_hook=_object)
-        except json.JSONDecodeError as error:
-            place, cause = f"line {error.lineno}, column {error.colno}", error.msg.lower()
-        except RecursionError:
-            raise BadInput("the JSON is nested too deeply") from None
         except BadInput:
             raise
-        except (ValueError, ArithmeticError):
-            raise BadInput("a number has too many digits") from None
-    raise BadInput(f"{path}, {place}: this is not valid JSON: {cause.removesuffix(' at')}")
+        except (ValueError, ArithmeticError, RecursionError):
+            pass
+    try:
+        return printed.parse(text, matrix)
+    except BadInput as error:
+        # The first cell of a sheet may be a label such as (0,1).
+        if suffix in (".csv", ".tsv") or re.match(r"\s*\([^()\s]*\)", text):
+            return None
+        raise BadInput(f"{path}, {error}") from None
 
 
-def read_json(path: PathLike) -> Any:
-    return parse_json(path, read_text(path))
+def _array(path: PathLike) -> Any:
+    data = read_bytes(path)
+    try:
+        return np.lib.format.read_array(io.BytesIO(data), allow_pickle=False)
+    except Exception as error:  # a damaged header raises whatever Python's own parser does
+        cause = f"this is not a .npy array of numbers or text ({error!s:.80})"
+        raise BadInput(f"{path}: {cause}") from None
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -110,22 +176,60 @@ def repeated(names: Iterable[str]) -> str | None:
     return None
 
 
-def listed(value: Any, what: str, limit: int = MAX_ROWS) -> Sequence[Any]:
-    """A list, tuple, array or iterator as a sequence. A set is sorted, so that runs agree."""
-    if isinstance(value, np.ndarray):
-        value = value.tolist()
-    if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
-        raise BadInput(f"expected {what}, and found {value!r:.40}")
-    found = value if isinstance(value, list | tuple) else list(islice(value, limit + 1))
-    if len(found) > limit:
+def listed(value: Any, what: str, limit: int = MAX_ROWS, any_order: bool = False) -> Sequence[Any]:
+    """A list, tuple, iterator or array as a sequence, or a data frame as its rows.
+
+    A set is taken only where `any_order` will do, and it is sorted so that runs agree.
+    """
+    if type(value) not in (list, tuple):
+        if is_graph(value):
+            raise BadInput(f"expected {what}, and found a graph")
+        if isinstance(value, Set | printed.Unordered) and not isinstance(value, MappingView):
+            if not any_order:
+                raise BadInput(f"expected {what}, and found a set, which has no order")
+            value = sorted(value, key=repr) if isinstance(value, Set) else value
+        elif is_frame(value):
+            value = zip(*(listed(column, what, limit) for column in columns_of(value)), strict=True)
+        elif hasattr(value, "__array__"):
+            value = _entries(np.asanyarray(value))
+        if isinstance(value, str | bytes | Mapping) or not isinstance(value, Iterable):
+            raise BadInput(f"expected {what}, and found {value!r:.40}")
+        value = value if isinstance(value, list) else list(islice(value, limit + 1))
+    if len(value) > limit:
         raise BadInput(f"the limit is {limit:,} entries in {what}")
-    return sorted(found, key=repr) if isinstance(value, Set) else found
+    return value  # type: ignore[no-any-return]
+
+
+def _entries(array: Any) -> Any:
+    """As `tolist`, except that a float32 keeps the decimal that it prints as."""
+    if array.dtype.names and array.ndim == 1:
+        return zip(*(_entries(array[name]) for name in array.dtype.names), strict=True)
+    if array.dtype.kind == "f" and array.itemsize < 8:
+        array = array.astype(str).astype(float)
+    return array.tolist()
+
+
+def columns_of(frame: Any) -> list[Any]:
+    """Each column with its own type. One array for all would round large integers to floats."""
+    if hasattr(frame, "items"):
+        return [column for _, column in frame.items()]
+    return [frame[name] for name in frame.columns]
+
+
+def by_name(value: Any) -> Any:
+    """A pandas series as a dict, since its index says what each entry is for. Else the value."""
+    if not (hasattr(value, "index") and hasattr(value, "to_numpy")) or is_frame(value):
+        return value
+    found = dict(zip(value.index, listed(value, "a series"), strict=True))
+    if len(found) < len(value):
+        raise BadInput(f"{repeated(map(str, value.index))} has two rows")
+    return found
 
 
 def keyed(value: Any, needed: Sequence[str], optional: Sequence[str] = ()) -> Mapping[str, Any]:
     """An object with these keys and no other, as a misspelt key would be ignored in silence."""
-    form = " and ".join(map(json.dumps, needed))
     if not isinstance(value, Mapping):
+        form = " and ".join(map(json.dumps, needed))
         raise BadInput(f"expected an object with {form}, and found {value!r:.40}")
     for key in value:
         if key not in needed and key not in optional:
@@ -134,73 +238,3 @@ def keyed(value: Any, needed: Sequence[str], optional: Sequence[str] = ()) -> Ma
         if key not in value:
             raise BadInput(f'"{key}" is missing')
     return value
-
-
-@dataclass
-class Sheet:
-    """The rows that hold anything, each with its line. Cells are not trimmed."""
-
-    path: PathLike
-    delimiter: str | None  # None stands for spaces
-    rows: list[list[str]]
-    lines: list[int]
-
-    def place(self, row: int) -> str:
-        return f"{self.path}, line {self.lines[row]}"
-
-    def skip(self, count: int) -> None:
-        del self.rows[:count], self.lines[:count]
-
-
-def parse_sheet(path: PathLike, text: str) -> Sheet:
-    """CSV with commas, semicolons, tabs or bars, or cells between spaces. `# ` starts a comment."""
-    if text.count("\n") > MAX_ROWS:
-        raise BadInput(f"{path} is past the limit of {MAX_ROWS:,} lines")
-    if "#" in text or "---" in text or "sep=" in text[:9]:
-        text = _COMMENT.sub("", text)
-    sheet = Sheet(path, _delimiter(text), [], [])
-    for doubt in _HASH.finditer(text if "#" in text else ""):
-        if len(doubt[0].split(sheet.delimiter)) > 1:
-            line = text.count("\n", 0, doubt.start()) + 1
-            raise BadInput(
-                f"{path}, line {line}: this could be a comment or a row: "
-                "put a space after # for a comment, or quotes around the cell for a row"
-            )
-    collecting = gc.isenabled()
-    gc.disable()  # it would walk the rows again and again, for most of the time taken
-    try:
-        for line, row in _rows(sheet, text):
-            if row and (row[0].strip() or "".join(row).strip()):
-                sheet.rows.append(row)
-                sheet.lines.append(line)
-    finally:
-        if collecting:
-            gc.enable()
-    return sheet
-
-
-def _delimiter(text: str) -> str | None:
-    """The delimiter that most of the first lines hold outside quotes and brackets, if half do."""
-    lines = [_QUOTED.sub("q", line[0]) for line in islice(re.finditer(r".+", text), 200)]
-    lines = [line for line in lines if line.strip()]
-    held = {d: sum(d in (x.strip() if d == "\t" else x) for x in lines) for d in _DELIMITERS}
-    best = max(held, key=held.__getitem__)
-    return best if held[best] and 2 * held[best] >= len(lines) else None
-
-
-def _rows(sheet: Sheet, text: str) -> Iterator[tuple[int, list[str]]]:
-    if '"' not in text:
-        yield from enumerate((line.split(sheet.delimiter) for line in text.split("\n")), 1)
-        return
-    delimiter, line = sheet.delimiter or " ", 1
-    text = text if sheet.delimiter else re.sub(r"[^\S\n]", " ", text)
-    # The strict reader notices an open quote, but takes no space after a closing one.
-    if '" ' in text and sheet.delimiter:
-        text = re.sub(rf'" +(?=[{delimiter}\n]|\Z)', '"', text)
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
-    try:
-        for row in reader:
-            yield line, row
-            line = reader.line_num + 1
-    except csv.Error as error:
-        raise BadInput(f"{sheet.path}, line {line}: a quote is out of place ({error})") from None

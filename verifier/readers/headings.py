@@ -1,0 +1,142 @@
+"""Which columns of a file or a data frame are points, and which hold names or whole words."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import pairwise
+
+from verifier.classes.table import Table
+from verifier.kernel.errors import BadInput
+from verifier.readers.labels import Grid, spelled, tabulate
+from verifier.readers.text import Meant, at
+
+NUMBER = re.compile(r"[-+−]?\d+(?:[.,/]\d+)?(?:[eE][-+]?\d+)?")
+_BLANK = re.compile(r"|Unnamed: 0")
+_CORNER = re.compile(r"|hypothes[ie]s|names?", re.IGNORECASE)
+_WORDS = re.compile(r"words?", re.IGNORECASE)
+_MARGIN = re.compile(r"(?:total|note|remark|comment)s?", re.IGNORECASE)
+_INDEX = re.compile(r"unnamed: .*|index|level_\d|\.\.\.\d|subject|hypothes[ie]s", re.IGNORECASE)
+# A point may well have one of these names, so they count only above distinct entries.
+_PERHAPS_INDEX = re.compile(r"(?:.*[ _])?(?:id|name)s?|h|row|no\.?|nr\.?|#|concept", re.IGNORECASE)
+_SPELLED_OUT = re.compile(r"[\[({]?[\d*](?:[\s,;]*[\d*])+[\])}]?")
+
+
+def is_corner(cell: str) -> bool:
+    return bool(_CORNER.fullmatch(cell.strip()))
+
+
+def is_word(text: str) -> bool:
+    return not NUMBER.fullmatch(text) and any(map(str.isalpha, text))
+
+
+def are_numbers(texts: set[str]) -> bool:
+    return all(map(NUMBER.fullmatch, texts - {""}))
+
+
+def rising(texts: Sequence[str]) -> bool:
+    """Whether these are whole numbers in rising order, as those of an index are."""
+    whole = all(text.isdecimal() and len(text) < 10 for text in texts)
+    return whole and all(a < b for a, b in pairwise(map(int, texts)))
+
+
+def name_columns(heads: Sequence[str]) -> list[int]:
+    """The columns that are no points, by their headings. The last one names the hypotheses.
+
+    A column headed `hypothesis` may stand anywhere, even after the index that pandas adds.
+    """
+    lowered, unnamed = [head.lower() for head in heads], bool(_BLANK.fullmatch(heads[0]))
+    if "hypothesis" in lowered[1:] and (unnamed or not is_corner(heads[0])):
+        return [0] * unnamed + [lowered.index("hypothesis")]
+    return [0] * (unnamed or is_corner(heads[0]))
+
+
+def doubtful_column(
+    body: Grid, heads: Sequence[str] | None, meant: Meant, by_content: bool
+) -> tuple[str, str] | None:
+    """A column that may be no point: its name, and what else it could be."""
+    height, width = body.cells.shape
+    positions = meant.points.difference(heads or ())
+    for x, head in enumerate(heads or map(str, range(width))):
+        if head in meant.points or str(x) in positions:
+            continue
+        if _MARGIN.fullmatch(head):
+            return head, "remarks"
+        if _WORDS.fullmatch(head):
+            return head, "words"
+        if _INDEX.fullmatch(head):
+            return head, "names"
+        suspect = bool(_PERHAPS_INDEX.fullmatch(head)) and (x == 0 or height > 2)
+        # The tests below are of distinct entries, at the sides or under a suspect heading.
+        if not (suspect or x in (0, 1, width - 1)) or not 1 < height <= len(body.texts):
+            continue
+        column = body.column(x)
+        distinct, rest = len(set(column)) == height, body.without(x).used()
+        if distinct and suspect:
+            return head, "names"
+        if _holds_words(column, rest):
+            return head, "words"
+        if distinct and by_content and rest and _holds_names(column, rest, x == 0, bool(heads)):
+            return head, "names"
+    return None
+
+
+def _holds_words(column: list[str], rest: set[str]) -> bool:
+    if len(set(map(len, column))) > 1 or len(column[0]) < 2 or rest.intersection(column):
+        return False
+    if not all(map(_SPELLED_OUT.fullmatch, column)):
+        return not rest and all(map(str.isalpha, column)) and len(set("".join(column))) <= 3
+    return not rest or any(text[0] == "0" or not text.isdecimal() for text in column)
+
+
+def _holds_names(column: list[str], rest: set[str], first: bool, headed: bool) -> bool:
+    """Whether distinct entries stand apart from the labels of the other columns."""
+    several = len(column) > 3
+    apart = (first or several) if are_numbers(rest) else first and several
+    if apart and all(map(is_word, column)) and rest.isdisjoint(column):
+        return True
+    if rising(column):
+        return several and 2 * len(rest) <= len(column)
+    return first and headed and several and 2 * len(rest) < len(column)
+
+
+def table(
+    body: Grid,
+    heads: Sequence[str] | None,
+    names: Sequence[str] | None,
+    meant: Meant,
+    by_content: bool,
+    place: Callable[[int], str] = lambda row: "",
+) -> Table:
+    """The class, unless a row or a column may be no part of it. `place(-1)` is the heading's.
+
+    `by_content` says to look at the entries for names too, and not only at the headings.
+    """
+    if names and _MARGIN.fullmatch(names[-1]):
+        raise BadInput(
+            f"{place(len(names) - 1)}the row {names[-1]} does not look like part of the class: "
+            "remove it, or rename it if it is"
+        )
+    if not body.cells.size:
+        return tabulate(body, heads, names, meant, place)
+    if heads and len(heads) == 1 and _WORDS.fullmatch(heads[0]) and heads[0] not in meant.points:
+        with at(f"{place(-1)}the column {heads[0]}"):
+            words = spelled(body.column(0), meant)
+        return tabulate(words, None, names, meant, place)
+    unnamed = names is None or rising(names)
+    if doubt := doubtful_column(body, heads, meant, by_content and unnamed):
+        raise BadInput(place(-1) + advice(*doubt, meant))
+    return tabulate(body, heads, names, meant, place)
+
+
+def advice(head: str, what: str, meant: Meant) -> str:
+    if what == "names" and meant.in_file:
+        fix = "write `hypothesis` at its top, in a row that names the points, or remove it"
+    elif what == "names":
+        fix = f"use set_index({head!r}), or drop it"
+    elif what == "words":
+        fix = "head it `word`, and keep beside it only a column headed `hypothesis`"
+    else:
+        fix = "remove it"
+    return (
+        f"the column {head} could be {'whole ' * (what == 'words')}{what} or a point. "
+        f"For {what}, {fix}. For a point, {meant.how('points', head)}"
+    )
