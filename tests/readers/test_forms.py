@@ -172,6 +172,7 @@ def test_a_wrapped_list_of_words(saved):
         ("0 0 # h1\n0 1 # h2\n", "comment"),
         (PLAIN.to_csv(index=False) * 2, "repeats the heading"),
         (FRAME.to_csv() * 2, "repeats the heading|has no name"),
+        ("1,0\n2,1\n3,2\n4,0\n", "first column could be"),
         (PLAIN.to_csv(header=False), "first column could be"),
         (lines([*row, f"h{r}"] for r, row in enumerate(ROWS)), "column 4 could be"),
         (str(pandas.Series(WORDS)), "could be"),
@@ -283,6 +284,7 @@ def test_regularizers_in_other_forms(saved):
     context = {"class_": classes.read({"table": ["00", "01"], "hypotheses": ["a", "b"]}, {})}
     series = pandas.Series({"b": 2, "a": 0.5})
     texts = ["[0.5 2. ]", "[Fraction(1, 2), 2]", "{1/2, 2}", "[0.5;2]", "psi\n0.5\n2", str(series)]
+    texts += ["0.5 2", "Ranks\npsi;hypothesis;why\n2;b;\n0,5;a;short"]
     for given in (*texts, str(series.to_dict()), series.to_frame(), [0.5, 2]):
         source = saved(given) if isinstance(given, str) else given
         assert regularizers.read(source, context).rows == ((0.5, 2),)

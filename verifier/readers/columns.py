@@ -77,22 +77,28 @@ def from_sheet(sheet: Sheet, keys: Sequence[str], meant: Meant) -> Records:
     for i, head in enumerate(header):
         cells = (row[i] for row in sheet.rows if i < len(row))
         _require_one_subject(head, cells, f"{sheet.path}: ")
-    if "bound" in keys and sheet.delimiter in (",", None):
-        _require_whole_bounds(sheet, header)
-    return Records([list(map(itemgetter(i), sheet.rows)) for i in positions], sheet.place, meant)
+    found = [list(map(itemgetter(i), sheet.rows)) for i in positions]
+    if keys[-1] in ("bound", "psi"):
+        _require_uncut(sheet, header, keys[-1])
+        found[-1] = with_points(found[-1], sheet)
+    return Records(found, sheet.place, meant)
 
 
-def _require_whole_bounds(sheet: Sheet, header: list[str]) -> None:
+def _require_uncut(sheet: Sheet, header: list[str], key: str) -> None:
     """The delimiter cuts `0,5` or `1 / 2` in two, and an ignored column would hide the rest."""
-    after = header.index("bound") + 1
-    if after == len(header) or _NUMBERED.fullmatch(header[after]):
+    after = header.index(key) + 1
+    if (
+        sheet.delimiter not in (",", None)
+        or after == len(header)
+        or _NUMBERED.fullmatch(header[after])
+    ):
         return
     for r, row in enumerate(sheet.rows):
         joined = (sheet.delimiter or " ").join(row[after - 1 : after + 1])
         if re.fullmatch(r"\s*[-+−]?\d+[, ](?:\d+(?:[.eE][-+]?\d+)?|/\d*)\s*", joined):
             raise BadInput(
-                f"{sheet.place(r)}: {joined.strip():.40} could be one number, or a bound and the "
-                "next cell: write the bound with a decimal point, as in 0.5 or 3.0"
+                f"{sheet.place(r)}: {joined.strip():.40} could be one number, or two cells: "
+                "write the number with a decimal point, as in 0.5 or 3.0"
             )
 
 
@@ -109,7 +115,7 @@ def from_memory(source: Any, keys: Sequence[str], what: str) -> Records:
         if missing := [key for key in keys if key not in heads]:
             raise BadInput(f"the column {missing[0]} is missing: give {', '.join(keys)}")
         for head, key in heads.items():
-            if isinstance(given[key], Iterable) and not isinstance(given[key], str):
+            if isinstance(given[key], list | tuple) or getattr(given[key], "ndim", 0):
                 _require_one_subject(head, given[key])
         columns = [_column(given[heads[key]]) for key in keys]
         lengths = {len(column) for column in columns if not isinstance(column, str)}
@@ -177,7 +183,16 @@ def names(values: Any, place: Place, meant: Meant | None) -> tuple[Ints, tuple[s
     return codes, tuple(texts)
 
 
-def numbers(values: Any, place: Place, decimal_comma: bool = False) -> tuple[Whole, Whole]:
+def with_points(cells: list[str], sheet: Sheet) -> list[str]:
+    """A column of numbers. Where commas do not separate the cells, 0,5 is 0.5."""
+    if sheet.delimiter == "," or not any(map(_DECIMAL_COMMA.fullmatch, cells)):
+        return cells
+    for r in (r for r, text in enumerate(cells) if _THOUSANDS.fullmatch(text)):
+        raise BadInput(f"{sheet.place(r)}: {cells[r]} is ambiguous in a file with decimal commas")
+    return [cell.replace(",", ".") if _DECIMAL_COMMA.fullmatch(cell) else cell for cell in cells]
+
+
+def numbers(values: Any, place: Place) -> tuple[Whole, Whole]:
     """Exact numerators and denominators. One denominator may stand for all. ∞ is 1/0."""
     if is_integers(values):
         return values.astype(np.int64), whole([1])
@@ -185,10 +200,6 @@ def numbers(values: Any, place: Place, decimal_comma: bool = False) -> tuple[Who
     if kinds <= {int, str}:
         with suppress(ValueError):
             return whole(list(map(int, values))), whole([1])
-    if decimal_comma and any(map(_DECIMAL_COMMA.fullmatch, values)):
-        for r in (r for r, text in enumerate(values) if _THOUSANDS.fullmatch(text)):
-            raise BadInput(f"{place(r)}: {values[r]} is ambiguous in a file with decimal commas")
-        values = [v.replace(",", ".") if _DECIMAL_COMMA.fullmatch(v) else v for v in values]
     above, below = list[int](), list[int]()
     try:
         for value in values:

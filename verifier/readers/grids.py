@@ -6,7 +6,7 @@ from collections import Counter
 from verifier.classes.table import Table
 from verifier.kernel.errors import BadInput
 from verifier.readers import headings
-from verifier.readers.headings import NUMBER, are_numbers, is_corner, is_word
+from verifier.readers.headings import NUMBER, are_numbers, counting, is_corner, is_word, rising
 from verifier.readers.labels import Grid, encode, is_missing, label, spelled, tabulate
 from verifier.readers.printed import ELIDED, LEFT_OUT
 from verifier.readers.sheets import Sheet
@@ -18,7 +18,7 @@ _EITHER = "give --header or --no-header"
 
 
 def read(sheet: Sheet, header: bool | None, meant: Meant) -> Table:
-    _trim(sheet)
+    sheet.trim()
     if not sheet.rows:
         raise BadInput(f"{sheet.path}: there is no hypothesis")
     sheet.skip(_titles(sheet.rows))
@@ -36,6 +36,8 @@ def read(sheet: Sheet, header: bool | None, meant: Meant) -> Table:
             f"{sheet.place(0)}: a label is missing in the first cell, or else this row names "
             f"two points {twice}"
         )
+    if widths[0] == 0:
+        raise BadInput(f"{sheet.place(0)}: there is no point")
     names = [label(row[taken[-1]]) for row in rows[1:]] if taken else None
     for x in reversed(taken):
         for row in rows:
@@ -79,21 +81,10 @@ def _words(sheet: Sheet, header: bool | None, meant: Meant) -> Table:
         raise BadInput(
             f"{sheet.place(0)}: the first row could be a heading or a hypothesis: {_EITHER}"
         )
-    _require_width(sheet, lengths := list(map(len, words)), _usual(lengths))
+    if len(set(lengths := list(map(len, words)))) > 1:
+        _require_width(sheet, lengths, _usual(lengths))
     with at(sheet.path):
         return tabulate(spelled(words, meant), None, None, meant)
-
-
-def _trim(sheet: Sheet) -> None:
-    """Drop the empty columns that a spreadsheet leaves on either side of a table."""
-    for row in sheet.rows:
-        while not row[-1].strip():
-            row.pop()
-    margin = len(sheet.rows[0]) if sheet.rows else 0
-    for row in sheet.rows:
-        if not (margin := min(margin, next(i for i, cell in enumerate(row) if cell.strip()))):
-            return
-    sheet.rows[:] = [row[margin:] for row in sheet.rows]
 
 
 def _titles(rows: list[list[str]]) -> int:
@@ -142,9 +133,9 @@ def _require_width(sheet: Sheet, widths: list[int], width: int) -> None:
 
 def _require_one_heading(sheet: Sheet, grid: Grid) -> None:
     """Files that were put end to end have their heading again in the middle."""
-    again = (grid.cells == grid.cells[0]).all(axis=1).nonzero()[0].tolist()
-    if again[1:] and any(map(is_word, grid.row(0))) and grid.others().isdisjoint(grid.row(0)):
-        raise BadInput(f"{sheet.place(again[1])}: this row repeats the heading: remove it")
+    again = grid.like_first()
+    if again and any(map(is_word, grid.row(0))) and grid.others().isdisjoint(grid.row(0)):
+        raise BadInput(f"{sheet.place(again[0])}: this row repeats the heading: remove it")
 
 
 def _has_header(grid: Grid) -> bool | None:
@@ -154,9 +145,8 @@ def _has_header(grid: Grid) -> bool | None:
     if len(grid.cells) == 1:  # a list of words on one line, a heading alone, or a sentence
         return None if min(map(len, first)) > 1 or max(map(len, first)) > 4 else False
     if are_numbers(set(first)):
-        rises = len(first) > 1 and headings.rising(first)
-        counts = rises and int(first[0]) <= 1 and int(first[-1]) - int(first[0]) == len(first) - 1
-        doubt = counts or (rises and bool(new)) or len(new) == len(first) > 1
+        numbering = counting(first) or (rising(first) and bool(new))
+        doubt = len(first) > 1 and (numbering or len(new) == len(first))
     else:
         all_new = len(new) == len(set(first)) > 1
         numeric = are_numbers({text for text in body if not is_missing(text)})
@@ -164,7 +154,7 @@ def _has_header(grid: Grid) -> bool | None:
             return True
         doubt = all_new or (distinct and bool(new))
     # A row that comes again below is a hypothesis whichever way it is read.
-    return None if doubt and not (grid.cells[1:] == grid.cells[0]).all(axis=1).any() else False
+    return None if doubt and not grid.like_first() else False
 
 
 def _doubt(grid: Grid, meant: Meant) -> str:

@@ -38,6 +38,11 @@ def rising(texts: Sequence[str]) -> bool:
     return whole and all(a < b for a, b in pairwise(map(int, texts)))
 
 
+def counting(texts: Sequence[str]) -> bool:
+    """Whether these are 0, 1, 2 and so on, or 1, 2, 3 and so on."""
+    return rising(texts) and int(texts[0]) <= 1 and int(texts[-1]) - int(texts[0]) == len(texts) - 1
+
+
 def name_columns(heads: Sequence[str]) -> list[int]:
     """The columns that are no points, by their headings. The last one names the hypotheses.
 
@@ -69,7 +74,7 @@ def doubtful_column(
         if not (suspect or x in (0, 1, width - 1)) or not 1 < height <= len(body.texts):
             continue
         column = body.column(x)
-        distinct, rest = len(set(column)) == height, body.without(x).used()
+        distinct, rest = len(set(column)) == height, body[:, :x].used() | body[:, x + 1 :].used()
         if distinct and suspect:
             return head, "names"
         if _holds_words(column, rest):
@@ -93,6 +98,8 @@ def _holds_names(column: list[str], rest: set[str], first: bool, headed: bool) -
     apart = (first or several) if are_numbers(rest) else first and several
     if apart and all(map(is_word, column)) and rest.isdisjoint(column):
         return True
+    if first and counting(column):
+        return several and len(rest) < len(column)
     if rising(column):
         return several and 2 * len(rest) <= len(column)
     return first and headed and several and 2 * len(rest) < len(column)
@@ -121,8 +128,10 @@ def table(
         with at(f"{place(-1)}the column {heads[0]}"):
             words = spelled(body.column(0), meant)
         return tabulate(words, None, names, meant, place)
-    unnamed = names is None or rising(names)
-    if doubt := doubtful_column(body, heads, meant, by_content and unnamed):
+    # Entries can be all distinct only if there are as many texts as rows.
+    by_content = by_content and len(body.texts) >= len(body.cells)
+    by_content = by_content and (names is None or rising(names))
+    if doubt := doubtful_column(body, heads, meant, by_content):
         raise BadInput(place(-1) + advice(*doubt, meant))
     return tabulate(body, heads, names, meant, place)
 

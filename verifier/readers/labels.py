@@ -104,12 +104,15 @@ class Grid:
     def column(self, c: int) -> list[str]:
         return [self.texts[i] for i in self.cells[:, c].tolist()]
 
-    def without(self, c: int) -> "Grid":
-        return Grid(np.delete(self.cells, c, axis=1), self.texts)
+    def like_first(self) -> list[int]:
+        """The later rows that equal the first."""
+        rows = np.flatnonzero(self.cells[:, 0] == self.cells[0, 0])[1:]
+        return rows[(self.cells[rows] == self.cells[0]).all(axis=1)].tolist()  # type: ignore[no-any-return]
 
     def others(self) -> set[str]:
         """The texts of the rows that differ from the first."""
-        return self[(self.cells != self.cells[0]).any(axis=1)].used()
+        again = self.like_first()
+        return Grid(np.delete(self.cells, again, 0) if again else self.cells, self.texts)[1:].used()
 
     def __getitem__(self, part: Any) -> "Grid":
         return Grid(self.cells[part], self.texts)

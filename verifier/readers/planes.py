@@ -94,7 +94,7 @@ def _points(place: str, words: list[str]) -> Ints:
     digits = "".join(words)
     if not (digits.isdecimal() and digits.isascii() and all(0 < len(word) < 10 for word in words)):
         words = list(map(label, words))  # numpy saves 3 as 3.000000000000000000e+00
-        if bad := next((word for word in words if not _POINT.fullmatch(word)), None):
+        for bad in (word for word in words if not _POINT.fullmatch(word)):
             raise BadInput(f"{place}: {bad[:40]!r} is not a point number: {_FORM}")
     points = list(map(int, words))
     if len(set(points)) < len(points):

@@ -9,12 +9,13 @@ from verifier.classes.table import Table
 from verifier.files import PathLike
 from verifier.kernel.errors import BadInput, Invalid
 from verifier.kernel.exact import Number
-from verifier.readers import number, text
+from verifier.readers import columns, number, text
 from verifier.readers.headings import is_corner, is_word, name_columns
 from verifier.readers.labels import Names, label, table_in
 from verifier.readers.sheets import Sheet
 from verifier.readers.text import at, by_name, is_path, listed
 
+_KEYS = "hypothesis", "psi"
 _FORM = "a list with one number per hypothesis, or one such list per point"
 
 
@@ -47,33 +48,42 @@ def read(source: Any, context: Mapping[str, Any]) -> Regularizer:
 
 def _from_file(path: PathLike) -> Any:
     """Lists, one number to a line, or rows of a name and a number."""
-    data = text.load(path)[0]
-    if not isinstance(data, Sheet):
-        return data
-    rows = [[label(cell) for cell in row] for row in data.rows]
-    widths = set(map(len, rows))
+    sheet, meant = text.load(path)
+    if not isinstance(sheet, Sheet):
+        return sheet
+    sheet.trim()
+    top = [[cell.strip().lower() for cell in row] for row in sheet.rows[:20]]
+    widths = set(map(len, sheet.rows))
     if widths == {1}:
-        return [row[0] for row in rows[rows[0][0].lower() in ("psi", "ψ") :]]
-    if widths == {2} and is_corner(rows[0][0]):
-        del rows[0]
-    elif widths != {2} or not all(is_word(name) for name, _ in rows):
+        return [row[0] for row in sheet.rows[top[0] == ["psi"] :]]
+    if len(top) == 1 and sheet.delimiter is None:
+        return sheet.rows[0]
+    if any(set(_KEYS) <= set(row) for row in top):
+        names, values = columns.from_sheet(sheet, _KEYS, meant).columns
+    elif widths == {2} and (is_corner(top[0][0]) or all(is_word(row[0]) for row in top)):
+        sheet.skip(is_corner(top[0][0]))
+        names = [row[0] for row in sheet.rows]
+        values = columns.with_points([row[1] for row in sheet.rows], sheet)
+    else:
         raise BadInput(
             f"{path}: a regularizer is JSON, one number to a line, or CSV headed hypothesis,psi"
         )
-    if twice := text.repeated(name for name, _ in rows):
+    if twice := text.repeated(map(label, names)):
         raise BadInput(f"{path}: hypothesis {twice} has two rows")
-    return {row[0]: row[1] for row in rows}
+    return dict(zip(names, values, strict=True))
 
 
 def _from_frame(frame: Any) -> Any:
     """A column for each point, or one for all. The index or a column names the hypotheses."""
     heads = list(map(label, frame.columns))
+    if twice := text.repeated(heads):
+        raise BadInput(f"two columns are named {twice}")
     if heads and (taken := name_columns(heads)):
         frame = frame.set_index(frame.columns[taken[-1]])
     elif len(heads) > 1 and str not in map(type, [*frame.index, *frame.columns]):
         raise BadInput("the rows of this data frame could be points or hypotheses: name them")
-    columns = text.columns_of(frame)
-    return columns[0] if len(columns) == 1 else dict(zip(frame.columns, columns, strict=True))
+    series = text.columns_of(frame)
+    return series[0] if len(series) == 1 else dict(zip(frame.columns, series, strict=True))
 
 
 def _of_result(result: Mapping[str, Any], source: Any, context: Mapping[str, Any]) -> Any:

@@ -18,7 +18,7 @@ _ENCLOSED = re.compile(r'"[^"]*"|\([^()]*\)|\[[^][]*\]')
 # A quoted cell is matched as well, so that what it holds is never taken for a comment.
 _QUOTED_OR_ASIDE = re.compile(
     r"""^[ \t]*(?:\#+\ .*|\#|"?sep=.[^\w\n]*|```\w*         # a comment, Excel's hint, a code fence
-        |\|?[ :]*---[-:| ]*\|[-:| ]*                        # the rule of a Markdown table
+        |\|?[ :]*+---[-: ]*+\|[-:| ]*+                      # the rule of a Markdown table
         |\[\d+\ rows\ x\ \d+\ columns\]|(?:Name:.*)?dtype:\ \w+)$  # the last line from pandas
     |^[ \t]*(?P<doubt>\#.*)
     |(?<![^\s,;|])(?P<quoted>"(?:[^"]++|"")*+")""",
@@ -42,6 +42,17 @@ class Sheet:
     def skip(self, count: int) -> None:
         del self.rows[:count], self.lines[:count]
 
+    def trim(self) -> None:
+        """Drop the empty columns that a spreadsheet leaves on either side of a table."""
+        for row in self.rows:
+            while not row[-1].strip():
+                row.pop()
+        margin = len(self.rows[0]) if self.rows else 0
+        for row in self.rows:
+            if not (margin := min(margin, next(i for i, cell in enumerate(row) if cell.strip()))):
+                return
+        self.rows = [row[margin:] for row in self.rows]
+
 
 def without_asides(text: str) -> str:
     """The text with an empty line for each comment and each line that only frames a table."""
@@ -64,7 +75,7 @@ def parse_sheet(path: PathLike, text: str) -> Sheet:
             )
     for ending in ";" if sheet.delimiter == "," else "" if sheet.delimiter else ",;":
         if ending in text:  # rows copied from a program end with the mark that stood between them
-            text = re.sub(rf'("[^"]*")|{ending}+ *$', r"\1", text, flags=re.MULTILINE)
+            text = re.sub(rf'("[^"]*")|(?<!{ending}){ending}+ *$', r"\1", text, flags=re.MULTILINE)
     collecting = gc.isenabled()
     gc.disable()  # it would walk the rows again and again, for most of the time taken
     try:
@@ -100,7 +111,7 @@ def _rows(sheet: Sheet, text: str) -> Iterator[tuple[int, list[str]]]:
     delimiter, line = sheet.delimiter or " ", 1
     # The strict reader notices an open quote, but takes no space after a closing one.
     if not sheet.delimiter:
-        text = re.sub(r"(?m) +$", "", re.sub(r"[^\S\n]", " ", text))
+        text = re.sub(r"(?m)(?<! ) +$", "", re.sub(r"[^\S\n]", " ", text))
     elif '" ' in text:
         text = re.sub(rf'" +(?=[{delimiter}\n]|\Z)', '"', text)
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))  # a menu may be long

@@ -42,8 +42,7 @@ def read(source: Any, context: Mapping[str, Any], relation: str | None = None) -
     if data.rows and len(data.rows[0]) == len(KEYS) and data.rows[0][2].strip() in _STRICT:
         data.rows.insert(0, list(KEYS))
         data.lines.insert(0, 0)
-    records = columns.from_sheet(data, KEYS, meant)
-    return _finite(_from_records(records, decimal_comma=data.delimiter != ","))
+    return _finite(_from_records(columns.from_sheet(data, KEYS, meant)))
 
 
 def _is_row(row: Any, length: int) -> bool:
@@ -59,7 +58,7 @@ def _finite(system: System) -> System:
     return System(system.names, *(column[kept] for column in system.columns()))
 
 
-def _from_records(records: Records, decimal_comma: bool = False) -> System:
+def _from_records(records: Records) -> System:
     (left, right, relations, bounds), place = records.columns, records.place
     if isinstance(left, np.ndarray) and isinstance(right, np.ndarray):
         ends: Any = np.stack([left, right], axis=1, dtype=np.int64, casting="unsafe").ravel()
@@ -75,7 +74,7 @@ def _from_records(records: Records, decimal_comma: bool = False) -> System:
                 + ": swap the two names and negate the bound" * (sign in (">", ">=", "≥"))
             )
     strict = np.array([_STRICT[sign] for sign in signs], dtype=bool)[which]
-    above, below = columns.numbers(bounds, place, decimal_comma)
+    above, below = columns.numbers(bounds, place)
     return System(names, codes[::2].copy(), codes[1::2].copy(), strict, above, below)
 
 
