@@ -1,20 +1,24 @@
+import ctypes
 import os
 import shutil
 import signal
 import subprocess
+import sys
 from itertools import combinations, product
 from random import Random
 
 import dratify
+import numpy as np
 import pytest
 from agreement import sat as agreement
+from conftest import ROOT
 from oracle import sat as oracle
 
 import verifier
 from verifier.kernel.cnf import Cnf
 from verifier.provers import Job
 from verifier.provers.kernel import cadical, sat
-from verifier.provers.kernel.trim import as_text
+from verifier.provers.kernel.trim import as_text, trim
 
 
 def pigeons(count, holes):
@@ -60,6 +64,33 @@ def test_new_variables_in_a_proof_are_accepted():
     added = [line.partition(b" 0 ")[0].split()[1:] for line in as_text(proof).splitlines()]
     assert any(abs(int(x)) > 73 for clause in added if b"d" not in clause for x in clause)
     cnf.refute(proof)
+
+
+def test_trimming_keeps_only_what_is_needed_and_renumbers(both_ways):
+    # The solver derived 2 while the clauses arrived, so they have the ids 1, 3, 4 and 5.
+    raw = oracle.as_binary(b"2 1 2 0 1 0\n6 2 0 1 4 0\n7 1 0 2 3 0\n7 d 2 0\n9 0 7 4 5 0\n")
+    ids, same = np.arange(1, 5), np.arange(0)
+    trimmed = trim(memoryview(raw), ids, same)
+    assert as_text(trimmed) == b"5 1 2 0 1 0\n6 1 0 5 2 0\n7 0 6 3 4 0\n"
+    assert all(trim(memoryview(raw[:end]), ids, same) is None for end in range(len(raw)))
+
+
+def test_a_full_temporary_folder_is_reported_as_that():
+    code = (
+        "import resource, signal; from kernel.test_sat import *; sat.solve(pigeons(3, 2), Job());"
+        "signal.signal(signal.SIGXFSZ, signal.SIG_IGN);"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (500, 500)); sat.solve(pigeons(6, 5), Job())"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, cwd=ROOT / "tests")
+    assert b"No space left on device" in done.stderr
+
+
+def test_no_piece_of_a_proof_is_left_to_be_written_to_another_file(tmp_path):
+    for cnf, conflicts in ((pigeons(5, 4), None), (pigeons(9, 8), 5), (pigeons(9, 8), 50)):
+        sat.solve(cnf, Job(), conflicts)
+        with open(tmp_path / "next", "wb"):  # it gets the descriptor that the proof had
+            ctypes.CDLL(None).fflush(None)  # as at exit
+        assert (tmp_path / "next").read_bytes() == b""
 
 
 def test_phases_choose_among_models():

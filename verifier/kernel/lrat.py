@@ -36,7 +36,7 @@ MAX_LINE_BYTES = 1 << 26
 
 _LEAST_ROOM = 4096  # cells for new clauses
 _WORK_PER_NUMBER = 3  # interpreted steps for a number of the formula
-_WORK_PER_BINARY_BYTE = 3  # where a byte of text counts 1
+_WORK_PER_BINARY_BYTE = 4  # where a byte of text counts 1
 
 # The statuses of `lrat_syntax` are 0 and below.
 FINE, CONFLICT, FULL, SHAPE, TAKEN, MISSING, NO_UNIT, OPEN, STRAY, UNMET = range(10)

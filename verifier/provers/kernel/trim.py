@@ -6,13 +6,13 @@ from verifier.kernel import jit
 from verifier.kernel.fields import Ints
 from verifier.kernel.lrat_syntax import ADD, DELETE, READ, Cells, is_binary, read_binary
 
-_WORK_PER_BYTE = 4  # interpreted steps, here and in the check that follows
+_WORK_PER_BYTE = 5  # interpreted steps, here and in the check that follows
 _SHORTEST_ADDITION = 4  # bytes
 _LONGEST_NUMBER = 5  # bytes
 _DELETIONS_AT_ONCE = 64  # fewer would make the proof longer, and more the checker's memory larger
 
 
-def trim(raw: bytes, ids: Ints, variables: Ints) -> bytes | None:
+def trim(raw: Cells, ids: Ints, variables: Ints) -> bytes | None:
     """The needed steps, numbered without gaps, with each derived clause deleted after its last use.
 
     Gives None if `raw` is damaged, or has no empty clause. The solver numbers clauses as they come,
@@ -21,16 +21,19 @@ def trim(raw: bytes, ids: Ints, variables: Ints) -> bytes | None:
     becomes `variables[v]`, if that has such an entry.
     """
     work = _WORK_PER_BYTE * len(raw)
-    numbers = np.empty(len(raw), np.int64).data  # pages that are never written cost no memory
-    starts, keys = np.empty((2, len(raw) // _SHORTEST_ADDITION + 1), np.int64)
-    count = jit.fastest(_index, work)(raw, starts.data, keys.data, numbers)
+    # Of these arrays and of `out`, the pages that are never written cost no memory.
+    starts = np.empty(len(raw) // _SHORTEST_ADDITION + 1, np.int64)
+    keys = np.empty_like(starts)
+    count, longest = jit.fastest(_index, work)(raw, starts.data, keys.data)
     if not count:
         return None
     starts, keys = starts[:count], keys[:count]
+    numbers = np.empty(longest, np.int64).data
 
     last_use = np.zeros(max(keys.max(), len(ids) + count) + 1, np.int64)
     last_use[keys[-1]] = count
-    if not jit.fastest(_mark, work)(raw, starts.data, keys.data, last_use.data, numbers):
+    size = jit.fastest(_mark, work)(raw, starts.data, keys.data, last_use.data, numbers)
+    if not size:
         return None
     needed = last_use[keys] > 0
 
@@ -43,7 +46,7 @@ def trim(raw: bytes, ids: Ints, variables: Ints) -> bytes | None:
 
     steps = np.flatnonzero(needed)
     dead = np.empty(count, np.int64)
-    out = np.empty(2 * _LONGEST_NUMBER * len(raw), np.uint8)  # deletions name no more than hints
+    out = np.empty(_LONGEST_NUMBER * (size + 2 * len(steps)), np.uint8)  # deletions included
     arrays = (steps, starts, renamed, variables, last_use, dead, out)
     length = jit.fastest(_write, work)(raw, numbers, *(array.data for array in arrays))
     return out[:length].tobytes()
@@ -66,42 +69,71 @@ def as_text(proof: bytes) -> bytes:
 
 
 @jit.lean
-def _index(raw: bytes, starts: Cells, keys: Cells, numbers: Cells) -> int:
-    """List the additions up to the empty clause. Gives their count, or 0 if it is not reached."""
-    at = count = 0
-    while at < len(raw):
-        status, following, _, deletes = read_binary(raw, at, numbers)
-        if status != READ or numbers[0] < 0:
-            return 0
-        if not deletes:
+def _index(raw: Cells, starts: Cells, keys: Cells) -> tuple[int, int]:
+    """List the additions up to the empty clause. Gives their count, and the bytes of the longest.
+
+    The count is 0 if the empty clause is not reached. CaDiCaL writes a zero byte only for a 0.
+    """
+    at = count = longest = 0
+    while at < len(raw):  # a step begins at `at`
+        end = _past_zero(raw, at)
+        if raw[at] == ADD:
+            end = _past_zero(raw, end)
+            if end > len(raw) or end - at < _SHORTEST_ADDITION:
+                break
             starts[count] = at
-            keys[count] = numbers[0]
+            longest = max(longest, end - at)
+            code = 0
+            for group in range(_LONGEST_NUMBER):
+                at += 1
+                code |= (raw[at] & 127) << (7 * group)
+                if raw[at] <= 127:
+                    break
+            keys[count] = code >> 1
             count += 1
-            if numbers[1] == 0:
-                return count
-        at = following
-    return 0
+            if raw[at + 1] == 0:
+                return count, longest
+        elif raw[at] != DELETE:
+            break
+        at = end
+    return 0, 0
+
+
+@jit.inner
+def _past_zero(raw: Cells, at: int) -> int:
+    """The place after the next zero byte, which is past the end if there is none."""
+    length = len(raw)
+    while at < length and raw[at]:
+        at += 1
+    return at + 1
 
 
 @jit.lean
-def _mark(raw: bytes, starts: Cells, keys: Cells, last_use: Cells, numbers: Cells) -> bool:
-    """For each needed id, set `last_use` to 1 + the last needed step that cites it."""
+def _mark(raw: Cells, starts: Cells, keys: Cells, last_use: Cells, numbers: Cells) -> int:
+    """For each needed id, set `last_use` to 1 + the last needed step that cites it.
+
+    Gives how many numbers the needed steps have, or 0 if one is damaged.
+    """
+    size = 0
     for step in range(len(keys) - 1, -1, -1):  # the needed steps after this one have been read
         if last_use[keys[step]]:
-            _, _, count, _ = read_binary(raw, starts[step], numbers)
+            status, _, count, _ = read_binary(raw, starts[step], numbers)
+            if status != READ or numbers[0] != keys[step]:
+                return 0
+            size += count
             i = count - 2
             while numbers[i]:
                 hint = abs(numbers[i])
                 if hint >= len(last_use):
-                    return False
+                    return 0
                 last_use[hint] = max(last_use[hint], step + 1)
                 i -= 1
-    return True
+    return size
 
 
 @jit.lean
 def _write(
-    raw: bytes,
+    raw: Cells,
     numbers: Cells,
     steps: Cells,
     starts: Cells,
