@@ -43,16 +43,22 @@ class Steps:
     def __init__(self) -> None:
         self.cases: Counter[str] = Counter()
         self.failures: dict[str, tuple[object, ...]] = {}
+        self.labels: dict[str, tuple[str, str]] = {}  # each statement's `id` and `argued`
 
-    def check(self, statement: str, truth: object, *case: object) -> None:
+    def check(
+        self, statement: str, truth: object, *case: object, id: str = "", argued: str = ""
+    ) -> None:
+        """Count one case of a statement. `id` and `argued` are as in `Run.asserts`."""
         self.cases[statement] += 1
+        self.labels[statement] = (id, argued)
         if not truth:
             self.failures.setdefault(statement, case)
 
     def record(self, run: Run) -> None:
         for statement, count in self.cases.items():
+            id, argued = self.labels.get(statement, ("", ""))
             counted = f"{statement} ({count:,} cases)" if count > 1 else statement
-            if not run.asserts(counted, statement not in self.failures):
+            if not run.asserts(counted, statement not in self.failures, id=id, argued=argued):
                 run.note(f"False at {', '.join(map(str, self.failures[statement]))}: {statement}.")
 
 
