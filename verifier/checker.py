@@ -14,7 +14,6 @@ from typing import Any
 
 from verifier import migration, registry
 from verifier.kernel import certificate, fields
-from verifier.kernel.claim import Claim
 from verifier.kernel.errors import BadInput, Invalid, require
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Json
@@ -41,7 +40,7 @@ def check_fields(stored: dict[str, Json], mapper: Mapper = map) -> Replay:
         else:
             certificate.require_fields(stored, certificate.FIELDS)
         claim = registry.get(stored["claim"])
-        arguments = _arguments(claim, stored["params"] | stored["inputs"])
+        arguments = claim.arguments(stored["params"] | stored["inputs"], older=True)
         # A run that was cut off may have been in a recomputation that would take years. So allow
         # one more at a time, until all that the certificate states has followed.
         for allowed in count() if stored["stopped"] else [inf]:
@@ -57,15 +56,6 @@ def check_fields(stored: dict[str, Json], mapper: Mapper = map) -> Replay:
         if version == "1" and claim.id in migration.CORRECTIONS:
             raise Invalid(f"{gap}. {migration.CORRECTIONS[claim.id]}")
         raise Invalid(gap)
-
-
-def _arguments(claim: Claim, given: dict[str, Json]) -> dict[str, Any]:
-    arguments = {}
-    for p in claim.params:
-        with rejecting(p.key):
-            require(p.key in given or not p.required, "it is missing")
-            arguments[p.name] = p.kind.load(given[p.key]) if p.key in given else p.if_absent
-    return arguments
 
 
 def _gaps(stored: dict[str, Json], run: Replay) -> Iterator[str]:

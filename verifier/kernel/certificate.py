@@ -54,7 +54,7 @@ def contents(run: Run) -> dict[str, Any]:
         "params": params,
         "verdict": run.verdict,
         "stopped": run.stopped is not None,
-        "values": run.values,
+        "values": {name: run.values[name] for name in run.values if name not in run.in_words},
         "statements": [{"id": s.id, "true": s.truth, "basis": s.basis} for s in run.statements],
         "inputs": inputs,
         "evidence": [entry._asdict() for entry in run.evidence],

@@ -1,7 +1,7 @@
 """What a claim is made of: parameters, and a function that asks questions and asserts."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pkgutil import resolve_name
 from typing import Any
@@ -10,6 +10,7 @@ from verifier.kernel import fields
 from verifier.kernel.errors import BadInput, require
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Json
+from verifier.kernel.question import rejecting
 
 
 @dataclass(frozen=True)
@@ -82,11 +83,6 @@ class Param:
     before: Any = None  # its value in certificates older than it, if that is not the default
 
     @property
-    def if_absent(self) -> Any:
-        """Its value in a certificate that does not state it."""
-        return self.default if self.before is None else self.before
-
-    @property
     def key(self) -> str:
         return self.name.rstrip("_")
 
@@ -112,6 +108,16 @@ class Claim:
     @property
     def title(self) -> str:
         return self.statement.partition("\n")[0]
+
+    def arguments(self, given: Mapping[str, Json], older: bool) -> dict[str, Any]:
+        """The arguments, from their form in a certificate, which may be `older` than some."""
+        found = {}
+        for p in self.params:
+            with rejecting(p.key):
+                require(p.key in given or not p.required, "it is missing")
+                absent = p.before if older and p.before is not None else p.default
+                found[p.name] = p.kind.load(given[p.key]) if p.key in given else absent
+        return found
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle by name, as a function is."""

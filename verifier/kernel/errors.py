@@ -5,6 +5,10 @@ class BadInput(ValueError):
     """The user's input cannot be taken. The message names the place and the cause."""
 
 
+class PastLimit(BadInput):
+    """The input is past a stated limit on size."""
+
+
 class Invalid(Exception):
     """Evidence or a certificate does not prove what it states."""
 
@@ -21,3 +25,12 @@ def require(condition: object, reason: str) -> None:
     """Reject evidence unless `condition` is true. Unlike `assert`, `python -O` keeps it."""
     if not condition:
         raise Invalid(reason)
+
+
+def refuse_above(limit: int, count: int, what: str, advice: str = "") -> None:
+    """Refuse work that needs `count` of `what`, before it begins, if that is past the limit."""
+    if count > limit:
+        exponent = (int(count).bit_length() - 1) * 3 // 10  # as 2^10 is over 10^3
+        shown = f"{count:,}" if exponent < 18 else f"over 10^{exponent}"
+        message = f"this needs {shown} {what}, and the limit is {limit:,}"
+        raise PastLimit(f"{message}: {advice}" if advice else message)

@@ -35,6 +35,11 @@ class Interval:
             return simplest(self.lower)
         return Interval(self.lower, self.upper)
 
+    def is_as_narrow_as(self, width: Number) -> bool:
+        if self.lower is None or self.upper is None:
+            return False
+        return self.upper - self.lower <= width
+
     def within(self, other: "Interval") -> bool:
         """Whether these bounds imply the other's."""
         above = other.lower is None or self.at_least(other.lower)

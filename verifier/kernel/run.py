@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Self, TypeVar
 from verifier.kernel.bounds import Bounds
 from verifier.kernel.claim import Claim
 from verifier.kernel.errors import Stopped, require
-from verifier.kernel.exact import Interval
+from verifier.kernel.exact import Interval, Number
 from verifier.kernel.fields import Json
 from verifier.kernel.question import UNKNOWN, Answer, Entry, Question
 
@@ -53,6 +53,8 @@ class Run(ABC):
         self.witness: dict[str, Json] = {}
         self.qualifications: list[str] = []
         self.unchecked = [claim.infinitary] if claim.infinitary else []
+        self.tolerance: Number = 0  # the width up to which an interval counts as solved
+        self.in_words: set[str] = set()  # values that only put statements into words
         self.trusted_search = False  # set by whatever believes a search of `verifier.exhaustive`
         self.stopped: str | None = None  # why it ended early
         self.evidence: list[Entry] = []
@@ -76,8 +78,9 @@ class Run(ABC):
             return "undecided"
         if truths:
             return "holds"
-        is_open = any(isinstance(value, Interval) for value in self.values.values())
-        return "undecided" if is_open else "solved"
+        intervals = [value for value in self.values.values() if isinstance(value, Interval)]
+        is_solved = all(interval.is_as_narrow_as(self.tolerance) for interval in intervals)
+        return "solved" if is_solved else "undecided"
 
     def ask(self, question: Question, known: Answer = UNKNOWN, **hints: Any) -> Answer:
         """The bounds that checked evidence proves, together with those already `known`.
