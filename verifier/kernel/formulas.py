@@ -14,6 +14,10 @@ class Satisfiable(Question):
     cnf: Cnf
     name = "formula"
 
+    @property
+    def about(self) -> str:
+        return self.cnf.name
+
     def by_model(self, true: Json) -> Answer:
         model = set(fields.integers(true, 1, len(self.cnf.variables)).tolist())
         for clause in self.cnf.clauses:

@@ -79,7 +79,7 @@ def search(
             for group in groups
         ]
         left = []
-        results = getattr(job, "map", map)(partial(_conquer, formula), batches)
+        results = job.map(partial(_conquer, formula), batches)
         for group, (model, refuted, proof) in zip(groups, results, strict=True):
             if model is not None:
                 yield Outcome(model=set(model))
