@@ -115,6 +115,9 @@ PRINTED = [
     lines(ROWS, ", ", "{", "}"),
     "     [,1] [,2] [,3]\n" + lines([[f"[{r},]", *row] for r, row in enumerate(ROWS, 1)], "    "),
     *map(str, [FRAME, PLAIN, pandas.DataFrame(ROWS), FRAME.rename_axis("guest")]),
+    "> m\n  V1 V2 V3\n" + lines([r, *row] for r, row in enumerate(ROWS, 1)),
+    "{000, 011, 101, 110}",
+    "⎡0 0 0⎤\n⎢     ⎥\n⎢0 1 1⎥\n⎢1 0 1⎥\n⎣1 1 0⎦",
     PLAIN.to_string(index=False),
     FRAME.to_csv(),
     pandas.DataFrame(ROWS).to_csv(),
@@ -140,6 +143,16 @@ def test_printed_classes(saved, content):
 )
 def test_wrapped_rows(saved, content):
     assert class_table(saved(content)) == WIDE.tolist()
+
+
+@pytest.mark.parametrize("content", ["(0,0) (0,1)\n(1,0) (0,1)", "0,0\n1,0\n2,1", "10 11\n11 10"])
+def test_small_classes_are_not_doubted(saved, content):
+    assert len(class_table(saved(content)).points) == 2
+
+
+def test_a_file_as_a_factor():
+    found = class_table(f"{FORMS / 'gap.g'}*cube:points=1")
+    assert found == [[*row, y] for row in ROWS for y in (0, 1)]
 
 
 def test_a_wrapped_list_of_words(saved):
@@ -178,6 +191,10 @@ def test_a_wrapped_list_of_words(saved):
         (str(pandas.Series(WORDS)), "could be"),
         (pandas.Series(WORDS).to_csv(), "whole words"),
         ("hypothesis,labels\nh1,0 0 1\nh2,0 1 1\n", "whole words"),
+        ("hypothesis,bits\nh1,0\nh2,11\nh3,101\n", "whole words"),
+        ("hypothesis,signs\nh1,++-\nh2,+-+\n", "whole words"),
+        ("k,x,y\n1,0,0\n2,0,1\n3,1,0\n", "column k could be names"),
+        ("0 & 0 \\\\\n0 & 1 \\\\\n", "LaTeX"),
         ("000 3\n011 5\n101 3\n", "words"),
         ("subject,x,y\ns1,0,0\ns1,0,1\ns2,1,1\n", "column subject"),
         (FRAME.reset_index(names="guest").to_csv(), "column guest could be names"),
@@ -269,6 +286,8 @@ def test_float32_is_the_decimal_that_it_prints_as():
         ([["hypothesis", "x"], ["a", "0"]], "looks like a heading"),
         (pandas.DataFrame(WORDS), "whole words"),
         (PLAIN.reset_index(), "column index"),
+        (list(PLAIN.itertuples()), "starts with the index"),
+        (PLAIN.to_records(), "starts with the index"),
         (pandas.read_csv(FORMS / "saved_twice.csv"), "column Unnamed"),
         (pandas.read_csv(FORMS / "named_words.csv"), "has 2 labels"),
         (pandas.read_csv(FORMS / "spreadsheet_error.csv"), "missing value"),

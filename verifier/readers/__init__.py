@@ -5,7 +5,6 @@ context)` in `readers/x.py`. The context holds the plain parameters, `undefined`
 before it, and `header`.
 """
 
-import re
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from difflib import get_close_matches
@@ -61,8 +60,7 @@ def suggestion(word: str, known: list[str]) -> str:
 
 def options(p: Param) -> list[str]:
     """The names that a parameter chooses among, if it is such a choice."""
-    listing = re.fullmatch("one (?:or more )?of (.+)", p.kind.allowed)
-    return listing[1].split(", ") if listing else []
+    return list(p.kind.choices)
 
 
 def arguments(claim: Claim, given: Mapping[str, Any], header: bool | None = None) -> dict[str, Any]:

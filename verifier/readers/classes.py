@@ -148,7 +148,8 @@ def from_data(data: Any, meant: Meant, header: bool | None = None) -> Table:
     names = _names(index) if hypotheses is None else hypotheses
     if points is not None:
         return tabulate(grid, points, names, meant)
-    return headings.table(grid, heads, names, meant, by_content=header is None)
+    headed = str in map(type, data.columns)  # a frame made from bare rows is taken as those are
+    return headings.table(grid, heads, names, meant, by_content=headed and header is None)
 
 
 def _names(names: Any, any_order: bool = False) -> list[str] | None:
@@ -164,6 +165,10 @@ def _grid(data: Any, meant: Meant) -> Grid:
             values = np.unique(array := np.asarray(data))
             return Grid(np.searchsorted(values, array), [label(value) for value in values])
     rows = listed(data, "a list of rows", MAX_SIDE, any_order=True)
+    fields = getattr(rows[0], "_fields", ()) if rows else ()
+    fields = data.dtype.names if isinstance(data, np.ndarray) else fields
+    if fields and fields[0].lower() == "index":
+        raise BadInput("each row starts with the index of a data frame: give the frame itself")
     if rows and all(isinstance(row, str) for row in rows):
         return spelled([row.strip() for row in rows], meant)
     if not set(map(type, rows)) <= {list, tuple}:

@@ -79,30 +79,46 @@ def doubtful_column(
             return head, "names"
         if _holds_words(column, rest):
             return head, "words"
-        if distinct and by_content and rest and _holds_names(column, rest, x == 0, bool(heads)):
+        small = height == 3 and width == 2 and counting(column)  # too small to tell by numbers
+        if (
+            distinct
+            and by_content
+            and rest
+            and not small
+            and _holds_names(column, rest, x == 0, bool(heads))
+        ):
             return head, "names"
     return None
 
 
 def _holds_words(column: list[str], rest: set[str]) -> bool:
-    if len(set(map(len, column))) > 1 or len(column[0]) < 2 or rest.intersection(column):
+    """Whether each entry could be the labels of several points."""
+    letters, lengths = "".join(column), set(map(len, column))
+    if max(lengths) < 2 or rest.intersection(column):
         return False
-    if not all(map(_SPELLED_OUT.fullmatch, column)):
-        return not rest and all(map(str.isalpha, column)) and len(set("".join(column))) <= 3
-    return not rest or any(text[0] == "0" or not text.isdecimal() for text in column)
+    if not rest and set(letters) <= {"0", "1"}:  # a spreadsheet drops their leading zeros
+        return True
+    if len(lengths) > 1:
+        return False
+    if not rest:
+        few_letters = len(set(letters)) <= max(3, len(letters) // 2)
+        return few_letters or all(map(_SPELLED_OUT.fullmatch, column))
+    # Beside other points, 10 and 11 are numbers, and (0,1) may be one of their labels too.
+    if any(text.startswith("(") for text in rest) or not all(map(_SPELLED_OUT.fullmatch, column)):
+        return False
+    return any(text[0] == "0" or not text.isdecimal() for text in column)
 
 
 def _holds_names(column: list[str], rest: set[str], first: bool, headed: bool) -> bool:
     """Whether distinct entries stand apart from the labels of the other columns."""
-    several = len(column) > 3
-    apart = (first or several) if are_numbers(rest) else first and several
-    if apart and all(map(is_word, column)) and rest.isdisjoint(column):
-        return True
+    height = len(column)
+    if all(map(is_word, column)) and rest.isdisjoint(column):
+        return (first or height > 3) if are_numbers(rest) else first and height > 3
     if first and counting(column):
-        return several and len(rest) < len(column)
+        return height > 2 and len(rest) < height
     if rising(column):
-        return several and 2 * len(rest) <= len(column)
-    return first and headed and several and 2 * len(rest) < len(column)
+        return height > 3 and 2 * len(rest) <= height
+    return first and headed and height > 3 and 2 * len(rest) < height
 
 
 def table(
@@ -117,13 +133,14 @@ def table(
 
     `by_content` says to look at the entries for names too, and not only at the headings.
     """
-    if names and _MARGIN.fullmatch(names[-1]):
-        raise BadInput(
-            f"{place(len(names) - 1)}the row {names[-1]} does not look like part of the class: "
-            "remove it, or rename it if it is"
-        )
     if not body.cells.size:
         return tabulate(body, heads, names, meant, place)
+    last = names[-1] if names else body.row(-1)[0]
+    if _MARGIN.fullmatch(last) and (names or body.column(0).count(last) == 1):
+        raise BadInput(
+            f"{place(len(body.cells) - 1)}the row {last} does not look like part of the class: "
+            "remove it, or rename it if it is"
+        )
     if heads and len(heads) == 1 and _WORDS.fullmatch(heads[0]) and heads[0] not in meant.points:
         with at(f"{place(-1)}the column {heads[0]}"):
             words = spelled(body.column(0), meant)

@@ -73,12 +73,14 @@ def flawed(texts: Sequence[str], meant: Meant) -> tuple[str, str] | None:
     """The first text that is more likely a slip than a label, and the refusal of it."""
     known = set(texts)
     for text in texts:
-        if text.isdecimal() or text in meant.labels:
+        if text in meant.labels or (text[-1:].isdecimal() and text.isalnum()):
             continue
         if is_missing(text):
             cause = "is a missing value: fill it in"
         elif ELIDED.fullmatch(text):
             cause = LEFT_OUT
+        elif text.endswith("\\\\"):
+            cause = "ends a row in LaTeX: remove those, and write commas for &"
         elif not _SIGNS.search(text):
             continue
         elif _has_remark(text, known):

@@ -34,6 +34,7 @@ _TOKEN = re.compile(
 _CLOSING = {"[": "]", "{": "}", "(": ")"}
 _CONSTANTS = {"None": None, "null": None, "--": None, "True": True, "False": False}
 _INTEGER = re.compile(r"0|-?[1-9][0-9]{0,999}")
+_PADDED = re.compile(r"0[0-9]+")  # a word such as 011, beside which 101 is a word too
 _MAX_DEPTH = 20
 
 
@@ -125,6 +126,8 @@ class _Parser:
             return self.mapping(values, between, opening)
         if {"", ","} <= set(between):
             self.refuse("some entries of a list have a comma between them, and some have none")
+        if any(isinstance(value, str) and _PADDED.fullmatch(value) for value in values):
+            values = [str(value) if type(value) is int else value for value in values]
         flat = not any(isinstance(value, list | tuple) for value in values)
         by_line = self.matrix and depth == 1 and flat and not any(map(_is_long_text, values))
         ends = [

@@ -24,7 +24,7 @@ _QUOTED_OR_ASIDE = re.compile(
     |(?<![^\s,;|])(?P<quoted>"(?:[^"]++|"")*+")""",
     re.MULTILINE | re.VERBOSE,
 )
-_SIGNS_OF_ASIDES = "#", "---", "sep=", "```", " columns]", "dtype: "
+_SIGNS_OF_ASIDES = "#", "---", "sep=", "```", "rows x ", "dtype: "
 
 
 @dataclass
@@ -56,7 +56,7 @@ class Sheet:
 
 def without_asides(text: str) -> str:
     """The text with an empty line for each comment and each line that only frames a table."""
-    if not any(sign in text for sign in _SIGNS_OF_ASIDES):
+    if not any(sign[0] in text and sign in text for sign in _SIGNS_OF_ASIDES):  # a letter is quick
         return text
     return _QUOTED_OR_ASIDE.sub(lambda m: m[0] if m["quoted"] or m["doubt"] else "", text)
 

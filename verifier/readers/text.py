@@ -25,6 +25,7 @@ MAX_FILE_BYTES = 1 << 28
 _PREAMBLE = re.compile(
     r"""(?:\s*\n|\ *(?:
         (?:>>>?|sage:|gap>|julia>|octave:\d+>|In\ ?\[\d+\]:=?)\ .*\n   # a command
+        |>\ [^\W\d][\w.()]*\n                                          # one in R
         |(?:Out\[\d+\](?://\w+)?[=:]|\w+\ *(?::?=|<-))(?=\ *(?:\n|[\[{(]|[\w.]+\())  # a name
         |\d+\ ?[x×]\ ?\d+\ .*(?i:array|matrix).*\n                     # a size
         |\(\*\ [^*]*\*\)|%\ [^\W\d]{2}.*\n                             # a comment
@@ -115,7 +116,7 @@ def load(path: PathLike, matrix: bool = False) -> tuple[Any, Meant]:
     if os.fsdecode(path).lower().endswith(".npy"):
         return _array(path), Meant()
     text = read_text(path)
-    if matrix and max(map(text.count, ",;\t|")) > 2 * MAX_CELLS:
+    if matrix and len(text) > 2 * MAX_CELLS and max(map(text.count, ",;\t|")) > 2 * MAX_CELLS:
         raise BadInput(f"{path} is past the limit of {MAX_CELLS:,} cells")
     meant, text = Meant.declared(text), bare(text)
     data = nested(path, text, matrix)
@@ -124,7 +125,9 @@ def load(path: PathLike, matrix: bool = False) -> tuple[Any, Meant]:
 
 def bare(text: str) -> str:
     """The text without what surrounds the data. Every line keeps its number."""
-    return _PREAMBLE.sub(lambda above: "\n" * above[0].count("\n"), without_asides(text), count=1)
+    text = without_asides(re.sub("[⎡⎢⎣⎤⎥⎦]", " ", text) if "⎡" in text else text)  # SymPy's frame
+    above = _PREAMBLE.match(text)
+    return "\n" * above[0].count("\n") + text[above.end() :] if above and above[0] else text
 
 
 def nested(path: PathLike, text: str, matrix: bool) -> Any:
