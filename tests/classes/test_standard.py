@@ -144,7 +144,7 @@ def test_a_single_class_is_stored_as_a_class(source):
     ("text", "cause"),
     [
         ("cube:points=4..2", "smaller number first"),
-        ("cube:points=1..99999", "at most 1,000"),
+        ("cube:points=1..99999", "limit is 1,000"),
         ("ball:points=1..3,radius=1..2", "one range"),
         ("paley:q=4..6", "holds no class"),
         ("cube:points=20..21", "at points = 20: .* too large"),

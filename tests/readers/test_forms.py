@@ -145,7 +145,9 @@ def test_wrapped_rows(saved, content):
     assert class_table(saved(content)) == WIDE.tolist()
 
 
-@pytest.mark.parametrize("content", ["(0,0) (0,1)\n(1,0) (0,1)", "0,0\n1,0\n2,1", "10 11\n11 10"])
+@pytest.mark.parametrize(
+    "content", ["(0,0) (0,1)\n(1,0) (0,1)\n(0,0) (1,1)", "0,0\n1,0\n2,1", "10 11\n11 10"]
+)
 def test_small_classes_are_not_doubted(saved, content):
     assert len(class_table(saved(content)).points) == 2
 

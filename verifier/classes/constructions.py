@@ -26,7 +26,7 @@ from verifier.classes.table import (
     refuse_if_huge,
 )
 from verifier.kernel.claim import Kind
-from verifier.kernel.errors import BadInput
+from verifier.kernel.errors import BadInput, PastLimit
 
 __all__ = ["DOLLAR", "OWN", "STAR", "ZERO", "Component", "join"]  # the claims build with these
 
@@ -264,7 +264,7 @@ def _component(name: str, settings: list[str]) -> Component:
     most = _COUNTED.get(name, 10_000)
     for key, value in given.items():
         if len(value) > 20 or int(value) > most:
-            raise BadInput(f"{key} past {most:,} is too large to tabulate")
+            raise PastLimit(f"{key} past {most:,} is too large to tabulate")
     parameters = optional | {key: int(value) for key, value in given.items()}
     return replace(make(**parameters), name=name, parameters=parameters)
 

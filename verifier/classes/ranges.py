@@ -8,7 +8,7 @@ from verifier.classes.constructions import CLASS, build
 from verifier.classes.table import MAX_CELLS, NoSuchSize, Table
 from verifier.kernel import fields
 from verifier.kernel.claim import TEXT, Kind
-from verifier.kernel.errors import BadInput, require
+from verifier.kernel.errors import BadInput, refuse_above, require
 from verifier.kernel.fields import Json
 
 MAX_MEMBERS = 1_000
@@ -73,8 +73,7 @@ def expand(text: str, make: Callable[[str], Table]) -> ClassRange:
 
 def collect(parameter: str, values: range | list[int], make: Callable[[int], Table]) -> ClassRange:
     """The range, without the values at which a construction has no class, such as odd sizes."""
-    if len(values) > MAX_MEMBERS:
-        raise BadInput(f"a range has at most {MAX_MEMBERS:,} values, not {len(values):,}")
+    refuse_above(MAX_MEMBERS, len(values), "values in a range")
     members, cells, absent = [], 0, ""
     for value in values:
         try:
@@ -86,11 +85,7 @@ def collect(parameter: str, values: range | list[int], make: Callable[[int], Tab
             raise BadInput(f"at {parameter} = {value}: {error}") from error.__cause__
         members.append((value, table))
         cells += table.cells.size
-        if cells > 2 * MAX_CELLS:
-            raise BadInput(
-                f"at {parameter} = {value}: the range passes the limit of "
-                f"{2 * MAX_CELLS:,} cells in all"
-            )
+        refuse_above(2 * MAX_CELLS, cells, f"cells up to {parameter} = {value}")
     if not members:
         raise BadInput(f"the range holds no class{absent}")
     return ClassRange(parameter, tuple(members))

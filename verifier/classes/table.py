@@ -8,7 +8,7 @@ from math import log10
 import numpy as np
 
 from verifier.kernel import fields
-from verifier.kernel.errors import BadInput, require
+from verifier.kernel.errors import BadInput, PastLimit, require
 from verifier.kernel.fields import Ints, Json
 
 MAX_SIDE = 1_000_000
@@ -28,7 +28,7 @@ def refuse_if_huge(hypotheses: int, points: int) -> None:
         rows, columns = (
             f"{n:,}" if n < 10**24 else f"over 10^{int(log10(n))}" for n in (hypotheses, points)
         )
-        raise BadInput(
+        raise PastLimit(
             f"{rows} hypotheses × {columns} points is too large to tabulate: "
             f"the limit is {MAX_SIDE:,} of each, and {MAX_CELLS:,} cells"
         )

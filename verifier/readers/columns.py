@@ -115,7 +115,7 @@ def from_memory(source: Any, keys: Sequence[str], what: str) -> Records:
         if missing := [key for key in keys if key not in heads]:
             raise BadInput(f"the column {missing[0]} is missing: give {', '.join(keys)}")
         for head, key in heads.items():
-            if isinstance(given[key], list | tuple) or getattr(given[key], "ndim", 0):
+            if isinstance(given[key], list | tuple) or getattr(given[key], "ndim", 0) > 0:
                 _require_one_subject(head, given[key])
         columns = [_column(given[heads[key]]) for key in keys]
         lengths = {len(column) for column in columns if not isinstance(column, str)}

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from verifier.classes.planes import MAX_LISTED_ORDER, ListedPlane
-from verifier.kernel.errors import BadInput
+from verifier.kernel.errors import BadInput, PastLimit
 from verifier.kernel.fields import Ints
 from verifier.readers import text
 from verifier.readers.headings import rising
@@ -25,7 +25,7 @@ def read(source: Any, context: dict[str, Any]) -> ListedPlane:
     numbered = _unindexed(name, _rows(name, source))
     size, q = len(numbered), isqrt(len(numbered))
     if q > MAX_LISTED_ORDER:
-        raise BadInput(f"{name}: {size:,} rows is past the limit of order {MAX_LISTED_ORDER}")
+        raise PastLimit(f"{name}: {size:,} rows is past the limit of order {MAX_LISTED_ORDER}")
     lines = {place: _points(place, row) for place, row in numbered.items()}
     if q < 2 or size != q * q + q + 1:
         r = max(2, q - (size < q * q + q + 1))

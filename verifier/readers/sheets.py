@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from itertools import chain, islice, pairwise
 
 from verifier.files import PathLike
-from verifier.kernel.errors import BadInput
+from verifier.kernel.errors import BadInput, refuse_above
 
 MAX_ROWS = 10_000_000
 
@@ -63,8 +63,7 @@ def without_asides(text: str) -> str:
 
 def parse_sheet(path: PathLike, text: str) -> Sheet:
     """CSV with commas, semicolons, tabs or bars, or cells between spaces."""
-    if text.count("\n") > MAX_ROWS:
-        raise BadInput(f"{path} is past the limit of {MAX_ROWS:,} lines")
+    refuse_above(MAX_ROWS, text.count("\n"), f"lines of {path}")
     sheet = Sheet(path, _delimiter(text), [], [])
     for found in _QUOTED_OR_ASIDE.finditer(text if "#" in text else ""):
         if found["doubt"] and len(found["doubt"].split(sheet.delimiter)) > 1:

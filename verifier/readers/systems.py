@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from verifier.kernel.errors import BadInput
+from verifier.kernel.errors import BadInput, refuse_above
 from verifier.learners.constraints import System
 from verifier.readers import columns, text
 from verifier.readers.columns import Records
@@ -91,8 +91,7 @@ def _from_matrix(matrix: Any, strict: bool) -> System:
             f"a matrix of bounds is square, not {n} × {matrix.shape[1]}: "
             f"give a list of constraints as a dict of the columns {', '.join(KEYS)}"
         )
-    if matrix.size > MAX_ROWS * 3:
-        raise BadInput(f"the limit is {MAX_ROWS * 3:,} entries in a matrix of bounds")
+    refuse_above(3 * MAX_ROWS, matrix.size, "entries in a matrix of bounds")
     names, left, right = tuple(map(str, range(n))), np.arange(n)[:, None], np.arange(n)
     bounds: Any = np.asarray(matrix)
     if bounds.dtype.kind not in "iu" or np.ma.is_masked(matrix) or not columns.is_integers(bounds):

@@ -15,7 +15,7 @@ import numpy as np
 
 from verifier.classes.table import MAX_CELLS
 from verifier.files import PathLike
-from verifier.kernel.errors import BadInput
+from verifier.kernel.errors import BadInput, PastLimit
 from verifier.readers import printed, workbooks
 from verifier.readers.sheets import MAX_ROWS, parse_sheet, without_asides
 
@@ -53,7 +53,7 @@ def at(place: object) -> Iterator[None]:
     try:
         yield
     except BadInput as error:
-        raise BadInput(f"{place}: {error}") from None
+        raise type(error)(f"{place}: {error}") from None
 
 
 def read_bytes(path: PathLike) -> bytes:
@@ -64,7 +64,7 @@ def read_bytes(path: PathLike) -> bytes:
     except (OSError, ValueError) as error:
         raise BadInput(f"{path} cannot be read: {getattr(error, 'strerror', error)}") from None
     if too_long or len(data) > MAX_FILE_BYTES:
-        raise BadInput(f"{path} is past the limit of {MAX_FILE_BYTES >> 20} MiB")
+        raise PastLimit(f"{path} is past the limit of {MAX_FILE_BYTES >> 20} MiB")
     return data
 
 
@@ -117,7 +117,7 @@ def load(path: PathLike, matrix: bool = False) -> tuple[Any, Meant]:
         return _array(path), Meant()
     text = read_text(path)
     if matrix and len(text) > 2 * MAX_CELLS and max(map(text.count, ",;\t|")) > 2 * MAX_CELLS:
-        raise BadInput(f"{path} is past the limit of {MAX_CELLS:,} cells")
+        raise PastLimit(f"{path} is past the limit of {MAX_CELLS:,} cells")
     meant, text = Meant.declared(text), bare(text)
     data = nested(path, text, matrix)
     return parse_sheet(path, text) if data is None else data, meant
@@ -199,7 +199,7 @@ def listed(value: Any, what: str, limit: int = MAX_ROWS, any_order: bool = False
             raise BadInput(f"expected {what}, and found {value!r:.40}")
         value = value if isinstance(value, list) else list(islice(value, limit + 1))
     if len(value) > limit:
-        raise BadInput(f"the limit is {limit:,} entries in {what}")
+        raise PastLimit(f"the limit is {limit:,} entries in {what}")
     return value  # type: ignore[no-any-return]
 
 

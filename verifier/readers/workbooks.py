@@ -6,7 +6,7 @@ import warnings
 from typing import Any
 
 from verifier.classes.table import MAX_CELLS
-from verifier.kernel.errors import BadInput
+from verifier.kernel.errors import BadInput, PastLimit
 
 NAME = re.compile(r"(.+\.xls[xm])(?::(.+))?", re.IGNORECASE)  # FILE.xlsx, or FILE.xlsx:Sheet
 _NEEDS_NO_QUOTES = re.compile(r"[\w.+-]*|# .*")
@@ -41,7 +41,7 @@ def _text(sheet: Any) -> str:
     for row in sheet.values:
         cells += len(row) + 1
         if cells > 2 * MAX_CELLS:
-            raise BadInput(f"the sheet is past the limit of {MAX_CELLS:,} cells")
+            raise PastLimit(f"the sheet is past the limit of {MAX_CELLS:,} cells")
         texts = ["" if value is None else str(value) for value in row]
         lines.append("\t".join(_cell(text, column) for column, text in enumerate(texts)))
     return "\n".join(lines)
