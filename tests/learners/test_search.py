@@ -181,6 +181,14 @@ def test_ties_count_against_a_regularizer(certified):
     assert tied.witness["worst_task"] == {"points": "(0,0) (1,1)", "target": "1", "mistakes": 2}
 
 
+def test_a_tie_is_broken_once_for_each_sample():
+    assert verifier.score("incidence:q=2", [0] * 21, m=2).values == {"error": Fraction(37, 128)}
+    rows = [(0, 0, 0, 0), (1, 0, 0, 0), (0, 1, 0, 0), (0, 0, 1, 0), (0, 0, 0, 1)]
+    model = {"m": 1, "pairs": uniform(rows)[:1]}
+    assert verifier.score(rows, [0] * 5, **model).values == {"error": Fraction(1, 4)}
+    assert verifier.score(rows, [0] * 5, "local", **model).values == {"error": Fraction(3, 4)}
+
+
 def test_the_worst_pair_of_an_average():
     rows = [(0, 0), (0, 1)]
     result = verifier.score(rows, [0, 1], m=1, pairs=uniform(rows), average=True)
@@ -193,7 +201,7 @@ def test_a_broken_learner_is_a_fault(monkeypatch):
         return {"by": "choices", "choices": np.zeros_like(picks)}
 
     monkeypatch.setattr(provers.Search, "learner", inconsistent)
-    with pytest.raises(verifier.Fault, match="inconsistent"):
+    with pytest.raises(verifier.Fault, match="training mistakes"):
         verifier.search(SQUARE, "consistent", n=2)
 
 

@@ -55,12 +55,25 @@ def costs(tasks, labels):
 
 
 def score(rows, tasks, family, psi, lambda_=1):
-    def labels(sample, x):
-        if family.startswith("weighted"):
-            return {row[x] for row in weighted(rows, psi, lambda_, sample)}
-        return {row[x] for row in hard(rows, psi[x] if family == "local" else psi, sample)}
+    """The worst task under the worst learner that outputs one minimiser at each decision."""
+    local = family.startswith("local")
 
-    return max(costs(tasks, labels))
+    def minimisers(sample, x):
+        values = psi[x] if local else psi
+        if family in ("hard", "local"):
+            return hard(rows, values, sample)
+        return weighted(rows, values, lambda_, sample)
+
+    def worst(task):
+        decisions = defaultdict(list)
+        for (sample, x, y), weight in task.items():
+            decisions[sample, x if local else None].append((x, y, weight))
+        return sum(
+            max(sum(w for x, y, w in queries if row[x] != y) for row in minimisers(*decision))
+            for decision, queries in decisions.items()
+        )
+
+    return max(map(worst, tasks))
 
 
 @cache

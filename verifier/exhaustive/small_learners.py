@@ -22,7 +22,9 @@ MAX_QUERIES = 30_000  # of all the words together
 EFFORT = 2_000  # branches on one question, before it is left to the provers
 SEARCHED = ("any", "hard", "consistent", "local", "proper")
 _NAMES = (*SEARCHED, *(name for name in FAMILIES if name not in SEARCHED))
-_TRAITS = np.array([FAMILIES[name][1:4] for name in _NAMES])
+_TRAITS = np.array(
+    [(f.per_point, f.consistent, f.regularized) for f in map(FAMILIES.__getitem__, _NAMES)]
+)
 _INCLUDES = np.array([[g in (f, *FAMILIES[f].includes) for g in _NAMES] for f in _NAMES])
 _work = 0  # of this process: many small shards also pay for compiling
 

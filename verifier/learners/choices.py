@@ -17,7 +17,7 @@ from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import Invalid
 from verifier.kernel.fields import Ints
 from verifier.kernel.ilp import Program
-from verifier.learners.families import FAMILIES, Family
+from verifier.learners.families import CONSISTENT, Family, wrong
 from verifier.learners.tasks import MAX_MISTAKES, MAX_SAMPLE, Tasks, numbered, starts, totals
 
 MAX_PAIRS = 30_000_000  # of an option and a query that it answers
@@ -51,22 +51,23 @@ class Choices:
         counted = np.full(count, among is None)
         counted[[] if among is None else among] = True
         queries = counted[task].nonzero()[0]
-        owner = tasks.asked if family.per_point else tasks.sample
+        owner = family.decisions(tasks)
         queries = queries[(owner[queries] * count + task[queries]).argsort(kind="stable")]
         begins = starts(owner[queries])
         first, within = begins.nonzero()[0], begins.cumsum() - 1
         sizes, sample = np.bincount(within), tasks.sample[queries[first]]
         self.owner = owner[queries[first]]
         self.point = tasks.point[queries[first]] * family.per_point
-        if family.name == "any":  # one option for each label that is ever right
+        if family.unrestricted:  # one option for each label that is ever right
             kept = numbered(within * len(tasks.table.labels) + tasks.label[queries])[0]
             self.decision, self.hypothesis = within[kept], tasks.targets[tasks.task[queries[kept]]]
             self.mistakes = np.zeros(len(kept), dtype=np.int8)
         else:
-            most = np.full((len(sample), 1), 0 if family.consistent else MAX_SAMPLE, dtype=np.int8)
-            if family.name in ("proper", "weighted"):
+            cap = MAX_SAMPLE if family.max_mistakes is None else family.max_mistakes
+            most = np.full((len(sample), 1), min(cap, MAX_SAMPLE), dtype=np.int8)
+            if not family.consistent and not family.shifted:
                 # These can always choose in the version space, and where that is free they do.
-                plain = Choices(tasks, FAMILIES["consistent"], among, limit)
+                plain = Choices(tasks, CONSISTENT, among, limit)
                 most[np.bincount(plain.decision[plain.option], minlength=len(most)) == 0] = 0
             _limit(len(sample) * len(tasks.table.cells), MAX_MISTAKES)
             allowed = tasks.mistakes[sample] <= most
@@ -79,8 +80,8 @@ class Choices:
         option = np.arange(len(sizes)).repeat(sizes)
         shift = first[self.decision] + sizes - sizes.cumsum()
         query = queries[np.arange(len(option)) + shift[option]]
-        wrong = tasks.table.cells[self.hypothesis[option], tasks.point[query]] != tasks.label[query]
-        option, query = option[wrong], query[wrong]
+        errs = wrong(tasks, self.hypothesis[option], query)
+        option, query = option[errs], query[errs]
         merged = starts(option * count + task[query]).nonzero()[0]
         self.option: Ints = option[merged]
         self.task = task[query[merged]]
@@ -126,8 +127,9 @@ class Encoding:
 
     def __init__(self, choices: Choices, family: Family, limit: int = MAX_CLAUSES) -> None:
         self.cnf, self.limit = Cnf(family.name), limit
-        self.span = choices.tasks.samples.shape[1] * (family.name == "weighted_fixed")
+        self.span = choices.tasks.samples.shape[1] * family.shifted
         self._redundant = self.span and choices.tasks.points is not None
+        self._point = choices.point.tolist()
         self.menus: dict[int, dict[Option, list[int]]] = {}
         self._compared: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
         _limit(len(choices.amount), limit)
@@ -204,7 +206,8 @@ class Encoding:
                 # `_beating` has made each of these variables, so `cnf` has them too.
                 right = [h for h in options if (task, amount) not in h.charges]
                 for g, mistakes, _ in (h for h in menu if (task, amount) in h.charges):
-                    cnf.add(literal, *(self._before(0, h, g, mistakes - k) for h, k, _ in right))
+                    x = self._point[d]
+                    cnf.add(literal, *(self._before(x, h, g, mistakes - k) for h, k, _ in right))
         for task in sorted(steps.keys() | sunk.keys()):
             _limit(len(cnf.clauses) + 8 * len(steps[task]) * cap.bit_length(), 2 * self.limit)
             _at_most(cnf, steps[task], cap - sunk[task])

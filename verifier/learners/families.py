@@ -1,39 +1,131 @@
-"""The seven families of learners, and the error of a learner by the paper's definitions."""
+"""The families of learners, and the error of a learner by the paper's definitions."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
 from math import lcm
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from verifier.classes.regularizer import ranks
+from verifier.kernel.bounds import Inequality
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
-from verifier.learners.tasks import Exact, Tasks
+from verifier.learners.tasks import Detail, Exact, Tasks, numbered, totals
 
-_CHUNK = 1 << 20  # pairs of a query and a hypothesis that are in memory at once
+Marks = NDArray[np.bool_]
 
 
-class Family(NamedTuple):
+class Lambdas(Enum):
+    """How many values of λ weigh a regularizer against the loss on the sample."""
+
+    NONE = "none"
+    ONE = "one for all samples"
+    PER_SAMPLE = "one for each sample"
+
+
+@dataclass(frozen=True)
+class Family:
+    """A kind of learner. At each decision it outputs a hypothesis, and predicts with that."""
+
     name: str
-    per_point: bool  # it chooses after it has seen the test point
-    consistent: bool  # it chooses within the version space, or loses nothing by that
-    regularized: bool
-    includes: tuple[str, ...]  # the families whose learners all belong to this one
+    turn: int  # families are asked in this order, so that cheap bounds come first
+    includes: tuple[str, ...] = ()  # the families whose learners all belong to this one
+    per_point: bool = False  # it decides anew at each test point, and not once for each sample
+    regularized: bool = False
+    lambdas: Lambdas = Lambdas.NONE
+    max_mistakes: int | None = None  # of an output, on its sample
+
+    @property
+    def consistent(self) -> bool:
+        """It outputs only from the version space."""
+        return self.max_mistakes == 0
+
+    @property
+    def unrestricted(self) -> bool:
+        """It may predict any label anywhere. It loses nothing by keeping to the version space."""
+        return self.per_point and not self.regularized
+
+    @property
+    def ordered(self) -> bool:
+        """It outputs the first hypothesis of the version space, in the order of ψ."""
+        return self.regularized and self.lambdas is Lambdas.NONE
+
+    @property
+    def shifted(self) -> bool:
+        """Each mistake moves a hypothesis up the scale of ψ by the same amount."""
+        return self.lambdas is Lambdas.ONE
+
+    @property
+    def takes_cap(self) -> bool:
+        """Nothing but a cap would keep it from making training mistakes."""
+        return not self.regularized and self.max_mistakes is None
+
+    def capped(self, mistakes: int) -> "Family":
+        """The learners of this family whose outputs make at most so many training mistakes."""
+        assert self.takes_cap
+        within = tuple(name for name in self.includes if FAMILIES[name].consistent)
+        return replace(self, includes=within, max_mistakes=mistakes)
+
+    @property
+    def with_one_lambda(self) -> "Family":
+        """The family of those of its learners that have at most one λ."""
+        return WEIGHTED_FIXED if self.lambdas is Lambdas.PER_SAMPLE else self
+
+    def detail(self, average: bool) -> Detail:
+        """How much of an i.i.d. sample can matter to the family's best learner."""
+        if self.ordered:
+            return "version space"
+        return "multiset" if average or self.shifted else "sequence"
+
+    def scoring_detail(self, average: bool) -> Detail:
+        """How much of it can matter to the worst way to break a regularizer's ties."""
+        return "multiset" if average else self.detail(average)
+
+    def decisions(self, tasks: Tasks) -> Ints:
+        """For each query, the number of the decision that answers it."""
+        return tasks.asked if self.per_point else tasks.sample
 
 
 _GLOBAL = ("consistent", "weighted", "weighted_fixed", "hard")
+ANY = Family("any", 0, ("local", "proper", *_GLOBAL), per_point=True, max_mistakes=0)
+HARD = Family("hard", 1, regularized=True, max_mistakes=0)
+CONSISTENT = Family("consistent", 2, ("hard",), max_mistakes=0)
+LOCAL = Family("local", 3, ("hard",), per_point=True, regularized=True, max_mistakes=0)
+PROPER = Family("proper", 4, _GLOBAL)
+WEIGHTED = Family(
+    "weighted", 5, ("weighted_fixed", "hard"), regularized=True, lambdas=Lambdas.PER_SAMPLE
+)
+WEIGHTED_FIXED = Family("weighted_fixed", 6, ("hard",), regularized=True, lambdas=Lambdas.ONE)
+LOCAL_SOFT = Family(
+    "local_soft",
+    7,
+    ("local", "weighted_fixed", "hard"),
+    per_point=True,
+    regularized=True,
+    lambdas=Lambdas.ONE,
+)
+
 FAMILIES = {
-    "any": Family("any", True, True, False, ("local", "proper", *_GLOBAL)),
-    "local": Family("local", True, True, True, ("hard",)),
-    "proper": Family("proper", False, False, False, _GLOBAL),
-    "consistent": Family("consistent", False, True, False, ("hard",)),
-    "weighted": Family("weighted", False, False, True, ("weighted_fixed", "hard")),
-    "weighted_fixed": Family("weighted_fixed", False, False, True, ("hard",)),
-    "hard": Family("hard", False, True, True, ()),
+    family.name: family
+    for family in (ANY, LOCAL, PROPER, CONSISTENT, WEIGHTED, WEIGHTED_FIXED, HARD)
 }
+DEFAULT = tuple(name for name, family in FAMILIES.items() if family is not LOCAL_SOFT)
+REGULARIZED = tuple(name for name, family in FAMILIES.items() if family.regularized)
+
+
+def in_asking_order(families: Iterable[Family]) -> list[Family]:
+    return sorted(families, key=lambda family: family.turn)
+
+
+def inclusions(families: Iterable[Family] = FAMILIES.values()) -> list[Inequality]:
+    """A family's least error is at most that of each family within it."""
+    return [
+        Inequality(family.name, within, shares_witnesses=True)
+        for family in families
+        for within in family.includes
+    ]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +134,7 @@ class Scored:
 
     family: str
     costs: Exact
-    choices: Ints | None = None  # a hypothesis for each sample, or each of `Tasks.asked`
+    choices: Ints | None = None  # a hypothesis for each of the family's decisions
     psi: Sequence[Sequence[Number]] = ()  # one row, or one for each point
     lambdas: Sequence[Number] = ()  # one, or one for each sample
 
@@ -50,48 +142,99 @@ class Scored:
         return tasks.error(int(self.costs.sum() if tasks.average else self.costs.max()))
 
 
+def wrong(tasks: Tasks, hypotheses: Ints, queries: Ints) -> Marks:
+    found: Marks = tasks.table.cells[hypotheses, tasks.point[queries]] != tasks.label[queries]
+    return found
+
+
 def score_choices(tasks: Tasks, family: Family, choices: Ints) -> Scored:
-    chosen = choices[tasks.asked if family.per_point else tasks.sample]
-    wrong = tasks.table.cells[chosen, tasks.point] != tasks.label
-    return Scored(family.name, tasks.costs(wrong), choices)
+    return Scored(family.name, _costs(tasks, choices[family.decisions(tasks)]), choices)
 
 
 def score_regularizer(
     tasks: Tasks, family: Family, psi: Sequence[Sequence[Number]], lambdas: Sequence[Number] = ()
 ) -> Scored:
-    """Definitions 2.1 to 2.3. A query is wrong if any of the tied minimisers gets it wrong."""
-    rank = np.array([ranks(row) for row in psi], dtype=np.int32)
-    columns = np.ascontiguousarray(tasks.table.cells.T, dtype=np.int32)
-    if family.consistent:
-        eligible = tasks.mistakes == 0
-    else:
-        eligible = minimisers(tasks.mistakes, tasks.samples.shape[1], psi[0], lambdas)
-        rank[:] = 0
-    wrong, step = np.empty(len(tasks.task), dtype=bool), _CHUNK // len(psi[0]) + 1
-    for at in range(0, len(wrong), step):
-        some = slice(at, at + step)
-        x, y = tasks.point[some], tasks.label[some, None]
-        value = np.where(eligible[tasks.sample[some]], rank[x % len(rank)], len(psi[0]))
-        wrong[some] = ((value == value.min(axis=1, keepdims=True)) & (columns[x] != y)).any(axis=1)
-    return Scored(family.name, tasks.costs(wrong), None, psi, lambdas)
+    """Definitions 2.1 to 2.3, for the worst learner that outputs one minimiser at each decision.
+
+    In an average that is one learner. Otherwise each task gets the learner that is worst for it.
+    """
+    outputs = np.empty(len(tasks.task), dtype=np.int64)
+    for queries, row in _by_row(tasks, family, psi):
+        first, decision = numbered(tasks.sample[queries])
+        samples = tasks.sample[queries[first]]
+        mistakes = tasks.mistakes[samples]
+        if family.ordered:
+            value = np.where(mistakes == 0, ranks(row).astype(np.int32), len(row))
+            best = value == value.min(axis=1, keepdims=True)
+        else:
+            own = lambdas if len(lambdas) == 1 else [lambdas[s] for s in samples]
+            best = minimisers(mistakes, tasks.samples.shape[1], row, own)
+        outputs[queries] = best.argmax(axis=1)[decision]
+        tied = (np.count_nonzero(best, axis=1) > 1)[decision]
+        if tied.any():
+            outputs[queries[tied]] = _worst(tasks, queries[tied], decision[tied], best)
+    return Scored(family.name, _costs(tasks, outputs), None, psi, lambdas)
+
+
+def _costs(tasks: Tasks, outputs: Ints) -> Exact:
+    """The cost of each task, given the hypothesis that answers each query."""
+    return tasks.costs(wrong(tasks, outputs, np.arange(len(outputs))))
+
+
+def _by_row(
+    tasks: Tasks, family: Family, psi: Sequence[Sequence[Number]]
+) -> Iterator[tuple[Ints, Sequence[Number]]]:
+    """Each row of ψ that answers some queries, with those queries."""
+    if not family.per_point:
+        yield np.arange(len(tasks.task)), psi[0]
+        return
+    by_point = tasks.point.argsort(kind="stable")
+    ends = np.bincount(tasks.point).cumsum()
+    for x, queries in enumerate(np.split(by_point, ends[:-1])):
+        if len(queries):
+            yield queries, psi[x]
+
+
+def _worst(tasks: Tasks, queries: Ints, decision: Ints, best: Marks) -> Ints:
+    """For each query, the minimiser at its decision that costs most.
+
+    The cost is that to the query's task or, in an average, that to all tasks together.
+    """
+    payer = 0 if tasks.average else tasks.task[queries]
+    first, group = numbered(decision * len(tasks.targets) + payer)
+    weight = tasks.weight[queries]
+    worst = best.argmax(axis=1)[decision[first]]
+    most = np.zeros(len(first), dtype=weight.dtype)
+    # No minimiser before h costs a group more than `most`, and its `worst` costs at least that.
+    for h in best.any(axis=0).nonzero()[0]:
+        errs = best[decision, h] & wrong(tasks, h, queries)
+        cost = totals(group[errs], weight[errs], len(first))
+        worst[cost > most] = h
+        most = np.maximum(most, cost)
+    found: Ints = worst[group]
+    return found
 
 
 def minimisers(
     mistakes: NDArray[np.int8], m: int, psi: Sequence[Number], lambdas: Sequence[Number]
-) -> NDArray[np.bool_]:
+) -> Marks:
     """On each sample, the hypotheses that minimise mistakes/m + λψ, for λ ≥ 0.
 
     Among those with k mistakes only the ones of least ψ can, unless λ = 0.
     """
     scale = lcm(*(value.denominator for value in psi))
     values = np.array([int(value * scale) for value in sorted(set(psi))] + [0], dtype=object)
-    rank, absent = ranks(psi).astype(np.int32), len(values) - 1
+    absent = len(values) - 1  # the rank that stands for no hypothesis
+    rank = ranks(psi).astype(np.int32)
+    # least[s, k] is the least rank of a hypothesis with k mistakes on the sample s.
     least = np.stack([np.where(mistakes == k, rank, absent).min(axis=1) for k in range(m + 1)], 1)
     top = np.array([[value.numerator] for value in lambdas], dtype=object)
     bottom = np.array([[value.denominator] for value in lambdas], dtype=object)
+    # The objective times m, the scale of ψ and the denominator of λ, which makes it whole.
     objective = np.arange(m + 1, dtype=object) * scale * bottom + max(m, 1) * top * values[least]
     objective[least == absent] = objective.max() + 1
-    best = objective == objective.min(axis=1, keepdims=True)
+    best_count = objective == objective.min(axis=1, keepdims=True)
     rows = np.arange(len(mistakes))[:, None]
-    found: NDArray[np.bool_] = best[rows, mistakes] & ((least[rows, mistakes] == rank) | (top == 0))
+    best_rank = (least[rows, mistakes] == rank) | (top == 0)
+    found: Marks = best_count[rows, mistakes] & best_rank
     return found

@@ -15,7 +15,14 @@ from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
 from verifier.learners.choices import Choices, Encoding
-from verifier.learners.families import Family, Scored, score_choices, score_regularizer
+from verifier.learners.families import (
+    FAMILIES,
+    Family,
+    Lambdas,
+    Scored,
+    score_choices,
+    score_regularizer,
+)
 from verifier.learners.tasks import Exact, Tasks, numbered, starts, totals
 
 MAX_ORDERED = 21  # hypotheses in one part of the dynamic programme over subsets
@@ -39,7 +46,10 @@ class LeastError(Question):
 
     @property
     def about(self) -> str:
-        return f"{fingerprint(self.tasks.table.cells)}, {self.tasks.about}"
+        about = f"{fingerprint(self.tasks.table.cells)}, {self.tasks.about}"
+        if self.family != FAMILIES[self.name]:
+            about += f", at most {self.family.max_mistakes} mistakes"
+        return about
 
     @property
     def name(self) -> str:  # type: ignore[override]
@@ -49,10 +59,11 @@ class LeastError(Question):
         """A hypothesis for each sample or, in `any`, for each sample and test point."""
         tasks, family = self.tasks, self.family
         require(not family.regularized, "this family needs a regularizer")
-        count = tasks.asked.max() + 1 if family.per_point else len(tasks.samples)
+        count = family.decisions(tasks).max() + 1
         chosen = fields.indices(choices, len(tasks.table.cells), count)
-        if family.name == "consistent":
-            require(not tasks.mistakes[np.arange(count), chosen].any(), "a choice is inconsistent")
+        if family.max_mistakes is not None and not family.unrestricted:
+            most = int(tasks.mistakes[np.arange(count), chosen].max())
+            require(most <= family.max_mistakes, "a choice makes too many training mistakes")
         return self._above(score_choices(tasks, family, chosen))
 
     def by_regularizer(self, psi: Json, divisors: Json = (), use: Json = None) -> Answer:
@@ -62,10 +73,10 @@ class LeastError(Question):
         hypotheses, points = tasks.table.cells.shape
         rows = fields.items(psi, points if family.per_point else 1)
         rows = [list(map(fields.integer, fields.items(row, hypotheses))) for row in rows]
-        count = 0 if family.consistent else 1 if use is None else None
+        count = 0 if family.ordered else 1 if use is None else None
         lambdas = [Fraction(1, fields.integer(d, 1)) for d in fields.items(divisors, count)]
         if use is not None:
-            require(family.name == "weighted", "λ may not depend on the sample")
+            require(family.lambdas is Lambdas.PER_SAMPLE, "λ may not depend on the sample")
             lambdas = [lambdas[i] for i in fields.indices(use, len(lambdas), len(tasks.samples))]
         return self._above(score_regularizer(tasks, family, rows, lambdas))
 
@@ -84,7 +95,8 @@ class LeastError(Question):
     def by_core(self, tasks: Json) -> Answer:
         """Whichever of these tasks is realised last errs wherever another of them disagrees."""
         whole, among = self.tasks, self._some(tasks)
-        require(self.name == "hard" and whole.points is not None, "only for hard, leave-one-out")
+        one_order = self.family.ordered and not self.family.per_point
+        require(one_order and whole.points is not None, "only for hard, leave-one-out")
         inside = np.bincount(among, minlength=len(whole.targets))[whole.task] > 0
         asked, label = whole.asked[inside], whole.label[inside]
         labels = np.bincount(asked[numbered(asked * len(whole.table.labels) + label)[0]])
@@ -108,7 +120,7 @@ class LeastError(Question):
         Part −1 is left out. The orders together make a regularizer, which is scored as any other.
         """
         tasks, family = self.tasks, self.family
-        require(tasks.average and self.name in ("hard", "local"), "only for an average of orders")
+        require(tasks.average and family.ordered, "only for an average of orders")
         choices, (hypotheses, points) = Choices(tasks, family), tasks.table.cells.shape
         count = len(choices.first)
         part = fields.integers(parts, -1, count, (count,))[choices.decision]
@@ -130,7 +142,8 @@ class LeastError(Question):
             loop = _best_order if cost.dtype == object else jit.fastest(_best_order, steps)
             loop(table, least, rank)
             psi[x[0], members], bound = rank, bound + int(least[-1])
-        return self._below(bound, "subsets") & self.by_regularizer(psi)
+        strict = psi.argsort(kind="stable").argsort()
+        return self._below(bound, "subsets") & self.by_regularizer(strict)
 
     def _some(self, tasks: Json) -> Ints:
         among = fields.distinct(tasks, 1 if self.tasks.average else len(self.tasks.targets))

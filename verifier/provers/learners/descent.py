@@ -19,11 +19,11 @@ import numpy as np
 from verifier.kernel import jit
 from verifier.kernel.fields import Ints
 from verifier.learners.choices import Choices
-from verifier.learners.families import Family
+from verifier.learners.families import Family, Lambdas
 from verifier.learners.tasks import numbered, starts, totals
 
 FREE, ORDER, LEVELS, SHIFTS = range(4)
-_MODES = {"hard": ORDER, "local": ORDER, "weighted": LEVELS, "weighted_fixed": SHIFTS}
+_MODES = {Lambdas.NONE: ORDER, Lambdas.PER_SAMPLE: LEVELS, Lambdas.ONE: SHIFTS}
 _WINDOW = 12  # decisions of a failing task that one step looks at
 _CALL = 100_000_000  # work in one call of the loop
 _LAP = 400  # the shortest run, in multiples of the size
@@ -54,7 +54,7 @@ class Descent:
     """`picks` and `psi` are the best learner so far, and `blame` counts each task's failures."""
 
     def __init__(self, choices: Choices, family: Family, seed: int) -> None:
-        tasks, self.mode = choices.tasks, _MODES.get(family.name, FREE)
+        tasks, self.mode = choices.tasks, _MODES[family.lambdas] if family.regularized else FREE
         hypotheses, points = tasks.table.cells.shape
         count, options = 1 if tasks.average else len(tasks.targets), len(choices.decision)
         decisions, nodes = len(choices.first), hypotheses * (points if family.per_point else 1)

@@ -19,7 +19,7 @@ from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
 from verifier.learners.choices import MAX_CLAUSES, MAX_PAIRS, Choices, Encoding, TooLarge
-from verifier.learners.families import FAMILIES, Family
+from verifier.learners.families import CONSISTENT, HARD, Family, Lambdas
 from verifier.learners.least_error import LeastError
 from verifier.learners.tasks import numbered
 from verifier.provers import Job, proves
@@ -94,13 +94,14 @@ class Search:
                         return
 
     def _shared(self, key: Any, make: Callable[[], Any]) -> Any:
-        if key not in self.tasks.memo:
-            self.tasks.memo[key] = make()
-        return self.tasks.memo[key]
+        built = vars(self.tasks).setdefault("_built", {})  # lives as long as the tasks do
+        if key not in built:
+            built[key] = make()
+        return built[key]
 
     def choices(self, family: Family | None = None) -> Choices:
         kind = family or self.family
-        key = {"hard": "consistent", "weighted": "proper"}.get(kind.name, kind.name)
+        key = kind.per_point, kind.unrestricted, kind.shifted, kind.max_mistakes
         limit = _PAIRS[self.round] if not kind.consistent and not self.tasks.average else MAX_PAIRS
         found: Choices = self._shared(key, lambda: Choices(self.tasks, kind, None, limit))
         return found
@@ -112,17 +113,19 @@ class Search:
 
     def learner(self, choices: Choices, picks: Ints, psi: Any = None) -> Evidence:
         """Evidence from an option for each decision and, for a regularizer, ψ in any scale."""
-        tasks, name, chosen = self.tasks, self.family.name, choices.hypothesis[picks]
+        tasks, family, chosen = self.tasks, self.family, choices.hypothesis[picks]
         if not self.family.regularized:
             return {"by": "choices", "choices": chosen}
         psi = np.reshape(psi, (-1, len(tasks.table.cells)))
         m = max(tasks.samples.shape[1], 1)
-        whole = np.floor(psi).astype(np.int64) * (name == "weighted_fixed")
+        whole = np.floor(psi).astype(np.int64) * family.shifted
         rank = (psi - whole).argsort(kind="stable").argsort()
-        if name == "weighted_fixed":
+        if family.shifted:
             values = (whole - whole.min()) * psi.size + rank
             return {"by": "regularizer", "psi": values, "divisors": [psi.size * m]}
-        if name == "weighted":  # it outputs the first with as few mistakes as the pick has
+        if (
+            family.lambdas is Lambdas.PER_SAMPLE
+        ):  # it outputs the first with as few mistakes as the pick has
             fits = choices.mistakes <= choices.mistakes[picks][choices.decision]
             value = np.where(fits, rank[0, choices.hypothesis], psi.size)
             chosen = rank[0].argsort()[np.minimum.reduceat(value, choices.first)]
@@ -143,7 +146,7 @@ class Search:
             divisors = [] if self.family.consistent else [hypotheses * tasks.samples.shape[1] + 1]
             yield {"by": "regularizer", "psi": psi, "divisors": divisors}
         else:
-            owner = tasks.asked if self.family.per_point else tasks.sample
+            owner = self.family.decisions(tasks)
             yield {"by": "choices", "choices": tasks.targets[tasks.task[numbered(owner)[0]]]}
 
     def counting(self) -> Steps:
@@ -151,7 +154,7 @@ class Search:
         if self.tasks.points is not None:
             readable = self.readable
             yield from self.graph.dense_part(self.graph.degree > 0, self.lower, readable)
-            if self.family.name == "hard":
+            if self.family == HARD:
                 yield from self.graph.core(self.lower, readable)
             return
         choices, ones = self.choices(), np.ones(self.count, dtype=np.int64)
@@ -168,12 +171,12 @@ class Search:
             if choices is None:
                 yield from self.graph.dense_part(dense, self.lower, self.readable)
                 continue
-            if self.family.name == "any":
+            if self.family.unrestricted:
                 yield {"by": "choices", "choices": choices}
             return
 
     def subsets(self) -> Steps:
-        if self.tasks.average and self.family.name in ("hard", "local"):
+        if self.tasks.average and self.family.ordered:
             found = parts.split(self.choices(), _SUBSETS[self.round], cutting=self.round > 0)
             if found is not None:
                 yield {"by": "subsets", "parts": found}
@@ -183,7 +186,7 @@ class Search:
         try:
             choices = self.choices()
         except TooLarge:
-            family = FAMILIES["hard" if family.regularized else "consistent"]
+            family = HARD if family.regularized else CONSISTENT
             if self.family.consistent:
                 return
             choices = self.choices(family)
@@ -362,7 +365,7 @@ def _auto(question: LeastError, job: Job) -> Steps:
     if s.is_decided:
         return iter(())
     if not s.round:
-        flows = [s.flows] if s.family.name == "any" else []
+        flows = [s.flows] if s.family.unrestricted else []
         if len(s.tasks.task) * len(s.tasks.table.cells) < _SMALL:
             first = s.counting, s.subsets, s.descent, *flows, s.first_learner
             return s.run(*() if job.round else first)
@@ -373,7 +376,7 @@ def _auto(question: LeastError, job: Job) -> Steps:
     exact = [s.few_tasks, s.satisfiability]
     if s.tasks.points is None:
         # Branching suits fine costs, and free choices, whose relaxation is nearly tight.
-        counting = s.family.regularized and (s.caps[1] < _COARSE or s.family.name == "local")
+        counting = s.family.regularized and (s.caps[1] < _COARSE or s.family.per_point)
         exact.insert(2 if counting else 0, s.integer_program)
     return s.run(*early, s.subsets, s.weights, s.descent, *exact)
 
