@@ -1,55 +1,55 @@
 """Section 2.2: ranges, identifiers, and the finite step of each proof of closedness."""
 
-from dataclasses import replace
 from math import prod
 
 import numpy as np
 
 from verifier.classes import constructions
-from verifier.classes.constructions import CLASS, DOLLAR, OWN, Component
+from verifier.classes.constructions import CLASS, DOLLAR
 from verifier.classes.table import Table
 from verifier.kernel.claim import Param, claim
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import at_least
 from verifier.kernel.run import Run
-from verifier.paper.steps import Steps
 from verifier.quantities.identifiers import LeastIdentifier
 
 _DEFAULT = "poisoned:n=1+incidence:q=2,background=true"
 
-
-def _ranges(cells: Ints) -> Ints:
-    counts: Ints = 1 + (np.diff(np.sort(cells, axis=0), axis=0) > 0).sum(axis=0)
-    return counts
+Cell = tuple[int, int]  # a hypothesis and a point
 
 
-def _joined(table: Table) -> tuple[Steps, bool]:
-    """The steps on the union with $, and whether the class's own definition joins in that way."""
-    if table.construction:
-        parts = constructions.components_of(table.construction)[0]
-    else:
-        parts = [Component(OWN + table.cells, table.labels, table.points, table.hypotheses)]
-    by_dollar = all(np.all(part.outside == DOLLAR) for part in parts)
-    parts = [replace(part, outside=DOLLAR) for part in parts]
-    if len(parts) == 1:
-        parts.append(constructions.cantor(2))
-    union, steps = constructions.join(parts, background=True), Steps()
-    blocks = np.split(union.cells, np.cumsum([len(part.points) for part in parts[:-1]]), axis=1)
-    active = np.sum([(block != DOLLAR).any(axis=1) for block in blocks], axis=0)
-    joined = f"in the union of {len(parts)} components with $,"
-    steps.check(
-        f"{joined} no hypothesis is active on two",
-        active.max() <= 1,
-        union.hypotheses[active.argmax()],
+def range_sizes(cells: Ints) -> list[int]:
+    """|H(x)| for each point x."""
+    changes = np.diff(np.sort(cells, axis=0), axis=0) > 0
+    return [1 + count for count in changes.sum(axis=0).tolist()]
+
+
+def active_outside(table: Table) -> Cell | None:
+    """A hypothesis, and a point outside its own component at which it does not give $."""
+    stray = table.cells != DOLLAR
+    for part in table.parts:
+        rows, columns = part.hypotheses, part.points
+        stray[rows.start : rows.stop, columns.start : columns.stop] = False
+    hypothesis, point = divmod(int(stray.argmax()), len(table.points))
+    return (hypothesis, point) if stray[hypothesis, point] else None
+
+
+def _check_union(run: Run, table: Table) -> None:
+    stray = run.compute("union", active_outside, table)
+    run.asserts(
+        f"each hypothesis gives $ outside its own one of the {len(table.parts)} components, so "
+        "none is active on two, and a point gains no label but $ from the others",
+        stray is None,
+        id="dollar-outside",
     )
-    for number, (part, block) in enumerate(zip(parts, blocks, strict=True), 1):
-        steps.check(
-            f"{joined} each point takes its own component's labels and $, and no other",
-            (_ranges(block) == _ranges(part.cells) + 1).all(),
-            f"component {number}",
+    if stray is not None:
+        hypothesis, point = stray
+        (label,) = table.word(hypothesis, [point])
+        run.note(
+            f"The hypothesis {table.hypotheses[hypothesis]} gives the label {label} at "
+            f"{table.points[point]}, which is outside its component."
         )
-    return steps, by_dollar
 
 
 @claim(
@@ -62,29 +62,36 @@ def _joined(table: Table) -> tuple[Steps, bool]:
     example="--class tree:d=2,depth=2",
 )
 def ranges(run: Run, class_: Table | None) -> None:
-    """Joining components with $ keeps each hypothesis within its own.
+    """In a union, each hypothesis gives $ outside its own component.
 
-    The components of the class are joined with $ and the all-$ hypothesis; a single component is
-    joined to a Cantor block of two points. Then no hypothesis gives labels other than $ on two
-    components, which is the finite step of each proof of closedness, and a point gains no label
-    but $. The values are those of the class as given: the number of labels at each point, and
-    the size of a least identifier, a set of points on which all hypotheses differ.
+    The components are the constructions that + joins. The statement is the finite step of the
+    paper's proofs that a countable union is closed and has pointwise finite range. It is false of
+    unions of the tree class or the tripartite class, whose hypotheses keep other labels outside.
+    Of a single component, or a class from a file, it says nothing.
+
+    `labels_per_point` lists how many labels each point takes, from `min_range` to `max_range`.
+    An identifier is a set of points on which all hypotheses differ, and `identifier` is the size
+    of a smallest. The numbers of labels at its points multiply to at least the size of the class.
     """
     table = class_ or constructions.build(_DEFAULT)
     run.resolve(class_=table)
     run.report(identifier=Interval(), min_range=Interval(), max_range=Interval())
-    counts = run.compute("ranges", _ranges, table.cells).tolist()
-    run.report(min_range=min(counts), max_range=max(counts), labels_per_point=counts)
-    steps, by_dollar = run.compute("union", _joined, table)
-    steps.record(run)
-    if not by_dollar:
-        run.note("The paper itself extends this class by other labels than $ outside a component.")
+    sizes = run.compute("ranges", range_sizes, table.cells)
+    run.report(min_range=min(sizes), max_range=max(sizes), labels_per_point=sizes)
+    if len(table.parts) > 1:
+        _check_union(run, table)
+    else:
+        run.qualify("one component, so no union is checked")
+
     least = run.ask(LeastIdentifier(table.codes), at_least(0))
     run.report(identifier=least)
-    statement = "the ranges on an identifier multiply to at least the number of hypotheses"
-    if least.upper_witness is None:
-        run.asserts(statement, None)
-    else:
-        most = prod(counts[x] for x in least.upper_witness)
-        run.asserts(statement, most >= len(table.hypotheses))
+    enough_words = None
+    if least.upper_witness is not None:
+        enough_words = prod(sizes[x] for x in least.upper_witness) >= len(table.hypotheses)
         run.show(identifying_points=[table.points[x] for x in least.upper_witness])
+    run.asserts(
+        "the ranges on an identifier multiply to at least the number of hypotheses",
+        enough_words,
+        id="identifier-bound",
+        argued="counting words",  # it is true of every class, so it tests nothing of this one
+    )
