@@ -8,6 +8,7 @@ from oracle import search as oracle
 import verifier
 
 FAMILIES = ("any", "local", "proper", "consistent", "weighted", "weighted_fixed", "hard")
+SHIFTED = ("weighted_fixed", "local_soft")
 
 
 def draw(rng, hypotheses):
@@ -29,8 +30,8 @@ def draw(rng, hypotheses):
 
 def trial(seed: int) -> None:
     rng = random.Random(seed)
-    family = rng.choice(FAMILIES)
-    rows, model, tasks = draw(rng, 3 if family == "weighted_fixed" else 4)
+    family = rng.choice([*FAMILIES, "local_soft"])
+    rows, model, tasks = draw(rng, 3 if family in SHIFTED else 4)
     least = oracle.least_error(rows, tasks, family)
     for method in ("auto", "sat", "ilp"):
         result = verifier.search(rows, family, method=method, jobs=1, **model)
@@ -42,10 +43,10 @@ def trial(seed: int) -> None:
     verdict = verifier.search(rows, family, below=bound, jobs=1, **model).verdict
     assert verdict == ("holds" if bound > least else "refuted")
 
-    family, lambda_ = rng.choice(["hard", "local", "weighted_fixed"]), None
+    family, lambda_ = rng.choice(["hard", "local", *SHIFTED]), None
     psi = [[Fraction(rng.randint(-2, 2), 2) for _ in rows] for _ in rows[0]]
-    psi = psi if family == "local" else psi[0]
-    if family == "weighted_fixed":
+    psi = psi if family.startswith("local") else psi[0]
+    if family in SHIFTED:
         lambda_ = Fraction(rng.randint(0, 3), 2)
     error = verifier.score(rows, psi, family, lambda_=lambda_, jobs=1, **model).values["error"]
     assert error == oracle.score(rows, tasks, family, psi, lambda_), (rows, model, psi, lambda_)

@@ -85,8 +85,8 @@ def test_families_found_apart_keep_their_inequalities(seed):
 
 def test_no_other_families_are_ordered():
     values = [v for case in LADDER for _, v in references(case)]
-    for wide, family in KERNEL_FAMILIES.items():
-        for narrow in family.includes:
+    for wide in FAMILIES:
+        for narrow in set(KERNEL_FAMILIES[wide].includes) & set(FAMILIES):
             assert all(Fraction(v[wide]) <= Fraction(v[narrow]) for v in values)
 
 
@@ -187,6 +187,18 @@ def test_a_tie_is_broken_once_for_each_sample():
     model = {"m": 1, "pairs": uniform(rows)[:1]}
     assert verifier.score(rows, [0] * 5, **model).values == {"error": Fraction(1, 4)}
     assert verifier.score(rows, [0] * 5, "local", **model).values == {"error": Fraction(3, 4)}
+
+
+@pytest.mark.parametrize("family", ["hard", "local"])
+def test_in_an_average_one_choice_serves_all_pairs(family):
+    """The first two points leave the same version space, and each favours another target."""
+    rows, half = [(0, 0, 0), (0, 0, 1)], Fraction(1, 2)
+    for pairs, error in (
+        (uniform(rows), Fraction(1, 9)),
+        ([(0, [half, 0, half]), (1, [0, half, half])], Fraction(1, 4)),
+    ):
+        scored = verifier.score(rows, [0, 0], family, m=1, pairs=pairs, average=True)
+        assert scored.values == {"error": error}
 
 
 def test_the_worst_pair_of_an_average():

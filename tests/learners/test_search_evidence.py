@@ -120,8 +120,8 @@ def test_any_split_into_parts_is_a_lower_bound(both_ways):
 @pytest.mark.parametrize("seed", range(70))
 def test_nothing_proves_more_than_the_oracle(seed):
     """Both encodings at the boundary, and random weights and cores."""
-    rng, family = random.Random(seed), list(FAMILIES)[seed % 7]
-    rows, model, tasks = draw(rng, 3 if family == "weighted_fixed" else 4)
+    rng, family = random.Random(seed), list(FAMILIES)[seed % 8]
+    rows, model, tasks = draw(rng, 3 if FAMILIES[family].shifted else 4)
     least, asked = oracle.least_error(rows, tasks, family), question(family, rows, **model)
     cost = int(least / asked.tasks.unit)
     assert asked.tasks.error(cost) == least
@@ -148,7 +148,7 @@ def test_the_adder_at_its_boundary(seed):
         cnf = Cnf("adder")
         for v in weights:
             cnf.add(cnf.var(v) * (1 if v in true else -1))
-        choices._at_most(cnf, weights, cap)
+        choices.at_most(cnf, weights, cap)
         assert any(name[0] == "adder" for name in cnf.variables)
         assert (sat.solve(cnf, Job()).model is not None) == (cap >= total)
 

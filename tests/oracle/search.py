@@ -92,7 +92,7 @@ def _least_worst(stages, count, best):
     return min(map(max, reached), default=best)
 
 
-def least_error(rows, tasks, family):
+def least_error(rows, tasks, family, mistakes=None):
     queries = defaultdict(list)
     for t, task in enumerate(tasks):
         for (sample, x, y), weight in task.items():
@@ -115,17 +115,19 @@ def least_error(rows, tasks, family):
     best = min(max(under(psi)) for psi in orders)  # `hard` belongs to every family
     if family == "hard":
         return best
-    if family == "weighted_fixed":  # ψ is whole mistakes and a weak order of the fractional parts
-        mistakes = {s: [int(loss(row, s) * m) for row in rows] for s in queries}
+
+    def shifted():  # ψ is whole mistakes and a weak order of the fractional parts
+        counts = {s: [int(loss(row, s) * m) for row in rows] for s in queries}
         for whole, rest in product(product(range(m + 1), repeat=len(rows)), orders):
             if min(whole) == 0:
                 value = [a + Fraction(b, len(rows)) for a, b in zip(whole, rest, strict=True)]
-                outputs = {
+                yield {
                     s: argmin(rows, {h: k + value[h] for h, k in enumerate(ks)})
-                    for s, ks in mistakes.items()
+                    for s, ks in counts.items()
                 }
-                best = min(best, max(total(outputs.get)))
-        return best
+
+    if family == "weighted_fixed":
+        return min(max(total(outputs.get)) for outputs in shifted())
     if family == "weighted":  # ψ grows so fast that every λ worth trying is 0 or some 1/ψ
         for order in orders:
             psi = [(m + 2) ** rank for rank in order]
@@ -135,11 +137,12 @@ def least_error(rows, tasks, family):
         return best
     if family == "local":
         stages = [{under(psi, x) for psi in orders} for x in points]
+    elif family == "local_soft":
+        learners = list(shifted())
+        stages = [{total(outputs.get, x) for outputs in learners} for x in points]
     elif family == "any":
         stages = [{cost(s, (row,), x) for row in rows} for s in queries for x in points]
     else:
-        stages = [
-            {cost(s, (row,)) for row in rows if family == "proper" or not loss(row, s)}
-            for s in queries
-        ]
+        most = 0 if family == "consistent" else m if mistakes is None else mistakes
+        stages = [{cost(s, (row,)) for row in rows if loss(row, s) * m <= most} for s in queries]
     return _least_worst(stages, len(tasks), best)

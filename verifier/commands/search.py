@@ -2,40 +2,46 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import groupby
-from typing import Any
+from typing import Any, get_args
 
 from verifier.classes.constructions import CLASS
 from verifier.classes.regularizer import REGULARIZER, Regularizer
 from verifier.classes.table import Table
-from verifier.kernel.bounds import Bounds, Inequality
+from verifier.kernel.bounds import Bounds
 from verifier.kernel.claim import Param, claim, fraction, one_of, some_of
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
 from verifier.kernel.question import Answer, at_least, at_most
 from verifier.kernel.run import Run
-from verifier.learners.families import FAMILIES, Scored, score_regularizer
+from verifier.learners.families import (
+    DEFAULT,
+    FAMILIES,
+    REGULARIZED,
+    Family,
+    Scored,
+    in_asking_order,
+    inclusions,
+    score_regularizer,
+)
 from verifier.learners.least_error import LeastError
 from verifier.learners.models import MODEL, Model
-from verifier.learners.tasks import MAX_MISTAKES, PastLimit, Tasks, refuse_above
+from verifier.learners.tasks import MAX_MISTAKES, Detail, PastLimit, Tasks, refuse_above
 
 _CLASS = Param("class_", CLASS, "the class", required=True, positional=True)
-# Every family lies between the first two, and the rest come by rising cost.
-_ORDER = ("any", "hard", "consistent", "local", "proper", "weighted", "weighted_fixed")
-_INCLUSIONS = [
-    Inequality(name, within, shares_witnesses=True)
-    for name, family in FAMILIES.items()
-    for within in family.includes
-]
+_ALL = "all"  # stands for every family
 
 
-def _tasks(table: Table, model: Model, families: Iterable[str]) -> dict[str, Tasks]:
+def _tasks(
+    table: Table, model: Model, families: Iterable[str], scoring: bool = False
+) -> dict[str, Tasks]:
     built, tasks = {}, dict[str, Tasks]()
     for name in families:
-        detail = model.detail(FAMILIES[name])
+        family = FAMILIES[name]
+        detail = family.scoring_detail(model.average) if scoring else model.detail(family)
         try:
             if detail not in built:
                 built[detail] = model.tasks(table, detail)
-            size = len(built[detail].samples) * len(table.cells) * (name != "any")
+            size = len(built[detail].samples) * len(table.cells) * (not family.unrestricted)
             refuse_above(MAX_MISTAKES, size, "pairs of a sample and a hypothesis")
             tasks[name] = built[detail]
         except PastLimit as error:
@@ -46,7 +52,7 @@ def _tasks(table: Table, model: Model, families: Iterable[str]) -> dict[str, Tas
 
 def between_families(known: Mapping[str, Answer]) -> Bounds:
     """Bounds on the families' least errors. A larger family errs no more than one within it."""
-    return Bounds(known, _INCLUSIONS)
+    return Bounds(known, inclusions())
 
 
 def narrow(run: Run, tasks: dict[str, Tasks], bounds: Bounds, **hints: Any) -> None:
@@ -54,7 +60,8 @@ def narrow(run: Run, tasks: dict[str, Tasks], bounds: Bounds, **hints: Any) -> N
     for name, own in tasks.items():
         bounds.counts_in(name, own.unit)
         bounds.learn(name, at_least(0))
-    questions = {name: LeastError(tasks[name], FAMILIES[name]) for name in _ORDER if name in tasks}
+    families = in_asking_order(FAMILIES[name] for name in tasks)
+    questions = {family.name: LeastError(tasks[family.name], family) for family in families}
     run.settle(questions, bounds, **hints)
 
 
@@ -87,7 +94,7 @@ def _gaps(found: dict[str, Answer]) -> Iterator[str]:
     "search",
     _CLASS,
     *MODEL,
-    Param("family", some_of(*FAMILIES), "the families of learners (default: all)"),
+    Param("family", some_of(*FAMILIES, _ALL), "the families (default: all but local_soft)"),
     Param("below", fraction(), "with one family: is some learner's error strictly below this?"),
     methods=("sat", "ilp"),
     expected="solved",
@@ -102,15 +109,18 @@ def search(
     none has less. Among tied minimisers, the worst one answers. With `below`: some
     learner of the family, a counter-regularizer, has an error strictly below that number.
     """
-    model, names = Model(**given), family or tuple(FAMILIES)
+    model, names = Model(**given), family or DEFAULT
+    if _ALL in names:
+        names = tuple(FAMILIES)
     if below is not None and len(names) != 1:
         raise BadInput("--below needs exactly one family: name it with --family")
     run.resolve(family=names)
     run.report(**dict.fromkeys(names, at_least(0)))
     run.note(f"Model: {model}.")
     # The families with the fewest samples come first, so that a refusal can name those that fit.
-    by_size = ("hard", "local", "weighted_fixed") * (model.m is not None) + _ORDER
-    tasks = run.compute("tasks", _tasks, class_, model, sorted(names, key=by_size.index))
+    asked = in_asking_order(FAMILIES[name] for name in names)
+    asked.sort(key=lambda one: -get_args(Detail).index(model.detail(one)))
+    tasks = run.compute("tasks", _tasks, class_, model, [one.name for one in asked])
     bounds = between_families({})
     narrow(run, tasks, bounds, below=below, readable=True)
     found = {name: bounds[name] for name in names}
@@ -124,11 +134,11 @@ def search(
         run.note(gap)
 
 
-def _score(table: Table, model: Model, family: str, psi: Any, lambdas: Any) -> tuple[Tasks, Scored]:
-    # With one λ for all samples, `weighted` is `weighted_fixed`.
-    name = "weighted_fixed" if family == "weighted" else family
-    tasks = _tasks(table, model, [name])[name]
-    return tasks, score_regularizer(tasks, FAMILIES[name], psi, lambdas)
+def _score(
+    table: Table, model: Model, family: Family, psi: Any, lambdas: Any
+) -> tuple[Tasks, Scored]:
+    tasks = _tasks(table, model, [family.name], scoring=True)[family.name]
+    return tasks, score_regularizer(tasks, family, psi, lambdas)
 
 
 @claim(
@@ -136,7 +146,7 @@ def _score(table: Table, model: Model, family: str, psi: Any, lambdas: Any) -> t
     _CLASS,
     *MODEL,
     Param("regularizer", REGULARIZER, "ψ", required=True),
-    Param("family", one_of("hard", "local", "weighted", "weighted_fixed"), "how ψ is used", "hard"),
+    Param("family", one_of(*REGULARIZED), "how ψ is used", "hard"),
     Param("lambda_", fraction(lambda x: x >= 0, "at least 0"), "λ, if weighted (default 1)"),
     expected="solved",
     example="hexagon --n 2 --distinct --regularizer instances/hexagon-psi.json",
@@ -152,18 +162,20 @@ def score(
     """The error of a given regularizer, and its worst task.
 
     The learner minimises ψ in the version space (hard), ψ(·, x) there (local), or the mean loss on
-    the sample plus λψ (weighted, weighted_fixed). Among tied minimisers, the worst one answers.
+    the sample plus λψ (weighted, weighted_fixed) or λψ(·, x) (local_soft). Where minimisers tie,
+    the error is that of the worst learner that outputs one of them.
     """
-    model, weighted = Model(**given), family.startswith("weighted")
+    model, kind = Model(**given), FAMILIES[family].with_one_lambda
+    weighted = kind.shifted
     if lambda_ is not None and not weighted:
-        raise BadInput(f"lambda belongs to the family weighted_fixed, not to {family}")
-    if regularizer.local and family != "local":
-        raise BadInput("the regularizer has a list for each point, so it needs the family local")
-    psi = regularizer.by_point(class_) if family == "local" else [regularizer.psi(class_)]
+        raise BadInput(f"lambda belongs to weighted_fixed and local_soft, not to {family}")
+    if regularizer.local and not kind.per_point:
+        raise BadInput("a ψ with a list for each point needs the family local or local_soft")
+    psi = regularizer.by_point(class_) if kind.per_point else [regularizer.psi(class_)]
     lambdas = [1 if lambda_ is None else lambda_] * weighted
     run.resolve(lambda_=lambdas[0] if weighted else None)
     run.report(error=at_least(0))
     run.note(f"Model: {model}.")
-    tasks, scored = run.compute("error", _score, class_, model, family, psi, lambdas)
+    tasks, scored = run.compute("error", _score, class_, model, kind, psi, lambdas)
     run.report(error=scored.error(tasks))
     run.show(found={family: at_most(scored.error(tasks), scored)}, tasks={scored.family: tasks})

@@ -210,7 +210,7 @@ class Encoding:
                     cnf.add(literal, *(self._before(x, h, g, mistakes - k) for h, k, _ in right))
         for task in sorted(steps.keys() | sunk.keys()):
             _limit(len(cnf.clauses) + 8 * len(steps[task]) * cap.bit_length(), 2 * self.limit)
-            _at_most(cnf, steps[task], cap - sunk[task])
+            at_most(cnf, steps[task], cap - sunk[task])
         return cnf
 
     def program(self, cap: int) -> tuple[Program, int]:
@@ -253,7 +253,7 @@ class Encoding:
         return program, kept
 
 
-def _at_most(cnf: Cnf, weights: dict[int, int], cap: int) -> None:
+def at_most(cnf: Cnf, weights: dict[int, int], cap: int) -> None:
     """The true variables weigh at most `cap`."""
     if sum(weights.values()) <= cap:
         return

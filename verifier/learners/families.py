@@ -12,7 +12,7 @@ from verifier.classes.regularizer import ranks
 from verifier.kernel.bounds import Inequality
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
-from verifier.learners.tasks import Detail, Exact, Tasks, numbered, totals
+from verifier.learners.tasks import MAX_SAMPLE, Detail, Exact, Tasks, numbered, totals
 
 Marks = NDArray[np.bool_]
 
@@ -36,6 +36,7 @@ class Family:
     regularized: bool = False
     lambdas: Lambdas = Lambdas.NONE
     max_mistakes: int | None = None  # of an output, on its sample
+    about: str = ""  # what tells it from another family of its name
 
     @property
     def consistent(self) -> bool:
@@ -66,7 +67,8 @@ class Family:
         """The learners of this family whose outputs make at most so many training mistakes."""
         assert self.takes_cap
         within = tuple(name for name in self.includes if FAMILIES[name].consistent)
-        return replace(self, includes=within, max_mistakes=mistakes)
+        about = f", at most {mistakes} mistakes"
+        return replace(self, includes=within, max_mistakes=mistakes, about=about)
 
     @property
     def with_one_lambda(self) -> "Family":
@@ -83,13 +85,17 @@ class Family:
         """How much of it can matter to the worst way to break a regularizer's ties."""
         return "multiset" if average else self.detail(average)
 
+    def allowed(self, mistakes: NDArray[np.int8]) -> Marks:
+        """Which hypotheses it may output, given the mistakes of each."""
+        return mistakes <= (MAX_SAMPLE if self.max_mistakes is None else self.max_mistakes)
+
     def decisions(self, tasks: Tasks) -> Ints:
         """For each query, the number of the decision that answers it."""
         return tasks.asked if self.per_point else tasks.sample
 
 
 _GLOBAL = ("consistent", "weighted", "weighted_fixed", "hard")
-ANY = Family("any", 0, ("local", "proper", *_GLOBAL), per_point=True, max_mistakes=0)
+ANY = Family("any", 0, ("local_soft", "local", "proper", *_GLOBAL), per_point=True, max_mistakes=0)
 HARD = Family("hard", 1, regularized=True, max_mistakes=0)
 CONSISTENT = Family("consistent", 2, ("hard",), max_mistakes=0)
 LOCAL = Family("local", 3, ("hard",), per_point=True, regularized=True, max_mistakes=0)
@@ -109,7 +115,7 @@ LOCAL_SOFT = Family(
 
 FAMILIES = {
     family.name: family
-    for family in (ANY, LOCAL, PROPER, CONSISTENT, WEIGHTED, WEIGHTED_FIXED, HARD)
+    for family in (ANY, LOCAL_SOFT, LOCAL, PROPER, CONSISTENT, WEIGHTED, WEIGHTED_FIXED, HARD)
 }
 DEFAULT = tuple(name for name, family in FAMILIES.items() if family is not LOCAL_SOFT)
 REGULARIZED = tuple(name for name, family in FAMILIES.items() if family.regularized)
@@ -143,6 +149,7 @@ class Scored:
 
 
 def wrong(tasks: Tasks, hypotheses: Ints, queries: Ints) -> Marks:
+    """Whether each of these hypotheses answers its query wrongly."""
     found: Marks = tasks.table.cells[hypotheses, tasks.point[queries]] != tasks.label[queries]
     return found
 
@@ -162,13 +169,8 @@ def score_regularizer(
     for queries, row in _by_row(tasks, family, psi):
         first, decision = numbered(tasks.sample[queries])
         samples = tasks.sample[queries[first]]
-        mistakes = tasks.mistakes[samples]
-        if family.ordered:
-            value = np.where(mistakes == 0, ranks(row).astype(np.int32), len(row))
-            best = value == value.min(axis=1, keepdims=True)
-        else:
-            own = lambdas if len(lambdas) == 1 else [lambdas[s] for s in samples]
-            best = minimisers(mistakes, tasks.samples.shape[1], row, own)
+        own = lambdas if len(lambdas) <= 1 else [lambdas[s] for s in samples]
+        best = selected(family, tasks.mistakes[samples], tasks.samples.shape[1], row, own)
         outputs[queries] = best.argmax(axis=1)[decision]
         tied = (np.count_nonzero(best, axis=1) > 1)[decision]
         if tied.any():
@@ -212,6 +214,21 @@ def _worst(tasks: Tasks, queries: Ints, decision: Ints, best: Marks) -> Ints:
         worst[cost > most] = h
         most = np.maximum(most, cost)
     found: Ints = worst[group]
+    return found
+
+
+def selected(
+    family: Family,
+    mistakes: NDArray[np.int8],
+    m: int,
+    psi: Sequence[Number],
+    lambdas: Sequence[Number] = (),
+) -> Marks:
+    """On each sample of m examples, all the minimisers under one row of ψ."""
+    if not family.ordered:
+        return minimisers(mistakes, m, psi, lambdas)
+    value = np.where(mistakes == 0, ranks(psi).astype(np.int32), len(psi))
+    found: Marks = value == value.min(axis=1, keepdims=True)
     return found
 
 

@@ -16,7 +16,6 @@ from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
 from verifier.learners.choices import Choices, Encoding
 from verifier.learners.families import (
-    FAMILIES,
     Family,
     Lambdas,
     Scored,
@@ -46,10 +45,7 @@ class LeastError(Question):
 
     @property
     def about(self) -> str:
-        about = f"{fingerprint(self.tasks.table.cells)}, {self.tasks.about}"
-        if self.family != FAMILIES[self.name]:
-            about += f", at most {self.family.max_mistakes} mistakes"
-        return about
+        return f"{fingerprint(self.tasks.table.cells)}, {self.tasks.about}{self.family.about}"
 
     @property
     def name(self) -> str:  # type: ignore[override]

@@ -105,11 +105,7 @@ class Model:
 
     def detail(self, family: Family) -> Detail:
         """How much of a sample can matter to the best learner of a family."""
-        if self.m is not None and family.name in ("hard", "local"):
-            return "version space"
-        if self.m is None or self.average or family.name == "weighted_fixed":
-            return "multiset"
-        return "sequence"
+        return "multiset" if self.m is None else family.detail(self.average)
 
     def tasks(self, table: Table, detail: Detail) -> Tasks:
         if self.m is not None:

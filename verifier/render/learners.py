@@ -13,7 +13,7 @@ from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer
 from verifier.kernel.run import Run
-from verifier.learners.families import Scored, minimisers
+from verifier.learners.families import FAMILIES, Family, Scored, selected
 from verifier.learners.least_error import Obstruction
 from verifier.learners.tasks import Tasks, numbered
 
@@ -50,6 +50,10 @@ class Learner:
         return self.scored.family
 
     @property
+    def _kind(self) -> Family:
+        return FAMILIES[self.family]
+
+    @property
     def error(self) -> Number:
         return self.scored.error(self.tasks)
 
@@ -57,7 +61,7 @@ class Learner:
     def psi(self) -> list[Any] | None:
         """ψ as `score` takes it: a number per hypothesis, or for `local` such a list per point."""
         rows = list(map(list, self.scored.psi))
-        return (rows if self.family == "local" else rows[0]) if rows else None
+        return (rows if self._kind.per_point else rows[0]) if rows else None
 
     @property
     def lambda_(self) -> Number | None:
@@ -103,13 +107,11 @@ class Learner:
         """Where the model never asks, any consistent hypothesis will do."""
         psi, lambdas, choices = self.scored.psi, self.scored.lambdas, self.scored.choices
         if choices is not None:
-            key = self._asked.get((s, x)) if s is not None and self.family == "any" else s
+            key = self._asked.get((s, x)) if s is not None and self._kind.per_point else s
             return int(mistakes.argmin() if key is None else choices[key])
-        if lambdas:
-            lambda_ = lambdas[(s or 0) % len(lambdas)]
-            size = self.tasks.samples.shape[1]
-            return int(minimisers(mistakes[None], size, psi[0], [lambda_]).argmax())
-        return int(min((mistakes == 0).nonzero()[0], key=psi[x % len(psi)].__getitem__))
+        own = lambdas if len(lambdas) <= 1 else [lambdas[s or 0]]
+        size = self.tasks.samples.shape[1]
+        return int(selected(self._kind, mistakes[None], size, psi[x % len(psi)], own).argmax())
 
     def worst_task(self) -> Json:
         """The task that costs most, with its error and a hypothesis that labels it."""
@@ -123,14 +125,16 @@ class Learner:
     def shown(self) -> Json:
         """A regularizer in full, or the choices on a few of the samples that leave a doubt."""
         tasks, table, psi = self.tasks, self.tasks.table, self.scored.psi
-        if self.family == "local":
-            return {"psi": dict(zip(table.points, psi, strict=True))}
-        if self.family == "hard":
+        kind = self._kind
+        weight = {"lambda": self.lambda_} if kind.shifted else {}
+        if kind.regularized and kind.per_point:
+            return {"psi": dict(zip(table.points, psi, strict=True)), **weight}
+        if kind.ordered:
             return {"order": self._order(), "psi": psi[0]}
-        if self.family == "weighted_fixed":
-            return {"psi": psi[0], "lambda": self.lambda_}
-        rows = {"order": self._order()} if self.family == "weighted" else {}
-        owner = tasks.asked if self.family == "any" else tasks.sample
+        if kind.shifted:
+            return {"psi": psi[0], **weight}
+        rows = {"order": self._order()} if kind.regularized else {}
+        owner = kind.decisions(tasks)
         labels = np.bincount(
             tasks.asked[numbered(tasks.asked * len(table.labels) + tasks.label)[0]]
         )
@@ -139,7 +143,7 @@ class Learner:
         for q in queries[:_SAMPLES].tolist():
             s, x = int(tasks.sample[q]), int(tasks.point[q])
             after = f"after {_words(tasks, tasks.samples[s])}"
-            if self.scored.choices is not None and self.family == "any":
+            if self.scored.choices is not None and self._kind.per_point:
                 label = table.labels[table.cells[self.scored.choices[owner[q]], x]]
                 rows[f"{after}, at {table.points[x]}"] = f"predicts {label}"
             else:
@@ -183,7 +187,7 @@ def _reason(tasks: Tasks, why: Obstruction, count: int, bound: Number) -> str:
         return f"the weighted mean error on {some} forces {bound}"
     if tasks.points is not None and bound == 1 and count == 2:
         return "2 tasks that no learner gets both right"
-    if tasks.points is not None and why.family == "any":
+    if tasks.points is not None and FAMILIES[why.family].unrestricted:
         return f"a dense part of the one-inclusion graph: {some}, with a mean above {bound - 1}"
     return f"the mean error on {some} forces {bound}"
 

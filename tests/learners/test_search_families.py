@@ -1,0 +1,86 @@
+"""`local_soft`, and `proper` under a cap on training mistakes."""
+
+import json
+import random
+from pathlib import Path
+
+import pytest
+from agreement.search import FAMILIES, draw
+from oracle import search as oracle
+
+import verifier
+from verifier import Invalid
+from verifier.classes.table import Table
+from verifier.learners.families import PROPER
+from verifier.learners.least_error import LeastError
+from verifier.learners.models import Model
+from verifier.provers import Job, attempts
+
+CASES = json.loads((Path(__file__).parents[1] / "cases" / "learners.json").read_text())["cases"]
+LEAVE_ONE_OUT = [case for case in CASES if "local_soft" in case]
+
+
+def parsed(case):
+    rows = [tuple(map(int, word)) for word in case["table"].split()]
+    return rows, {"n": int(case["model"][1]), "distinct": "--distinct" in case["model"]}
+
+
+def capped(rows, model, mistakes):
+    if "pairs" in model:
+        model = model | {"pairs": tuple((h, tuple(chances)) for h, chances in model["pairs"])}
+    model, family = Model(**model), PROPER.capped(mistakes)
+    return LeastError(model.tasks(Table.of(rows), model.detail(family)), family)
+
+
+def least(question):
+    job = Job(again=True)
+    while job.again and not job.answer.exact:
+        for evidence in attempts(question, job):
+            job.answer &= question.check(evidence)
+        job.round += 1
+    return job.answer.upper if job.answer.exact or job.answer.upper == 0 else None
+
+
+@pytest.mark.parametrize("case", LEAVE_ONE_OUT)
+def test_reference_values_of_the_further_families(case, certified):
+    rows, model = parsed(case)
+    for family in ("local", "local_soft"):
+        assert certified(verifier.search(rows, family, **model)).values == {family: case[family]}
+    for mistakes, error in enumerate(case["proper_with_mistakes"]):
+        assert least(capped(rows, model, mistakes)) == error
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_a_cap_on_mistakes_against_the_oracle(seed):
+    rows, model, tasks = draw(random.Random(seed), 4)
+    for mistakes in (0, 1):
+        expected = oracle.least_error(rows, tasks, "proper", mistakes)
+        assert least(capped(rows, model, mistakes)) == expected
+
+
+def test_a_choice_past_the_cap_is_rejected():
+    rows, model = [(0, 0), (1, 1)], {"n": 3}
+    first = {"by": "choices", "choices": [0] * 6}
+    assert capped(rows, model, 2).check(first).upper == 3
+    with pytest.raises(Invalid, match="too many training mistakes"):
+        capped(rows, model, 1).check(first)
+    assert capped(rows, model, 1).about != capped(rows, model, 2).about
+
+
+def test_the_soft_rule_is_asked_only_on_request():
+    assert tuple(verifier.search("hexagon", n=2).values) == FAMILIES
+    assert set(verifier.search("hexagon", "all", n=2).values) == {*FAMILIES, "local_soft"}
+
+
+def test_the_soft_rule_that_was_found_scores_its_error():
+    rows, model = parsed(LEAVE_ONE_OUT[2])
+    learner = verifier.search(rows, "local_soft", **model).learners["local_soft"]
+    scored = verifier.score(rows, learner.psi, "local_soft", lambda_=learner.lambda_, **model)
+    tasks = oracle.leave_one_out(rows, **model)
+    assert scored.values["error"] == 1
+    assert oracle.score(rows, tasks, "local_soft", learner.psi, learner.lambda_) == 1
+
+
+def test_a_hunt_takes_the_soft_rule():
+    size = {"points": 3, "hypotheses": 4, "n": 2, "distinct": True}
+    assert verifier.hunt("any <= local_soft <= local", **size).verdict == "holds"
