@@ -10,12 +10,12 @@ from oracle import dimensions as oracle
 
 import verifier
 from verifier import BadInput, Interval, Invalid, provers
+from verifier.kernel.cnf import Cnf
 from verifier.kernel.question import Answer
 from verifier.provers.kernel import sat
 from verifier.provers.quantities import contours as ordering
 from verifier.provers.quantities import dimensions as prover
 from verifier.quantities import contours, cores, shattering
-from verifier.quantities import dimensions as questions
 from verifier.quantities.contours import LeastOrderedDimension, OrderedDimension
 from verifier.quantities.cores import FallbackCore
 from verifier.quantities.dimensions import AnyPseudocube, Dimension, Disambiguation
@@ -124,12 +124,12 @@ def test_the_shared_search_alone_finds_and_refutes(labels, monkeypatch, certifie
     assert result.values == {kind: getattr(baseline, kind)(rows) for kind in FOUR}
 
 
-def test_a_certificate_with_a_missing_shard_is_invalid(tmp_path):
+def test_a_value_below_what_the_search_finds_is_invalid(tmp_path):
     verifier.dim("cantor:points=6", "graph", cert=tmp_path / "c.json")
     stored = json.loads((tmp_path / "c.json").read_text())
-    stored["evidence"]["search"]["shards"] = 0
+    stored |= {"values": {"graph": 2}, "evidence": []}
     (tmp_path / "c.json").write_text(json.dumps(stored))
-    with pytest.raises(Invalid):
+    with pytest.raises(Invalid, match="checking gives 3"):
         verifier.check(tmp_path / "c.json")
 
 
@@ -143,7 +143,7 @@ def test_a_time_limit_leaves_bounds_on_every_value(certified):
 
 
 def test_past_the_limit_on_pairs_there_are_bounds_and_a_stuck_cube(monkeypatch, certified):
-    monkeypatch.setattr(contours, "MAX_HYPOTHESES", 10)
+    monkeypatch.setattr("verifier.provers.quantities.cores.MAX_HYPOTHESES", 10)
     monkeypatch.setattr(ordering, "MAX_HYPOTHESES", 10)
     result = certified(verifier.dim("cantor:points=6", SEVEN[4:]))
     assert result.verdict == "undecided"
@@ -154,7 +154,7 @@ def test_past_the_limit_on_pairs_there_are_bounds_and_a_stuck_cube(monkeypatch, 
 
 
 def test_the_best_order_does_not_bound_a_given_one(monkeypatch):
-    monkeypatch.setattr(contours, "MAX_HYPOTHESES", 2)  # the prover still offers its best order
+    monkeypatch.setitem(provers.PROVERS, (OrderedDimension, "auto"), lambda *_: iter([]))
     rows = [(0, 0), (0, 1), (2, 0), (3, 3)]
     assert baseline.d_od(rows) == 1
     assert verifier.dim(rows, "d_od", regularizer=[0] * 4).values["d_od"] == Interval(1, 2)
@@ -250,7 +250,7 @@ def test_the_symmetry_clauses_keep_the_largest_of_each_orbit(size, labels):
 
 
 def test_dimension_three_needs_more_than_four_labels_without_symmetry_too(monkeypatch):
-    monkeypatch.setattr(questions, "_not_below", lambda *_: None)
+    monkeypatch.setattr(Cnf, "not_below", lambda *_: None)
     assert verifier.pseudocube(dim=3, labels=4, natarajan=1).verdict == "refuted"
 
 
@@ -333,7 +333,6 @@ def test_exhaustion_stops_when_its_nodes_are_spent(both_ways):
 
 
 def test_a_large_class_has_half_its_graph_dimension_without_evidence(monkeypatch):
-    monkeypatch.setattr(contours, "MAX_HYPOTHESES", 2)
     monkeypatch.setitem(provers.PROVERS, (LeastOrderedDimension, "auto"), lambda *_: iter([]))
     cube = list(product((0, 1), repeat=5))
     assert verifier.dim(cube, "d_od").values == {"d_od": Interval(2, 5)}

@@ -15,7 +15,9 @@ def dim(
     undefined: object = None,
     **options: Any,
 ) -> Result:
-    """Dimensions of a class, with their witnesses. `options` are those of `verify`.
+    """Dimensions of a class, with their witnesses.
+
+    `options` are those of `verify`, and the arguments of the quantities.
 
     >>> dim("hexagon").values
     {'vc': None, 'natarajan': 1, 'ds': 2, 'graph': 2}

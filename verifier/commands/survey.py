@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
+import numpy as np
+
 from verifier.classes.table import Table
-from verifier.commands.dimensions import ORDERED, measure
 from verifier.commands.search import between_families, least_errors
-from verifier.exhaustive import small_contours, small_learners
+from verifier.exhaustive import small_learners
 from verifier.kernel.claim import FLAG, Param
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval, Number, parse
@@ -18,7 +19,9 @@ from verifier.kernel.run import Run
 from verifier.learners import models
 from verifier.learners.families import FAMILIES
 from verifier.learners.models import Model
-from verifier.quantities import shattering
+from verifier.quantities.catalogue import QUANTITIES
+from verifier.quantities.engine import measure
+from verifier.quantities.record import OPEN, load
 
 Cell = int | str | None  # an integer, "p/q", "lower..upper", or undefined
 Row = tuple[Cell, ...]
@@ -26,8 +29,7 @@ Row = tuple[Cell, ...]
 # A short exhaustion comes first, then evidence, and last an exhaustion with no limit. So how short
 # the first one is cannot decide whether a certificate is valid.
 _ENDLESS = 1 << 62
-_CONTOURS = ("fallback_core", *ORDERED)
-NAMES = ("points", "hypotheses", *shattering.KINDS, *_CONTOURS, *FAMILIES)
+NAMES = ("points", "hypotheses", *QUANTITIES, *FAMILIES)
 _HELP = {
     "m": "i.i.d. with m uniform examples, for every target",
     "average": "the mean over targets",
@@ -38,11 +40,15 @@ OPTIONS = (
 )
 
 
+def _cell(value: Number) -> Cell:
+    return int(value) if value.denominator == 1 else str(value)
+
+
 def _encoded(answer: Interval | None) -> Cell:
     value = answer and answer.value
     if isinstance(value, Interval):
         return "..".join("" if side is None else str(side) for side in (value.lower, value.upper))
-    return str(value) if isinstance(value, Fraction) else value and int(value)
+    return None if value is None else _cell(value)
 
 
 def decoded(cell: Cell) -> Number | Interval | None:
@@ -79,7 +85,10 @@ class Survey:
         """The values on each of some tables of one shape."""
         (count, hypotheses, points), model = tables.shape, self.model
         families = [name for name in self.names if name in FAMILIES]
-        known = {"points": [points] * count, "hypotheses": [hypotheses] * count}
+        known: dict[str, list[Cell]] = {
+            "points": [points] * count,
+            "hypotheses": [hypotheses] * count,
+        }
         if count and not self.proofs:
             known |= self._exhausted(run, tables, families)
         undefined = families if model and model.distinct and (model.n or 0) > points else []
@@ -88,7 +97,7 @@ class Survey:
             model = replace(model, pairs=tuple((h, uniform) for h in range(hypotheses)))
         for at, codes in enumerate(tables):
             cells: dict[str, Cell] = {
-                n: column[at] for n, column in known.items() if column[at] >= 0
+                n: column[at] for n, column in known.items() if column[at] != OPEN
             }
             cells |= dict.fromkeys(undefined)
             if model and any(name not in cells for name in families):
@@ -111,22 +120,37 @@ class Survey:
                     bounds.learn(name, Answer(int(error), int(error)))
         return {name: _encoded(bounds[name]) for name in families}
 
-    def _exhausted(self, run: Run, tables: Ints, families: list[str]) -> dict[str, list[int]]:
-        """What exhaustion settles on all the tables at once, with −1 for the rest."""
-        found = {k: small_contours.settled(tables, k) for k in self.names if k in _CONTOURS}
+    def _exhausted(self, run: Run, tables: Ints, families: list[str]) -> dict[str, list[Cell]]:
+        """What a short exhaustion settles on all the tables at once, with OPEN for the rest."""
+        batched = [name for name in self.names if name in QUANTITIES and QUANTITIES[name].batch]
+        found = {name: _batch(tables, name, endless=False) for name in batched}
         model = self.model
         if model and model.n and not (model.distinct and model.n > tables.shape[2]):
-            found |= small_learners.settled(tables, model.n, model.distinct, families)
+            errors = small_learners.settled(tables, model.n, model.distinct, families)
+            found |= {name: column.tolist() for name, column in errors.items()}
         run.trusted_search |= bool(found)
-        return {name: column.tolist() for name, column in found.items()}
+        return found
 
-    def _dim(self, run: Run, codes: Ints, kind: str) -> Cell:
-        if kind in shattering.KINDS and not self.proofs:
-            run.trusted_search = True
-            return shattering.dimension(codes, kind)
-        answer = measure(run, Table.of(codes), kind)
-        if answer and not answer.exact and not self.proofs:
-            (value,) = small_contours.settled(codes[None], kind, _ENDLESS).tolist()
-            if value >= 0:
-                return int(value)
+    def _dim(self, run: Run, codes: Ints, name: str) -> Cell:
+        """One quantity by itself, so that no inequality is assumed that a conjecture may test."""
+        answer = measure(run, Table.of(codes), name)
+        if answer and not answer.exact and not self.proofs and QUANTITIES[name].batch:
+            (cell,) = _batch(codes[None], name, endless=True)
+            if cell != OPEN:
+                return cell
         return _encoded(answer)
+
+
+def _batch(tables: Ints, name: str, endless: bool) -> list[Cell]:
+    """A quantity on each table by exhaustion: None where it is undefined, and OPEN if not known."""
+    record = QUANTITIES[name]
+    defined = np.arange(len(tables))
+    if record.binary_only:
+        changes = np.diff(np.sort(tables, axis=1), axis=1) != 0
+        defined = np.flatnonzero(changes.sum(axis=1).max(axis=1) < 2)
+    cells: list[Cell] = [None] * len(tables)
+    if len(defined):
+        values = load(record.batch)(tables[defined], name, endless, **record.completed({}))
+        for at, value in zip(defined.tolist(), values, strict=True):
+            cells[at] = _cell(value)
+    return cells

@@ -11,16 +11,22 @@ import numpy as np
 from verifier.kernel import jit
 from verifier.kernel.fields import Ints
 
-MAX_HYPOTHESES, MAX_POINTS = 62, 8
+MAX_HYPOTHESES = 62  # bits of a mask
+_FEW_POINTS = 8  # on more, provers come first
+_ENDLESS = 1 << 62
 EFFORT = 20_000  # branches on one question, before it is left to the provers
 _work = 0  # of this process: many small shards also pay for compiling
+
+
+def batch(tables: Ints, kind: str, endless: bool, regularizer: None = None) -> Ints:
+    return settled(tables, kind, _ENDLESS if endless else EFFORT)
 
 
 def settled(tables: Ints, kind: str, effort: int = 0) -> Ints:
     """`fallback_core`, `d_od` or `d_sod` of each table, or −1 where this does not settle it."""
     global _work
     count, hypotheses, points = tables.shape
-    if hypotheses > MAX_HYPOTHESES or points > MAX_POINTS:
+    if hypotheses > MAX_HYPOTHESES or (points > _FEW_POINTS and effort < _ENDLESS):
         return np.full(count, -1)
     bits, everyone = 1 << np.arange(hypotheses), (1 << hypotheses) - 1
     differ = tables[:, :, None] != tables[:, None]

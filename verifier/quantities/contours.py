@@ -4,6 +4,7 @@ Two hypotheses stand for the sample of all the points where they agree. Every sa
 consistent with both is part of it, so no other samples need to be looked at.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import combinations
@@ -13,16 +14,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from verifier.classes.regularizer import ranks
 from verifier.classes.table import first_occurrences
 from verifier.kernel import fields
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import require
+from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
 from verifier.quantities.dimensions import refuse_if_long
+from verifier.quantities.engine import Measurement
 from verifier.quantities.shattering import Search, Shattered
 
-MAX_HYPOTHESES = 2_000
 _FEW = 100_000  # labels that numpy reads sooner than a search would end
 
 
@@ -208,3 +211,20 @@ class LeastOrderedDimension(Question):
                     cells[pattern].append(g)
                 cnf.add(*[all_out(h, tuple(cell)) for cell in cells[1:]])  # h itself is in cell 0
         return cnf
+
+
+def measure(of: Measurement, name: str, regularizer: Sequence[Number] | None) -> Answer:
+    codes, selected = of.codes, name == "d_sod"
+    # With two hypotheses, one that is not the first has both itself and the first as rivals.
+    lower = min(1, len(codes) - 1)
+    if regularizer is None:
+        answer = of.least(LeastOrderedDimension(codes, selected), lower)
+    else:
+        answer = of.run.ask(OrderedDimension(codes, ranks(regularizer), selected))
+    if answer.exact:
+        return answer
+    of.measured("graph")  # which bounds both, through the inequalities
+    if regularizer is not None and not selected:
+        least = of.least(LeastOrderedDimension(codes, selected), lower)
+        answer &= Answer(least.lower, lower_witness=least.lower_witness)
+    return answer & at_least(lower)

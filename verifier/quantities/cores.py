@@ -13,6 +13,7 @@ from verifier.kernel.ilp import Program
 from verifier.kernel.jit import fastest, inner, lean
 from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
 from verifier.quantities.contours import is_core, version_space, version_spaces
+from verifier.quantities.engine import Measurement
 
 NONE, SEVERAL = -1, -2
 BITS = 62  # vertices in a word
@@ -214,3 +215,8 @@ class FallbackCore(Question):
             require(len(pairs) == 1 or {len(spaces[p]) for p in pairs} == {2}, "not a group")
             program.at_least([(h, 1) for h in sorted(members)], len(group) - 1)
         return program
+
+
+def measure(of: Measurement, name: str) -> Answer:
+    # An ambiguous sample has two consistent hypotheses, so a core can leave out any one.
+    return of.least(FallbackCore(of.codes), 1) & at_most(max(1, len(of.codes) - 1))

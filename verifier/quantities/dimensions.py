@@ -1,27 +1,28 @@
 """Questions about shattering, and their formulas. See docs/trust/dimensions.md."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from itertools import combinations, pairwise, product
 from math import comb
 
 import numpy as np
 
+from verifier.classes.table import first_occurrences
 from verifier.kernel import fields
 from verifier.kernel.cnf import Cnf
-from verifier.kernel.errors import BadInput, require
+from verifier.kernel.errors import Stopped, refuse_above, require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint, no, yes
-from verifier.quantities.shattering import Shattered, dimension
+from verifier.quantities.engine import Measurement
+from verifier.quantities.shattering import Search, Shattered, dimension
 
 MAX_LITERALS = 20_000_000
 Word = tuple[int, ...]
 
 
 def refuse_if_long(literals: int) -> None:
-    if literals > MAX_LITERALS:
-        raise BadInput(f"the formula would be past the limit of {MAX_LITERALS:,} literals")
+    refuse_above(MAX_LITERALS, literals, "literals in a formula")
 
 
 def _neighbours(cnf: Cnf, present: dict[Word, int], size: int) -> None:
@@ -92,6 +93,61 @@ class Dimension(Question):
         return cnf
 
 
+def _distinct_points(codes: Ints) -> tuple[Ints, Ints]:
+    """The first copy of each column, and their table. Two copies are never shattered together."""
+    points = first_occurrences(codes.T)
+    return points, codes.T[points].T
+
+
+def _asked(of: Measurement, kind: str, size: int | None = None) -> Answer:
+    """What evidence proves of a dimension, in the points of the whole class."""
+    points, codes = of.prepared(_distinct_points)
+    known = of[kind]
+    answer = of.greatest(Dimension(codes, kind, size), kind)
+    found = answer.lower_witness
+    if found is known.lower_witness or found is None:
+        return answer
+    return replace(answer, lower_witness=Shattered(points[found.points], found.rows))
+
+
+def _searched(of: Measurement, kind: str, size: int) -> Answer:
+    """Whether `size` points are shattered, by a search that all cores share."""
+    points, codes = of.prepared(_distinct_points)
+    search = Search(codes, kind, size)
+    for found in of.run.map("search", search.find, search.windows()):
+        if found:
+            witness = Shattered(points[found.points], found.rows)
+            return at_least(size, witness.checked(of.codes, kind))
+    of.run.trusted_search = True
+    return at_most(size - 1)
+
+
+def open_dimension(of: Measurement, kind: str) -> Answer:
+    return _asked(of, kind)
+
+
+def measure_dimension(of: Measurement, kind: str) -> Answer:
+    """Search for larger and larger sets, until there is none."""
+    if "ds" in of.wanted:
+        of.measured("ds")  # which often settles the Natarajan dimension, at less cost
+    answer = of[kind]
+    with suppress(Stopped):
+        if answer.lower and answer.lower_witness is None:
+            answer = _searched(of, kind, int(answer.lower)) & answer
+        while not answer.exact:
+            answer &= _searched(of, kind, int(answer.lower or 0) + 1)
+    return answer
+
+
+def shatters(of: Measurement, kind: str, size: int) -> Answer:
+    """Enough of a dimension to tell whether it reaches `size`. A witness has just that size."""
+    answer = _asked(of, kind, size)
+    with suppress(Stopped):
+        if answer.at_least(size) is None:
+            answer &= _searched(of, kind, size)
+    return answer
+
+
 @dataclass(frozen=True)
 class AnyPseudocube(Question):
     """Is there a pseudocube in {0, ..., labels − 1}^size of Natarajan dimension at most `cap`?"""
@@ -133,19 +189,8 @@ class AnyPseudocube(Question):
             swapped = [
                 (v, present[*w[:x], b, *w[x + 1 :]]) for w, v in present.items() if w[x] == a
             ]
-            _not_below(cnf, swapped)
+            cnf.not_below(swapped)
         return cnf
-
-
-def _not_below(cnf: Cnf, pairs: Iterable[tuple[int, int]]) -> None:
-    """At the first pair of variables that differ, the first one is true."""
-    unless: list[int] = []
-    for first, second in pairs:
-        tied = cnf.var("tied", first, second)
-        cnf.add(*unless, first, -second)
-        cnf.add(*unless, first, tied)
-        cnf.add(*unless, -second, tied)
-        unless = [-tied]
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,3 +226,8 @@ class Disambiguation(Question):
                 for p in product(*((0, 1) if y < 0 else (y,) for y in word)):
                     cnf.add(-cnf.var("missed", number, p), *(-v if p[i] else v for i, v in free))
         return cnf
+
+
+def measure_disambiguation(of: Measurement, name: str) -> Answer:
+    bits = np.where(of.codes < 0, -1, of.codes == of.codes.max(axis=0))
+    return of.least(Disambiguation(bits), int(of.measured("vc").lower or 0))

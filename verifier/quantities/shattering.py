@@ -16,6 +16,7 @@ from verifier.exhaustive import shattered_sets
 from verifier.kernel.errors import BadInput, Stopped, require
 from verifier.kernel.fields import Ints
 from verifier.kernel.jit import fastest
+from verifier.quantities.record import is_binary
 
 KINDS = ("vc", "natarajan", "ds", "graph")
 ENDLESS = 1 << 60
@@ -47,13 +48,6 @@ class Shattered(NamedTuple):
         else:
             require(len(words) == 1 << size and is_binary(words), "a mixture is missing")
         return self
-
-
-def is_binary(codes: Ints) -> bool:
-    """Whether no point has more than two labels."""
-    top = codes.max(axis=0)
-    rest = np.where(codes == top, -1, codes)
-    return bool(((rest < 0) | (rest == rest.max(axis=0))).all())
 
 
 class Search:
@@ -140,3 +134,8 @@ def dimension(codes: Ints, kind: str) -> int | None:
     while Search(codes, kind, size + 1).find():
         size += 1
     return size
+
+
+def batch(tables: Ints, kind: str, endless: bool) -> list[int]:
+    """One of KINDS on each of many tiny tables."""
+    return [dimension(codes, kind) or 0 for codes in tables]

@@ -10,6 +10,7 @@ import numpy as np
 
 from verifier.classes.table import Table
 from verifier.kernel.run import Run, Statement
+from verifier.render import witnesses
 from verifier.render.numbers import number
 
 MARKS = {True: "proved", False: "false", None: "open"}
@@ -126,7 +127,7 @@ def lines(value: Any) -> Iterator[str]:
 def witness(run: Run) -> dict[str, Any]:
     """A run's witness as plain data. Learners and their obstructions have to be put into words."""
     if run.claim.id not in ("search", "score"):
-        return run.witness
+        return witnesses.of(run)
     from verifier.render import learners
 
     return learners.witness(run)

@@ -14,7 +14,6 @@ from verifier.provers.kernel import sat
 from verifier.provers.quantities import reordering
 from verifier.provers.quantities.dimensions import shattered_sets, true_names, within_limit
 from verifier.quantities.contours import (
-    MAX_HYPOTHESES,
     LeastOrderedDimension,
     OrderedDimension,
     disagreements,
@@ -24,6 +23,7 @@ from verifier.quantities.contours import (
     unavoidable,
 )
 
+MAX_HYPOTHESES = 2_000  # past this, there are too many pairs to visit
 _EAGER = 3_000_000  # clauses
 _SMALL = 26  # hypotheses that the solver orders sooner than numba would load
 _OPTIONS = {"inprocessing": 0, "phase": 0, "stabilize": 0}  # about twice as fast on these orders
@@ -31,7 +31,8 @@ _OPTIONS = {"inprocessing": 0, "phase": 0, "stabilize": 0}  # about twice as fas
 
 @proves(OrderedDimension)
 def recompute(question: OrderedDimension, job: Job) -> Iterator[Evidence]:
-    yield {"by": "recomputation"}
+    if len(question.codes) <= MAX_HYPOTHESES:
+        yield {"by": "recomputation"}
 
 
 def _peel(codes: Ints, selected: bool, size: int) -> Iterator[Evidence]:
@@ -92,7 +93,7 @@ def least_order(question: LeastOrderedDimension, job: Job) -> Iterator[Evidence]
     """Peeling settles d_OD. For d_SOD it bounds, local search improves, and SAT closes the gap."""
     codes, auto = question.codes, job.method == "auto"
     if len(codes) > MAX_HYPOTHESES:
-        yield from _stuck_in_cube(codes)
+        yield from () if question.selected else _stuck_in_cube(codes)
         return
     if not auto or question.selected:
         yield {"by": "order", "order": _central_first(codes)}

@@ -14,6 +14,7 @@ from verifier.quantities.contours import version_spaces
 from verifier.quantities.cores import FallbackCore
 from verifier.quantities.shattering import ENDLESS
 
+MAX_HYPOTHESES = 2_000  # past this, there are too many pairs to visit
 _QUICK = 2_000_000_000  # nodes × hypotheses²: about half a second
 _SWAPS, _SWAP_WORK = 30, 200_000  # for each hypothesis, and the same times the spaces
 _SPARSE, _DENSE = 3, 12  # mean degrees: below them, linear programs do or may beat cliques
@@ -127,6 +128,8 @@ def _cliques(height: int, pairs: Sequence[tuple[int, ...]]) -> list[tuple[int, .
 
 @proves(FallbackCore, "auto", "ilp")
 def least_core(question: FallbackCore, job: Job) -> Iterator[Evidence]:
+    if len(question.codes) > MAX_HYPOTHESES:
+        return
     height, spaces = len(question.codes), _least_spaces(question.codes)
     pairs = [space for space in spaces if len(space) == 2]
     larger = [pair for space, pair in spaces.items() if len(space) > 2]

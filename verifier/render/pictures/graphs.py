@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from verifier.kernel.run import Run
 from verifier.learners.constraints import System
 from verifier.learners.preferences import Learner, Menus
-from verifier.render import learners
+from verifier.render import learners, witnesses
 from verifier.render.pictures import canvas
 from verifier.render.pictures.canvas import BLUE, COLOURS, GREY, MOST_NODES, RED, Picture
 
@@ -29,7 +29,7 @@ def _neighbours(words: Sequence[Word]) -> list[tuple[int, list[Word]]]:
 
 
 def pseudocube(run: Run) -> Picture | None:
-    found = run.witness.get("pseudocube")
+    found = witnesses.of(run).get("pseudocube")
     if not isinstance(found, dict) or not found.get("points"):
         return None
     points, words = found["points"], [tuple(map(str, word)) for word in found["words"]]
