@@ -81,6 +81,14 @@ _LIST = (
         partial=True,
         monotone=_BOTH,
     ),
+    Quantity(
+        "littlestone",
+        "The depth of the deepest mistake tree: the most mistakes that can be forced online.",
+        measure="quantities.littlestone:measure",
+        batch="quantities.littlestone:batch",
+        witness="render.witnesses:mistake_tree",
+        monotone=_BOTH,
+    ),
 )
 QUANTITIES = {quantity.name: quantity for quantity in _LIST}
 
@@ -119,6 +127,9 @@ INEQUALITIES = (
     Inequality("vc", "disambiguation"),
     Inequality("disambiguation", "points"),
     _at_most_log2_hypotheses("disambiguation"),
+    Inequality("ds", "littlestone"),
+    Inequality("littlestone", "points"),
+    _at_most_log2_hypotheses("littlestone"),
     Inequality("d_sod", "d_od"),
     Inequality("d_od", "graph"),
     # ⌊graph / 2⌋ ≤ d_od

@@ -75,3 +75,23 @@ def completion(found: Found) -> Json:
     zero = np.where(defined < 0, one, defined).min(axis=0)
     labels = np.array([*table.labels, "0"], dtype=object)[np.where(total, one, zero)]
     return dict(zip(table.hypotheses, labels.tolist(), strict=True))
+
+
+def mistake_tree(found: Found) -> Json:
+    """For each leaf, its hypothesis and the examples on the way to it."""
+    table, tree = found.table, found.answer.lower_witness
+    if tree is None:
+        return None
+    paths, leaves = [], len(tree.rows)
+    for leaf, h in enumerate(tree.rows):
+        # With the root numbered 1, the parent of node n is n // 2.
+        nodes = [(leaves + leaf) >> up for up in range(leaves.bit_length() - 1, 0, -1)]
+        points = [tree.points[node - 1] for node in nodes]
+        paths.append(
+            {
+                "hypothesis": table.hypotheses[h],
+                "points": [table.points[x] for x in points],
+                "labels": table.word(h, points),
+            }
+        )
+    return paths

@@ -8,4 +8,5 @@ HOMES = {
     "Disambiguation": "dimensions",
     "OrderedDimension": "contours",
     "LeastOrderedDimension": "contours",
+    "Littlestone": "littlestone",
 }
