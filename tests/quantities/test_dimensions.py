@@ -137,7 +137,7 @@ def test_a_time_limit_leaves_bounds_on_every_value(certified):
     result = certified(verifier.dim("cantor:points=6", SEVEN[1:], timeout=1e-9))
     assert result.verdict == "undecided"
     assert all(isinstance(value, Interval) for value in result.values.values())
-    assert result.values["graph"] == Interval(0, 4)
+    assert result.values["graph"] == Interval(1, 4)  # as 1 ≤ d_od ≤ graph
     stopped = certified(verifier.pseudocube("hexagon", dim=2, timeout=1e-9))
     assert (stopped.verdict, stopped.values) == ("undecided", {"size": Interval()})
 
