@@ -1,15 +1,15 @@
-"""The probabilities of Section 3 and Appendix A, by counting: see docs/trust/claims.md."""
+"""The probabilities of Section 3 and Appendix A, by counting: see docs/trust/section3.md."""
 
 from collections.abc import Callable
 from fractions import Fraction
 from functools import cache
-from math import comb
+from math import ceil, comb
 from operator import sub
 
 from verifier.kernel.exact import ceil_div
-from verifier.kernel.reals import Bounds, exp, outward, power
+from verifier.kernel.reals import Bounds, exp_minus, outward, power
 
-EXACT_UP_TO = 4_000  # hidden points, and draws, for which a hidden-set chance is written out
+EXACT_UP_TO = 4_000  # hidden points, and draws, for which a chance is written out
 
 
 def words(letters: int, length: int, count: int, *, fewer: bool = False) -> list[list[int]]:
@@ -18,11 +18,27 @@ def words(letters: int, length: int, count: int, *, fewer: bool = False) -> list
     places = [sign * comb(s, count - 1) if count else 0 for s in range(length)]
     table = [[1] + [0] * length]
     for j in range(1, letters + 1):
-        row = [int(fewer or not count)]
+        row = [1 if fewer or count == 0 else 0]
         for s, ways in enumerate(places):
-            row.append(j * (row[s] + (ways and ways * table[-1][s - count + 1])))
+            # The words in which the last letter comes up for exactly the `count`-th time.
+            reaching = ways * table[-1][s - count + 1] if ways else 0
+            row.append(j * (row[s] + reaching))
         table.append(row)
     return table
+
+
+def _all_scarce(ways: list[int], j: int, mass: Fraction, m: int, count: int) -> Bounds:
+    """The chance that j given markers are all scarce. `ways[s]` counts such words of s of them."""
+    most = min(m, j * (count - 1))
+    rest = mass.denominator - j * mass.numerator
+    total = 0  # by Horner's rule, a sum over the number s of draws that land on those markers
+    placed = 1  # C(m, s)·numerator^s
+    for s in range(most + 1):
+        total = total * rest + placed * ways[s]
+        placed = placed * (m - s) * mass.numerator // (s + 1)
+    factor = Fraction(total, mass.denominator**most)
+    low, high = power(1 - j * mass, m - most)
+    return factor * low, factor * high
 
 
 def scarce(markers: int, mass: Fraction, m: int, count: int) -> Bounds:
@@ -30,32 +46,42 @@ def scarce(markers: int, mass: Fraction, m: int, count: int) -> Bounds:
 
     Inclusion and exclusion. Where that is cut short, its last two partial sums are the bounds.
     """
-    depth = min(markers, max(2, min(32, 1_000 // count)))
-    longest = min(m, depth * (count - 1))
-    table = words(depth, longest, count, fewer=True)
+    terms = min(markers, max(2, min(32, 1_000 // count)))
+    table = words(terms, min(m, terms * (count - 1)), count, fewer=True)
     low = high = Fraction()
-    for j in range(1, depth + 1):
-        rest, most = mass.denominator - j * mass.numerator, min(m, j * (count - 1))
-        total, placed = 0, 1
-        for s in range(most + 1):  # s of the draws land on the j markers
-            total = total * rest + placed * table[j][s]
-            placed = placed * (m - s) * mass.numerator // (s + 1)
-        factor = Fraction((-1) ** (j + 1) * comb(markers, j) * total, mass.denominator**most)
-        term = sorted(factor * bound for bound in power(1 - j * mass, m - most))
-        before, low, high = (low, high), low + term[0], high + term[1]
-    if depth < markers:
-        low, high = min(low, before[0]), max(high, before[1])
+    for j in range(1, terms + 1):
+        before = low, high
+        factor = (-1) ** (j + 1) * comb(markers, j)
+        term = [factor * bound for bound in _all_scarce(table[j], j, mass, m, count)]
+        low += min(term)
+        high += max(term)
+    if terms < markers:
+        low = min(low, before[0])
+        high = max(high, before[1])
     return max(low, Fraction()), min(high, Fraction(1))
+
+
+def heavy_marker(eta: Fraction, m: int, count: int) -> Fraction:
+    """A.1: a bound on the chance that some point of mass above η comes up at most `count` times."""
+    heavy_points = ceil(1 / eta) - 1
+    if m <= EXACT_UP_TO:
+        return heavy_points * scarce(1, eta, m, count + 1)[1]
+    mean = m * eta
+    shortfall = max(mean - count, Fraction())
+    return heavy_points * exp_minus(shortfall**2 / (2 * mean))  # Chernoff's bound
 
 
 def _missing_sets(core: int, k: int, size: int) -> list[int]:
     """Entry r: the k-sets T that hold r given points of a set B of this size, with |T∖B| ≥ k/5."""
-    outside, enough, counts = core - size, ceil_div(k, 5), [0]
+    outside = core - size
+    enough = ceil_div(k, 5)
     one_short = comb(outside, enough - 1)
-    for free in range(k):
-        pool = core - k + free
-        edge = one_short * comb(pool - outside, free - enough + 1) if free + 1 >= enough else 0
-        counts.append((counts[-1] * (pool + 1) + edge * (outside - enough + 1)) // (free + 1))
+    counts = [0]  # by the number k − r of unseen points
+    for unseen in range(k):
+        pool = core - k + unseen
+        inside = unseen - (enough - 1)
+        nearly = one_short * comb(pool - outside, inside) if inside >= 0 else 0
+        counts.append((counts[-1] * (pool + 1) + nearly * (outside - enough + 1)) // (unseen + 1))
     return counts[::-1]
 
 
@@ -67,23 +93,25 @@ def _missed(core: int, k: int, size: int, m: int, within: Callable[[int], int]) 
     sets = _missing_sets(core, k, size)
     # The weight of seeing exactly a given r-set is the r-th difference of `within`. Expanding
     # Σ c_r·(x − 1)^r first keeps the long numbers out of the quadratic part.
-    factors: list[int] = []
+    factors: list[int] = []  # by Horner's rule, with the lowest power first
     for r in range(min(k, m), -1, -1):
-        factors = list(map(sub, [comb(core, r) * sets[r], *factors], [*factors, 0]))
+        times_x_plus_c = [comb(core, r) * sets[r], *factors]
+        factors = list(map(sub, times_x_plus_c, [*factors, 0]))
     return Fraction(sum(a * within(s) for s, a in enumerate(factors)), comb(core, k))
 
 
-def covered(core: int, k: int, size: int, m: int) -> Fraction:
-    """Hoeffding's bound on the chance of |T∖B| < k/5, whichever m points of T have been seen."""
-    free = max(k - m, 0)
-    gap = Fraction(free * (core - size), core - k + free) - Fraction(k, 5)
-    return outward(*exp(-min(2 * gap * gap / free, Fraction(200))))[1] if gap > 0 else Fraction(1)
+def hoeffding_exponent(core: int, k: int, size: int, m: int) -> Fraction:
+    """An x such that |T∖B| < k/5 has chance at most e^−x, whichever m points of T were seen."""
+    unseen = max(k - m, 0)
+    mean = Fraction(unseen * (core - size), core - k + unseen)
+    gap = mean - Fraction(k, 5)
+    return 2 * gap**2 / unseen if gap > 0 else Fraction()
 
 
 def hidden_halfset(k: int, n: int, m: int) -> Bounds:
     """A.2: the least chance of |T∖B| ≥ k/5, over all procedures that see m draws from T."""
     if max(k, m) > EXACT_UP_TO:
-        return 1 - covered(2 * k + n, k, k + n, m), Fraction(1)
+        return 1 - exp_minus(hoeffding_exponent(2 * k + n, k, k + n, m)), Fraction(1)
     chance = _missed(2 * k + n, k, k + n, m, lambda s: s**m) / k**m
     return chance, chance
 
@@ -92,13 +120,17 @@ def interpolation_fails(n: int, k: int, m: int) -> Bounds:
     """3.6: the chance that every marker is seen, and an interpolating learner has |T∖B| ≥ k/5."""
     if max(k, m) > EXACT_UP_TO:
         low, high = scarce(n, Fraction(1, 4 * n), m, 1)
-        low, high = outward(low, high + covered(2 * k + n, k, k, m))
+        covered = exp_minus(hoeffding_exponent(2 * k + n, k, k, m))
+        low, high = outward(low, high + covered)
         return max(1 - high, Fraction()), 1 - low
-    weight = cache(lambda units: units**m)  # in units of 1/4nk, a marker has k and a core point 3n
+    # In units of 1/(4nk), a marker has mass k and a point of T has mass 3n.
+    samples_within = cache(lambda units: units**m)
 
     def within(s: int) -> int:
-        signs = ((-1) ** (n - i) * comb(n, i) for i in range(n + 1))
-        return int(sum(sign * weight(i * k + 3 * n * s) for i, sign in enumerate(signs)))
+        """Inclusion and exclusion over the markers, so that all of them are seen."""
+        return sum(
+            (-1) ** (n - i) * comb(n, i) * samples_within(i * k + 3 * n * s) for i in range(n + 1)
+        )
 
     chance = _missed(2 * k + n, k, k, m, within) / (4 * n * k) ** m
     return chance, chance

@@ -18,6 +18,7 @@ from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
 
 Sample = Sequence[tuple[int, int]]  # (point, label)
+BySet = dict[int, int]  # a number for each set of regions, as a bit mask
 Output = TypeVar("Output")
 
 
@@ -29,9 +30,12 @@ def short(test: Callable[[Number], bool], say: str) -> Kind:
     )
 
 
-_PROPORTION = short(lambda x: 0 < x < 1, "strictly between 0 and 1")
+def proportion(name: str, help: str, default: Fraction) -> Param:
+    return Param(name, short(lambda x: 0 < x < 1, "strictly between 0 and 1"), help, default)
+
+
 GRID = Param("grid", whole(1, 100), "masses are multiples of 1/grid", 8)
-EPSILON = Param("epsilon", _PROPORTION, "the ε at which values are reported", Fraction(1, 4))
+EPSILON = proportion("epsilon", "the ε at which values are reported", Fraction(1, 4))
 
 
 class Steps:
@@ -54,12 +58,14 @@ class Steps:
         if not truth:
             self.failures.setdefault(statement, case)
 
-    def record(self, run: Run) -> None:
+    def record(self, run: Run) -> bool:
+        """Assert each statement. Says if there are some, and all are true."""
         for statement, count in self.cases.items():
             id, argued = self.labels.get(statement, ("", ""))
             counted = f"{statement} ({count:,} cases)" if count > 1 else statement
             if not run.asserts(counted, statement not in self.failures, id=id, argued=argued):
                 run.note(f"False at {', '.join(map(str, self.failures[statement]))}: {statement}.")
+        return bool(self.cases) and not self.failures
 
 
 def limit(work: int, most: int, what: str, advice: str) -> None:
@@ -101,27 +107,36 @@ def limit_grid(regions: int, grid: int) -> None:
     limit(work, 10**8, "pairs of a distribution and a sample", "use a coarser grid")
 
 
+def _ways_to_meet(masses: Counter[int], powers: Sequence[int]) -> tuple[BySet, BySet]:
+    """For each set of the regions that have mass: its mass, and the samples that meet just it."""
+    mass = {0: 0}
+    for region, weight in masses.items():
+        mass |= {seen | region: total + weight for seen, total in mass.items()}
+    ways = {seen: powers[total] for seen, total in mass.items()}
+    # ways[s] counts the samples that stay within s, and meet each of its regions so far.
+    for region in masses:
+        ways |= {s: ways[s] - ways[s ^ region] for s in ways if s & region}
+    return mass, ways
+
+
 def worst_tail(errors: Iterable[Sequence[int]], grid: int, m: int) -> list[Fraction]:
     """Entry j is the largest chance, over targets and the grid, of a loss of j/grid or more.
 
-    Each target is given by its `errors_by_region`, and the sample is m independent draws.
+    The sample is m independent draws. A target is given by a list, which has for each set of
+    regions that a sample meets the regions on which the output errs. Sets are bit masks.
     """
-    worst = [0] * (grid + 1)
+    worst = [0] * (grid + 1)  # entry j: the most samples with an output right on j/grid or less
     powers = [mass**m for mass in range(grid + 1)]
     for wrong in errors:
         regions = [1 << i for i in range(len(wrong).bit_length() - 1)]
         for atoms in combinations_with_replacement(regions, grid):
-            masses, mass = Counter(atoms), {0: 0}
-            for region, weight in masses.items():
-                mass |= {seen | region: total + weight for seen, total in mass.items()}
-            # From the sequences that stay within a set to those that meet all of it.
-            ways = {seen: powers[total] for seen, total in mass.items()}
-            for region in masses:
-                ways |= {s: ways[s] - ways[s ^ region] for s in ways if s & region}
-            by_gain, support = [0] * (grid + 1), sum(masses)
+            masses = Counter(atoms)
+            support = sum(masses)
+            mass, ways = _ways_to_meet(masses, powers)
+            by_right_mass = [0] * (grid + 1)
             for seen, count in ways.items():
-                by_gain[grid - mass[wrong[seen] & support]] += count
-            worst = list(map(max, worst, accumulate(by_gain)))
+                by_right_mass[grid - mass[wrong[seen] & support]] += count
+            worst = list(map(max, worst, accumulate(by_right_mass)))
     return [Fraction(count, powers[grid]) for count in reversed(worst)]
 
 

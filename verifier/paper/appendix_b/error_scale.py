@@ -6,59 +6,158 @@ from math import ceil, isqrt
 from verifier.kernel.claim import Param, claim, fraction, whole
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval, Number, ceil_div
-from verifier.kernel.reals import below, between, exp, log
+from verifier.kernel.reals import below, between, exp, log, outward, settled
 from verifier.kernel.run import Run
 from verifier.paper import chances
-from verifier.paper.section3.poisoned import SMALL_BLOCK, hard_targets, settled, tabulated
-from verifier.paper.steps import Steps
+from verifier.paper.section3 import blocks, marker_learner
+from verifier.paper.steps import Steps, proportion
+
+_LOSS = Fraction(1, 7)
+_PAC_FAILURE = Fraction(1, 20)  # the proof's δ_0
 
 
-def _hard_pairs(n: int, k: int) -> Steps:
-    (table, _, block), steps = tabulated(n, k), Steps()
-    hard_targets(table, block, k, steps)
-    return steps
+def scale(a: Number, m: int) -> int:
+    """r_m = max(⌈a_m⌉, ⌈log log(m + e^e)⌉)."""
+    candidates = []
+    for side in (0, 1):  # every function here rises, so each keeps a lower or an upper bound
+        e_to_e = exp(exp(1)[side])[side]
+        candidates.append(ceil(log(log(m + e_to_e)[side])[side]))
+    return max(ceil(a), settled(candidates))
+
+
+def marker_count(r: int, ratio: int) -> int:
+    """N_m = max(1, ⌊min(e^(r/32), √(m/r))⌋), from ⌊m/r⌋."""
+    return settled([max(1, min(int(bound), isqrt(ratio))) for bound in exp(Fraction(r, 32))])
+
+
+def _capped(n: int, k: int, mass: Fraction, m: int, cap: int) -> tuple[Steps, Fraction, Fraction]:
+    """The least failure of the proper learners that keep to the cap, and of all proper ones."""
+    table, _, block = blocks.tabulated(n, k)
+    steps = Steps()
+    shapes = blocks.check_hard_pairs(table, block, steps)
+    capped = blocks.least_failure(shapes, block, mass, m, cap, _LOSS)
+    return steps, capped, blocks.least_failure(shapes, block, mass, m, m, _LOSS)
+
+
+def _on_the_table(run: Run, n: int, k: int, m: int, cap: int) -> bool:
+    mass = Fraction(1, 8 * n)  # so a fallback has a loss below 1/7, and missing k/5 of T has more
+    steps, capped, proper = run.compute("pairs", _capped, n, k, mass, m, cap)
+    has_its_form = steps.record(run)
+    run.report(tabulated_failure=capped, tabulated_proper_failure=proper)
+    _, scarce = chances.scarce(n, mass, m, cap + 1)
+    hidden, _ = chances.hidden_halfset(k, n, m)
+    holds = run.asserts(
+        f"on the tabulated block with {m} draws, every proper learner, randomised or not, whose "
+        f"mistakes are at most {cap} fails at least as often as the proof says",
+        capped >= (1 - scarce) * hidden,
+        id="tabulated",
+    )
+    run.asserts("there, a proper learner with no cap never fails", proper == 0, id="gap")
+    return has_its_form and holds
 
 
 @claim(
     "thm3-error-scale",
     Param("a", fraction(lambda a: 0 <= a <= 5_000, "from 0 to 5,000"), "the scale a_m at m", 64),
     Param("m", whole(2, 10**9), "the sample size", 2_000),
-    *SMALL_BLOCK,
+    *blocks.block_params(1, 8),
+    blocks.draws_param(8),
+    Param("cap", whole(0, 16), "the training mistakes allowed on that block", 1),
     paper=("3.9", "B.1", "(11)"),
-    infinitary="The limits in (11), Lemma B.1's learnability and closedness, and the PAC "
-    "guarantee that makes a learner choose a fallback.",
+    infinitary="The limits in (11), and that every large m behaves as this one does.",
     example="--a 1000 --m 1000000",
 )
-def error_scale(run: Run, a: Number, m: int, markers: int, hidden: int) -> None:
-    """Markers can be tuned so that every fallback makes Ω(a) training errors.
+def error_scale(
+    run: Run, a: Number, m: int, markers: int, hidden: int, draws: int, cap: int
+) -> None:
+    """A proper learner that succeeds makes a/2 training mistakes, with chance at least 1/2.
 
-    With r = max(⌈a⌉, ⌈log log(m + e^e)⌉), N = max(1, ⌊min(e^(r/32), √(m/r))⌋) and K = m³:
-    Nr/m ≤ √(r/m) and N·e^(−r/8) ≤ e^(−3r/32), the inequalities behind (11). `marker_tail`, the
-    chance that some marker comes up fewer than r/2 times, is at most N·e^(−r/8). `hidden_tail`
-    is the most that any procedure can make the chance of |T∖B| < K/5. On a tabulated block, a
-    fallback errs at its marker alone and a Cantor hypothesis off a half. `paper_chain_suffices`
-    says whether m is already large enough for the proof to end with a chance of ½.
+    A block has N markers P and 2K + N core points. The hidden set T is a uniformly random set of K
+    core points, and the target is * on P ∪ T. To fail is to have a loss of 1/7 or more. All chances
+    are means over T, so randomising cannot lower them.
+
+    One block is tabulated, by default the paper's X_2, and its markers share a mass of 1/8.
+    `tabulated_failure` is the least chance of failure there on `draws` examples, over all proper
+    learners that make at most `cap` mistakes. The proof bounds it below by the chance that every
+    marker comes up more than `cap` times, times the chance of Lemma A.2.
+    `tabulated_proper_failure` is the least with no cap.
+
+    For m examples the paper takes `r` = max(⌈a⌉, ⌈log log(m + e^e)⌉), `k` = m³ hidden points, and
+    `n` = max(1, ⌊min(e^(r/32), √(m/r))⌋) markers of mass r/m, which share `marker_mass`. That block
+    is too large to tabulate, so its bound is argued. `marker_tail` is the chance that some marker
+    comes up fewer than r/2 times, and `paper_bound` is N·e^(−r/8). `hidden_tail` is the greatest
+    chance that any procedure leaves out less than a fifth of T.
+
+    Take a proper learner whose loss is above 1/20 with chance at most 1/20. For some T it makes
+    r/2 mistakes or more with chance `mistakes_chance`, which must be at least 1/2. That needs m and
+    a to be large enough. `paper_chain_suffices` says whether they are, and so does the headline.
     """
-    e_to_e = exp(exp(1)[0])[0], exp(exp(1)[1])[1]
-    r = max(ceil(a), settled([ceil(log(log(m + e_to_e[i])[i])[i]) for i in (0, 1)]))
+    r = scale(a, m)
     if r > m:
         raise BadInput(f"a must be from 0 to m = {m:,}, so that a marker's mass is at most 1")
-    n = settled([max(1, min(int(e), isqrt(m // r))) for e in exp(Fraction(r, 32))])
-    mass, (low, high) = Fraction(n * r, m), exp(Fraction(-r, 8))
+    n = marker_count(r, m // r)
+    mass = Fraction(n * r, m)
+    low, high = exp(Fraction(-r, 8))
     chernoff = n * low, n * high
-    run.report(marker_tail=Interval(), paper_bound=between(*chernoff), hidden_tail=Interval())
+    run.report(mistakes_chance=Interval(0, 1), marker_tail=Interval())
+    run.report(paper_bound=between(*chernoff), hidden_tail=Interval())
     run.report(r=r, n=n, k=m**3, marker_mass=mass)
-    run.asserts("the markers' mass Nr/m is at most √(r/m)", mass * mass <= Fraction(r, m))
-    run.asserts("N·e^(−r/8) ≤ e^(−3r/32)", below(chernoff, exp(Fraction(-3 * r, 32))))
-    run.compute("pairs", _hard_pairs, markers, hidden).record(run)
-    tail = run.compute("markers", chances.scarce, n, Fraction(r, m), m, ceil_div(r, 2))
+    run.report(tabulated_failure=Interval(), tabulated_proper_failure=Interval())
+    table_agrees = _on_the_table(run, markers, hidden, draws, cap)
+
+    run.asserts("the markers' mass Nr/m is at most √(r/m)", mass**2 <= Fraction(r, m), id="mass")
+    decays = below(chernoff, exp(Fraction(-3 * r, 32)))
+    run.asserts("N·e^(−r/8) ≤ e^(−3r/32)", decays, id="decay")
+    scarce = run.compute("markers", chances.scarce, n, Fraction(r, m), m, ceil_div(r, 2))
     run.asserts(
         "some marker comes up fewer than r/2 times with chance at most N·e^(−r/8)",
-        below(tail, chernoff),
+        below(scarce, chernoff),
+        id="markers-seen",
     )
-    run.report(marker_tail=between(*tail))
-    missed = run.compute("hidden", chances.hidden_halfset, m**3, n, m)
-    covered = 1 - missed[1], 1 - missed[0]
-    # The proof needs a loss of 1/7, a fallback with chance 3/4, and ½ left once markers are scarce.
-    room = (1 - mass) / 5 >= Fraction(1, 7) and covered[1] <= Fraction(1, 5)
-    run.report(hidden_tail=between(*covered), paper_chain_suffices=room and 4 * tail[1] <= 1)
+    run.report(marker_tail=between(*scarce))
+    missed_low, missed_high = run.compute("hidden", chances.hidden_halfset, m**3, n, m)
+    run.report(hidden_tail=between(1 - missed_high, 1 - missed_low))
+    # The proof needs a loss of 1/7, a fallback with chance 3/4, and 1/2 left if markers are scarce.
+    suffices = (1 - mass) / 5 >= _LOSS and 5 * missed_low >= 4 and 4 * scarce[1] <= 1
+    run.report(paper_chain_suffices=suffices)
+    if not suffices:
+        run.qualify("the proof does not yet give its lower bound at this a and m")
+        return
+
+    chance = (1 - scarce[1]) * missed_low - _PAC_FAILURE
+    if run.asserts(
+        f"on X_{m}, every proper learner, randomised or not, with P[loss > 1/20] ≤ 1/20 makes "
+        f"{ceil_div(r, 2):,} training mistakes or more with chance at least 1/2 for some T",
+        (table_agrees and 2 * chance >= 1) or None,
+        id="lower-bound",
+        argued="the capped-mistakes argument",
+    ):
+        run.report(mistakes_chance=Interval(outward(chance, chance)[0], 1))
+
+
+@claim(
+    "lemmaB-learnable",
+    Param("m", whole(1, 10**40), "the sample size", 10**20),
+    proportion("epsilon", "the loss that counts as a failure", Fraction(1, 4)),
+    *blocks.block_params(2, 2, most_hidden=3),
+    paper=("B.1",),
+    infinitary="Scales other than a_j = √j, that `failure` tends to 0 for every ε, and that the "
+    "class is closed.",
+    example="--epsilon 1/2",
+)
+def learnable(run: Run, m: int, epsilon: Number, markers: int, hidden: int) -> None:
+    """The class that forces √m training mistakes is properly learnable.
+
+    Its blocks have the form of the poisoned class's, and its learner is the same. The learner is
+    run on a tabulated class, as in `thm3-marker-learner`.
+
+    The scale is a_j = √j. On m examples, the blocks up to `cutoff` = ⌊m^(1/5)⌋ are small, and every
+    later one has at least `least_markers` markers. `failure` bounds the chance of a loss of ε or
+    more on the whole infinite class, for every target and distribution. That bound is argued.
+    """
+    cutoff = marker_learner.cutoff(m)
+    root = isqrt(cutoff)
+    least = marker_count(root, root - 1)  # past the cutoff, r_j ≥ √j and j/r_j ≥ √j − 1
+    run.report(failure=Interval(0, 1), cutoff=cutoff, least_markers=least)
+    ran = run.compute("learner", marker_learner.run_learner, markers, hidden).record(run)
+    marker_learner.assert_learns(run, "the class for a_j = √j", least, m, epsilon, ran)

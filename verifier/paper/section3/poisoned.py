@@ -1,186 +1,110 @@
-"""Section 3.2: the poisoned Cantor class is properly learnable, but not by interpolation."""
+"""Theorem 3.6 and Corollary 3.7: no interpolating proper learner learns the poisoned class."""
 
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
-from itertools import combinations, combinations_with_replacement, product
-from math import comb, prod
 
-import numpy as np
-
-from verifier.classes import constructions
-from verifier.classes.constructions import DOLLAR, OWN, STAR
-from verifier.classes.table import Table
 from verifier.kernel.claim import Param, claim, whole
-from verifier.kernel.errors import Stopped
 from verifier.kernel.exact import Interval
-from verifier.kernel.fields import Ints
-from verifier.kernel.reals import below, between, exp, log
+from verifier.kernel.reals import below, between, exp, log, settled
 from verifier.kernel.run import Run
 from verifier.paper import chances
-from verifier.paper.steps import Sample, Steps, revealed
+from verifier.paper.section3 import blocks, marker_learner
+from verifier.paper.steps import Steps
 
-# The block that a sample size calls for has about 4^(n³) hypotheses, so the steps that speak of
-# hypotheses are run on a block of the same form that can be tabulated.
-SMALL_BLOCK = (
-    Param("markers", whole(1, 3), "markers in the block that is tabulated", 2),
-    Param("hidden", whole(1, 3), "hidden points in the block that is tabulated", 2),
-)
+_LOSS = Fraction(3, 20)
+_HALF = Fraction(1, 2)
+FAILS_FROM = 1_457  # the first m with ten markers
 
 
-@dataclass(frozen=True)
-class Block:
-    core: range
-    markers: range
-    cantor: range
-    fallbacks: range
-
-    @property
-    def points(self) -> range:
-        return range(self.core.start, self.markers.stop)
+def _interpolate(n: int, k: int, m: int) -> tuple[Steps, Fraction, Fraction]:
+    """The least failure of the learners that interpolate, and of all proper ones."""
+    table, _, block = blocks.tabulated(n, k)
+    steps = Steps()
+    shapes = blocks.check_hard_pairs(table, block, steps)
+    mass = Fraction(1, 4 * n)
+    interpolating = blocks.least_failure(shapes, block, mass, m, 0, _LOSS)
+    return steps, interpolating, blocks.least_failure(shapes, block, mass, m, m, _LOSS)
 
 
-def tabulated(n: int, k: int) -> tuple[Table, Block, Block]:
-    """The class of h_$, the paper's X_1, and a block with n markers and 2k + n core points."""
-    parts, blocks, x, h = [], [], 0, 0
-    for markers, hidden in ((1, 1), (n, k)):
-        parts.append(constructions.poisoned_block(markers, hidden))
-        points = range(x, x := x + len(parts[-1].points))
-        rows = range(h, h := h + len(parts[-1].hypotheses))
-        blocks.append(Block(points[:-markers], points[-markers:], rows[:-markers], rows[-markers:]))
-    return constructions.join(parts, background=True), blocks[0], blocks[1]
-
-
-def marker_learner(cells: Ints, small: Block, large: Block, sample: Sample) -> int:
-    """The proper learner of Theorem 3.6, with its cutoff K_m between the two blocks."""
-    active = [x for x, y in sample if y != DOLLAR]
-    if not active:
-        return len(cells) - 1
-    if (target := revealed(sample)) is not None:
-        return target
-    if active[0] in small.points:
-        return next(h for h, row in enumerate(cells) if all(row[x] == y for x, y in sample))
-    counts = [active.count(p) for p in large.markers]
-    return large.fallbacks[counts.index(min(counts))]
-
-
-def _learn(n: int, k: int) -> Steps:
-    (table, small, large), steps = tabulated(n, k), Steps()
-    rows = table.cells.tolist()
-    for t, (name, target) in enumerate(zip(table.hypotheses, rows, strict=True)):
-        private = {x for x, y in enumerate(target) if y >= OWN}
-        for points in combinations_with_replacement(range(len(target)), n + 1):
-            h = marker_learner(table.cells, small, large, [(x, target[x]) for x in points])
-            if not private.isdisjoint(points):
-                steps.check("a private or poison label reveals the target", h == t, name, points)
-                continue
-            wrong = {x for x, y in enumerate(rows[h]) if y != target[x]}
-            if all(target[x] == DOLLAR for x in points):
-                statement = "on a sample of $ alone, the output errs only in the target's block"
-                truth = all(target[x] != DOLLAR for x in wrong)
-            elif t < small.fallbacks.stop:
-                statement = "on a small block, the output is a consistent small-block hypothesis"
-                truth = h < small.fallbacks.stop and wrong.isdisjoint(points)
-            else:
-                statement = (
-                    "on a large block, it errs only on the missed private region and one "
-                    "least-observed marker"
-                )
-                least = min(map(points.count, large.markers))
-                rarest = [p for p in large.markers if points.count(p) == least]
-                truth = any(wrong <= private | {p} for p in rarest)
-            steps.check(statement, truth, name, points)
-    return steps
-
-
-def hard_targets(table: Table, block: Block, k: int, steps: Steps) -> dict[tuple[int, ...], int]:
-    """The target for each hidden set T, once the errors of all hypotheses on P ∪ T are checked."""
-    star, targets = table.cells == STAR, {}
-    for hidden in combinations(block.core, k):
-        support = [*hidden, *block.markers]
-        (fitting,) = star[:, support].all(axis=1).nonzero()
-        name = f"T = {hidden}"
-        steps.check("one hypothesis is * on all of P ∪ T", len(fitting) == 1, name)
-        if len(fitting):
-            targets[hidden] = int(fitting[0])
-        for h, wrong in enumerate(~star[:, support]):
-            if h in block.fallbacks:
-                truth = wrong.nonzero()[0].tolist() == [k + block.fallbacks.index(h)]
-                steps.check("on P ∪ T, a fallback errs at its own marker alone", truth, name, h)
-            elif h in block.cantor:
-                truth = star[h].sum() == k + len(block.markers)
-                steps.check("a Cantor hypothesis is * on a set B of k + n points", truth, name, h)
-            else:
-                steps.check("every other hypothesis errs on all of P ∪ T", wrong.all(), name, h)
-    return targets
-
-
-def _interpolate(n: int, k: int) -> Steps:
-    """Run an interpolating learner on the hard pairs, and hold the counting formula against it."""
-    (table, _, block), steps, m = tabulated(n, k), Steps(), n + 2
-    targets, failure = hard_targets(table, block, k, steps), Fraction()
-    for hidden, t in targets.items():
-        mass = dict.fromkeys(hidden, 3 * n) | dict.fromkeys(block.markers, k)  # over 4nk
-        seen_sets: Counter[tuple[int, ...]] = Counter()
-        for sample in product(mass, repeat=m):
-            if set(sample) >= set(block.markers):
-                seen_sets[tuple(sorted(set(sample)))] += prod(mass[x] for x in sample)
-        for seen, weight in seen_sets.items():
-            version_space = np.flatnonzero((table.cells == table.cells[t])[:, seen].all(axis=1))
-            steps.check(
-                "once every marker is seen, only Cantor hypotheses interpolate: one for each T ⊇ R",
-                set(version_space) == {h for T, h in targets.items() if set(seen[:-n]) <= set(T)},
-                f"T = {hidden}",
-                seen,
-            )
-            wrong = table.cells[version_space[0]] != table.cells[t]
-            loss = Fraction(sum(mass[x] for x in mass if wrong[x]), 4 * n * k)
-            failure += Fraction(weight * (20 * loss >= 3), (4 * n * k) ** m * comb(2 * k + n, k))
-    steps.check(
-        f"on that block with {m} draws, the formula for `failure` matches a count of all samples",
-        chances.interpolation_fails(n, k, m) == (failure, failure),
-        failure,
+def _on_the_table(run: Run, n: int, k: int, m: int) -> bool:
+    steps, interpolating, proper = run.compute("interpolation", _interpolate, n, k, m)
+    has_its_form = steps.record(run)
+    run.report(tabulated_failure=interpolating, tabulated_proper_failure=proper)
+    counted, _ = chances.interpolation_fails(n, k, m)
+    holds = run.asserts(
+        f"on the tabulated block with {m} draws, every interpolating proper learner, randomised or "
+        "not, fails at least as often as every marker is seen and |T∖B| ≥ k/5",
+        interpolating >= counted,
+        id="tabulated",
     )
-    return steps
-
-
-def settled(candidates: Sequence[int]) -> int:
-    """The integer that both bounds on a real number round to."""
-    if len(set(candidates)) > 1:
-        raise Stopped
-    return candidates[0]
+    if n > 1:  # a single marker has mass 1/4, so that its fallback fails too
+        run.asserts("there, a proper learner that may err never fails", proper == 0, id="gap")
+    return has_its_form and holds
 
 
 @claim(
     "thm3-poisoned",
     Param("m", whole(90, 10**9), "the sample size; below 90 the hard block has no marker", 1290),
-    *SMALL_BLOCK,
+    *blocks.block_params(2, 8),
+    blocks.draws_param(11),
     paper=("3.5", "3.6", "3.7"),
-    infinitary="That `failure` tends to 1, the learner's PAC guarantee over all blocks, and "
-    "closedness. The block for m is too large to tabulate, and enters through counting alone.",
-    example="--m 1290",
+    infinitary="That `failure` stays above 1/2 for every larger m, and that the class is closed.",
+    example="--m 1457",
 )
-def poisoned(run: Run, m: int, markers: int, hidden: int) -> None:
+def poisoned(run: Run, m: int, markers: int, hidden: int, draws: int) -> None:
     """Once every marker is seen, an interpolating proper learner has to guess the hidden set.
 
-    On a tabulated class (h_$, X_1 and one more block), the proper learner is run for every
-    target and every sample of markers + 1 points, and errs only where the proof says. On every
-    hard pair, a sample with all the markers fits Cantor hypotheses alone. For the block with
-    n = ⌊m/(20 log m)⌋ and k = n³, a marker is missed with chance at most n·exp(−m/4n).
-    `failure` is the chance there that every marker is seen and |T∖B| ≥ k/5, which costs a loss
-    of 3/20. It is the same for every interpolating learner, hard SRM included; it is exact for
-    n up to 15, and a tight interval beyond.
+    A block has n markers P and 2k + n core points. The hidden set T is a uniformly random set of k
+    core points. The target is * on P ∪ T, and the distribution gives 1/4 to P and 3/4 to T. To fail
+    is to have a loss of 3/20 or more. All chances are means over T, so randomising cannot lower
+    them. Hard SRM interpolates, so it is covered too.
+
+    One block is tabulated, by default the paper's X_2. `tabulated_failure` is the least chance of
+    failure there on `draws` examples, over all interpolating proper learners.
+    `tabulated_proper_failure` is the least over all proper learners.
+
+    For m examples the paper takes `n` = ⌊m/(20 log m)⌋ and `k` = n³. That block is too large to
+    tabulate, so its bounds are argued. `marker_missed` is the chance that some marker is not seen.
+    `failure` is the chance that all are seen, and that the output's * points B have |T∖B| ≥ k/5.
+    It is the same for every interpolating proper learner, and exact for n up to 15. From m = 1,457
+    on it must be at least 1/2, while the marker learner fails with chance `learner_failure` ≤ 1/20
+    for every target in the block and every distribution. At a smaller m where `failure` is below
+    1/2, the result says so.
     """
     n = settled([m // (20 * bound) for bound in log(m)])
-    run.report(failure=Interval(), marker_missed=Interval(), n=n, k=n**3)
-    run.compute("learner", _learn, markers, hidden).record(run)
-    run.compute("interpolation", _interpolate, markers, hidden).record(run)
+    k = n**3
+    run.report(failure=Interval(), learner_failure=Interval(), marker_missed=Interval(), n=n, k=k)
+    run.report(tabulated_failure=Interval(), tabulated_proper_failure=Interval())
+    table_agrees = _on_the_table(run, markers, hidden, draws)
+    learner_ran = run.compute("learner", marker_learner.run_learner, 2, 1).record(run)
+
     missed = run.compute("markers", chances.scarce, n, Fraction(1, 4 * n), m, 1)
     low, high = exp(Fraction(-m, 4 * n))
     run.asserts(
-        f"with n = {n:,}, some marker is missed with chance at most n·exp(−m/4n)",
+        f"with n = {n:,}, some marker is missed with chance at most n·exp(−m/(4n))",
         below(missed, (n * low, n * high)),
+        id="markers-seen",
     )
     run.report(marker_missed=between(*missed))
-    run.report(failure=Interval(*run.compute("failure", chances.interpolation_fails, n, n**3, m)))
+    failure = Interval(*run.compute("failure", chances.interpolation_fails, n, k, m))
+    run.report(failure=failure)
+    if m < FAILS_FROM and not failure.at_least(_HALF):
+        run.qualify(f"m is too small for the lower bound, which starts at {FAILS_FROM:,}")
+        run.report(learner_failure=None)
+        return
+
+    run.asserts(
+        f"on X_{n} with {m:,} draws, every interpolating proper learner, randomised or not, has a "
+        "loss of 3/20 or more with chance at least 1/2 for some T",
+        failure.at_least(_HALF) if table_agrees else None,
+        id="lower-bound",
+        argued="the hidden-set argument",
+    )
+    bound = marker_learner.large_block_failure(n, m, _LOSS)
+    is_large = n > marker_learner.cutoff(m)
+    if run.asserts(
+        "there, the marker learner has such a loss with chance at most 1/20 for every distribution",
+        (learner_ran and is_large and bound <= Fraction(1, 20)) or None,
+        id="upper-bound",
+        argued=marker_learner.ARGUMENT,
+    ):
+        run.report(learner_failure=Interval(0, bound))

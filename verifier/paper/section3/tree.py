@@ -1,4 +1,4 @@
-"""Section 3.1: the tree class is learnable, and lies in no properly learnable class."""
+"""Section 3.1: the tree class, and the improper learner of Lemma 3.2."""
 
 from fractions import Fraction
 from itertools import product
@@ -6,35 +6,27 @@ from itertools import product
 import numpy as np
 
 from verifier.classes import constructions
-from verifier.classes.constructions import OWN, ZERO
-from verifier.classes.table import Table
-from verifier.commands.dimensions import equals, measure
+from verifier.classes.constructions import DOLLAR, OWN, ZERO
+from verifier.classes.table import Part, Table
 from verifier.kernel.claim import Param, claim, whole
-from verifier.kernel.cnf import Cnf
+from verifier.kernel.errors import refuse_above
 from verifier.kernel.exact import Interval, Number
 from verifier.kernel.fields import Ints
-from verifier.kernel.formulas import Satisfiable
 from verifier.kernel.run import Run
-from verifier.paper.steps import (
-    EPSILON,
-    GRID,
-    Sample,
-    Steps,
-    above,
-    errors_by_region,
-    limit,
-    limit_grid,
-    revealed,
-    worst_tail,
-)
-from verifier.quantities.shattering import dimension
+from verifier.paper.steps import EPSILON, GRID, Steps, above, limit_grid, worst_tail
 
-Node = tuple[str, ...]
+Node = tuple[str, ...]  # the patterns b_1, b_2, ... that lead to it from the root
+Place = tuple[Node, int]  # a node, and a coordinate of its block
 
 WIDTH = Param("d", whole(1, 12), "points in each block", 2)
 
+# The id and the words of the step for each kind of reference example.
+_PRIVATE = "reveal", "a private label reveals the target"
+_PUBLIC = "prefix", "with no private label, the output is right down to the deepest point seen"
+_OUTSIDE = "outside", "on a sample of $ alone, the output is right outside the target's tree"
 
-def _depth(default: int) -> Param:
+
+def depth_param(default: int) -> Param:
     return Param("depth", whole(1, 16), "the length of the longest paths", default)
 
 
@@ -43,216 +35,152 @@ def patterns(d: int) -> list[str]:
     return ["".join(bits) for bits in product("01", repeat=d)]
 
 
+def columns(tree: Part) -> dict[Place, int]:
+    """The table's column for each point of one of its trees."""
+    return dict(zip(tree.component.places, tree.points, strict=True))
+
+
+def followers(table: Table, column: dict[Place, int], path: Node) -> Ints:
+    """The coordinates u of each hypothesis that gives b_i(u_i) at one point of each block of b."""
+    blocks = [[column[path[:i], j] for j in range(len(b))] for i, b in enumerate(path)]
+    bits = np.array([[int(bit) for bit in b] for b in path])
+    rows = table.cells[:, blocks]
+    # From the leaf up, as few hypotheses reach it. `rows` fits the path on the blocks so far.
+    for i in reversed(range(len(path))):
+        rows = rows[(rows[:, i] == ZERO + bits[i]).sum(axis=1) == 1]
+    return np.asarray((rows == ZERO + bits).argmax(axis=2))
+
+
 class TreeLearner:
-    """The improper learner of Lemma 3.2."""
+    """It takes any example of the highest rank as its reference, and reads no other.
+
+    A private label ranks highest, and public ones rank by depth. The label $ ranks lowest. That
+    label occurs only in the class of `thm3-finite-range`, where several trees are joined.
+    """
 
     def __init__(self, table: Table) -> None:
         self.cells = table.cells
-        names = [name.removeprefix("x[").split("]") for name in table.points]
-        self.places = [(tuple(filter(None, v.split("."))), int(j)) for v, j in names]
-        self.point = {place: x for x, place in enumerate(self.places)}
+        self.trees = [(tree, columns(tree)) for tree in table.parts]
+        self.places = [place for tree in table.parts for place in tree.component.places]
+        self.depths = np.array([len(node) for node, _ in self.places])
+        self.top = int(self.depths.max()) + 1
 
-    def depth(self, x: int) -> int:
-        return len(self.places[x][0])
+    def ranks(self, labels: Ints) -> Ints:
+        """The rank of the example that each point makes with its label."""
+        ranks = self.depths.copy()
+        ranks[labels >= OWN] = self.top
+        ranks[labels == DOLLAR] = -1
+        return ranks
 
-    def choose(self, sample: Sample) -> int | tuple[int, int]:
-        """The hypothesis that a private label reveals, or else a deepest example."""
-        if (target := revealed(sample)) is not None:
-            return target
-        return max(sample, key=lambda example: self.depth(example[0]))
+    def from_label(self, label: int) -> Ints:
+        """The output for a private label or $. Hypotheses are numbered as their labels are."""
+        if label == DOLLAR:
+            return np.full(len(self.places), DOLLAR)
+        return np.asarray(self.cells[label - OWN])
 
-    def predictions(self, choice: int | tuple[int, int]) -> Ints:
-        if isinstance(choice, int):
-            return np.asarray(self.cells[choice])
-        deepest, label = choice
-        node = self.places[deepest][0]
-        output = np.full(len(self.places), ZERO)
+    def from_public(self, point: int, label: int) -> Ints:
+        """The classifier h_S: the bits that the reference's node spells out, and 0 elsewhere."""
+        tree, column = next(each for each in self.trees if point in each[0].points)
+        node, _ = self.places[point]
+        output = np.full(len(self.places), DOLLAR)
+        output[tree.points.start : tree.points.stop] = ZERO
         for i, b in enumerate(node):
             for j, bit in enumerate(b):
-                output[self.point[node[:i], j]] = ZERO + int(bit)
-        output[deepest] = label
+                output[column[node[:i], j]] = ZERO + int(bit)
+        output[point] = label
         return output
 
 
-def _learn(d: int, depth: int, m: int, grid: int) -> tuple[Steps, list[Fraction]]:
-    table = constructions.build(f"tree:d={d},depth={depth}")
-    learner, steps, errors = TreeLearner(table), Steps(), set()
-    for h, (name, target) in enumerate(zip(table.hypotheses, table.cells, strict=True)):
-        public = sorted(np.flatnonzero(target < OWN).tolist(), key=learner.depth)
-        private = np.flatnonzero(target >= OWN)
-        regions = [np.array([x]) for x in public] + [private] * bool(len(private))
-        wrong = errors_by_region(target, regions, learner.choose, learner.predictions)
-        only_public = 1 << len(public)
-        if len(private):
-            reveals = (target[private] == OWN + h).all() and not any(wrong[only_public:])
-            steps.check("a private label reveals the target", reveals, name)
-        steps.check(
-            "with no private label, the output is right down to the deepest public point seen",
-            not any(wrong[seen] % (1 << seen.bit_length()) for seen in range(only_public)),
-            name,
-        )
-        errors.add(wrong)
-    return steps, worst_tail(errors, grid, m)
+def run_learner(table: Table, steps: Steps) -> set[tuple[int, ...]]:
+    """Try every target with every reference example.
+
+    A region is the set of points of one rank, and regions are numbered by rising rank. Each tuple
+    has, for a reference in each region, the regions on which the output may err, as a bit mask.
+    """
+    learner = TreeLearner(table)
+    public_outputs: dict[tuple[int, int], Ints] = {}
+    errors = set()
+    for name, target in zip(table.hypotheses, table.cells, strict=True):
+        ranks = learner.ranks(target)
+        levels = np.array(sorted(set(ranks.tolist())))
+        region = levels.searchsorted(ranks)
+        is_public = (target < OWN) & (target != DOLLAR)
+        references = []  # the points that stand for each, its output, and what the proof says of it
+        for label in set(target[~is_public].tolist()):
+            step = _OUTSIDE if label == DOLLAR else _PRIVATE
+            references.append((target == label, learner.from_label(label), step))
+        for x in np.flatnonzero(is_public).tolist():
+            example = x, int(target[x])
+            if example not in public_outputs:
+                public_outputs[example] = learner.from_public(*example)
+            references.append(([x], public_outputs[example], _PUBLIC))
+        wrong = [0] * len(levels)
+        for points, output, (id, words) in references:
+            erring = set(region[output != target].tolist())
+            for own in set(region[points].tolist()):
+                steps.check(words, all(other > own for other in erring), name, id=id)
+                wrong[own] |= sum(1 << other for other in erring)
+        errors.add(tuple(wrong))
+    return errors
+
+
+def assert_learns(run: Run, steps: Steps, m: int) -> bool:
+    """Record the steps of `run_learner`, and the bound that they certify.
+
+    The sets "rank at most j" form a chain. Each sample lies in one on which its output is right.
+    So a loss above ε puts the sample in the largest of them whose mass is below 1 − ε.
+    """
+    is_chain = steps.record(run)
+    words = f"for every target, every distribution and every ε, P[loss > ε] ≤ (1 − ε)^{m}"
+    return run.asserts(words, is_chain or None, id="all-distributions")
+
+
+def _learn(d: int, depth: int, m: int, grid: int) -> tuple[Steps, bool, list[Fraction]]:
+    steps = Steps()
+    errors = run_learner(constructions.build(f"tree:d={d},depth={depth}"), steps)
+    by_regions_met = [
+        [0, *(wrong[seen.bit_length() - 1] for seen in range(1, 1 << len(wrong)))]
+        for wrong in errors
+    ]
+    return steps, any(map(any, errors)), worst_tail(by_regions_met, grid, m)
 
 
 @claim(
     "lemma3-tree-learner",
     WIDTH,
-    _depth(3),
+    depth_param(3),
     Param("m", whole(1, 1_000), "the sample size", 4),
     GRID,
     EPSILON,
     paper=("3.2",),
-    infinitary="Paths of every length, every d, and distributions off the grid.",
+    infinitary="Paths of every length, and every d at once.",
     example="--d 2 --depth 2 --m 6",
 )
 def tree_learner(run: Run, d: int, depth: int, m: int, grid: int, epsilon: Number) -> None:
     """The improper learner for the tree class fails with chance at most (1 − ε)^m.
 
-    For every target, the learner is run on every set of its public points, with and without a
-    private one; it treats all private points alike. A private label reveals the target, and
-    otherwise the output is right down to the deepest point seen. For every distribution whose
-    masses on the public points are multiples of 1/grid, and every ε, the exact chance of a loss
-    above ε is at most (1 − ε)^m. `failure` is the largest such chance at the given ε.
+    The learner reads one example of its sample: one with a private label, or else a deepest one.
+    It is run for every target and every such example. A private label reveals the target.
+    Otherwise the output is right on the target's public points down to that depth. So the loss
+    is above ε only if the whole sample lies in a prefix of those points with mass below 1 − ε.
+    That gives the bound for every distribution and every ε.
+
+    `worst_failure` is the supremum, over all targets and distributions, of the chance of a loss
+    above the given ε. `paper_bound` is (1 − ε)^m. `failure` is the largest such chance on a grid
+    only: each public point has a mass that is a multiple of 1/grid.
     """
-    limit((d << d + 1) ** depth, 5_000_000, "runs of the learner", "lower d or depth")
+    refuse_above(5_000_000, (d << (d + 1)) ** depth, "steps", "lower d or depth")
     limit_grid(depth + 1, grid)
-    run.report(failure=Interval(), paper_bound=(1 - epsilon) ** m)
-    steps, tail = run.compute("learner", _learn, d, depth, m, grid)
-    steps.record(run)
+    bound = (1 - epsilon) ** m
+    run.report(worst_failure=Interval(), paper_bound=bound, failure=Interval())
+    steps, ever_errs, tail = run.compute("learner", _learn, d, depth, m, grid)
+    if assert_learns(run, steps, m):
+        # Put a mass just above ε on a point where an output errs, and the rest on its reference.
+        run.report(worst_failure=bound if ever_errs else 0)
     run.asserts(
-        f"on the grid, P[loss > ε] ≤ (1 − ε)^{m} for every ε",
+        f"an exact count of the samples agrees, where masses are multiples of 1/{grid}",
         all(chance <= (1 - Fraction(j, grid)) ** m for j, chance in enumerate(tail)),
+        id="grid",
     )
     run.report(failure=above(tail, epsilon))
-
-
-def children(node: Node, d: int) -> list[Node]:
-    return [(*node, b) for b in patterns(d)]
-
-
-@claim(
-    "lemma3-dichotomy",
-    WIDTH,
-    _depth(4),
-    paper=("3.3",),
-    methods=("sat",),
-    infinitary="The infinite path, and DS dimension ∞, which takes every d.",
-    example="--d 3 --depth 3",
-)
-def dichotomy(run: Run, d: int, depth: int) -> None:
-    """An image that shatters no block misses a whole path.
-
-    An image is any set of functions on the tree. Either it shows all 2^d patterns on the block of
-    some node, and these form a pseudocube, or there is a path b of the given depth such that it
-    misses b_i on the i-th block of the path, for every i. A formula for neither is refuted.
-    """
-    limit(1 << d * depth, 1 << 16, "paths", "keep d × depth to 16")
-    cnf, nodes = Cnf("dichotomy"), list[Node]([()])
-
-    def shows(node: Node, pattern: str) -> int:
-        return cnf.var("shows", f"[{'.'.join(node)}]", pattern)
-
-    for _ in range(depth):
-        for node in nodes:
-            cnf.add(*(-shows(node, c) for c in patterns(d)))
-        nodes = [child for node in nodes for child in children(node, d)]
-    for path in nodes:
-        cnf.add(*(shows(path[:i], b) for i, b in enumerate(path)))
-    run.report(nodes=len(cnf.clauses) - len(nodes), paths=len(nodes))
-    ds = run.compute("cube", dimension, np.array([list(map(int, c)) for c in patterns(d)]), "ds")
-    run.asserts(f"the full cube on {d} points is a pseudocube", ds == d)
-    neither = run.ask(Satisfiable(cnf))
-    run.asserts(
-        f"every image has a full cube at a node, or misses a path of length {depth}",
-        neither.at_most(0),
-    )
-    if neither.truth:
-        run.show(image=[f"{pattern} at {node}" for _, node, pattern in neither.lower_witness])
-
-
-def outputs(missing: str) -> Ints:
-    """What a function of the image can show on a block: any pattern but the missing one."""
-    shown = "".join(c for c in patterns(len(missing)) if c != missing)
-    return np.array(list(map(int, shown))).reshape(-1, len(missing))
-
-
-def _best_learner(d: int, m: int) -> tuple[Steps, Fraction]:
-    """The least expected loss, over u, of a learner whose image misses the path."""
-    length, words, steps = 2 * m, patterns(d), Steps()
-    path = tuple(words[(i + 1) % len(words)] for i in range(length))
-    u = [i % d for i in range(length)]
-    base = list(constructions.public_bits(path, u).items())
-    unseen, loss = Fraction(length - 1, length) ** m, Fraction()
-    for i, b in enumerate(path):
-        labels = []
-        for j in range(d):
-            examples = list(constructions.public_bits(path, [*u[:i], j, *u[i + 1 :]]).items())
-            point, label = examples.pop(i)
-            steps.check(
-                "u_i picks the public point at depth i, and changes no other example",
-                point == (path[:i], j) and examples == base[:i] + base[i + 1 :],
-                f"depth {i}",
-            )
-            labels.append(label)
-        wrong = outputs(b) != labels  # by output and by u_i
-        steps.check("every output errs somewhere in each block", wrong.any(axis=1).all(), b)
-        # Having seen the depth, the learner picks its output for u_i; if not, one serves them all.
-        informed, blind = int(wrong.min(axis=0).sum()), int(wrong.sum(axis=1).min())
-        loss += ((1 - unseen) * informed + unseen * blind) / (d * length)
-    return steps, loss
-
-
-@claim(
-    "thm3-no-envelope",
-    WIDTH,
-    Param("m", whole(1, 200), "the sample size", 8),
-    paper=("3.1",),
-    infinitary="That m is a PAC learner's sample complexity, that d is arbitrary, and that a "
-    "learnable class has finite DS dimension.",
-    example="--d 3 --m 5",
-)
-def no_envelope(run: Run, d: int, m: int) -> None:
-    """Missing a path of length 2m costs a learner an expected loss of 1/2d.
-
-    The target follows the path with uniformly random coordinates u, and the distribution is
-    uniform on its 2m public points. `min_error` is the least expected loss, on m examples, of any
-    learner whose image misses the path. It is at least (1 − 1/2m)^m/d ≥ 1/2d, which is more than
-    the 3/8d that a PAC guarantee for ε = 1/4d and δ = 1/8d allows. One path is run, as all paths
-    are alike.
-    """
-    bound = (1 - Fraction(1, 2 * m)) ** m / d
-    epsilon, delta = Fraction(1, 4 * d), Fraction(1, 8 * d)
-    allowed = delta + (1 - delta) * epsilon
-    run.report(min_error=Interval(), paper_bound=bound, pac_error=allowed)
-    steps, least = run.compute("learner", _best_learner, d, m)
-    steps.record(run)
-    run.asserts("every such learner errs by at least (1 − 1/2m)^m/d", least >= bound)
-    run.asserts(
-        f"that is at least 1/2d = 1/{2 * d}, while the PAC guarantee allows at most 3/8d",
-        bound >= Fraction(1, 2 * d) > Fraction(3, 8 * d) >= allowed,
-    )
-    run.report(min_error=least)
-
-
-@claim(
-    "cor3-disambiguation",
-    WIDTH,
-    _depth(2),
-    paper=("3.4",),
-    methods=("sat",),
-    infinitary="That the best disambiguation grows without bound, which takes every d and depth.",
-    example="--d 2 --depth 1",
-)
-def disambiguation(run: Run, d: int, depth: int) -> None:
-    """With its private labels undefined, the tree class has VC dimension 1.
-
-    `disambiguation` says how low the VC dimension can stay when all the gaps are filled in. It is
-    reported beside the claim, and may be an interval.
-    """
-    run.report(vc=Interval(), disambiguation=Interval())
-    table = run.compute("class", constructions.build, f"partial-tree:d={d},depth={depth}")
-    vc = measure(run, table, "vc", undefined="*")
-    run.report(vc=vc)
-    run.asserts("the partial class has VC dimension 1", vc is not None and equals(vc, 1))
-    run.report(disambiguation=measure(run, table, "disambiguation", undefined="*"))
+    run.note("`failure` is of the grid only. `worst_failure` is of all distributions.")

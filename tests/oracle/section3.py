@@ -1,18 +1,9 @@
-"""Sections 2 to 4 and the appendices by brute force: every sample, sequence by sequence."""
+"""Section 3 and its appendices by brute force: every sample, sequence by sequence."""
 
 from collections import Counter, defaultdict
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, product
 from math import comb, prod
-
-
-def least_identifier(rows):
-    points = range(len(rows[0]))
-    for size in range(len(points) + 1):
-        for some in combinations(points, size):
-            if len({tuple(row[x] for x in some) for row in rows}) == len(rows):
-                return size
-    raise AssertionError("a row is repeated")
 
 
 def worst_failure(targets, points, learner, m, grid, epsilon):
@@ -73,34 +64,6 @@ def no_envelope(path, m):
         for i in range(length)
     )
     return Fraction(mistakes, d**length * length ** (m + 1))
-
-
-def owner_failure(k, grid, epsilon):
-    """For one target on the Fano plane, with mass anywhere on the blocks where it can give *."""
-
-    def out(v):
-        return [((v[0] + 1) % 3, (v[1] + t) % 7) for t in (0, 1, 3)]
-
-    def g(u):
-        def label(x):
-            v, z = x
-            return "*" if u == v or (u in out(v) and z[out(v).index(u)] == 0) else u
-
-        return label
-
-    def learner(sample):
-        for _, y in sample:
-            if y != "*":
-                return g(y)
-        blocks = {v for (v, _), _ in sample}
-        if len(blocks) == 1:
-            return g(*blocks)
-        return g(*set.intersection(*({v, *out(v)} for v in blocks)))
-
-    u = (1, 0)
-    blocks = [v for v in product(range(3), range(7)) if u == v or u in out(v)]
-    points = list(product(blocks, product((0, 1), repeat=3)))
-    return worst_failure([g(u)], points, learner, k, grid, epsilon)
 
 
 def scarce(markers, mass, m, count):
@@ -179,17 +142,34 @@ def most_mistakes(rows, m, r, k):
     return most
 
 
-def weighted_minimisers(rows, m, levels, lambda_, eta, r):
-    """The largest loss, and the largest ψ, of a minimiser where a comparator exists."""
-    losses = {
-        tuple(Fraction(sum(h[x] != target[x] for x in drawn), m) for h in rows)
-        for target in rows
-        for drawn in product(range(len(target)), repeat=m)
-    }
-    found = []
-    for loss, psi in product(losses, product(levels, repeat=len(rows))):
-        pairs = list(zip(loss, psi, strict=True))
-        if any(a <= eta and b <= r for a, b in pairs):
-            least = min(a + lambda_ * b for a, b in pairs)
-            found += [(a, b) for a, b in pairs if a + lambda_ * b == least]
-    return max(a for a, _ in found), max(b for _, b in found)
+def capped_failure(n, k, mass, m, cap, loss):
+    """The least chance of such a loss on the hard pairs, for a proper learner with this cap."""
+    core, markers = set(range(2 * k + n)), {f"p{i}" for i in range(n)}
+    stars = [set(half) for half in combinations(core | markers, k + n)]
+    stars += [core | markers - {p} for p in markers] + [set()]
+    laws = [
+        dict.fromkeys(hidden, (1 - n * mass) / k) | dict.fromkeys(markers, mass)
+        for hidden in combinations(core, k)
+    ]
+    posterior = defaultdict(list)
+    for law in laws:
+        fails = [sum(p for x, p in law.items() if x not in star) >= loss for star in stars]
+        for drawn in product(law, repeat=m):
+            posterior[drawn].append((prod(law[x] for x in drawn), fails))
+    total = 0
+    for drawn, cases in posterior.items():
+        allowed = [h for h, star in enumerate(stars) if sum(x not in star for x in drawn) <= cap]
+        total += min(sum(chance for chance, fails in cases if fails[h]) for h in allowed)
+    return total / len(laws)
+
+
+def marker_learner_failure(first, second, private, m, epsilon):
+    """With these masses on two markers and on the private points, and the rest on $ points."""
+    rest, total = 1 - first - second - private, 0
+    for a in range(m + 1):
+        for b in range(m + 1 - a):
+            chosen = max(p for p, count in ((first, a), (second, b)) if count == min(a, b))
+            loss = private + chosen if a + b else 1 - rest
+            if loss >= epsilon:
+                total += comb(m, a) * comb(m - a, b) * first**a * second**b * rest ** (m - a - b)
+    return total

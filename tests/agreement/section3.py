@@ -1,24 +1,17 @@
 from fractions import Fraction
 from random import Random
 
-from oracle import claims as oracle
+from oracle import section3 as oracle
 
 from verifier import verify
 from verifier.paper import chances
+from verifier.paper.section3 import blocks, marker_learner
+from verifier.paper.steps import Steps
 
 
 def _rows(random, most, points):
     drawn = [tuple(random.randrange(3) for _ in range(points)) for _ in range(most)]
     return [list(row) for row in dict.fromkeys(drawn)]
-
-
-def identifier(random):
-    rows = _rows(random, random.randint(1, 14), random.randint(1, 7))
-    for method in ("auto", "sat"):
-        result = verify("lemma2-range", class_=rows, method=method)
-        assert result.verdict == "holds"
-        assert result.values["identifier"] == oracle.least_identifier(rows)
-        assert result.values["labels_per_point"] == [len(set(c)) for c in zip(*rows, strict=True)]
 
 
 def tree(random):
@@ -29,7 +22,7 @@ def tree(random):
 
 
 def envelope(random):
-    d, m = random.choice([(1, 1), (1, 2), (2, 1), (2, 2), (3, 1)])
+    d, m = random.choice([(1, 1), (1, 2), (2, 1), (2, 2), (3, 1), (5, 1)])
     path = [tuple(random.randrange(2) for _ in range(d)) for _ in range(2 * m)]
     assert verify("thm3-no-envelope", d=d, m=m).values["min_error"] == oracle.no_envelope(path, m)
 
@@ -60,19 +53,34 @@ def marker(random):
         if h * eta < 1
         for p in ((eta + Fraction(1, h)) / 2, Fraction(1, h))
     ]
-    assert verify("lemmaA-marker", m=m, eta=eta, grid=2).values["failure"] == max(chances)
+    found = verify("lemmaA-marker", m=m, eta=eta, grid=2).values
+    assert found["failure"] == max(chances)
+    # Any distribution at all stays within the bound.
+    weights = [random.choice([0, 1, 1, 30]) for _ in range(n)]
+    masses = [Fraction(weight, sum(weights) or 1) for weight in weights]
+    assert oracle.heavy_is_least(masses, m, eta) <= found["worst_failure"].upper
 
 
-def weighted(random):
-    rows, m = _rows(random, random.randint(1, 5), 2), random.randint(1, 3)
-    lambda_, eta, r = (Fraction(random.randint(1, 3), 4) for _ in range(3))
-    levels = [0, r, r + eta / lambda_, 2 * (r + eta / lambda_)]
-    found = verify("thmA-weighted", class_=rows, m=m, lambda_=lambda_, eta=eta, r=r, grid=1).values
-    expected = oracle.weighted_minimisers(rows, m, levels, lambda_, eta, r)
-    assert (found["max_loss"], found["max_psi"]) == expected
+def capped(random):
+    n, k = random.choice([(1, 1), (1, 2), (1, 3), (2, 1), (2, 2)])
+    m = random.randint(1, 3)
+    sizes = Fraction(1, random.randint(3, 9)), m, random.randint(0, m)
+    loss = Fraction(random.randint(1, 6), 10)
+    table, _, block = blocks.tabulated(n, k)
+    shapes = blocks.check_hard_pairs(table, block, Steps())
+    found = blocks.least_failure(shapes, block, *sizes, loss)
+    assert found == oracle.capped_failure(n, k, *sizes, loss)
 
 
-KINDS = [identifier, tree, envelope, counting, sublinear, marker, weighted]
+def large_block(random):
+    m, epsilon = random.randint(20, 30), Fraction(random.randint(7, 9), 10)
+    cuts = sorted(Fraction(random.choice([0, 1, 2, 10, 15, 17, 19, 20]), 20) for _ in range(3))
+    masses = [cuts[0], cuts[1] - cuts[0], cuts[2] - cuts[1]]
+    bound = marker_learner.large_block_failure(2, m, epsilon)
+    assert oracle.marker_learner_failure(*masses, m, epsilon) <= bound < 1
+
+
+KINDS = [tree, envelope, counting, sublinear, marker, capped, large_block]
 
 
 def trial(seed):

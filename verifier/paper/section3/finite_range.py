@@ -1,0 +1,149 @@
+"""The classes of Theorems 3.1 and 4.6, joined so that they have pointwise finite range.
+
+Section 2.2 asks that of every counterexample, and the paper's own two unions do not have it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from fractions import Fraction
+from itertools import combinations, product
+
+import numpy as np
+
+from verifier.classes import constructions
+from verifier.classes.constructions import DOLLAR, Component
+from verifier.classes.table import Table
+from verifier.kernel.claim import Param, claim, whole
+from verifier.kernel.errors import BadInput
+from verifier.kernel.exact import Interval
+from verifier.kernel.fields import Ints
+from verifier.kernel.run import Run
+from verifier.paper.section3 import envelope, tree
+from verifier.paper.steps import Steps
+
+_UNION = "That the union of all components is closed, which follows as in Theorem 3.6."
+
+
+def join_with_dollars(components: Sequence[Component]) -> Table:
+    """Each hypothesis gives $ outside its own component, and one more gives $ everywhere."""
+    return constructions.join([replace(c, outside=DOLLAR) for c in components], background=True)
+
+
+def _check_union(table: Table) -> Steps:
+    steps = Steps()
+    for number, part in enumerate(table.parts, 1):
+        is_own = np.isin(np.arange(len(table.cells)), part.hypotheses)
+        is_dollar = table.cells[:, part.points] == DOLLAR
+        steps.check(
+            "on each component, its own hypotheses never give $, and all others always do",
+            (is_dollar != is_own[:, None]).all(),
+            f"component {number}",
+            id="finite-range",
+        )
+    has_background = (table.cells == DOLLAR).all(axis=1).any()
+    steps.check("the class holds the all-$ hypothesis", has_background, "h$", id="background")
+    return steps
+
+
+def _trees(d: int, m: int) -> tuple[Steps, Steps, Fraction]:
+    sizes = product(range(1, d + 1), range(1, 2 * m + 1))
+    table = join_with_dollars([constructions.tree(*size) for size in sizes])
+    union = _check_union(table)
+    learner = Steps()
+    tree.run_learner(table, learner)
+    return union, learner, envelope.least_on_any_path(table, table.parts[-1], d, m, union)
+
+
+@claim(
+    "thm3-finite-range",
+    Param("d", whole(1, 4), "points in each block of the widest trees", 2),
+    Param("m", whole(1, 3), "the sample size; the deepest trees have depth 2m", 1),
+    paper=("3.1", "2.4"),
+    infinitary=f"{_UNION} That d and m are arbitrary.",
+    example="--d 3 --m 1",
+)
+def trees(run: Run, d: int, m: int) -> None:
+    """Theorem 3.1 also holds for a class that has pointwise finite range.
+
+    This is not in the paper. Take a separate finite tree class for each width up to d and each
+    depth up to 2m. Let each hypothesis give $ outside its own tree, and add the all-$ hypothesis.
+    A point then has the labels of its own tree and $, however many trees there are.
+
+    The learner of Lemma 3.2 is extended to predict $ outside its reference example's tree. It
+    still fails with chance at most (1 − ε)^m for every distribution. `min_error` and `paper_bound`
+    are those of `thm3-no-envelope`, found here on the last tree of the union.
+    """
+    if m > envelope.IN_FULL[d]:
+        raise BadInput(f"m must be at most {envelope.IN_FULL[d]} when d is {d}")
+    bound = envelope.paper_bound(d, m)
+    run.report(min_error=Interval(), paper_bound=bound)
+    union, learner, least = run.compute("trees", _trees, d, m)
+    union.record(run)
+    tree.assert_learns(run, learner, m)
+    envelope.assert_errs(run, least >= bound, d, m)
+    run.report(min_error=least)
+
+
+def edge_learner(table: Table, seen: set[int]) -> Ints:
+    """The learner of Theorem 4.6, from the labels seen. One vertex is kept to its own component."""
+    heads = seen - {DOLLAR}
+    if len(heads) > 1:
+        return np.asarray(next(row for row in table.cells if heads <= set(row.tolist())))
+    output = np.full(len(table.points), DOLLAR)
+    for head, part in product(heads, table.parts):
+        if head in table.cells[np.ix_(part.hypotheses, part.points)]:
+            output[part.points] = head
+    return output
+
+
+def _graphs(n: int) -> tuple[Steps, Steps]:
+    table = join_with_dollars([constructions.tripartite(1), constructions.tripartite(n)])
+    steps = Steps()
+    for name, target in zip(table.hypotheses, table.cells, strict=True):
+        labels = set(target.tolist())
+        steps.check(
+            "a target gives at most two vertices", len(labels - {DOLLAR}) <= 2, name, id="two"
+        )
+        for seen in (set(some) for size in (1, 2, 3) for some in combinations(labels, size)):
+            erring = set(target[edge_learner(table, seen) != target].tolist())
+            if len(seen - {DOLLAR}) > 1:
+                steps.check("two vertices reveal the target", not erring, name, id="reveal")
+            else:
+                words = "otherwise the output is right wherever the target gives $ or a label seen"
+                steps.check(words, erring.isdisjoint({DOLLAR, *seen}), name, id="one-vertex")
+    return _check_union(table), steps
+
+
+@claim(
+    "thm4-finite-range",
+    Param("n", whole(1, 2), "vertices in each part of the second graph; the first has 1", 2),
+    paper=("4.6", "2.4"),
+    infinitary=f"{_UNION} That n is arbitrary.",
+    example="--n 1",
+)
+def graphs(run: Run, n: int) -> None:
+    """Theorem 4.6 also holds for a class that has pointwise finite range.
+
+    This is not in the paper. Let each edge of the tripartite class give $ outside its own graph,
+    in place of an endpoint, and add the all-$ hypothesis. A point then has the vertices of its own
+    graph and $ as labels, however many graphs there are. Two graphs are tabulated.
+
+    The learner reads only the set of labels in its sample, and is run on every such set for every
+    target. Two vertices reveal the target. With one vertex, it predicts that vertex on the
+    vertex's graph and $ elsewhere. It fails with chance at most 2(1 − ε)^m for every distribution.
+    A hard distribution of Theorem 4.6 lies within one graph, where no other hypothesis fits an
+    example, so the lower bound of `thm4-local` is unchanged.
+    """
+    union, learner = run.compute("graphs", _graphs, n)
+    is_separated = union.record(run)
+    run.asserts(
+        "for every target, every distribution, every m and every ε, P[loss > ε] ≤ 2(1 − ε)^m",
+        learner.record(run) or None,
+        id="all-distributions",
+    )
+    run.asserts(
+        "on the hard pairs, every local regularizer errs as it does on the paper's class",
+        is_separated or None,
+        id="lower-bound",
+        argued="the finite-range argument",
+    )

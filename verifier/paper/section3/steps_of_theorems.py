@@ -1,0 +1,295 @@
+"""The proofs of Section 3, of Lemmas A.1 and A.2, and of Appendix B, step by step."""
+
+from verifier.paper.theorems import Step, Theorem
+
+_LEARNER_STEPS = ("reveal", "outside", "small", "large")
+_BLOCK_STEPS = ("fallbacks", "halves", "targets")
+
+_TREE_LEARNER = (
+    Step(
+        "A private label reveals the target. Otherwise the learner is right down to the deepest "
+        "point seen.",
+        "lemma3-tree-learner",
+        ("reveal", "prefix"),
+    ),
+    Step(
+        "So a loss above ε has chance at most (1 − ε)^m, for every distribution.",
+        "lemma3-tree-learner",
+        ("all-distributions",),
+        value="worst_failure",
+        bound="paper_bound",
+    ),
+)
+_DICHOTOMY = Step(
+    "A learner's image shows a full cube on some block, or it misses a whole path.",
+    "lemma3-dichotomy",
+    ("dichotomy",),
+)
+_MARKER_LEMMA = Step(
+    "A least-observed marker is seldom heavy, for every distribution (Lemma A.1).",
+    "lemmaA-marker",
+    ("pigeonhole", "all-distributions"),
+    ({}, {"m": 200, "eta": "1/8"}),
+    value="worst_failure",
+    bound="paper_bound",
+)
+_HALFSET_LEMMA = Step(
+    "No procedure covers four fifths of a hidden half from a few draws (Lemma A.2).",
+    "lemmaA-halfset",
+    ("formula", "lower-bound"),
+    ({}, {"k": 729, "n": 9, "m": 300}),
+    value="probability",
+)
+_CLOSED = Step("The class is countable, closed, and of pointwise finite range.")
+_MARKER_LEARNER = (
+    Step(
+        "The proper learner errs only on the target's private points and one least-observed "
+        "marker, or is consistent on a small block.",
+        "thm3-marker-learner",
+        _LEARNER_STEPS,
+    ),
+    _MARKER_LEMMA,
+    Step(
+        "So it seldom fails, for every target and distribution.",
+        "thm3-marker-learner",
+        ("all-distributions",),
+        value="failure",
+    ),
+)
+_INTERPOLATION = (
+    Step("With high probability the sample has every marker.", "thm3-poisoned", ("markers-seen",)),
+    Step("Then only Cantor hypotheses interpolate.", "thm3-poisoned", _BLOCK_STEPS),
+    Step(
+        "On the block X_2, each interpolating proper learner often has a loss of 3/20, while "
+        "another proper learner never does.",
+        "thm3-poisoned",
+        ("tabulated", "gap"),
+        value="tabulated_failure",
+    ),
+    Step(
+        "On the block that m calls for, it has that loss with chance at least 1/2.",
+        "thm3-poisoned",
+        ("lower-bound",),
+        value="failure",
+    ),
+)
+_TUNED_LEARNER = (
+    _CLOSED,
+    Step("The learner of Theorem 3.6 works on these blocks.", "lemmaB-learnable", _LEARNER_STEPS),
+    _MARKER_LEMMA,
+    Step("For every scale there are cutoffs that grow slowly enough."),
+    Step(
+        "So the learner seldom fails. The scale here is a_j = √j.",
+        "lemmaB-learnable",
+        ("all-distributions",),
+        value="failure",
+    ),
+)
+_RARE_SAMPLE = Step(
+    "The sample 1, ..., m has chance at most m^−m, for every distribution.",
+    "propB-pathology",
+    ("am-gm",),
+    value="probability",
+    bound="paper_bound",
+)
+
+THEOREMS = (
+    Theorem(
+        "Theorem",
+        "3.1",
+        "Some learnable class lies in no properly learnable class.",
+        (
+            *_TREE_LEARNER,
+            _DICHOTOMY,
+            Step("A full cube is a pseudocube.", "lemma3-dichotomy", ("pseudocube",)),
+            Step(
+                "Missing a path of length 2m costs an expected loss of (1 − 1/(2m))^m/d.",
+                "thm3-no-envelope",
+                ("targets", "lower-bound"),
+                ({}, {"d": 8, "m": 200}),
+                value="min_error",
+                bound="paper_bound",
+            ),
+            Step("That is more than a PAC learner's.", "thm3-no-envelope", ("contradiction",)),
+            Step(
+                "So the image has infinite DS dimension, and no class that holds it is learnable."
+            ),
+        ),
+        "The infinite trees, every d at once, and that a learnable class has finite DS dimension.",
+        (
+            "The tree class lacks the pointwise finite range that Section 2.2 promises, and "
+            "`verify thm3-finite-range` restores it.",
+        ),
+    ),
+    Theorem(
+        "Lemma",
+        "3.2",
+        "The improper learner for the tree class fails with chance at most exp(−mε).",
+        _TREE_LEARNER,
+        "Paths of every length, and every d at once.",
+    ),
+    Theorem(
+        "Lemma",
+        "3.3",
+        "An image shows a full cube at some node, or it misses an infinite path.",
+        (_DICHOTOMY,),
+        "The infinite path.",
+    ),
+    Theorem(
+        "Corollary",
+        "3.4",
+        "Some partial class of VC dimension 1 has no disambiguation of finite VC dimension.",
+        (
+            Step("The partial tree class has VC dimension 1.", "cor3-disambiguation", ("vc",)),
+            Step(
+                "On a deep enough tree, every disambiguation has VC dimension at least d.",
+                "cor3-disambiguation",
+                ("targets", "reaches-d"),
+                ({}, {"d": 3, "depth": 1}),
+            ),
+        ),
+        "The union of the trees of every d and every depth.",
+    ),
+    Theorem(
+        "Theorem",
+        "3.6",
+        "The poisoned class is properly learnable, but not by a learner that interpolates.",
+        (*_MARKER_LEARNER, _CLOSED, *_INTERPOLATION),
+        "Every m at once, and that the class is closed.",
+    ),
+    Theorem(
+        "Corollary",
+        "3.7",
+        "The poisoned class is properly learnable, but not by hard SRM, which interpolates.",
+        (*_MARKER_LEARNER, *_INTERPOLATION),
+        "Every m at once.",
+    ),
+    Theorem(
+        "Theorem",
+        "3.8",
+        "A properly learnable class has a proper learner that makes o(m) training mistakes.",
+        (
+            Step(
+                "Training and then validating leaves at most 2m/r mistakes on every sample.",
+                "thm3-sublinear",
+                ("mistakes",),
+                value="max_mistakes",
+                bound="paper_bound",
+            ),
+            Step("The number r tends to infinity with m."),
+            Step(
+                "An output of error 1/r² is turned down with chance at most 1/r.",
+                "thm3-sublinear",
+                ("validation", "rejection"),
+                value="rejection",
+            ),
+            Step(
+                "So R·n_A(1/R², 1/R) examples are enough.",
+                "thm3-sample-complexity",
+                ("parameters", "all-distributions"),
+                value="samples",
+            ),
+        ),
+        "Infinite classes, and every base learner at once.",
+    ),
+    Theorem(
+        "Theorem",
+        "3.9",
+        "For each scale a_m = o(m), some properly learnable class forces Ω(a_m) training mistakes.",
+        (
+            Step(
+                "The parameters satisfy the bounds of (11).", "thm3-error-scale", ("mass", "decay")
+            ),
+            *_TUNED_LEARNER,
+            Step(
+                "With high probability every marker comes up r/2 times.",
+                "thm3-error-scale",
+                ("markers-seen",),
+                value="marker_tail",
+                bound="paper_bound",
+            ),
+            Step("Then every fallback makes r/2 mistakes.", "thm3-error-scale", _BLOCK_STEPS),
+            _HALFSET_LEMMA,
+            Step(
+                "On the block X_2, a cap on the mistakes makes every proper learner fail often.",
+                "thm3-error-scale",
+                ("tabulated", "gap"),
+                value="tabulated_failure",
+            ),
+            Step(
+                "On the block X_m, a proper PAC learner makes r/2 mistakes at least half the time.",
+                "thm3-error-scale",
+                ("lower-bound",),
+                value="mistakes_chance",
+            ),
+        ),
+        "The limits in (11), every scale and every m at once, and that the class is closed.",
+    ),
+    Theorem(
+        "Lemma",
+        "A.1",
+        "Among at least 8/η markers, a least-observed one seldom has a mass above η.",
+        (_MARKER_LEMMA,),
+        "That one constant serves every η, δ and m.",
+        ("The printed proof has a gap for η and δ near 1, which the pigeonhole principle closes.",),
+    ),
+    Theorem(
+        "Lemma",
+        "A.2",
+        "After o(K) draws from a hidden half, every procedure leaves out a fifth of it.",
+        (
+            Step("The posterior is uniform.", "lemmaA-halfset", ("posterior",)),
+            Step("So an output covers about half on average.", "lemmaA-halfset", ("overlap",)),
+            _HALFSET_LEMMA,
+        ),
+        "That one constant serves every K.",
+    ),
+    Theorem(
+        "Lemma",
+        "B.1",
+        "The class of Theorem 3.9 is closed, of pointwise finite range, and properly learnable.",
+        _TUNED_LEARNER,
+        "Every scale and every m at once, and that the class is closed.",
+    ),
+    Theorem(
+        "Proposition",
+        "B.2",
+        "A proper PAC learner can get every example of some sample of each size wrong.",
+        (
+            Step(
+                "The learner gets all of the sample 1, ..., m wrong, and is otherwise right.",
+                "propB-pathology",
+                ("B.2-exception", "B.2-otherwise"),
+            ),
+            _RARE_SAMPLE,
+            Step("So it errs with at most that chance.", "propB-pathology", ("B.2-upper-bound",)),
+        ),
+        "Every m at once, and mass on points past m.",
+    ),
+    Theorem(
+        "Proposition",
+        "B.3",
+        "Such a learner can have the optimal sample complexity Θ(log(1/δ)/ε).",
+        (
+            Step(
+                "The learner gets all of the sample 1, ..., m wrong, and is otherwise consistent.",
+                "propB-pathology",
+                ("B.3-exception", "B.3-otherwise"),
+            ),
+            _RARE_SAMPLE,
+            Step(
+                "So it fails with chance at most 3·exp(−εm).",
+                "propB-pathology",
+                ("B.3-upper-bound",),
+                value="max_failure",
+            ),
+            Step(
+                "Every learner fails with chance at least (1 − 2ε)^m/2.",
+                "propB-pathology",
+                ("B.3-lower-bound",),
+                value="min_failure",
+            ),
+        ),
+        "Every m and every ε at once, and mass on points past m.",
+    ),
+)
