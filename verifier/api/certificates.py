@@ -5,9 +5,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from verifier import checker, driver, files
+from verifier import checker, files
 from verifier.driver.pool import Pool
 from verifier.driver.progress import Progress
+from verifier.driver.proving import spread
 from verifier.kernel.errors import BadInput, Invalid
 from verifier.result import Result
 
@@ -20,7 +21,7 @@ def outcomes(paths: Iterable[files.PathLike]) -> Iterator[tuple[Path, Result | I
             progress.step(f"checking {path}")
             try:
                 outcome: Result | Invalid = Result(
-                    checker.check(path, partial(driver.spread, pool)), path
+                    checker.check(path, partial(spread, pool)), path
                 )
             except Invalid as reason:
                 outcome = reason
