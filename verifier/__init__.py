@@ -16,6 +16,7 @@ _HOMES = {
     "api.search": "search score",
     "api.sweeps": "census hunt nightly",
     "api.report": "report",
+    "driver.checking": "NotChecked",
     "result": "Result",
     "kernel.exact": "Interval",
     "kernel.errors": "BadInput Invalid Fault",

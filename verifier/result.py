@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from verifier.render.pictures import Picture
 
 EXIT_CODES = {"holds": 0, "solved": 0, "refuted": 1, "undecided": 3}
+_RECORDS = ("rows", "distribution", "steps")
 
 
 class Result:
@@ -29,6 +30,7 @@ class Result:
         self.claim, self.verdict, self.values = run.claim.id, run.verdict, run.values
         self.statements = [(statement.words, statement.truth) for statement in run.statements]
         self.notes, self.unchecked = run.notes, " ".join(run.unchecked)
+        self.unsaved = ""  # why a certificate that was asked for was not written
 
     @cached_property
     def witness(self) -> dict[str, Any]:
@@ -66,8 +68,15 @@ class Result:
     def to_json(self) -> str:
         return certificate.dumps(self.fields())
 
+    def to_frame(self) -> Any:
+        """A pandas data frame of its rows, distribution or steps, or else one row of values."""
+        import pandas  # type: ignore[import-untyped]
+
+        lists = [self.values[name] for name in _RECORDS if isinstance(self.values.get(name), list)]
+        return pandas.DataFrame(lists[0] if lists else [self.values])
+
     def save(self, path: files.PathLike) -> None:
-        """Write the certificate."""
+        """Write the certificate. It replaces only a certificate, and no better one."""
         if not getattr(self.run, "has_question", True):
             raise BadInput(f"{path}: the input was not read in time, so there is no certificate")
         saving.save(self.run, path)

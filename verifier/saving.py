@@ -1,6 +1,9 @@
 """Writing a certificate, with whatever is too long for one file in a second file beside it."""
 
 import json
+import os
+import re
+import shutil
 import tempfile
 import zlib
 from collections.abc import Iterable, Iterator
@@ -8,26 +11,109 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from verifier import files
-from verifier.kernel import certificate
+from verifier import files, naming
+from verifier.kernel import certificate, fields
+from verifier.kernel.errors import BadInput, Invalid
+from verifier.kernel.exact import Interval
 from verifier.kernel.packed import PIECE, InMemory, Packed, in_pieces
+from verifier.kernel.question import rejecting
 from verifier.kernel.run import Run
 
 INLINE = 1 << 25  # bytes of compressed evidence, and of any one field, that the main file takes
+_OFFSET = re.compile(r'(\{"\$beside": \["\w+", \d+, )(\d+)')
+
+
+class WouldLose(BadInput):
+    """The file holds an earlier certificate of the same question, which says more."""
+
+
+def require_free(path: files.PathLike) -> None:
+    """Refuse a place for a certificate, if that would replace anything but a certificate."""
+    files.require_replaceable(path, files.CERTIFICATE)
+    files.require_replaceable(_beside(path))
 
 
 def save(run: Run, path: files.PathLike) -> None:
-    """Write a run's certificate, one field to a line."""
-    stored, beside = certificate.contents(run), Path(f"{path}{certificate.BESIDE}")
-    with tempfile.TemporaryFile() as spill:
-        writer = _Writer(spill)
-        lines = [f'"{name}": {writer.field(name, field)}' for name, field in stored.items()]
-        if spilled := spill.tell():
-            spill.seek(0)
-            files.write(beside, iter(partial(spill.read, PIECE), b""))
-    files.write(path, "{" + ",\n ".join(lines) + "}\n")
-    if not spilled:
+    """Write a run's certificate, one field to a line. A crash leaves the old one, or the new."""
+    require_free(path)
+    if (run.stopped or run.verdict == "undecided") and _says_more(Path(path), run):
+        raise WouldLose(
+            f"{path} was not replaced. It is an older certificate of the same question, "
+            "and it states more than this unfinished run proved."
+        )
+    folder = Path(path).resolve().parent
+    with files.writing(path):
+        folder.mkdir(parents=True, exist_ok=True)
+        with tempfile.SpooledTemporaryFile(PIECE, dir=str(folder)) as spill:
+            spill.write(files.EVIDENCE_HEAD)
+            writer, stored = _Writer(spill), certificate.contents(run)
+            lines = [f'"{name}": {writer.field(name, field)}' for name, field in stored.items()]
+            _replace(path, "{" + ",\n ".join(lines) + "}\n", spill)
+
+
+def _beside(path: files.PathLike) -> Path:
+    return Path(f"{path}{certificate.BESIDE}")
+
+
+def _replace(path: files.PathLike, text: str, spill: IO[bytes]) -> None:
+    """Put a main file and its evidence in place. After each step the two on the disk agree."""
+    beside, size = _beside(path), spill.tell()
+    write_main = partial(files.write, path, mark=files.CERTIFICATE)
+    if size == len(files.EVIDENCE_HEAD):
+        write_main(text)
         beside.unlink(missing_ok=True)  # that of an earlier certificate
+    elif not files.is_ours(beside):
+        spill.seek(0)
+        files.write(beside, iter(partial(spill.read, PIECE), b""))
+        write_main(text)
+    else:
+        # Two files cannot be replaced at once. So the new evidence first goes behind the old,
+        # and moves to the front while the main file points behind.
+        behind = max(size, beside.stat().st_size)
+        with beside.open("r+b") as file:
+            _copy(spill, file, behind)
+            write_main(_OFFSET.sub(lambda found: f"{found[1]}{int(found[2]) + behind}", text))
+            _copy(spill, file, 0)
+            write_main(text)
+            file.truncate(size)
+
+
+def _copy(source: IO[bytes], target: IO[bytes], at: int) -> None:
+    source.seek(0)
+    target.seek(at)
+    shutil.copyfileobj(source, target)
+    target.flush()
+    os.fsync(target.fileno())
+
+
+def _says_more(path: Path, run: Run) -> bool:
+    """Whether the file states a verdict or a bound on the run's question that the run lacks."""
+    try:
+        with rejecting("the older certificate"):
+            old = certificate.load(path)
+            asked = naming.question(run.claim, old["params"], old["inputs"])
+            same = asked == naming.question(run.claim, *certificate.question(run))
+            if old["claim"] != run.claim.id or not same:
+                return False
+            if old["verdict"] != "undecided" and run.verdict == "undecided":
+                return True
+            if old["verdict"] == "undecided" and run.verdict != "undecided":
+                return False
+            return any(
+                _is_lost(old["values"][name], run.values.get(name)) for name in old["values"]
+            )
+    except (FileNotFoundError, Invalid):
+        return False
+
+
+def _is_lost(stated: Any, derived: Any) -> bool:
+    if derived is None:
+        return stated is not None and not (
+            fields.is_interval(stated) and fields.interval(stated) == Interval()
+        )
+    if not isinstance(derived, Interval):
+        return False
+    return not (fields.is_interval(stated) and derived.within(fields.interval(stated)))
 
 
 class _Writer:

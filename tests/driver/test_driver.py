@@ -1,4 +1,3 @@
-import multiprocessing
 import os
 import pty
 import select
@@ -7,15 +6,18 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 import psutil
 import pytest
+from timing import time_is_up_after
 
 import verifier
-from verifier import BadInput, Interval, files, provers
+from verifier import BadInput, Interval, provers
 from verifier.classes.planes import Residues
 from verifier.driver.pool import Pool, WorkerDied
+from verifier.kernel import jit
 from verifier.paper.section4.plane_questions import MinEdges
 from verifier.provers.classes import planes  # noqa: F401 (it registers the true provers)
 from verifier.provers.paper import plane_questions  # noqa: F401
@@ -27,17 +29,19 @@ def replace_prover(monkeypatch, prover, question=MinEdges, method="auto"):
     monkeypatch.setitem(provers.PROVERS, (question, method), prover)
 
 
-def stalls(question, job):
+def stalls(flag, question, job):
     yield {"by": "squares", "bound": 70}
+    flag.touch()
     time.sleep(600)
 
 
 def test_a_time_limit_reports_the_checked_bounds(monkeypatch, command, tmp_path):
-    replace_prover(monkeypatch, stalls)
+    before = set(psutil.Process().children())
+    replace_prover(monkeypatch, partial(stalls, time_is_up_after(monkeypatch, tmp_path / "flag")))
     outcome = command("lemma4-mixing", "--timeout", 1.5, "--json", "--cert", tmp_path / "c.json")
     assert outcome.json["values"]["min_edges"] == {"lower": 70, "upper": None}
     assert outcome.json["verdict"] == "holds"  # 70 is enough for the lemma
-    assert not multiprocessing.active_children()
+    assert set(psutil.Process().children()) <= before
     assert verifier.check(tmp_path / "c.json").values["min_edges"] == Interval(70, None)
 
 
@@ -47,19 +51,21 @@ def test_no_time_is_undecided(command, tmp_path):
     assert verifier.check(tmp_path / "c.json").verdict == "undecided"
 
 
-def test_a_recomputation_cut_short_is_undecided(monkeypatch, certified):
+def test_a_recomputation_cut_short_is_undecided(monkeypatch, certified, tmp_path):
+    flag = time_is_up_after(monkeypatch, tmp_path / "flag")
     monkeypatch.setattr("verifier.classes.planes._SHARD", 1)
     true = verifier.classes.planes.CyclicPlane.offending_pair
 
     def offending_pair(plane, shard):
         if shard == 20:
+            flag.touch()
             time.sleep(600)
         return true(plane, shard)
 
     monkeypatch.setattr("verifier.classes.planes.CyclicPlane.offending_pair", offending_pair)
     result = certified(verifier.verify("lemma4-mixing", timeout=1.5))
     assert (result.verdict, result.values["min_edges"]) == ("undecided", Interval())
-    assert result.run.evidence["plane"]["shards"] == 19
+    assert flag.exists() and result.run.stopped == "time limit"
 
 
 @pytest.mark.parametrize("words", [["dim"], ["hunt", "ds == graph", "--class"]])
@@ -96,7 +102,36 @@ def test_a_prover_that_lies_is_a_fault(question, method, lie, monkeypatch, comma
     assert not list(tmp_path.iterdir())
 
 
-def test_a_dead_worker_is_a_fault(monkeypatch, command):
+def test_a_killed_prover_is_replaced_and_the_certificate_is_the_same(monkeypatch, tmp_path):
+    verifier.verify("lemma4-mixing", cert=tmp_path / "calm.json")
+    true = provers.PROVERS[MinEdges, "auto"]
+
+    def dies_once(question, job):
+        for evidence in true(question, job):
+            yield evidence
+            if not (tmp_path / "died").exists():
+                (tmp_path / "died").touch()
+                os.kill(os.getpid(), signal.SIGKILL)
+
+    replace_prover(monkeypatch, dies_once)
+    verifier.verify("lemma4-mixing", supervised=True, cert=tmp_path / "c.json")
+    assert (tmp_path / "died").exists()
+    assert (tmp_path / "c.json").read_text() == (tmp_path / "calm.json").read_text()
+
+
+def test_a_time_limit_says_what_compiling_took(monkeypatch, tmp_path):
+    flag = time_is_up_after(monkeypatch, tmp_path / "flag")
+
+    def compiles(question, job):
+        jit.watchers[0](True)
+        time.sleep(0.05)
+        yield from stalls(flag, question, job)
+
+    replace_prover(monkeypatch, compiles)
+    assert "Compiling took" in str(verifier.verify("lemma4-mixing", timeout=1))
+
+
+def test_work_that_kills_every_worker_is_a_fault(monkeypatch, command):
     replace_prover(monkeypatch, lambda *_: os._exit(9))
     assert command("lemma4-mixing").code == 70
     with Pool() as pool, pytest.raises(WorkerDied):
@@ -120,7 +155,7 @@ def test_a_signal_leaves_no_process_behind(how):
     process = psutil.Popen(ENDLESS, stdout=subprocess.PIPE, stderr=theirs, text=True)
     try:
         progress = b""
-        while b"min-edges: 300 to" not in progress:
+        while b"min edges: 300 to" not in progress:
             assert select.select([ours], [], [], 60)[0]
             progress += os.read(ours, 1000)
         workers = process.children()
@@ -167,17 +202,6 @@ def test_export(tmp_path, command):
         command("lemma4-inversion", "--q", 2, "--method", method, "--export", tmp_path / method)
         assert {path.suffix for path in (tmp_path / method).iterdir()} == suffixes
     assert "Nothing was exported" in command("lemma4-inversion", "--export", tmp_path).out
-
-
-def test_a_failed_write_keeps_the_old_file(tmp_path, monkeypatch):
-    def full(_):
-        raise OSError(28, "No space left on device")
-
-    files.write(tmp_path / "c.json", "old")
-    monkeypatch.setattr(os, "fsync", full)
-    with pytest.raises(BadInput, match="No space"):
-        files.write(tmp_path / "c.json", "new")
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
 def test_an_unwritable_certificate_is_refused_before_the_work(tmp_path, monkeypatch):

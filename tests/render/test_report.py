@@ -1,6 +1,7 @@
 import os
 import shutil
 import subprocess
+from contextlib import suppress
 from itertools import product
 from pathlib import Path
 from xml.etree import ElementTree
@@ -37,10 +38,18 @@ def folder(tmp_path_factory):
 def test_the_page_in_a_browser(folder, tmp_path, command):
     assert command("report", folder, ROOT / "proofs", "--out", tmp_path / "r.html").code == 0
     flags = "headless disable-gpu disable-quic no-first-run disable-background-networking"
-    flags += " disable-component-update disable-sync dump-dom" + " no-sandbox" * (os.geteuid() == 0)
+    flags += " disable-component-update disable-sync disable-dev-shm-usage disable-hang-monitor"
+    flags += " dump-dom" + " no-sandbox" * (os.geteuid() == 0)
     words = [program("chromium"), *(f"--{flag}" for flag in flags.split())]
-    words += [f"--user-data-dir={tmp_path / 'profile'}", (tmp_path / "r.html").as_uri()]
-    dom = subprocess.run(words, capture_output=True, text=True, timeout=120, check=True).stdout
+    for attempt in range(3):  # on a busy machine the browser can give up on its own start
+        profile = f"--user-data-dir={tmp_path}/profile-{attempt}"
+        with suppress(subprocess.TimeoutExpired):
+            page = [profile, (tmp_path / "r.html").as_uri()]
+            dom = subprocess.run(words + page, capture_output=True, text=True, timeout=90).stdout
+            if "</html>" in dom:
+                break
+    else:
+        pytest.fail("the browser gave no page")
     assert "<title>verify: checked results</title>" in dom
     assert "<script" not in dom
     assert "&lt;script&gt;" in dom

@@ -9,19 +9,17 @@ import subprocess
 import sys
 import time
 from contextlib import ExitStack, closing, contextmanager
-from pathlib import Path
 
 import pytest
 
 import verifier
-from verifier import BadInput, Fault, driver
+from verifier import BadInput, Fault
 from verifier.classes import census as kernel
 from verifier.sweep import ledger
 
 SMALL = {"points": 4, "labels": 2, "compute": "vc"}
 MEDIUM = {"points": 4, "hypotheses": 5}
 WORDS = ["census", "--points", "4", "--hypotheses", "5"]
-FORMAT_1 = Path(__file__).parents[1] / "formats" / "ledger-1.sql"
 # `verify`, where the shards after the first few wait until a file exists.
 HELD = """
 import pathlib, sys, time
@@ -145,38 +143,25 @@ def test_sweeps_in_one_folder_do_not_mix(tmp_path):
     assert other.values["distribution"] == [{"points": 4, "classes": 401}]
 
 
-def test_a_sweep_too_large_for_a_certificate_says_so(tmp_path, monkeypatch, command):
+def test_an_unfinished_run_leaves_the_finished_results(tmp_path, undisturbed):
     verifier.census(**MEDIUM, out=tmp_path)
-    monkeypatch.setattr(driver, "MAX_KEPT", 30)
-    for resumed in (0, 401):
-        result = verifier.census(**SMALL, out=tmp_path, cert=tmp_path / "c.json")
-        assert (result.verdict, result.certified, result.resumed_cases) == (
-            "solved",
-            False,
-            resumed,
-        )
-        assert "Not a certificate" in str(result) and not list(tmp_path.glob("*.json"))
-        assert f"So nothing was written to {tmp_path / 'c.json'}." in result.notes
-    with pytest.raises(BadInput, match="too large"):
-        result.save(tmp_path / "c.json")
-    found = verifier.hunt("ds == natarajan", 2, 6, cert=tmp_path / "c.json")
-    checked = verifier.check(tmp_path / "c.json")
-    assert not found.certified and checked.verdict == "refuted"
-    assert checked.values["table"] == found.values["table"]
+    stopped = verifier.census(**SMALL, out=tmp_path, timeout=1e-9)
+    assert f"{tmp_path / 'census.csv'} is from an earlier run." in stopped.notes
+    assert outputs(tmp_path) == undisturbed
 
 
-def test_a_ledger_of_format_1_still_resumes(tmp_path):
-    with closing(sqlite3.connect(tmp_path / "ledger.sqlite")) as db:
-        db.executescript(FORMAT_1.read_text())
-    params = {"points": 2, "labels": 2, "compute": "vc,hard", "n": 2}
-    resumed = verifier.census(**params, out=tmp_path)
-    assert resumed.resumed_cases == 4 and resumed.values == verifier.census(**params).values
-    assert verifier.check(tmp_path / "census.json").values == resumed.values
+def test_another_database_s_error_is_not_blamed_on_the_ledger(tmp_path, monkeypatch, command):
+    def broken(_):
+        raise sqlite3.DatabaseError("file is not a database")
+
+    monkeypatch.setattr(kernel, "tables", broken)
+    outcome = command(*WORDS, "--out", tmp_path)
+    assert outcome.code == 70 and "ledger" not in outcome.err
 
 
 @pytest.mark.parametrize(
     ("script", "message"),
-    [("PRAGMA user_version = 2", "has format 2"), ("PRAGMA application_id = 7", "other program")],
+    [("PRAGMA user_version = 3", "has format 3"), ("PRAGMA application_id = 7", "other program")],
 )
 def test_another_format_is_refused(script, message, tmp_path):
     with ledger.opened(tmp_path):
@@ -221,29 +206,39 @@ asyncio.run(serve())
 """
 
 
+SCHEDULER = """
+import sys, time
+from distributed import LocalCluster
+local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp://"}
+with LocalCluster(n_workers=0, **local) as cluster:
+    print(cluster.scheduler_address, flush=True)
+    while len(cluster.scheduler.workers) < 2:
+        time.sleep(0.02)
+    print("ready", flush=True)
+    sys.stdin.read()
+"""
+
+
 def test_a_cluster_loses_a_worker_and_gives_the_same_bytes(tmp_path, undisturbed):
-    distributed = pytest.importorskip("distributed")
-    local = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp://"}
+    """Dask stays out of this process, whose workers would not be forked once it had threads."""
     with ExitStack() as stack:
-        cluster = stack.enter_context(distributed.LocalCluster(n_workers=0, **local))
-        address = cluster.scheduler_address
+        scheduler = stack.enter_context(started("-c", SCHEDULER, stdin=subprocess.PIPE))
+        address = scheduler.stdout.readline().strip()
         doomed, _ = (
             stack.enter_context(started("-c", WORKER, address, name, tmp_path))
             for name in ("doomed", "spared")
         )
-        eventually(lambda: len(cluster.scheduler.workers) == 2)
+        assert scheduler.stdout.readline() == "ready\n"
         words = [*WORDS, "--out", tmp_path / "out", "--scheduler", address, "--json"]
         run = stack.enter_context(started("-m", "verifier", *words))
         eventually(lambda: (tmp_path / "doomed").exists() and (tmp_path / "spared").exists())
         doomed.kill()
         (tmp_path / "killed").touch()
         assert json.loads(run.communicate()[0])["verdict"] == "solved"
-        found = verifier.hunt("ds == natarajan", 2, 6, scheduler=address)
-        assert found.values == verifier.hunt("ds == natarajan", 2, 6).values
     assert outputs(tmp_path / "out") == undisturbed
 
 
-def test_a_scheduler_that_is_no_address_is_bad_input(command):
-    pytest.importorskip("distributed")
-    for address in ("", "nonsense://127.0.0.1"):
-        assert command(*WORDS, "--scheduler", address).code == 2
+@pytest.mark.parametrize("address", ["", "nonsense://127.0.0.1"])
+def test_a_scheduler_that_is_no_address_is_bad_input(address):
+    with started("-m", "verifier", "dim", "hexagon", "--scheduler", address) as process:
+        assert process.wait() == 2

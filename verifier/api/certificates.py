@@ -1,33 +1,32 @@
-"""Checking certificates, with long recomputations spread over the cores."""
+"""Checking certificates."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from verifier import checker, files
-from verifier.driver.pool import Pool
-from verifier.driver.progress import Progress
-from verifier.driver.proving import spread
+from verifier import files
+from verifier.api.claims import checked_options
+from verifier.driver import checking
+from verifier.driver.checking import NotChecked
 from verifier.kernel.errors import BadInput, Invalid
+from verifier.render.terminal import one_line
 from verifier.result import Result
 
+Outcome = Result | Invalid | NotChecked
 
-def outcomes(paths: Iterable[files.PathLike]) -> Iterator[tuple[Path, Result | Invalid]]:
+
+def outcomes(
+    paths: Iterable[files.PathLike], timeout: float | None = None, jobs: int | None = None
+) -> Iterator[tuple[Path, Outcome]]:
     """Each certificate under `paths`, with the result that it proves or the reason it does not."""
-    found, progress = checker.certificates(map(Path, paths)), Progress()
-    with Pool(tick=progress.draw) as pool:
-        for path in found:
-            progress.step(f"checking {path}")
-            try:
-                outcome: Result | Invalid = Result(
-                    checker.check(path, partial(spread, pool)), path
-                )
-            except Invalid as reason:
-                outcome = reason
-            finally:
-                progress.clear()
-            yield path, outcome
+    options = checked_options(timeout=timeout, jobs=jobs)
+    for path, outcome in checking.outcomes(map(Path, paths), options):
+        yield path, outcome if isinstance(outcome, Exception) else Result(outcome, path)
+
+
+def failure(reason: Invalid | NotChecked) -> str:
+    """What is said of a certificate that was not accepted."""
+    return one_line(f"{'INVALID' if isinstance(reason, Invalid) else 'not checked'}: {reason}")
 
 
 def flattened(given: Iterable[Any]) -> list[Any]:
@@ -40,19 +39,23 @@ def flattened(given: Iterable[Any]) -> list[Any]:
 
 
 def check(
-    path: files.PathLike | Iterable[files.PathLike], *more: files.PathLike
+    path: files.PathLike | Iterable[files.PathLike],
+    *more: files.PathLike,
+    timeout: float | None = None,
+    jobs: int | None = None,
 ) -> Result | list[Result]:
     """The result that a certificate proves, or a list of them for a folder or several files.
 
-    Raises `Invalid`, with the file and the reason, if one does not prove what it states.
+    Raises `Invalid`, with the file and the reason, if one does not prove what it states, and
+    `NotChecked` if time or memory ran out first. `timeout` is for all the files together.
     """
     results, paths = [], flattened([path, *more])
     if any(isinstance(given, Result) for given in paths):
         raise BadInput(
             "check takes files: a result is checked already, and `.save(path)` writes it"
         )
-    for file, outcome in outcomes(paths):
-        if isinstance(outcome, Invalid):
-            raise Invalid(f"{file}: {outcome}")
+    for file, outcome in outcomes(paths, timeout, jobs):
+        if not isinstance(outcome, Result):
+            raise type(outcome)(one_line(f"{file}: {outcome}"))
         results.append(outcome)
     return results[0] if paths == [path] and not Path(paths[0]).is_dir() else results

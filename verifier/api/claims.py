@@ -1,19 +1,24 @@
-"""Proving claims by name, one or all, and reading the catalogue."""
+"""Proving claims by name, and reading the catalogue."""
 
 import builtins
-import os
-from collections.abc import Iterable
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
+from pathlib import Path
 from time import monotonic
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from verifier import driver, files, readers, registry
-from verifier.api import items
+from verifier.api import items, outputs
+from verifier.driver import exporting
+from verifier.driver.sweeping import Sweeping
 from verifier.kernel.claim import Claim
 from verifier.kernel.errors import BadInput
 from verifier.render import catalogue
 from verifier.result import Result
 
-AnyRun = TypeVar("AnyRun", bound=driver.Proving)
+if TYPE_CHECKING:
+    from verifier.sweep.ledger import Ledger
 
 
 class Interrupted(KeyboardInterrupt):
@@ -22,6 +27,22 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, result: Result) -> None:
         super().__init__()
         self.result = result
+
+
+class Swept(Result):
+    """A sweep's result. `resumed_cases` of its classes came from an earlier run's ledger.
+
+    `certified` says whether `save` writes a certificate, as it does once the input has been read.
+    `counterexample` is None: a hunt's own certificate covers its find.
+    """
+
+    def __init__(self, run: Sweeping) -> None:
+        super().__init__(run)
+        self.resumed_cases, self.certified = run.resumed_cases, run.has_question
+        self.counterexample: Result | None = None
+
+    def fields(self) -> dict[str, Any]:
+        return super().fields() | {"resumed_cases": self.resumed_cases, "certified": self.certified}
 
 
 def find(name: str) -> Claim:
@@ -50,6 +71,8 @@ def verify(
     cert: files.PathLike | None = None,
     export: files.PathLike | None = None,
     jobs: int | None = None,
+    out: files.PathLike | None = None,
+    scheduler: str | None = None,
     header: bool | None = None,
     supervised: bool = False,
     **params: Any,
@@ -57,21 +80,58 @@ def verify(
     """Prove or refute one claim.
 
     With `timeout` or `supervised` the work runs in other processes, which can be stopped at once.
+    With `out` it resumes from a ledger in that folder, and with `scheduler` it uses that cluster.
 
     >>> verify("lemma4-mixing", q=7).values["min_edges"]
     83
     """
     began, found = monotonic(), find(claim)
-    options = checked_options(method, timeout, export, jobs, supervised)
+    is_sweep = found.id in outputs.WITH_TABLE
     if cert is not None:
-        require_free(cert, params.values())
-    if (arguments := read_in_time(found, params, header, options)) is None:
-        return Result(unread(driver.Proving, found, options))
-    run = driver.prove(found, arguments, options, began)
-    return concluded(Result(run), run, cert)
+        outputs.require_free(cert, params.values())
+    if is_sweep and (method != "auto" or export is not None):  # exhaustion has no encoding
+        params["proofs"] = True
+    with outputs.unwritten(cert), ExitStack() as stack:
+        options = checked_options(method, timeout, export, jobs, supervised)
+        if out is not None:
+            outputs.require_free_folder(out, found.id, params.values())
+        arguments = _read_in_time(found, params, header, options)
+        if arguments is None:
+            run = _unread(found, options, cert)
+            return Swept(run) if is_sweep else Result(run)
+        ledger, client = stack.enter_context(means(out, scheduler))
+        kind = partial(Sweeping, ledger=ledger, client=client)
+        run = driver.prove(found, arguments, options, began, kind)
+        result = Swept(run) if is_sweep else Result(run)
+        _note_ending(run)
+        if cert is not None:
+            outputs.keep(result, cert)
+        if out is not None and ledger is not None:
+            outputs.fill_folder(Path(out), ledger, run, result)
+    if run.stopped == "interrupted":
+        raise Interrupted(result)
+    return result
 
 
-def read_in_time(
+@contextmanager
+def means(
+    out: files.PathLike | None, scheduler: str | None
+) -> Iterator[tuple["Ledger | None", Any]]:
+    """The ledger in a folder and the client of a cluster, each if it is asked for."""
+    with ExitStack() as stack:
+        ledger = client = None
+        if out is not None:
+            from verifier.sweep.ledger import opened
+
+            ledger = stack.enter_context(opened(out))
+        if scheduler is not None:
+            from verifier.driver.cluster import connected
+
+            client = stack.enter_context(connected(scheduler))
+        yield ledger, client
+
+
+def _read_in_time(
     claim: Claim, params: dict[str, Any], header: bool | None, options: driver.Options
 ) -> dict[str, Any] | None:
     """A claim's arguments, or None if the time limit came first."""
@@ -82,41 +142,33 @@ def read_in_time(
         return None
 
 
-def unread(kind: type[AnyRun], claim: Claim, options: driver.Options) -> AnyRun:
+def _unread(claim: Claim, options: driver.Options, cert: files.PathLike | None) -> Sweeping:
     """The undecided run of a claim whose input was not read in time."""
-    run = kind(claim, {p.name: None for p in claim.params}, options, monotonic())
+    run = Sweeping(claim, {p.name: None for p in claim.params}, options, monotonic())
     run.close()
     run.has_question = False
     run.note("Time ran out while the input was being read, so there is no certificate.")
+    run.notes += outputs.older(cert)
     return run
 
 
-def require_free(cert: files.PathLike, given: Iterable[Any]) -> None:
-    """Refuse a place that cannot be written, or that the question is read from."""
-    files.require_writable(cert)
-    sources = [os.fspath(value) for value in given if isinstance(value, str | os.PathLike)]
-    sources += [source.rpartition(":")[0] for source in sources]  # FILE.py:function
-    if os.path.exists(cert) and any(
-        os.path.exists(source) and os.path.samefile(source, cert) for source in sources
-    ):
-        raise BadInput(f"{cert} is an input, and the certificate would replace it")
-
-
-def concluded(result: Result, run: driver.Proving, cert: files.PathLike | None) -> Result:
-    """Note how a run ended, save its certificate, and pass Ctrl-C on."""
-    export = run.options.export
+def _note_ending(run: Sweeping) -> None:
+    if run.resumed_cases:
+        cases = "classes" if run.claim.id in outputs.WITH_TABLE else "shards"
+        run.note(f"{run.resumed_cases:,} {cases} came from the ledger of an earlier run.")
+    if run.resumed_parts:
+        run.note(f"{run.resumed_parts:,} parts of the search came from an earlier run's ledger.")
     if run.stopped:
         run.note(f"Stopped early ({run.stopped}): the values are the bounds proved so far.")
-    if export is not None:
-        written = f"Exported {len(set(run.exported))} files to {export}."
+    if run.stopped == "time limit" and run.seconds_compiling:
         run.note(
-            written if run.exported else "Nothing was exported: no formula or program was used."
+            f"Compiling took {run.seconds_compiling:.2f} s of the time limit. Machine code is "
+            "kept once it is complete, so after one longer run that time is not needed again."
         )
-    if cert is not None:
-        result.save(cert)
-    if run.stopped == "interrupted":
-        raise Interrupted(result)
-    return result
+    if run.exported:
+        run.note(f"Exported {len(set(run.exported))} files to {run.options.export}.")
+    elif run.options.export is not None:
+        run.note("Nothing was exported: no formula or program was used.")
 
 
 def checked_options(
@@ -131,7 +183,7 @@ def checked_options(
     if jobs is not None and not 1 <= jobs <= 1024:
         raise BadInput(f"jobs must be from 1 to 1,024, not {jobs}")
     if export is not None:
-        files.require_writable(export, folder=True)
+        exporting.require_free(export)
     return driver.Options(method, timeout, export, jobs, supervised)
 
 

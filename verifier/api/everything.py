@@ -7,7 +7,9 @@ from pathlib import Path
 from time import monotonic
 
 from verifier import driver, files, readers, registry
+from verifier.api import outputs
 from verifier.api.claims import checked_options
+from verifier.driver import exporting
 from verifier.driver.pool import Pool
 from verifier.driver.progress import Progress
 from verifier.kernel.run import Run
@@ -23,28 +25,36 @@ def all(
 ) -> list[Result]:
     """The result of each claim, in the paper's order. `out` gets a certificate for each."""
     options, began = checked_options("auto", timeout, export, jobs), monotonic()
-    if out is not None:
-        files.require_writable(out, folder=True)
+    for id in registry.CLAIMS:
+        if out is not None:
+            files.require_writable(out, folder=True)
+            outputs.require_free(Path(out, f"{id}.json"))
+        if export is not None:
+            exporting.require_free(Path(export, id))
     progress, results = Progress(), list[Result]()
-    progress.step("claims", len(registry.CLAIMS))
+    progress.step("the paper", len(registry.CLAIMS), "claims")
 
     def tick() -> None:
         progress.done = len(results)
         progress.draw()
         if monotonic() - began > (timeout or inf):
-            raise TimeoutError
+            raise driver.OutOfTime
+
+    def add(run: Run) -> None:
+        results.append(result := Result(run))
+        if out is not None:
+            outputs.keep(result, Path(out, f"{result.claim}.json"))
 
     try:
         with Pool(jobs, tick) as pool:
             inside = replace(options, timeout=None, jobs=1)
-            results.extend(map(Result, pool.map(partial(_prove, inside), registry.CLAIMS)))
-    except TimeoutError:
-        results.extend(Result(_prove(options, id, began)) for id in registry.CLAIMS[len(results) :])
+            for run in pool.map(partial(_prove, inside), registry.CLAIMS):
+                add(run)
+    except driver.OutOfTime:
+        for id in registry.CLAIMS[len(results) :]:
+            add(_prove(options, id, began))
     finally:
         progress.clear()
-    for result in results:
-        if out is not None:
-            result.save(Path(out, f"{result.claim}.json"))
     return results
 
 

@@ -12,12 +12,14 @@ import io
 import os
 import re
 import sys
-import traceback
+from contextlib import redirect_stdout
 from importlib import import_module
 from types import ModuleType
-from typing import NoReturn
+from typing import NoReturn, TextIO, cast
 
+from verifier.cli import failures
 from verifier.kernel.errors import BadInput
+from verifier.version import VERSION
 
 # name: (module, summary, example)
 COMMANDS = {
@@ -33,8 +35,8 @@ COMMANDS = {
     "constraints": ("claims", "solve difference constraints", "constraints system.csv"),
     "search": ("claims", "least error of each family", "search cantor:points=4 --n 2"),
     "score": ("claims", "error of a regularizer", "score class.csv --n 2 --regularizer psi.json"),
-    "census": ("sweeps", "every class of a shape", "census --points 3 --labels 2 --compute vc"),
-    "hunt": ("sweeps", "smallest counterexample", 'hunt "ds == graph" --points 2 --hypotheses 4'),
+    "census": ("claims", "every class of a shape", "census --points 3 --labels 2 --compute vc"),
+    "hunt": ("claims", "smallest counterexample", 'hunt "ds == graph" --points 2 --hypotheses 4'),
     "nightly": ("sweeps", "the exhaustive checks", "nightly --out night --hours 8"),
     "report": ("report", "certificates as a page or table", "report proofs --out paper.html"),
 }
@@ -99,9 +101,7 @@ def _dispatch(words: list[str]) -> int:
         case ["help" | "-h" | "--help", name]:
             words = [name, "--help"]
         case ["--version"]:
-            from importlib.metadata import version
-
-            print(f"verify {version('multiclass-verifier')}")
+            print(f"verify {VERSION}")
             return 0
         case ["--completion", "bash" | "zsh" | "fish" as shell]:
             from argcomplete.shell_integration import shellcode
@@ -124,26 +124,10 @@ def main(words: list[str] | None = None) -> int:
     if "_ARGCOMPLETE" in os.environ:
         _complete()
     try:
-        status = _dispatch(sys.argv[1:] if words is None else words)
-        sys.stdout.flush()
-        return status
-    except BadInput as error:
-        from verifier.render.terminal import plain
-
-        print(f"verify: {plain(str(error))}", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        print("verify: interrupted", file=sys.stderr)
-        return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    except Exception as error:
-        if os.environ.get("VERIFY_DEBUG"):
-            traceback.print_exc()
-        print(
-            f"verify: a fault of the product, and no verdict: {type(error).__name__}: {error}\n"
-            "Set VERIFY_DEBUG=1 to see where.",
-            file=sys.stderr,
-        )
-        return 70
+        with redirect_stdout(cast(TextIO, failures.Output(sys.stdout))):
+            try:
+                return _dispatch(sys.argv[1:] if words is None else words)
+            finally:
+                sys.stdout.flush()
+    except (Exception, KeyboardInterrupt) as error:
+        return failures.reported(error)

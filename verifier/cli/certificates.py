@@ -4,36 +4,58 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from verifier.api.certificates import outcomes
-from verifier.cli.claims import shown
+from verifier.api.certificates import Outcome, failure, outcomes
+from verifier.cli.claims import add_jobs, shown
 from verifier.kernel.certificate import dumps
 from verifier.kernel.errors import Invalid
 from verifier.render import terminal
+from verifier.result import EXIT_CODES, Result
+
+
+def add_checking(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("paths", nargs="+", metavar="PATH", help="a certificate, or a folder")
+    add("--timeout", type=float, metavar="SECONDS", help="stop checking then, with exit code 3")
+    add_jobs(parser)
 
 
 def configure(name: str, parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", metavar="PATH", help="a certificate, or a folder")
+    add_checking(parser)
+    parser.add_argument("--expect", choices=EXIT_CODES, help="exit 1 unless each has this verdict")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
+
+
+def _fields(outcome: Outcome) -> dict[str, Any]:
+    if isinstance(outcome, Result):
+        return {"valid": True, **outcome.fields(), "trusted_search": outcome.run.trusted_search}
+    return {"valid": False if isinstance(outcome, Invalid) else None, "reason": str(outcome)}
+
+
+def _text(outcome: Outcome, alone: bool, expected: str | None) -> str:
+    if not isinstance(outcome, Result):
+        return failure(outcome)
+    word = "valid" if expected in (None, outcome.verdict) else f"valid, but {expected} was expected"
+    return f"{word}\n\n{shown(outcome)}" if alone else f"{word}: {terminal.headline(outcome.run)}"
+
+
+def _status(outcome: Outcome, expected: str | None) -> int:
+    if isinstance(outcome, Result):
+        return 0 if expected in (None, outcome.verdict) else 1
+    return 1 if isinstance(outcome, Invalid) else 3
 
 
 def run(name: str, options: argparse.Namespace) -> int:
     alone = len(options.paths) == 1 and not Path(options.paths[0]).is_dir()
-    entries: list[dict[str, Any]] = []
-    for path, outcome in outcomes(options.paths):
-        if isinstance(outcome, Invalid):
-            entries.append({"path": str(path), "valid": False, "reason": str(outcome)})
-            text = f"INVALID: {outcome}"
+    entries, statuses = [], set()
+    for path, outcome in outcomes(options.paths, options.timeout, options.jobs):
+        statuses.add(_status(outcome, options.expect))
+        if options.json:
+            entries.append({"path": str(path), **_fields(outcome)})
         else:
-            entries.append({"path": str(path), "valid": True, **outcome.fields()})
-            entries[-1]["trusted_search"] = outcome.run.trusted_search
-            text = (
-                f"valid\n\n{shown(outcome)}"
-                if alone
-                else f"valid: {terminal.headline(outcome.run)}"
-            )
-        if not options.json:
-            print(terminal.plain(f"{path}: {text}"), flush=True)
-    valid = all(entry["valid"] for entry in entries)
+            text = _text(outcome, alone, options.expect)
+            print(f"{terminal.one_line(str(path))}: {text}", flush=True)
     if options.json:
+        truths = {entry["valid"] for entry in entries}
+        valid = False if False in truths else None if None in truths else True
         print(dumps(entries[0] if alone else {"valid": valid, "certificates": entries}))
-    return 0 if valid else 1
+    return min(statuses - {0}, default=0)

@@ -8,11 +8,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from verifier import readers
 from verifier.api import claims
 from verifier.kernel.claim import Param
 from verifier.render import catalogue, terminal
 from verifier.result import EXIT_CODES, Result
+
+RESUMABLE = ("census", "hunt", "search", "dim", "pseudocube", "find")  # with --out and --scheduler
+_CLASSES = ("classes", "class_ranges")
 
 
 def configure(name: str, parser: argparse.ArgumentParser) -> None:
@@ -25,8 +27,9 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
     for p in claim.params:
         option, help = catalogue.option(p), catalogue.meaning(p).replace("%", "%%")
         if p.positional:
+            words = "+" if p.kind.name == "texts" else None
             action = parser.add_argument(
-                p.name, metavar=option, nargs=None if p.required else "?", help=help
+                p.name, metavar=option, nargs=words if p.required else "?", help=help
             )
         elif p.kind.name == "flag":
             action = parser.add_argument(option, dest=p.name, action="store_true", help=help)
@@ -35,7 +38,7 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
         if claim.paper and p.key in ("n", "k"):  # which the paper often writes as capitals
             parser.add_argument(option.upper(), dest=p.name, help=argparse.SUPPRESS)
         action.completer = partial(_offers, p)  # type: ignore[attr-defined]
-    if any(p.kind.name == "classes" for p in claim.params):
+    if any(p.kind.name in _CLASSES for p in claim.params):
         parser.add_argument(
             "--header",
             action=argparse.BooleanOptionalAction,
@@ -44,6 +47,10 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
     shared = add_shared(parser)
     shared.add_argument("--cert", metavar="FILE", help="save the certificate")
     shared.add_argument("--method", default="auto", choices=claim.methods, help="default auto")
+    if claim.id in RESUMABLE:
+        keep = "keep a ledger there to resume from, and the results"
+        shared.add_argument("--out", metavar="DIR", help=keep)
+        add_scheduler(shared)
 
 
 def _offers(p: Param, prefix: str, **unused: Any) -> list[str]:
@@ -54,9 +61,9 @@ def _offers(p: Param, prefix: str, **unused: Any) -> list[str]:
 
     if p.kind.name in ("integer", "number", "text", "texts"):
         chosen = prefix[: prefix.rfind(",") + 1]
-        return [chosen + name for name in readers.options(p) if name not in chosen.split(",")]
+        return [chosen + name for name in p.kind.choices if name not in chosen.split(",")]
     built = [name + ":" * bool(keys) for name, (_, keys) in CONSTRUCTIONS.items()]
-    return [*FilesCompleter()(prefix), *built * (p.kind.name == "classes")]
+    return [*FilesCompleter()(prefix), *built * (p.kind.name in _CLASSES)]
 
 
 def add_shared(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
@@ -65,8 +72,16 @@ def add_shared(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     add("--json", action="store_true", help="print the result as one JSON object")
     add("--timeout", type=float, metavar="SECONDS", help="stop then, with the bounds so far")
     add("--export", metavar="DIR", help="write each encoding used as DIMACS and LRAT, or LP")
-    add("--jobs", type=int, metavar="J", help="processes to use (default: every core)")
+    add_jobs(shared)
     return shared
+
+
+def add_jobs(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--jobs", type=int, metavar="J", help="cores to use (default: all)")
+
+
+def add_scheduler(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="spread the work on a Dask cluster")
 
 
 def run(name: str, options: argparse.Namespace) -> int:
@@ -79,11 +94,7 @@ def shown(result: Result) -> str:
     """A result fitted to the terminal, if there is one, so that its answer stays in sight."""
     if not sys.stdout.isatty():
         return str(result)
-    columns, rows = shutil.get_terminal_size()
-    text = terminal.describe(result.run, columns)
-    if text.count("\n") + 2 < rows:
-        return text
-    return f"{text}\n\n{terminal.answer(result.run, columns)}"
+    return terminal.describe(result.run, *shutil.get_terminal_size())
 
 
 def finish(prove: Callable[[], Result], as_json: bool) -> int:

@@ -22,4 +22,7 @@ def run(name: str, options: argparse.Namespace) -> int:
         print(dumps({"as_expected": not unexpected, "results": [r.fields() for r in results]}))
     else:
         print(terminal.summary([result.run for result in results]))
+        for result in results:
+            if result.unsaved:
+                print(terminal.one_line(result.unsaved))
     return 0 if not unexpected else 3 if unexpected == {"undecided"} else 1

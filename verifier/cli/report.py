@@ -4,23 +4,25 @@ import argparse
 import sys
 
 from verifier.api.report import report
+from verifier.cli.certificates import add_checking
+from verifier.driver.checking import NotChecked
 from verifier.kernel.errors import Invalid
-from verifier.render.terminal import plain
+from verifier.render.terminal import one_line
 
 
 def configure(name: str, parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("paths", nargs="+", metavar="PATH", help="a certificate, or a folder")
+    add_checking(parser)
     parser.add_argument("--out", required=True, metavar="FILE", help=".html, .tex or .md")
     parser.add_argument("--pictures", metavar="DIR", help="also save each picture as SVG and PDF")
 
 
 def run(name: str, options: argparse.Namespace) -> int:
+    given = vars(options)
+    wrote = one_line(f"Wrote {options.out}")
     try:
-        results = report(*options.paths, out=options.out, pictures=options.pictures)
-    except Invalid as reasons:
-        print(
-            plain(f"{reasons}\nWrote {options.out}, which shows these as invalid."), file=sys.stderr
-        )
-        return 1
-    print(f"Wrote {options.out}. Valid certificates: {len(results)}.")
+        results = report(*given.pop("paths"), **given)
+    except (Invalid, NotChecked) as reasons:
+        print(f"{reasons}\n{wrote}, which says so.", file=sys.stderr)
+        return 1 if isinstance(reasons, Invalid) else 3
+    print(f"{wrote}. Valid certificates: {len(results)}.")
     return 0

@@ -1,18 +1,20 @@
-"""A pool whose shards run on a Dask cluster. Single questions stay with local workers."""
+"""Work on a Dask cluster, which hands a dead worker's items to another."""
 
 import logging
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
-from itertools import islice
+from time import monotonic
 from typing import Any
 
-from verifier.driver.pool import Pool, WorkerDied
+from verifier.driver.executor import Executor, Work
+from verifier.driver.pool import WorkerDied
+from verifier.driver.worker import attempt, opened
 from verifier.kernel.errors import BadInput
 
 _PATIENCE = 10  # seconds for the scheduler to answer
-_AHEAD = 8  # shards handed over for each thread of the cluster
+_AHEAD = 8  # items handed over for each thread of the cluster
+_RECOUNT = 1  # seconds between two counts of the threads, as workers come and go
 
 
 @contextmanager
@@ -39,51 +41,58 @@ def connected(address: str) -> Iterator[Any]:
         log.disabled = was
 
 
-class Cluster(Pool):
-    def __init__(self, client: Any, jobs: int | None, tick: Callable[[], None]) -> None:
-        super().__init__(jobs, tick)
-        self._client = client
+@contextmanager
+def _explained() -> Iterator[None]:
+    from distributed import KilledWorker
 
-    def map(self, work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
-        """`work` on each item, in order. Dask hands a dead worker's shards to another."""
-        from distributed import KilledWorker
+    try:
+        yield
+    except KilledWorker:
+        raise WorkerDied("one shard has killed several workers of the cluster") from None
+    except (CancelledError, OSError) as error:
+        raise BadInput(f"the scheduler was lost: {error}") from None
 
-        pending, running = iter(items), deque[Any]()
-        delivered = threads = 0
-        try:
-            while True:
-                if not delivered % 64 or not threads:  # workers come and go
-                    threads = self._threads(warn=not delivered and not running)
-                for item in islice(pending, max(0, _AHEAD * (threads or 1) - len(running))):
-                    # In a closure, as Dask would look for keys and tasks inside the arguments.
-                    running.append(self._client.submit(_bound(work, item), pure=False))
-                if not running:
-                    return
-                self._tick()
-                with suppress(TimeoutError):
-                    part = running[0].result(timeout=None if running[0].done() else 0.2)
-                    running.popleft().release()
-                    delivered += 1
-                    yield part
-        except KilledWorker:
-            raise WorkerDied("one shard has killed several workers of the cluster") from None
-        except (CancelledError, OSError) as error:
-            raise BadInput(f"the scheduler was lost: {error}") from None
-        finally:
-            for future in running:
-                future.release()
 
-    def _threads(self, warn: bool) -> int:
+class Cluster(Executor):
+    """An item that has begun cannot be stopped there, and is left to finish."""
+
+    def __init__(self, client: Any, tick: Callable[[], None]) -> None:
+        self._client, self._tick = client, tick
+        self._threads, self._counted = 0, 0.0
+
+    @property
+    def ahead(self) -> int:
+        if monotonic() > self._counted + _RECOUNT:
+            with _explained():
+                self._require_scheduler()
+                self._threads = int(sum(self._client.nthreads().values()))
+            if not self._threads and not self._counted:
+                log = logging.getLogger("verifier")
+                log.warning("verify: waiting for the cluster's first worker")
+            self._counted = monotonic()
+        return _AHEAD * (self._threads or 1)
+
+    def submit(self, work: Work, item: Any) -> Any:
+        def shard() -> Any:  # a closure, as Dask would look for keys and tasks in arguments
+            return attempt(lambda: work(item))
+
+        with _explained():
+            self._require_scheduler()
+            return self._client.submit(shard, pure=False)
+
+    def result(self, ticket: Any) -> Any:
+        while True:
+            self._tick()
+            with _explained(), suppress(TimeoutError):
+                self._require_scheduler()
+                outcome = ticket.result(timeout=None if ticket.done() else 0.2)
+                break
+        ticket.release()
+        return opened(outcome)
+
+    def cancel(self, ticket: Any) -> None:
+        ticket.release()
+
+    def _require_scheduler(self) -> None:
         if self._client.status != "running":
             raise OSError("it no longer answers")
-        threads = int(sum(self._client.nthreads().values()))
-        if warn and not threads:
-            logging.getLogger("verifier").warning("verify: waiting for the cluster's first worker")
-        return threads
-
-
-def _bound(work: Callable[[Any], Any], item: Any) -> Callable[[], Any]:
-    def shard() -> Any:
-        return work(item)
-
-    return shard

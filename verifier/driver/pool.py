@@ -1,22 +1,22 @@
-"""Worker processes that can be killed at any moment, and that never outlive their parent."""
+"""Local workers, started on demand. One that dies is replaced, and its work is done again."""
 
-import multiprocessing
 import os
-import signal
 import sys
-import threading
-import traceback
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from itertools import islice
-from multiprocessing.connection import Connection, wait
+from collections import Counter, deque
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from multiprocessing.connection import wait
+from time import monotonic
 from typing import Any, Self
 
+from verifier.driver.executor import Executor, Work
+from verifier.driver.worker import Line, Order, Worker, attempt, opened
 from verifier.kernel.errors import Fault
 
-Send = Callable[[Any], None]
-_POLL = 0.1
+Receive = Callable[[Any], Any]
+_POLL = 0.05  # seconds between two ticks
+_AHEAD = 16  # items for each worker
+_DEATHS = 3  # of workers on one item
 
 
 def cores() -> int:
@@ -24,84 +24,30 @@ def cores() -> int:
 
 
 class WorkerDied(Fault):
-    """A worker ended without a word, as when the system runs out of memory."""
+    """Workers ended without a word, as when the system runs out of memory."""
 
 
-class _Worker:
-    def __init__(self) -> None:
-        # A fork starts in milliseconds with every import in place, and needs no main guard.
-        context: Any = multiprocessing.get_context("spawn" if sys.platform == "win32" else "fork")
-        self.pipe, far = context.Pipe()
-        self.process = context.Process(target=_serve, args=(far,), daemon=True)
-        self.process.start()
-        far.close()
-        self.task: Any = None  # kept there, so that its data crosses the pipe once
-        self.ticket: object = None  # what it is working on
-
-    def start(self, ticket: object, task: Callable[[Any, Send], Any], item: Any) -> None:
-        self.ticket = ticket
-        try:
-            self.pipe.send((None if task is self.task else task, item))
-        except OSError:
-            raise self._died() from None
-        self.task = task
-
-    def receive(self) -> tuple[str, Any]:
-        try:
-            kind, content = self.pipe.recv()
-        except (EOFError, OSError):
-            raise self._died() from None
-        if kind != "message":
-            self.ticket = None
-        return kind, content
-
-    def _died(self) -> WorkerDied:
-        self.kill()
-        return WorkerDied(f"a worker process died (status {self.process.exitcode})")
-
-    def kill(self) -> None:
-        self.process.kill()
-        self.process.join()
-        self.pipe.close()
+@dataclass(eq=False)
+class _Task:
+    order: Order
+    receive: Receive = lambda _: None
+    deaths: int = 0
+    asking: bool = False  # its worker waits for our reply
+    outcome: tuple[str, Any] | None = None
 
 
-def _serve(pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
-    threading.Thread(target=_follow_parent, daemon=True).start()
-    # Once glibc has freed a large block, it stops giving numpy's temporaries back to the system,
-    # which would otherwise take a third of a census's time in page faults.
-    bytes(1 << 24)
-    task: Any = None
-    while True:
-        try:
-            new, item = pipe.recv()
-        except EOFError:
-            return
-        task = new or task
-        try:
-            pipe.send(("result", task(item, lambda message: pipe.send(("message", message)))))
-        except Exception as error:
-            error.add_note(traceback.format_exc())
-            pipe.send(("error", error))
+class Pool(Executor):
+    """Up to `jobs` workers for items, and one more for a call, which may wait for those items.
 
-
-def _follow_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
-
-
-def _silent(work: Callable[[Any], Any], item: Any, _: Send) -> Any:
-    return work(item)
-
-
-class Pool:
-    """Up to `jobs` workers, started on demand. `tick` is called while waiting, and may raise."""
+    `tick` is called while waiting, and may raise.
+    """
 
     def __init__(self, jobs: int | None = None, tick: Callable[[], None] = lambda: None) -> None:
         self.jobs, self._tick = jobs or cores(), tick
-        self._workers: list[_Worker] = []
-        self._caller: object = None
+        self._workers: dict[Worker, _Task | None] = {}
+        self._waiting = deque[_Task]()
+        self._compiling: dict[Worker, float] = {}  # since when
+        self._compiled = Counter[Worker]()  # in milliseconds
 
     def __enter__(self) -> Self:
         return self
@@ -110,60 +56,102 @@ class Pool:
         self.close()
 
     def close(self) -> None:
-        while self._workers:
-            self._workers.pop().kill()
+        self._waiting.clear()
+        for worker in list(self._workers):
+            self._kill(worker)
 
-    def call(self, task: Callable[[Any, Send], Any], item: Any, receive: Send) -> None:
-        """Run `task(item, send)` in a worker, and hand what it sends to `receive`."""
-        list(self._run(task, [item], receive))
+    @property
+    def seconds_compiling(self) -> float:
+        """The most that any one worker has spent compiling."""
+        return max(self._compiled.values(), default=0) / 1000
 
-    def map(self, work: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
-        """`work` on each item, in order, with a bounded number of results held back."""
-        return self._run(partial(_silent, work), items, lambda _: None)
+    @property
+    def ahead(self) -> int:
+        return _AHEAD * self.jobs
 
-    def _run(
-        self, task: Callable[[Any, Send], Any], items: Iterable[Any], receive: Send
-    ) -> Iterator[Any]:
-        pending, me = enumerate(items), object()
-        window, unsent = deque[tuple[int, Any]](), deque[tuple[int, Any]]()
-        finished: dict[object, tuple[str, Any]] = {}
-        while True:
-            if self._caller is not me:  # at the start, or another call came between two results
-                self._take_over(me)
-                unsent = deque(entry for entry in window if entry[0] not in finished)
-            for entry in islice(pending, 16 * self.jobs - len(window)):
-                window.append(entry)
-                unsent.append(entry)
-            if not window:
-                return
-            while unsent and (idle := self._idle()):
-                ticket, item = unsent.popleft()
-                idle.start(ticket, task, item)
-            if window[0][0] in finished:
-                kind, content = finished.pop(window.popleft()[0])
-                if kind == "error":
-                    raise content
-                yield content
-                continue
+    def spread(self, work: Work, items: Sequence[Any]) -> Iterator[Any]:
+        return super().spread(work, items) if self.jobs > 1 else map(work, items)
+
+    def call(self, work: Callable[[Any, Line], Any], item: Any, receive: Receive) -> Any:
+        """`work(item, line)` in a worker. `receive` gets all that it tells or asks."""
+        task = _Task(Order(work, item, talks=True), receive)
+        self._waiting.append(task)
+        try:
+            return self.result(task)
+        finally:
+            self.cancel(task)
+
+    def submit(self, work: Work, item: Any) -> _Task:
+        task = _Task(Order(work, item, talks=False))
+        self._waiting.append(task)
+        self._hand_out()
+        return task
+
+    def result(self, ticket: _Task) -> Any:
+        if ticket in self._waiting:  # it goes before those that nobody waits for yet
+            self._waiting.remove(ticket)
+            self._waiting.appendleft(ticket)
+        self._hand_out()
+        while ticket.outcome is None:
             self._tick()
-            busy = {w.pipe: w for w in self._workers if w.ticket is not None}
-            for pipe in wait(list(busy), _POLL):
-                done = busy[pipe].ticket
-                kind, content = busy[pipe].receive()
-                if kind == "message":
-                    receive(content)
-                else:
-                    finished[done] = kind, content
+            self._listen()
+            self._hand_out()
+        return opened(ticket.outcome)
 
-    def _take_over(self, caller: object) -> None:
-        """Drop the work of an earlier caller, whose results must not pass for this one's."""
-        self._caller = caller
-        for worker in [w for w in self._workers if w.ticket is not None]:
-            worker.kill()
-            self._workers.remove(worker)
+    def cancel(self, ticket: _Task) -> None:
+        if ticket in self._waiting:
+            self._waiting.remove(ticket)
+        for worker in [worker for worker, task in self._workers.items() if task is ticket]:
+            self._kill(worker)
 
-    def _idle(self) -> _Worker | None:
-        idle = next((w for w in self._workers if w.ticket is None), None)
-        if idle is None and len(self._workers) < self.jobs:
-            self._workers.append(idle := _Worker())
-        return idle
+    def _hand_out(self) -> None:
+        while self._waiting:
+            at_items = sum(not task.order.talks for task in self._workers.values() if task)
+            if at_items >= self.jobs and not self._waiting[0].order.talks:
+                return
+            task = self._waiting.popleft()
+            idle = next((worker for worker, busy in self._workers.items() if not busy), None)
+            self._workers[idle or Worker(task.order)] = task
+            if idle:
+                idle.start(task.order)
+
+    def _listen(self) -> None:
+        """Handle at most one message, since handling it may come back here for others."""
+        busy = {w.pipe: (w, task) for w, task in self._workers.items() if task and not task.asking}
+        ready: list[Any] = wait(list(busy), _POLL)
+        if not ready:
+            return
+        worker, task = busy[ready[-1]]
+        match worker.receive():
+            case "tell", message:
+                task.receive(message)
+            case "ask", message:
+                task.asking = True
+                worker.send(attempt(lambda: task.receive(message)))
+                task.asking = False
+            case "compiling", True:
+                self._compiling[worker] = monotonic()
+            case "compiling", False:
+                self._stop_clock(worker)
+            case "died", _:
+                self._replace(worker, task)
+            case outcome:
+                task.outcome, self._workers[worker] = outcome, None
+
+    def _replace(self, worker: Worker, task: _Task) -> None:
+        status = self._kill(worker)
+        task.deaths += 1
+        if task.deaths < _DEATHS:
+            self._waiting.appendleft(task)
+        else:
+            error = WorkerDied(f"{_DEATHS} workers died on the same work (status {status})")
+            task.outcome = "error", (error, "")
+
+    def _kill(self, worker: Worker) -> int | None:
+        del self._workers[worker]
+        self._stop_clock(worker)
+        return worker.kill()
+
+    def _stop_clock(self, worker: Worker) -> None:
+        if since := self._compiling.pop(worker, None):
+            self._compiled[worker] += round(1000 * (monotonic() - since))

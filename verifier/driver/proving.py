@@ -8,28 +8,32 @@ from itertools import count, pairwise
 from math import inf
 from pathlib import Path
 from time import monotonic
-from typing import Any
+from typing import Any, TypeVar
 from zlib import crc32
 
-from verifier import files, provers
+from verifier import provers
+from verifier.driver.executor import Executor
+from verifier.driver.exporting import Exporter
 from verifier.driver.limits import STOPS, Options, OutOfTime
-from verifier.driver.pool import Pool, Send
+from verifier.driver.pool import Pool
 from verifier.driver.progress import Progress
+from verifier.driver.relay import Broker, Relay
 from verifier.driver.spool import Spool
+from verifier.driver.worker import Line
 from verifier.kernel.bounds import Bounds
 from verifier.kernel.certificate import dumps
 from verifier.kernel.claim import Claim
 from verifier.kernel.errors import BadInput, Fault, Invalid
 from verifier.kernel.packed import Packed, pack
-from verifier.kernel.question import Entry, Question
+from verifier.kernel.question import Answer, Entry, Evidence, Question
 from verifier.kernel.run import Cut, Part, Run, Shard, Span
 from verifier.render.numbers import number
 
-_WORTH_A_POOL = 0.25  # seconds of shards in this process before the other cores join in
+_AID_ROUNDS = 3
 
 
 class Proving(Run):
-    """A run whose evidence comes from provers."""
+    """Single questions go to local workers. Shards and provers' maps go to the executor."""
 
     def __init__(
         self, claim: Claim, arguments: dict[str, Any], options: Options, began: float
@@ -38,19 +42,22 @@ class Proving(Run):
         self.options = options
         self.exported: list[Path] = []
         self.has_question = True  # unless time ran out while it was being read
+        self.seconds_compiling = 0.0  # in workers
         self._filed: dict[tuple[str, str], list[Entry]] = {}
-        self._exporting: dict[str, dict[str, int]] = {}
+        self._exporter = Exporter(options.export or "")
         self._spool = Spool()
         self._deadline = inf if options.timeout is None else began + options.timeout
         self._in_workers = options.supervised or options.timeout is not None
         self._progress = Progress(options.supervised)
         self._pool = Pool(options.jobs, self._tick)
+        self._executor: Executor = self._pool
 
     def close(self) -> None:
         self.evidence = self.entries()
         self._pool.close()
+        self.seconds_compiling = self._pool.seconds_compiling
         self._progress.clear()
-        del self._pool, self._progress, self._spool  # what is left can be pickled
+        del self._pool, self._executor, self._progress, self._spool  # the rest can be pickled
 
     def _tick(self) -> None:
         if self.stopped or monotonic() > self._deadline:
@@ -73,13 +80,15 @@ class Proving(Run):
         for key, question in questions.items():  # as the checker will, if it was asked before
             for entry in self._filed.get((question.name, question.about), []):
                 bounds.learn(key, question.check(entry.evidence))
-        waiting = list(questions)
+        # Aids are asked only because their bounds pass to the others.
+        waiting, aids = list(questions), hints.get("aids", ())
         for round in count():
-            waiting = [
-                key
-                for key in waiting
-                if not bounds[key].exact and self._turn(key, questions[key], bounds, hints, round)
-            ]
+            for key in list(waiting):
+                if all(other in aids or bounds[other].exact for other in waiting):
+                    return
+                is_over = bounds[key].exact or (key in aids and round >= _AID_ROUNDS)
+                if is_over or not self._turn(key, questions[key], bounds, hints, round):
+                    waiting.remove(key)
             if not waiting:
                 return
 
@@ -87,37 +96,49 @@ class Proving(Run):
         self, key: str, question: Question, bounds: Bounds, hints: Mapping[str, Any], round: int
     ) -> bool:
         """Give a question's prover one round. Says whether it wants another."""
-        again = False
 
-        def receive(message: tuple[str, Any]) -> None:
-            nonlocal again
-            kind, content = message
-            if kind == "again":
-                again = True
-            elif kind == "file":
-                path = Path(self.options.export or "", f"{self._stem(question)}.{content[0]}")
-                files.write(path, content[1])
-                self.exported.append(path)
-            else:
-                if not self._in_workers and not (bounds[key] & content[1]).exact:
-                    # The prover runs on in this process, and may write over what has been checked.
-                    content = pickle.loads(pickle.dumps(content))
-                evidence, proved = content
-                # The evidence comes first, so that Ctrl-C cannot leave a bound without it.
-                self._file(question.entry(proved, evidence))
-                bounds.learn(key, proved)
-                self._progress.step(f"{key}: {number(bounds[key].value)}")
+        def receive(message: tuple[Any, ...]) -> Any:
+            match message:
+                case "file", name, content:
+                    self.exported.append(self._exporter.write(question, name, content))
+                case "evidence", evidence, proved:
+                    self._accept(key, question, bounds, evidence, proved)
+                case _:
+                    return broker(message)
+            return None
 
-        self._progress.step(key)
+        self._progress.step(self._doing(key, bounds))
         job = provers.Job(self.options.method, bounds[key], hints=hints, round=round)
-        task = question, job, self.options.export is not None
-        with self._stoppable():
+        executor = self._for_provers()
+        task = question, job, self.options.export is not None, executor is not None
+        with self._stoppable(), Broker(executor or self._pool, self._progress) as broker:
             self._tick()
             if self._in_workers:
-                self._pool.call(_attempt, task, receive)
-            else:
-                _attempt(task, receive)
-        return again and not self.stopped
+                return bool(self._pool.call(_attempt, task, receive))
+            return _attempt(task, Line(receive, receive))
+        return False
+
+    def _for_provers(self) -> Executor | None:
+        """Where the items of `job.map` go, if not to the prover's own process."""
+        return None if self._executor is self._pool and self._pool.jobs == 1 else self._executor
+
+    def _doing(self, key: str, bounds: Bounds) -> str:
+        """A question's progress, in words."""
+        subject = key.replace("-", " ").replace("_", " ")
+        return f"{self.claim.id}, {subject}: {number(bounds[key].value)}"
+
+    def _accept(
+        self, key: str, question: Question, bounds: Bounds, evidence: Evidence, proved: Answer
+    ) -> None:
+        if not any(proved.improves(bounds[key])):  # a dead worker's successor repeats its work
+            return
+        if not self._in_workers and not (bounds[key] & proved).exact:
+            # The prover runs on in this process, and may write over what has been checked.
+            evidence, proved = pickle.loads(pickle.dumps((evidence, proved)))
+        # The evidence comes first, so that Ctrl-C cannot leave a bound without it.
+        self._file(question.entry(proved, evidence))
+        bounds.learn(key, proved)
+        self._progress.text = self._doing(key, bounds)
 
     def _file(self, entry: Entry) -> None:
         """Keep a new entry, and those of its question's earlier ones that it does not imply."""
@@ -125,24 +146,14 @@ class Proving(Run):
         kept = [old for old in self._filed.get(file, []) if not entry.proves.within(old.proves)]
         self._filed[file] = [*kept, entry]
 
-    def _stem(self, question: Question) -> str:
-        """The start of the names of a question's exported files, which no other question has."""
-        abouts = self._exporting.setdefault(question.name, {})
-        place = abouts.setdefault(question.about, len(abouts) + 1)
-        return question.name if place == 1 else f"{question.name}-{place}"
-
     def _parts(
         self, key: str, work: Callable[[Shard], Part], shards: Sequence[Shard]
     ) -> Iterator[Part]:
-        self._progress.step(key, len(shards))
+        self._progress.step(self.claim.id, len(shards))
         with self._stoppable():
             self._tick()
-            parts = (
-                self._pool.map(work, shards)
-                if self._in_workers
-                else spread(self._pool, work, shards)
-            )
-            for part in parts:
+            spread = self._executor.map if self._in_workers else self._executor.spread
+            for part in spread(work, shards):
                 self._progress.done += 1
                 yield part
 
@@ -187,30 +198,31 @@ def _prove_span(
     return part, evidence, list(map(str, run.exported))
 
 
-def spread(pool: Pool, work: Callable[[Shard], Part], shards: Sequence[Shard]) -> Iterator[Part]:
-    """`work` on each shard: here at first, and on all cores once that has proved slow."""
-    began = monotonic()
-    for at, shard in enumerate(shards):
-        if pool.jobs > 1 and at + 1 < len(shards) and monotonic() - began > _WORTH_A_POOL:
-            yield from pool.map(work, shards[at:])
-            return
-        yield work(shard)
+def _attempt(task: tuple[Question, provers.Job, bool, bool], line: Line) -> bool:
+    """Prove and check side by side, and send on each piece that improves a bound.
 
-
-def _attempt(task: tuple[Question, provers.Job, bool], send: Send) -> None:
-    """Prove and check side by side, and send on each piece that improves a bound."""
-    question, job, exporting = task
+    Says whether the prover wants another round.
+    """
+    question, job, exporting, spreading = task
     if exporting:
-        job.export = lambda *file: send(("file", file))
+        job.export = partial(_export, line)
+    if spreading:
+        job.map = Relay(line).map
     for evidence in provers.attempts(question, job):
         proved = question.check(evidence)
         if any(proved.improves(job.answer)):
             job.answer &= proved
-            send(("evidence", (evidence, proved)))
+            line.tell(("evidence", evidence, proved))
         if job.answer.exact:
-            return
-    if job.again:
-        send(("again", None))
+            return False
+    return job.again
+
+
+def _export(line: Line, name: str, content: bytes) -> None:
+    line.tell(("file", name, content))
+
+
+AnyRun = TypeVar("AnyRun", bound=Proving)
 
 
 def prove(
@@ -218,8 +230,8 @@ def prove(
     arguments: dict[str, Any],
     options: Options,
     began: float | None = None,
-    kind: Callable[[Claim, dict[str, Any], Options, float], Proving] = Proving,
-) -> Proving:
+    kind: Callable[[Claim, dict[str, Any], Options, float], AnyRun] = Proving,  # type: ignore[assignment]
+) -> AnyRun:
     """Evaluate a claim on arguments that have been read. The time limit counts from `began`."""
     if options.method not in claim.methods:
         raise BadInput(

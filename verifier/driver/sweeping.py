@@ -1,28 +1,27 @@
-"""A run that outlives its workers, uses a cluster if it has one, and resumes from a ledger."""
+"""A run that uses a cluster if it has one, and resumes from a ledger."""
 
 import json
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Protocol
+from functools import cached_property
+from typing import Any
 
-from verifier.driver import Options, Proving
-from verifier.driver.pool import WorkerDied
+from verifier import naming
+from verifier.driver.executor import Executor
+from verifier.driver.limits import Options
+from verifier.driver.proving import Proving
+from verifier.driver.recording import Ledger, Recording
 from verifier.kernel import certificate, fields
 from verifier.kernel.claim import Claim
-from verifier.kernel.run import Cut, Part, Shard, Span
-
-_DEATHS = 3  # in a row, with no shard finished in between
+from verifier.kernel.run import Cut, Span
 
 
-class Ledger(Protocol):
-    def get(self, sweep: str, key: str) -> Any: ...
-    def put(self, sweep: str, key: str, outcome: Any) -> None: ...
-    def settle(self) -> None: ...
+def sweep_name(question: str, method: str) -> str:
+    """What a run's work is filed under: all that its outcomes depend on."""
+    return f"{question} {method}"
 
 
-def sweep_name(run: Proving) -> str:
-    """What a run's shards are filed under: all that their outcomes depend on."""
-    params = certificate.question(run)[0]
-    return certificate.dumps([run.claim.id, params, run.options.method])
+def shard_key(name: str, start: Cut) -> str:
+    return f"{name} {json.dumps(start)}"
 
 
 class Sweeping(Proving):
@@ -39,12 +38,18 @@ class Sweeping(Proving):
     ) -> None:
         super().__init__(claim, arguments, options, began)
         self.resumed_cases = 0
+        self.resumed_parts = 0  # of provers' searches
         self.recorded: list[str] = []  # the ledger's keys for this run's shards, in order
         self._ledger = ledger
         if client is not None:
             from verifier.driver.cluster import Cluster
 
-            self._pool, self._in_workers = Cluster(client, options.jobs, self._tick), True
+            self._executor, self._in_workers = Cluster(client, self._tick), True
+
+    @cached_property
+    def sweep(self) -> str:
+        question = naming.question(self.claim, *certificate.question(self))
+        return sweep_name(question, self.options.method)
 
     def close(self) -> None:
         super().close()
@@ -55,20 +60,13 @@ class Sweeping(Proving):
             self._ledger.settle()
         super()._tick()
 
-    def _parts(
-        self, key: str, work: Callable[[Shard], Part], shards: Sequence[Shard]
-    ) -> Iterator[Part]:
-        done = deaths = 0
-        while True:
-            try:
-                for part in super()._parts(key, work, shards[done:]):
-                    done, deaths = done + 1, 0
-                    yield part
-                return
-            except WorkerDied:
-                self._pool.close()
-                if (deaths := deaths + 1) == _DEATHS:
-                    raise
+    def _for_provers(self) -> Executor | None:
+        if self._ledger is None:
+            return super()._for_provers()
+        return Recording(self._executor, self._ledger, self.sweep, self._count_resumed_part)
+
+    def _count_resumed_part(self) -> None:
+        self.resumed_parts += 1
 
     def _outcomes(
         self, name: str, task: Callable[[Span], Any], rest: Span, cuts: Callable[[], Sequence[Cut]]
@@ -77,8 +75,12 @@ class Sweeping(Proving):
             yield from super()._outcomes(name, task, rest, cuts)
             return
         # A shard is on record under its start, with its stop. So any earlier plan is resumed.
-        sweep, start = sweep_name(self), rest.start
-        while start != rest.stop and (found := ledger.get(sweep, key := _key(name, start))):
+        start = rest.start
+        while start != rest.stop:
+            key = shard_key(name, start)
+            found = ledger.get(self.sweep, key, self.claim.id)
+            if found is None:
+                break
             part, evidence, stop = found
             has_rows = isinstance(part, dict) and "rows" in part
             self.resumed_cases += len(part["rows"]) if has_rows else 1
@@ -87,11 +89,7 @@ class Sweeping(Proving):
             start = tuple(stop)
         for span, outcome in super()._outcomes(name, task, Span(start, rest.stop), cuts):
             part, evidence, _ = outcome
-            key = _key(name, span.start)
-            ledger.put(sweep, key, [part, evidence and certificate.plain(evidence), span.stop])
+            key = shard_key(name, span.start)
+            ledger.put(self.sweep, key, [part, evidence and certificate.plain(evidence), span.stop])
             self.recorded.append(key)
             yield span, outcome
-
-
-def _key(name: str, start: Cut) -> str:
-    return f"{name} {json.dumps(start)}"

@@ -18,11 +18,17 @@ def _images(runs: Sequence[Run], shown: Run) -> list[tuple[str, str]]:
     ]
 
 
+def _inert(value: object) -> object:
+    """Whatever a template prints, with no character that would reorder or hide the text."""
+    return terminal.one_line(value) if type(value) is str else value
+
+
 @cache
 def _templates() -> jinja2.Environment:
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("verifier.render"),
         autoescape=True,
+        finalize=_inert,
         trim_blocks=True,
         lstrip_blocks=True,
         undefined=jinja2.StrictUndefined,
@@ -31,8 +37,12 @@ def _templates() -> jinja2.Environment:
     return environment
 
 
-def page(groups: Sequence[overview.Group], invalid: Sequence[tuple[str, str]]) -> str:
-    """`invalid` holds the name of each rejected file, with the reason."""
+def page(
+    groups: Sequence[overview.Group],
+    invalid: Sequence[tuple[str, str]],
+    unfinished: Sequence[tuple[str, str]] = (),
+) -> str:
+    """`invalid` holds the name of each rejected file with the reason, and `unfinished` likewise."""
     present = {group.claim.id for group in groups}
     missing = [id for id in registry.CLAIMS if id not in present]
     return (
@@ -42,6 +52,7 @@ def page(groups: Sequence[overview.Group], invalid: Sequence[tuple[str, str]]) -
             count=sum(len(group.runs) for group in groups),
             groups=groups,
             invalid=invalid,
+            unfinished=unfinished,
             missing=missing if len(missing) < len(registry.CLAIMS) else [],
         )
     )

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from verifier.render.overview import COLUMNS
+from verifier.render.terminal import one_line
 
 Rows = Sequence[Sequence[str]]
 
@@ -61,7 +62,7 @@ def latex(rows: Rows) -> str:
 
 
 def _markdown_cell(text: str) -> str:
-    text = html.escape(" ".join(text.split()), quote=False)
+    text = html.escape(one_line(" ".join(text.split())), quote=False)
     return re.sub(r"[\\`*\[\]|~$]|(?<!\w)_+|_+(?![^\W_])", lambda m: "\\" + "\\".join(m[0]), text)
 
 

@@ -4,7 +4,7 @@ import re
 import textwrap
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -13,14 +13,38 @@ from verifier.kernel.run import Run, Statement
 from verifier.render import witnesses
 from verifier.render.numbers import number
 
+if TYPE_CHECKING:
+    from verifier.classes.ranges import ClassRange
+
 MARKS = {True: "proved", False: "false", None: "open"}
 _MOST = 40  # entries of a list that are shown
-_CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
+# Controls, the ends of lines and paragraphs, marks of direction, and halves of surrogate pairs.
+_UNSAFE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u206f\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def one_line(text: str) -> str:
+    """Text that cannot start a line, steer a terminal, or fail to be encoded."""
+    return _UNSAFE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def plain(text: str) -> str:
-    """Text with no control character that a terminal would obey."""
-    return _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
+    """The same for each of several lines. It is not for names, which may hold a newline."""
+    return "\n".join(map(one_line, text.split("\n")))
+
+
+def _class(table: Table) -> str:
+    if table.construction:
+        return table.construction
+    return f"{len(table.hypotheses):,} hypotheses × {len(table.points):,} points"
+
+
+def _range(classes: "ClassRange") -> str:
+    (first, table), (last, _) = classes.members[0], classes.members[-1]
+    if classes.parameter is None:
+        return _class(table)
+    return classes.construction or f"classes for {classes.parameter} = {first} to {last}"
 
 
 def settings(run: Run) -> str:
@@ -29,8 +53,9 @@ def settings(run: Run) -> str:
     for p in run.claim.params:
         value = run.arguments[p.name]
         if isinstance(value, Table):
-            size = f"{len(value.hypotheses):,} hypotheses × {len(value.points):,} points"
-            shown.append(value.construction or size)
+            shown.append(_class(value))
+        elif p.kind.name == "class_ranges" and value is not None:
+            shown.append(_range(value))
         elif value is True:
             shown.append(p.key)
         elif value is not None and value is not False:
@@ -42,7 +67,8 @@ def settings(run: Run) -> str:
 
 
 def headline(run: Run) -> str:
-    return f"{run.claim.id} ({settings(run)})".removesuffix(" ()") + f": {qualified(run)}"
+    asked = f"{run.claim.id} ({settings(run)})".removesuffix(" ()")
+    return one_line(f"{asked}: {qualified(run)}")
 
 
 def qualified(run: Run) -> str:
@@ -147,25 +173,39 @@ def _folded(line: str, columns: int | None) -> str:
     return "\n".join(rows)
 
 
+def _unchecked(run: Run) -> str:
+    return f"Not checked: {' '.join(run.unchecked)}" if run.unchecked else ""
+
+
 def answer(run: Run, columns: int) -> str:
-    """The verdict and the plain values, to repeat below a result that is taller than the screen."""
+    """The verdict, the plain values and what was not checked, to repeat below a tall result."""
     values = {name: value for name, value in run.values.items() if not _nested(value)}
-    rows = [headline(run), *[f"  {inline(values)}"] * bool(values)]
-    return "\n".join(_folded(plain(row), columns) for row in rows)
+    below = [inline(values) if values else "", _unchecked(run)]
+    rows = [headline(run), *(f"  {row}" for row in below if row)]
+    return "\n".join(_folded(one_line(row), columns) for row in rows)
 
 
-def describe(run: Run, columns: int | None = None) -> str:
+def describe(run: Run, columns: int | None = None, rows: int | None = None) -> str:
+    """If it does not fit in so many `rows`, it ends with its answer again."""
     prose = 96 if columns is None else max(20, min(96, columns - 2))
     sections = [
         table([[mark(statement), sentence(statement)] for statement in run.statements]),
         list(lines(run.values)) if run.values else [],
         [line for note in run.notes for line in textwrap.wrap(note, prose)],
         list(lines(shown)) if (shown := witness(run)) else [],
-        textwrap.wrap(f"Not checked: {' '.join(run.unchecked)}", prose) if run.unchecked else [],
     ]
-    blocks = ["\n".join(f"  {line}" for line in section) for section in sections if section]
-    text = plain("\n\n".join([headline(run), *blocks]))
-    return "\n".join(_folded(line, columns) for line in text.split("\n"))
+
+    def joined(sections: list[list[str]]) -> str:
+        blocks = [[f"  {line}" for line in section] for section in sections if section]
+        return "\n\n".join(
+            "\n".join(_folded(one_line(line), columns) for line in block)
+            for block in [[headline(run)], *blocks]
+        )
+
+    text = joined([*sections, textwrap.wrap(_unchecked(run), prose)])
+    if rows is None or columns is None or text.count("\n") + 2 < rows:
+        return text
+    return f"{joined(sections)}\n\n{answer(run, columns)}"
 
 
 def verdict(run: Run) -> str:

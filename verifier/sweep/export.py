@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from verifier.classes.conjecture import Conjecture
 from verifier.commands.survey import NAMES
-from verifier.driver.sweeping import Sweeping, sweep_name
+from verifier.driver.sweeping import Sweeping
 from verifier.kernel.errors import BadInput
 from verifier.sweep.ledger import Ledger
 
@@ -16,9 +16,8 @@ def csv(ledger: Ledger, run: Sweeping) -> Iterator[bytes]:
     names = run.arguments.get("compute") or Conjecture(run.arguments["conjecture"], NAMES).names
     kept = [at for at, name in enumerate(names) if name not in _SIZES]
     yield ",".join([*_SIZES, "table", *(names[at] for at in kept)]).encode() + b"\n"
-    sweep = sweep_name(run)
     for key in run.recorded:
-        if not (outcome := ledger.get(sweep, key)):
+        if not (outcome := ledger.get(run.sweep, key)):
             raise BadInput("the ledger was damaged during the run: the same command repairs it")
         tables, rows = outcome[0]["tables"], [*map(tuple, outcome[0]["rows"])]
         words = tables[0].split() if tables else [""]  # a shard has one shape

@@ -1,8 +1,8 @@
 """One night: climb each ladder of the plan from where the last night left it."""
 
 import re
-import sqlite3
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -10,13 +10,15 @@ from time import monotonic
 from typing import Any
 from xml.etree import ElementTree
 
-from verifier import driver, files, readers, registry
-from verifier.driver.sweeping import Sweeping, sweep_name
+from verifier import driver, files, readers, registry, saving
+from verifier.driver.sweeping import Sweeping
 from verifier.kernel.certificate import dumps
 from verifier.render import terminal
 from verifier.result import Result
-from verifier.sweep.ledger import Ledger
+from verifier.sweep import corrections
+from verifier.sweep.ledger import Ledger, Unusable
 from verifier.sweep.plan import Ladder
+from verifier.version import VERSION
 
 _SLICE = 60.0  # seconds that any step may take, unless the night is too short for that
 _GROWTH = 4  # a step may take this many times what its ladder has had so far
@@ -41,10 +43,26 @@ class Attempt:
     detail: str
     seconds: float
     certificate: str | None = None
+    version: str = VERSION
 
     def __str__(self) -> str:
         name = f"{self.ladder} {self.size}".strip()
-        return terminal.plain(f"{self.ending:10}  {self.seconds:7.1f} s  {name}: {self.detail}")
+        return terminal.one_line(f"{self.ending:10}  {self.seconds:7.1f} s  {name}: {self.detail}")
+
+
+def _certificate(ladder: Ladder, size: str) -> str:
+    name = re.sub(r"[^\w.]+", "-", f"{ladder.name} {size}").strip("-")
+    return f"certificates/{name}.json"
+
+
+def require_free(out: Path, ladders: list[Ladder]) -> None:
+    """Refuse a folder in which a night would replace somebody else's file."""
+    files.require_writable(out, folder=True)
+    for name in ("summary.md", "summary.json", "junit.xml", "report.html"):
+        files.require_replaceable(out / name)
+    for ladder in ladders:
+        for size in ladder.steps:
+            saving.require_free(out / _certificate(ladder, size))
 
 
 class Night:
@@ -56,11 +74,22 @@ class Night:
         self.results: dict[str, Result] = {}  # tonight's last of each ladder
         self.interrupted = False
         self._history = {
-            (ladder.name, size): Attempt(**found)
+            (ladder.name, size): found
             for ladder in ladders
             for size in ladder.steps
-            if (found := ledger.get("nightly", f"{ladder.name} {size}"))
+            if (found := self._recalled(ladder, size))
         }
+
+    def _recalled(self, ladder: Ladder, size: str) -> Attempt | None:
+        """How a step ended on an earlier night, unless its claim has been corrected since."""
+        key = f"{ladder.name} {size}"
+        found = self._ledger.get("nightly", key)
+        if found is None:
+            return None
+        version = self._ledger.version("nightly", key)
+        if corrections.since(version, ladder.claim):
+            return None
+        return Attempt(**found | {"version": version})
 
     def climb(self, seconds: float, options: driver.Options, client: Any) -> Iterator[Attempt]:
         """Give the next slice of time to the ladder that has had least, over all nights."""
@@ -90,10 +119,15 @@ class Night:
 
     def _remaining(self, ladder: Ladder) -> list[str]:
         """The sizes still to do. Those that lack only a side value wait for all the others."""
-        past = {size: self._history.get((ladder.name, size)) for size in ladder.steps}
-        bounded = [one for one in past.values() if one and one.ending == "bounded"]
+        past = {
+            size: one
+            for size in ladder.steps
+            if (one := self._history.get((ladder.name, size)))
+            and not corrections.is_weaker(one.version, ladder.claim)
+        }
+        bounded = [one for one in past.values() if one.ending == "bounded"]
         done = ("passed", "undecided", "bounded")
-        new = [size for size, one in past.items() if not (one and one.ending in done)]
+        new = [size for size in ladder.steps if size not in past or past[size].ending not in done]
         return new + [one.size for one in sorted(bounded, key=lambda one: one.seconds)]
 
     def _spent(self, ladder: Ladder) -> float:
@@ -117,12 +151,13 @@ class Night:
             shown = {k: v for k, v in run.values.items() if not isinstance(v, list | dict)}
             detail += f"; {terminal.inline(shown)[:300]}" if shown else ""
             if not run.stopped:
-                self._ledger.forget(sweep_name(run))
+                self._ledger.forget(run.sweep)
             if ending != "unfinished":
                 self.results[ladder.name] = result = Result(run)
-                name = re.sub(r"[^\w.]+", "-", f"{ladder.name} {size}").strip("-")
-                result.save(self._out / (saved := f"certificates/{name}.json"))
-        except sqlite3.Error:
+                saved = _certificate(ladder, size)
+                with suppress(saving.WouldLose):
+                    result.save(self._out / saved)
+        except Unusable:
             raise  # with no ledger the night cannot go on
         except Exception as error:
             ending, detail, saved = "error", f"{type(error).__name__}: {error}", None
@@ -135,7 +170,8 @@ class Night:
         step = attempt.ladder, attempt.size
         past = self._history.get(step)
         # Running out of time takes back no earlier pass, and clears no failure.
-        weaker = {"unfinished": past is not None, "bounded": past and past.ending == "passed"}
+        settled = past and past.ending == "passed" and past.version == VERSION
+        weaker = {"unfinished": past is not None, "bounded": settled}
         if not weaker.get(attempt.ending):
             self._history[step] = attempt
             self._ledger.put("nightly", " ".join(step), asdict(attempt))
@@ -152,6 +188,7 @@ class Night:
             "bounded": bool(passed) and passed[-1].ending == "bounded",
             "result": passed[-1].detail if passed else None,
             "certificate": passed[-1].certificate if passed else None,
+            "version": passed[-1].version if passed else None,
         }
 
     @property
@@ -188,7 +225,9 @@ class Night:
             [
                 name,
                 f"{at['passed']} of {at['steps']}",
-                (at["largest"] or "none yet") + " (bounds only)" * at["bounded"],
+                (at["largest"] or "none yet")
+                + " (bounds only)" * at["bounded"]
+                + f" (by {at['version']})" * (at["version"] not in (None, VERSION)),
                 at["result"] or "",
             ]
             for name, at in self.values.items()

@@ -1,6 +1,7 @@
 """What all pictures share: the style, the export, and the drawing of a small graph."""
 
 import io
+import threading
 import warnings
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
@@ -35,11 +36,12 @@ _STYLE = {
     "axes.spines.right": False,
     "legend.frameon": False,
 }
+_STYLING = threading.RLock()  # a style is set for the whole process
 
 
 @contextmanager
 def _styled() -> Iterator[None]:
-    with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
+    with _STYLING, matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # in SVG the viewer's fonts draw the text
         yield
 
@@ -59,7 +61,11 @@ class Picture:
 
     def image(self, format: str) -> bytes:
         # With no date in it, the same result gives the same bytes.
-        undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
+        undated: dict[str, dict[str, str | None]] = {
+            "svg": {"Date": None, "Creator": files.SIGNATURE},
+            "pdf": {"CreationDate": None, "Creator": files.SIGNATURE},
+            "png": {"Software": files.SIGNATURE},
+        }
         if format not in undated:
             raise BadInput(f"a picture is .svg, .pdf or .png, not .{format}")
         with _styled(), io.BytesIO() as file:

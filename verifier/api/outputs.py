@@ -1,0 +1,97 @@
+"""What a run leaves on the disk: places are refused before the work, and filled after it."""
+
+import os
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from verifier import files, saving
+from verifier.kernel.errors import BadInput
+from verifier.result import Result
+
+if TYPE_CHECKING:
+    from verifier.driver.sweeping import Sweeping
+    from verifier.sweep.ledger import Ledger
+
+WITH_TABLE = ("census", "hunt")
+
+
+def require_no_input(path: files.PathLike, given: Iterable[Any]) -> None:
+    """Refuse a place that the question is read from."""
+    if not os.path.exists(path):
+        return
+    for source in (os.fspath(value) for value in given if isinstance(value, str | os.PathLike)):
+        # What follows a colon may name a function with its arguments, or a sheet.
+        names = [source, *(source[:at] for at, letter in enumerate(source) if letter == ":")]
+        if any(os.path.exists(name) and os.path.samefile(name, path) for name in names):
+            raise BadInput(f"{path} is an input, and the result would replace it")
+
+
+def require_free(cert: files.PathLike, given: Iterable[Any] = ()) -> None:
+    """Refuse a place for a certificate."""
+    require_no_input(cert, given)
+    saving.require_free(cert)
+
+
+def require_free_folder(out: files.PathLike, claim: str, given: Iterable[Any]) -> None:
+    """Refuse a folder for a ledger and the results beside it."""
+    files.require_writable(out, folder=True)
+    require_free(Path(out, f"{claim}.json"), given)
+    if claim in WITH_TABLE:
+        require_no_input(Path(out, f"{claim}.csv"), given)
+        files.require_replaceable(Path(out, f"{claim}.csv"))
+
+
+def older(cert: files.PathLike | None) -> list[str]:
+    """What to say when no certificate was written there: a sentence, or nothing."""
+    if cert is None or not files.is_ours(cert, files.CERTIFICATE):
+        return []
+    return [f"No certificate was written: {cert} is an older one."]
+
+
+@contextmanager
+def unwritten(cert: files.PathLike | None) -> Iterator[None]:
+    """Say with any error that the file there is not this run's."""
+    before = _identity(cert)
+    try:
+        yield
+    except BaseException as error:
+        for sentence in older(cert) if _identity(cert) == before else []:
+            error.add_note(sentence)
+        raise
+
+
+def _identity(path: files.PathLike | None) -> int | None:
+    """A number that changes when the file is replaced."""
+    return os.stat(path).st_ino if path is not None and os.path.exists(path) else None
+
+
+def keep(result: Result, cert: files.PathLike) -> bool:
+    """Save a certificate, or note why the file there stays. Says whether it was saved."""
+    try:
+        result.save(cert)
+    except saving.WouldLose as reason:
+        result.unsaved = str(reason)
+        result.run.note(result.unsaved)
+        return False
+    return True
+
+
+def fill_folder(out: Path, ledger: "Ledger", run: "Sweeping", result: Result) -> None:
+    """Write a finished run's results beside its ledger. An unfinished run replaces nothing."""
+    ledger.settle(now=True)
+    certificate = out / f"{run.claim.id}.json"
+    tables = [certificate.with_suffix(".csv")] * (run.claim.id in WITH_TABLE)
+    if run.stopped:
+        run.note(f"The same command carries on from the ledger in {out}.")
+        for path in filter(Path.exists, [*tables, certificate]):
+            run.note(f"{path} is from an earlier run.")
+        return
+    if not keep(result, certificate):
+        return
+    for table in tables:
+        from verifier.sweep import export
+
+        files.write(table, export.csv(ledger, run))
+    run.note(f"Wrote {' and '.join(map(str, [*tables, certificate]))}.")

@@ -1,0 +1,72 @@
+"""Checking certificates under a time limit, with long recomputations spread over the cores."""
+
+from collections.abc import Iterable, Iterator
+from math import inf
+from pathlib import Path
+from time import monotonic
+
+from verifier import checker
+from verifier.driver.limits import Options, OutOfTime
+from verifier.driver.pool import Pool, WorkerDied
+from verifier.driver.progress import Progress
+from verifier.driver.relay import Broker, Relay
+from verifier.driver.worker import Line
+from verifier.kernel.errors import Invalid
+from verifier.kernel.replay import Mapper, Replay
+
+
+class NotChecked(RuntimeError):
+    """Time or memory ran out. That says nothing about the certificate."""
+
+
+def outcomes(
+    paths: Iterable[Path], options: Options
+) -> Iterator[tuple[Path, Replay | Invalid | NotChecked]]:
+    """Each certificate with the run that it proves, or the reason why there is none.
+
+    The time limit is for all of them together. Only killing a process stops a rule or a claim
+    wherever it is, so with a limit, or with progress to show, the whole check runs in a worker.
+    """
+    found, progress = checker.certificates(paths), Progress()
+    deadline = monotonic() + (options.timeout or inf)
+
+    def tick() -> None:
+        if monotonic() > deadline:
+            raise OutOfTime
+        progress.draw()
+
+    def check(path: Path) -> Replay | Invalid | NotChecked:
+        try:
+            tick()
+            if options.timeout is None and not progress.shown:
+                return _check(path, pool.spread)
+            with Broker(pool, progress) as broker:
+                run: Replay = pool.call(_check_in_worker, (path, pool.jobs), broker)
+                return run
+        except Invalid as reason:
+            return reason
+        except OutOfTime:
+            return NotChecked("the time limit came first")
+        except MemoryError:
+            return NotChecked("it needs more memory than there is")
+        except WorkerDied as death:
+            return NotChecked(f"{death}, as happens when memory runs out")
+        finally:
+            progress.clear()
+
+    with Pool(options.jobs, tick) as pool:
+        for done, path in enumerate(found, 1):
+            others = f", then {len(found) - done:,} more" * (done < len(found))
+            progress.step(f"checking {path.name}{others}")
+            yield path, check(path)
+
+
+def _check(path: Path, mapper: Mapper) -> Replay:
+    run = checker.check(path, mapper)
+    run._mapper = map  # a finished run holds no process, and so can be pickled
+    return run
+
+
+def _check_in_worker(task: tuple[Path, int], line: Line) -> Replay:
+    path, jobs = task
+    return _check(path, Relay(line).spread if jobs > 1 else map)

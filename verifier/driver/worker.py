@@ -1,0 +1,164 @@
+"""One worker process, which can be killed at any moment and never outlives its parent.
+
+`multiprocessing.Process` would not do. It refuses to start inside a worker of another pool, and
+where it does not fork it runs the user's script again.
+"""
+
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.connection import Connection, Pipe
+from typing import Any, NamedTuple, NoReturn
+
+from verifier.kernel import jit
+
+_PARENT_POLL = 0.1  # seconds
+_FRESH = (
+    "import sys; pipe, parent, *sys.path[:] = sys.argv[1:]; "
+    "from verifier.driver.worker import Connection, serve; "
+    "serve(Connection(int(pipe)), int(parent))"
+)
+
+
+class Line(NamedTuple):
+    """How work speaks to the process that ordered it. Only `ask` waits for a reply."""
+
+    tell: Callable[[Any], object]
+    ask: Callable[[Any], Any]
+
+
+class Order(NamedTuple):
+    """Run `work(item)` or, if it `talks`, `work(item, line)`. No work means the last one again."""
+
+    work: Any
+    item: Any
+    talks: bool
+
+
+class Elsewhere(Exception):
+    """The traceback of an error in another process."""
+
+
+def attempt(work: Callable[[], Any]) -> tuple[str, Any]:
+    """The outcome of some work, in a form that `opened` reads in another process."""
+    try:
+        return "result", work()
+    except Exception as error:
+        return "error", (error, traceback.format_exc())
+
+
+def opened(outcome: tuple[str, Any]) -> Any:
+    kind, content = outcome
+    if kind == "error":
+        raise content[0] from Elsewhere(content[1])
+    return content
+
+
+def can_fork() -> bool:
+    """A fork copies the locks that other threads hold, and macOS's libraries do not survive it."""
+    return sys.platform == "linux" and threading.active_count() == 1
+
+
+class Worker:
+    """The parent's end of a worker, which begins with the `first` order."""
+
+    def __init__(self, first: Order) -> None:
+        self.pipe, far = Pipe()
+        self._work = first.work  # kept there, so that its data crosses the pipe once
+        self._fresh, parent = None, os.getpid()
+        with far:
+            if can_fork():  # it takes milliseconds, with every import and the order in place
+                _flush()
+                self._pid = os.fork()
+                if not self._pid:
+                    serve(far, parent, first)
+                return
+            import subprocess
+
+            words = [sys.executable, "-P", "-c", _FRESH, far.fileno(), parent, *sys.path]
+            self._fresh = subprocess.Popen(
+                [*map(str, words)], pass_fds=[far.fileno()], process_group=0
+            )
+        self.send(first)
+
+    def start(self, order: Order) -> None:
+        self.send(order._replace(work=None) if order.work is self._work else order)
+        self._work = order.work
+
+    def send(self, message: Any) -> None:
+        with suppress(ConnectionError):  # `receive` will tell of its death
+            self.pipe.send(message)
+
+    def receive(self) -> tuple[str, Any]:
+        try:
+            message = self.pipe.recv_bytes()
+        except (EOFError, OSError):
+            return "died", None
+        kind, content = pickle.loads(message)
+        return kind, content
+
+    def kill(self) -> int | None:
+        """End it, and give its exit status if that is known."""
+        self.pipe.close()
+        if self._fresh:
+            self._fresh.kill()
+            return self._fresh.wait()
+        with suppress(ProcessLookupError, ChildProcessError):  # the program may reap its children
+            os.kill(self._pid, signal.SIGKILL)
+            return os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1])
+        return None
+
+
+def serve(pipe: Connection, parent: int, first: Order | None = None) -> NoReturn:
+    """The life of a worker. It runs none of its parent's handlers at exit."""
+    try:
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
+        threading.Thread(target=_follow, args=[parent], daemon=True).start()
+        # Once glibc has freed a large block, it stops giving numpy's temporaries back to the
+        # system, which would otherwise take a third of a census's time in page faults.
+        bytes(1 << 24)
+        _obey(pipe, first)
+    finally:
+        os._exit(1)
+
+
+def _obey(pipe: Connection, first: Order | None) -> NoReturn:
+    work: Any = None
+
+    def ask(message: Any) -> Any:
+        pipe.send(("ask", message))
+        return opened(pipe.recv())
+
+    def next_result() -> bytes:
+        nonlocal work
+        order = first or pipe.recv()
+        work = order.work or work
+        result = work(order.item, line) if order.talks else work(order.item)
+        return pickle.dumps(("result", result))
+
+    line = Line(lambda message: pipe.send(("tell", message)), ask)
+    jit.watchers[:] = [lambda compiling: pipe.send(("compiling", compiling))]
+    while True:
+        kind, content = attempt(next_result)
+        _flush()
+        pipe.send_bytes(content if kind == "result" else pickle.dumps((kind, content)))
+        first = None
+
+
+def _follow(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(_PARENT_POLL)
+    os._exit(1)
+
+
+def _flush() -> None:
+    """Write what has been printed, which a fork would repeat and a kill would lose."""
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(AttributeError, ValueError, OSError):
+            stream.flush()
