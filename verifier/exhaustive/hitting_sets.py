@@ -1,0 +1,220 @@
+"""Sets of points that tell a hypothesis from its rivals. See docs/trust/quantities.md.
+
+A point *hits* a rival if the rival and the target differ there. A set of rivals is a row of 64-bit
+words. Both searches keep their state in arrays and run in short slices, so that Ctrl-C is seen.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from verifier.classes.table import first_occurrences
+from verifier.kernel.fields import Ints
+from verifier.kernel.jit import fastest, inner, lean
+
+Bits = NDArray[np.uint64]
+Marks = NDArray[np.bool_]
+
+_ONE = np.uint64(1)
+_NEVER = 1 << 62  # a depth that no search reaches
+_steps = 0  # taken by this process: many small searches also pay for compiling
+
+
+def _slice() -> int:
+    """The steps that a loop may take in one call. It is short while loops are interpreted."""
+    return min(20_000 + _steps, 200_000_000)
+
+
+def _packed(marks: Marks) -> Bits:
+    """Each row as words, with its first entry in the lowest bit of the first word."""
+    rows, count = marks.shape
+    octets = np.zeros((rows, 8 * (count // 64 + 1)), np.uint8)
+    octets[:, : (count + 7) // 8] = np.packbits(marks, axis=1, bitorder="little")
+    return octets.view("<u8")
+
+
+@inner
+def _misses_some(hits: Bits, x: int, rivals: Bits, depth: int) -> bool:
+    """Whether some rival in `rivals[depth]` is not hit by x."""
+    for w in range(hits.shape[1]):  # noqa: SIM110 (numba compiles no generator)
+        if rivals[depth, w] & ~hits[x, w]:
+            return True
+    return False
+
+
+@lean
+def _hit_all(
+    hits: Bits, unhit: Bits, chosen: Ints, tried: Ints, depth: int, steps: int
+) -> tuple[int, int, bool]:
+    """Go on looking for at most `len(chosen)` − 1 points that hit every rival.
+
+    `unhit[d]` is what `chosen[:d]` leaves. Some point must hit the first of those rivals, and such
+    points are tried in turn. If `tried[x]` is d, then x is `chosen[d]`, or else no solution holds
+    both x and `chosen[:d]`. Gives the depth (−1 at the end), the steps left, and whether it found.
+    """
+    points, words = hits.shape
+    size = len(chosen) - 1
+    while depth >= 0 and steps > 0:
+        steps -= points + words
+        w = 0
+        while w < words and not unhit[depth, w]:
+            w += 1
+        if w == words:
+            return depth, steps, True
+        first_rival = unhit[depth, w] & ~(unhit[depth, w] - _ONE)
+        x = chosen[depth] + 1 if depth < size else points
+        while x < points:
+            if tried[x] == _NEVER and hits[x, w] & first_rival:
+                is_last = depth + 1 == size
+                if not (is_last and _misses_some(hits, x, unhit, depth)):
+                    break
+            x += 1
+        if x == points:
+            for z in range(points):
+                if tried[z] == depth:
+                    tried[z] = _NEVER
+            depth -= 1
+            continue
+        chosen[depth] = x
+        tried[x] = depth
+        for w in range(words):
+            unhit[depth + 1, w] = unhit[depth, w] & ~hits[x, w]
+        depth += 1
+        chosen[depth] = -1
+    return depth, steps, False
+
+
+@inner
+def _each_is_needed(hits: Bits, once: Bits, chosen: Ints, count: int) -> bool:
+    """Whether each of the first `count` chosen points hits a rival in `once[count]`."""
+    for i in range(count - 1, -1, -1):
+        w = 0
+        while w < once.shape[1] and not once[count, w] & hits[chosen[i], w]:
+            w += 1
+        if w == once.shape[1]:
+            return False
+    return True
+
+
+@lean
+def _extend(
+    hits: Bits,
+    unhit: Bits,
+    once: Bits,
+    chosen: Ints,
+    best: Ints,
+    hitting: bool,
+    size: int,
+    depth: int,
+    steps: int,
+) -> tuple[int, int, int]:
+    """Go on looking for irredundant sets of at least `size` points, in lexicographic order.
+
+    `chosen[:d]` is irredundant. It leaves `unhit[d]`, and hits `once[d]` just once. `once` covers
+    only the nearest rivals. With `hitting`, a set counts only if it hits every rival. Each set that
+    counts is put in `best`, and `size` moves past it. Gives the size, the depth and the steps left.
+    """
+    points = len(hits)
+    near = once.shape[1]
+    words = unhit.shape[1]
+    while depth >= 0 and steps > 0:
+        steps -= 1 + words + depth
+        x = chosen[depth] + 1
+        if x == points or depth + (points - x) < size:
+            depth -= 1
+            continue
+        chosen[depth] = x
+        for w in range(near):
+            still_once = once[depth, w] & ~hits[x, w]
+            once[depth + 1, w] = still_once | (unhit[depth, w] & hits[x, w])
+        if not _each_is_needed(hits, once, chosen, depth + 1):
+            continue
+        for w in range(words):
+            unhit[depth + 1, w] = unhit[depth, w] & ~hits[x, w]
+        if depth + 1 >= size and not (hitting and _misses_some(hits, x, unhit, depth)):
+            for i in range(depth + 1):
+                best[i] = chosen[i]
+            size = depth + 2
+        depth += 1
+        chosen[depth] = x
+    return size, depth, steps
+
+
+class Columns:
+    """A class, laid out for these searches. Of equal columns only the first is ever chosen."""
+
+    def __init__(self, codes: Ints) -> None:
+        self.points = first_occurrences(codes.T)
+        self._labels: NDArray[Any] = np.ascontiguousarray(
+            codes.T[self.points], np.min_scalar_type(codes.max())
+        )
+
+    def _nearest_first(self, target: int, rivals: Ints, count: int) -> tuple[Marks, Ints]:
+        """Which of the first `count` columns hit each rival, and how many do, in rising order."""
+        differs = self._labels[:count] != self._labels[:count, target, None]
+        distances = differs.sum(axis=0, dtype=np.min_scalar_type(count))[rivals]
+        order = np.argsort(distances, kind="stable")
+        return differs.take(rivals[order], axis=1), distances[order]
+
+    def hitting_set(self, target: int, rivals: Ints, size: int) -> Ints | None:
+        """At most `size` points that hit every rival, if there are any."""
+        global _steps
+        differs, _ = self._nearest_first(target, rivals, len(self.points))
+        hits = _packed(differs)
+        size = min(size, *differs.shape)
+        unhit = _everyone(len(rivals), size + 1)
+        chosen = np.full(size + 1, -1)
+        tried = np.full(len(hits), _NEVER)
+        depth = 0
+        while depth >= 0:
+            allowed = _slice()
+            loop = fastest(_hit_all, _steps)
+            depth, left, found = loop(hits, unhit, chosen, tried, depth, allowed)
+            _steps += allowed - left
+            if found:
+                return np.sort(self.points[chosen[:depth]])
+        return None
+
+    def irredundant_sets(
+        self, target: int, rivals: Ints, size: int, below: int, hitting: bool
+    ) -> Iterator[Ints]:
+        """Ever larger irredundant sets of at least `size` ≥ 1 points, ending with a largest one.
+
+        In such a set, each point hits some rival that no other one hits. All its points are
+        `below` the given one. With `hitting`, it must also hit every rival.
+        """
+        global _steps
+        count = int(np.searchsorted(self.points, below))
+        if min(count, len(rivals)) < size:
+            return
+        differs, distances = self._nearest_first(target, rivals, count)
+        # A rival that just one point of the set hits agrees with the target on all the others.
+        near = int(np.count_nonzero(distances <= count - (size - 1)))
+        counts = differs[:, :near].sum(axis=1)
+        order = np.argsort(counts, kind="stable")  # the points that fail soonest come first
+        order = order[counts[order] > 0]
+        levels = min(len(order), len(rivals)) + 2
+        once = np.zeros((levels, near // 64 + 1), np.uint64)
+        hits = _packed(differs[order])
+        unhit = _everyone(len(rivals) if hitting else near, levels)
+        chosen = np.full(levels, -1)
+        best = np.zeros(levels, np.int64)
+        depth = 0
+        while depth >= 0:
+            allowed, sought = _slice(), size
+            loop = fastest(_extend, _steps)
+            size, depth, left = loop(hits, unhit, once, chosen, best, hitting, size, depth, allowed)
+            _steps += allowed - left
+            if size > sought:
+                yield np.sort(self.points[order[best[: size - 1]]])
+
+
+def _everyone(count: int, levels: int) -> Bits:
+    """A set of rivals for each level. The first has all `count` of them."""
+    full, rest = divmod(count, 64)
+    sets = np.zeros((levels, full + 1), np.uint64)
+    sets[0, :full] = (1 << 64) - 1
+    sets[0, full] = (1 << rest) - 1
+    return sets

@@ -1,0 +1,88 @@
+"""Teaching sets and teaching orders."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from verifier.kernel.fields import Ints
+from verifier.kernel.question import Evidence
+from verifier.provers import Job, proves
+from verifier.provers.quantities.refuting import impossible
+from verifier.quantities.teaching import BestTeaching, RecursiveTeaching, Teaching, WorstTeaching
+
+_SAMPLED = 24  # hypotheses from which the first size for peeling is guessed
+_NEAREST = 4  # hypotheses that are tried first, after one near them has been taken off
+
+
+def _hard(question: Teaching, job: Job, hard: Ints, size: int) -> Evidence:
+    literals = (len(question.subclass(hard)) + 10 * len(hard)) * question.codes.shape[1]
+    return impossible(job, question.formula, literals, hard=np.sort(hard), size=size)
+
+
+def _ever_easier(question: Teaching, targets: Ints, floor: int = 0) -> Iterator[tuple[int, Ints]]:
+    """Targets with ever smaller teaching sets, down to the least or to `floor` points."""
+    size = question.codes.shape[1]
+    while size >= floor and (found := question.teachable(targets, question.everyone, size)):
+        yield found
+        size = len(found[1]) - 1
+        targets = np.roll(targets, -int(np.argmax(targets == found[0])))
+
+
+@proves(BestTeaching, "*")
+def best(question: BestTeaching, job: Job) -> Iterator[Evidence]:
+    for target, points in _ever_easier(question, question.everyone):
+        yield {"by": "set", "target": target, "points": points}
+    yield _hard(question, job, question.everyone, len(points) - 1)
+
+
+@proves(WorstTeaching, "*")
+def worst(question: WorstTeaching, job: Job) -> Iterator[Evidence]:
+    sets, size = [], 0
+    for target in question.everyone[:, None]:
+        found = question.teachable(target, question.everyone, size)
+        if found is None:
+            *_, found = _ever_easier(question, target, size + 1)
+            size = len(found[1])
+            yield _hard(question, job, target, size - 1)
+        sets.append(found[1])
+    yield {"by": "sets", "sets": sets}
+
+
+@proves(RecursiveTeaching, "*")
+def recursive(question: RecursiveTeaching, job: Job) -> Iterator[Evidence]:
+    """Peel with a guessed size. Raise it while that is stuck, or else lower it until it is."""
+    size = guessed_size(question)
+    while True:
+        plan: dict[int, Ints] = {}
+        stuck = peel(question, question.everyone, size, plan)
+        while len(stuck):
+            yield _hard(question, job, stuck, size)
+            size += 1
+            stuck = peel(question, stuck, size, plan)
+        yield {"by": "order", "order": list(plan), "sets": list(plan.values())}
+        size = max(map(len, plan.values())) - 1
+
+
+def guessed_size(question: RecursiveTeaching) -> int:
+    """The fewest points that teach one of a few hypotheses, but at most log₂ of the class."""
+    count = len(question.codes)
+    sampled = question.everyone[:: count // _SAMPLED + 1]
+    size = count.bit_length() - 1
+    while size and (found := question.teachable(sampled, question.everyone, size)):
+        size = len(found[1]) - 1
+    return min(size + 1, count.bit_length() - 1)
+
+
+def peel(question: RecursiveTeaching, left: Ints, size: int, plan: dict[int, Ints]) -> Ints:
+    """Move hypotheses that `size` points teach from `left` to `plan`. Gives the stuck ones."""
+    labels = question.labels
+    while found := question.teachable(left, left, size):
+        target, plan[target] = found
+        # Those that have just failed go last, and the nearest ones, which gain most, go first.
+        left = np.roll(left, -int(np.argmax(left == target)))[1:]
+        if not len(left):
+            break
+        distances = (labels != labels[:, target, None]).sum(axis=0, dtype=np.uint32)[left]
+        nearest = np.flatnonzero(distances == distances.min())[:_NEAREST]
+        left = np.concatenate([left[nearest], np.delete(left, nearest)])
+    return left

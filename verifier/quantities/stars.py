@@ -1,0 +1,131 @@
+"""The star number and the hollow star number. See docs/trust/quantities.md.
+
+A *ray* of a sample, at one of its points, is a hypothesis that contradicts the sample there and
+nowhere else. A star is a realizable sample with a ray at each point. A hollow star is the same, but
+not realizable.
+"""
+
+from collections.abc import Iterator
+from itertools import permutations
+from typing import NamedTuple
+
+import numpy as np
+
+from verifier.classes.table import first_occurrences
+from verifier.exhaustive.hitting_sets import Columns
+from verifier.kernel import fields
+from verifier.kernel.cnf import Cnf
+from verifier.kernel.errors import require
+from verifier.kernel.fields import Ints, Json
+from verifier.kernel.question import Answer, Evidence, at_least, at_most
+from verifier.quantities.dimensions import refuse_if_long
+from verifier.quantities.engine import Measurement
+from verifier.quantities.largest import Largest
+
+
+class Star(NamedTuple):
+    """A sample, with a ray at each point. `centres` are the hypotheses that extend it."""
+
+    points: Ints
+    labels: Ints
+    rays: Ints
+    centres: Ints
+
+
+class _Stars(Largest):
+    is_hollow: bool
+
+    def by_sample(self, points: Json, labels: Json) -> Answer:
+        points = fields.distinct(points, self.codes.shape[1])
+        require(len(points), "the sample is empty")
+        labels = fields.indices(labels, len(self.codes), len(points))
+        differs = self.codes[:, points] != labels
+        require(not differs.all(axis=0).any(), "the class lacks one of these labels")
+        distances = differs.sum(axis=1)
+        is_ray = differs & (distances == 1)[:, None]
+        require(is_ray.any(axis=0).all(), "a point has no ray")
+        centres = np.flatnonzero(distances == 0)
+        if self.is_hollow:
+            require(not len(centres), "the sample is realizable")
+        else:
+            require(len(centres), "the sample is not realizable")
+        return at_least(len(points), Star(points, labels, is_ray.argmax(axis=0), centres))
+
+    def by_refutation(self, size: Json, proof: Json) -> Answer:
+        size = fields.integer(size, 1, self.codes.shape[1])
+        self.formula(size).refute(proof)
+        return at_most(size - 1)
+
+    def formula(self, size: int) -> Cnf:
+        """Satisfiable if there is such a sample with at least `size` points."""
+        height, width = self.codes.shape
+        refuse_if_long(2 * height * width * (width + 2))
+        cnf = Cnf(f"{self.name}-{size}")
+        chosen = [cnf.var("point", x) for x in range(width)]
+        cnf.at_least(chosen, size)
+        for x, top in enumerate(self.codes.max(axis=0).tolist()):
+            labels = [cnf.var("label", x, y) for y in range(top + 1)]
+            cnf.add(-chosen[x], *labels)
+            cnf.at_most(labels, 1)
+            cnf.add(-chosen[x], *(cnf.var("ray", x, h) for h in range(height)))
+            for y, label in enumerate(labels):  # x is chosen, with a label other than y
+                other = cnf.var("other", x, y)
+                cnf.add(-other, chosen[x])
+                cnf.add(-other, -label)
+                cnf.add(other, -chosen[x], label)
+        for h, word in enumerate(self.codes.tolist()):
+            differs = [cnf.var("other", x, y) for x, y in enumerate(word)]
+            for x in range(width):
+                cnf.add(-cnf.var("ray", x, h), differs[x])
+            for x, z in permutations(range(width), 2):
+                cnf.add(-cnf.var("ray", x, h), -differs[z])
+            if self.is_hollow:
+                cnf.add(*differs)
+            else:
+                for variable in differs:
+                    cnf.add(-cnf.var("centre", h), -variable)
+        if not self.is_hollow:
+            cnf.add(*(cnf.var("centre", h) for h in range(height)))
+        return cnf
+
+
+class StarNumber(_Stars):
+    name = "star"
+    is_hollow = False
+
+    def witnesses(self, size: int) -> Iterator[Evidence]:
+        columns, width = Columns(self.codes), self.codes.shape[1]
+        for centre in range(len(self.codes)):
+            rivals = np.delete(self.everyone, centre)
+            for points in columns.irredundant_sets(centre, rivals, size, width, hitting=False):
+                size = len(points) + 1
+                yield {"by": "sample", "points": points, "labels": self.codes[centre, points]}
+
+
+class HollowStarNumber(_Stars):
+    name = "hollow-star"
+    is_hollow = True
+
+    def witnesses(self, size: int) -> Iterator[Evidence]:
+        """For each last example and each ray at it, the other points are a minimal hitting set."""
+        columns = Columns(self.codes)
+        size = max(size, 2)
+        for last in reversed(range(1, self.codes.shape[1])):
+            if last + 1 < size:
+                return
+            rays = first_occurrences(self.codes[:, : last + 1])
+            column = self.codes[rays, last]
+            for label in np.flatnonzero(np.bincount(column) >= size - 1).tolist():
+                rivals = rays[column == label]
+                for ray in rays[column != label].tolist():
+                    for rest in columns.irredundant_sets(ray, rivals, size - 1, last, hitting=True):
+                        size = len(rest) + 2
+                        labels = [*self.codes[ray, rest], label]
+                        yield {"by": "sample", "points": [*rest, last], "labels": labels}
+
+
+_QUESTIONS = {"star": StarNumber, "hollow_star": HollowStarNumber}
+
+
+def measure(of: Measurement, name: str) -> Answer:
+    return of.greatest(_QUESTIONS[name](of.codes), name)
