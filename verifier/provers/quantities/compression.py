@@ -1,0 +1,122 @@
+"""Compression schemes by SAT. A sample joins the formula once a proposed scheme fails on it."""
+
+from collections.abc import Callable, Iterator
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+
+from verifier.kernel.cnf import Cnf
+from verifier.kernel.fields import Ints
+from verifier.kernel.question import Evidence
+from verifier.provers import Job, proves
+from verifier.provers.kernel import conquer
+from verifier.provers.kernel.splitting import Splitter
+from verifier.quantities.compression import (
+    Compression,
+    Decoding,
+    Marks,
+    OrderCompression,
+    UnlabeledCompression,
+)
+
+_LITERALS = 5_000_000  # past this, only bounds are given
+_FIRST = 500  # samples that a round may add at least; it may also double their number
+
+
+def _from_below(
+    question: Compression | OrderCompression,
+    job: Job,
+    first: Callable[[int], Marks],
+    scheme: Callable[[Cnf, set[int], int], tuple[Evidence, Marks]],
+) -> Iterator[Evidence]:
+    """Try each size in turn. `scheme` reads a model, and marks the samples on which it fails."""
+    while True:
+        size = int(job.answer.lower or 0)
+        samples = _some(first(size), _FIRST)
+        while size == (job.answer.lower or 0):
+            if question.literals(size, samples) > _LITERALS:
+                return
+            cnf = question.formula(size, samples)
+            outcome = conquer.solve(Splitter(cnf), job)
+            if outcome.model is None:
+                yield {"by": "refutation", "size": size, "samples": samples, "proof": outcome.proof}
+                break
+            evidence, failed = scheme(cnf, outcome.model, size)
+            if evidence:
+                yield evidence
+            samples = np.vstack([samples, _some(failed, max(_FIRST, len(samples)))])
+
+
+def _some(marked: Marks, most: int) -> Ints:
+    """Some of the marked pairs of a hypothesis and a mask: the shortest samples first."""
+    pairs = np.argwhere(marked)
+    pairs = np.random.default_rng(0).permutation(pairs)
+    return pairs[np.argsort(np.bitwise_count(pairs[:, 1]), kind="stable")[:most]]
+
+
+def _distinct_samples(question: Compression) -> Marks:
+    """Marks one pair of a hypothesis and a mask for each realizable sample."""
+    repeated = np.zeros((len(question.codes), len(question.masks)), bool)
+    for h, word in enumerate(question.codes):
+        repeated[h, (question.codes[:h] == word) @ question.bits] = True
+    for bit in question.bits:
+        repeated |= repeated[:, question.masks | bit]
+    return ~repeated
+
+
+def _decoder(question: Compression, cnf: Cnf, model: set[int]) -> list[Decoding]:
+    """The outputs that a model gives, shortest input first. An open label is the first one."""
+    width = question.codes.shape[1]
+    empty = (), (() if question.sees_labels else None)
+    outputs: dict[Any, Ints] = {empty: np.zeros(width, np.int64)}
+    name: Any
+    for name, variable in cnf.variables.items():
+        if name[0] == "output" and variable in model:
+            _, seen, x, y = name
+            outputs.setdefault(seen, np.zeros(width, np.int64))[x] = y
+    decoder = []
+    for points, labels in sorted(outputs, key=lambda seen: (len(seen[0]), seen)):
+        shown = None if labels is None else np.array(labels, np.int64)
+        decoder.append(Decoding(np.array(points, np.int64), shown, outputs[points, labels]))
+    return decoder
+
+
+@proves(Compression, "*")
+@proves(UnlabeledCompression, "*")
+def decoder(question: Compression, job: Job) -> Iterator[Evidence]:
+    distinct = _distinct_samples(question)
+    words = distinct.sum(axis=0)
+    lengths = np.bitwise_count(question.masks)
+    for length in range(1, question.codes.shape[1] + 1):
+        points = np.array(question.points_of(int(np.argmax(words * (lengths == length)))))
+        most = words[lengths == length].max()
+        while question.compressed_samples(size := int(job.answer.lower or 0), points) < most:
+            yield {"by": "counting", "size": size, "points": points}
+
+    def scheme(cnf: Cnf, model: set[int], size: int) -> tuple[Evidence, Marks]:
+        entries = _decoder(question, cnf, model)
+        failed = question.failures(entries) & distinct
+        evidence = {"by": "decoder", "entries": [list(entry) for entry in entries]}
+        return ({} if failed.any() else evidence), failed
+
+    yield from _from_below(question, job, lambda size: distinct, scheme)
+
+
+@proves(OrderCompression, "*")
+def order(question: OrderCompression, job: Job) -> Iterator[Evidence]:
+    count = len(question.codes)
+    lengths = np.bitwise_count(question.masks)
+
+    def too_long(order: Ints, size: int) -> Marks:
+        return question.incompressible(order) & (lengths > size)
+
+    def scheme(cnf: Cnf, model: set[int], size: int) -> tuple[Evidence, Marks]:
+        earlier = np.zeros(count, np.int64)
+        for a, b in combinations(range(count), 2):
+            earlier[b if cnf.variables["before", a, b] in model else a] += 1
+        found = np.argsort(earlier)
+        return {"by": "order", "order": found}, too_long(found, size)
+
+    yield {"by": "order", "order": question.everyone}
+    yield from _from_below(question, job, lambda size: too_long(question.everyone, size), scheme)

@@ -1,0 +1,89 @@
+"""The no-clash teaching dimension, nctd. See docs/trust/quantities.md.
+
+Each hypothesis h has a set T(h) of points. Two of them *clash* if they agree on T(g) ∪ T(h).
+"""
+
+from math import ceil
+
+import numpy as np
+
+from verifier.kernel import fields
+from verifier.kernel.cnf import Cnf
+from verifier.kernel.errors import require
+from verifier.kernel.fields import Ints, Json
+from verifier.kernel.question import Answer, at_least, at_most
+from verifier.quantities.dimensions import refuse_if_long
+from verifier.quantities.engine import Measurement
+from verifier.quantities.one_inclusion import Density
+from verifier.quantities.teaching import Lessons, OfClass
+
+
+def sample_counts(codes: Ints, size: int) -> list[int]:
+    """For k = 0 to `size`, the samples of k points whose labels the class has at those points."""
+    counts = [1] + [0] * size
+    for labels in (codes.max(axis=0) + 1).tolist():  # `counts` is right for the points so far
+        for k in range(size, 0, -1):
+            counts[k] += labels * counts[k - 1]
+    return counts
+
+
+class NoClashTeaching(OfClass):
+    name = "no-clash-teaching"
+
+    def by_sets(self, sets: Json) -> Answer:
+        lessons = self.lessons(self.everyone, sets)
+        require(not len(self.clashes(lessons)), "two hypotheses clash")
+        return at_most(lessons.size, lessons)
+
+    def clashes(self, lessons: Lessons) -> Ints:
+        """For each hypothesis that clashes with an earlier one, one such pair."""
+        chosen = np.zeros(self.codes.shape, bool)
+        for h, points in zip(*lessons, strict=True):
+            chosen[h, points] = True
+        pairs = []
+        for h, points in zip(*lessons, strict=True):
+            rivals = self.agreeing(h, points)
+            rivals = rivals[rivals < h]
+            told_apart = (chosen[rivals] & (self.codes[rivals] != self.codes[h])).any(axis=1)
+            pairs += [(g, h) for g in rivals[~told_apart][:1]]
+        return np.array(pairs, np.int64).reshape(-1, 2)
+
+    def by_part(self, members: Json) -> Answer:
+        """On each line, all members but one need the line's point. This part has too many lines."""
+        dense = Density(self.codes).by_part(members)
+        return at_least(ceil(dense.lower or 0), dense.lower_witness)
+
+    def by_counting(self, size: Json) -> Answer:
+        """There are fewer samples of `size` points than hypotheses."""
+        size = fields.integer(size, 0, min(self.codes.shape[1], 64))
+        require(sample_counts(self.codes, size)[size] < len(self.codes), "there are enough samples")
+        return at_least(size + 1)
+
+    def by_refutation(self, size: Json, pairs: Json, proof: Json) -> Answer:
+        """With sets of `size` points, even one of these pairs clashes."""
+        size = fields.integer(size, 0, self.codes.shape[1])
+        pairs = fields.integers(pairs, 0, len(self.codes) - 1, (None, 2))
+        require((pairs[:, 0] != pairs[:, 1]).all(), "a hypothesis is paired with itself")
+        self.formula(size, pairs).refute(proof)
+        return at_least(size + 1)
+
+    def literals(self, size: int, pairs: int) -> int:
+        """About the length of the formula."""
+        return 5 * self.codes.size * (size + 1) + pairs * int(self.codes.shape[1])
+
+    def formula(self, size: int, pairs: Ints) -> Cnf:
+        """Satisfiable if, with sets of `size` points, none of these pairs clashes."""
+        refuse_if_long(self.literals(size, len(pairs)))
+        cnf = Cnf(f"{self.name}-{size}")
+        height, width = self.codes.shape
+        chosen = np.array([[cnf.var("in", h, x) for x in range(width)] for h in range(height)])
+        for variables in chosen.tolist():
+            cnf.at_most(variables, size)
+        for pair in pairs:
+            differs = self.codes[pair[0]] != self.codes[pair[1]]
+            cnf.add(*chosen[pair][:, differs].ravel().tolist())
+        return cnf
+
+
+def measure(of: Measurement, name: str) -> Answer:
+    return of.least(NoClashTeaching(of.codes))
