@@ -4,17 +4,20 @@ It imports no quantity's module. docs/extending.md shows how to add to it.
 """
 
 from dataclasses import replace
+from typing import Any
 
 from verifier.classes.regularizer import REGULARIZER
 from verifier.kernel.bounds import Inequality
-from verifier.kernel.claim import Param
+from verifier.kernel.claim import Param, whole
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
 from verifier.quantities.record import Quantity
 
 GLOBAL = replace(REGULARIZER, allowed="a JSON list with one number per hypothesis")
 _REGULARIZER = Param("regularizer", GLOBAL, "ψ for d_od and d_sod, instead of the best one")
+_LIST_SIZE = Param("list", whole(1, 1_000_000), "the k of list_ds; by default 2", 2)
 _BOTH = ("members", "points")
+_TINY = "exhaustive.small_classes:batch"
 
 
 def _shattering(name: str, definition: str, binary_only: bool = False) -> Quantity:
@@ -40,6 +43,34 @@ def _ordered(name: str, definition: str, monotone: tuple[str, ...]) -> Quantity:
         witness="render.witnesses:order",
         arguments={"regularizer": _REGULARIZER},
         monotone=monotone,
+    )
+
+
+def _teaching(name: str, definition: str, witness: str, monotone: tuple[str, ...]) -> Quantity:
+    return Quantity(
+        name,
+        definition,
+        opening="quantities.teaching:admit",
+        measure="quantities.teaching:measure",
+        batch=_TINY,
+        witness=f"render.quantity_witnesses:{witness}",
+        monotone=monotone,
+    )
+
+
+def _star(name: str, definition: str, monotone: tuple[str, ...]) -> Quantity:
+    measure = "quantities.stars:measure"
+    return replace(_teaching(name, definition, "star", monotone), measure=measure)
+
+
+def _compression(name: str, definition: str, witness: str, **traits: Any) -> Quantity:
+    return Quantity(
+        name,
+        definition,
+        opening="quantities.compression:admit",
+        measure="quantities.compression:measure",
+        witness=f"render.quantity_witnesses:{witness}",
+        **traits,
     )
 
 
@@ -89,6 +120,106 @@ _LIST = (
         witness="render.witnesses:mistake_tree",
         monotone=_BOTH,
     ),
+    Quantity(
+        "labels",
+        "The most labels at one point.",
+        opening="quantities.counting:labels",
+        measure="quantities.counting:labels",
+        batch=_TINY,
+        witness="render.quantity_witnesses:busiest_point",
+        monotone=_BOTH,
+    ),
+    Quantity(
+        "maximum",
+        "1 if the hypotheses are as many as the sets of at most vc points, else 0.",
+        measure="quantities.counting:maximum",
+        batch=_TINY,
+        witness="render.quantity_witnesses:sauer_sum",
+        binary_only=True,
+    ),
+    Quantity(
+        "ample",
+        "1 if the hypotheses are as many as the shattered sets, counting the empty one, else 0.",
+        opening="quantities.teaching:admit",
+        measure="quantities.counting:ample",
+        batch=_TINY,
+        witness="render.quantity_witnesses:shattered_sets",
+        binary_only=True,
+    ),
+    Quantity(
+        "density",
+        "The most edges per member that a subclass has in the one-inclusion graph, where a line "
+        "with m members counts m − 1 times.",
+        opening="quantities.one_inclusion:measure",
+        measure="quantities.one_inclusion:measure",
+        batch="exhaustive.small_graphs:density",
+        witness="render.quantity_witnesses:dense_part",
+        whole=False,
+        monotone=("members",),
+    ),
+    Quantity(
+        "degeneracy",
+        "The largest d such that, in some subclass, every member has a neighbour in d directions.",
+        measure="quantities.one_inclusion:measure",
+        batch=_TINY,
+        witness="render.quantity_witnesses:peeling_order",
+        monotone=("members",),
+    ),
+    Quantity(
+        "list_ds",
+        "The most points that carry a non-empty set of words, each with k neighbours in that set "
+        "in each direction.",
+        measure="quantities.list_ds:measure",
+        batch=_TINY,
+        witness="render.quantity_witnesses:list_cube",
+        arguments={"k": _LIST_SIZE},
+        monotone=_BOTH,
+    ),
+    _teaching("td_min", "The fewest points that teach some hypothesis.", "best_teaching", ()),
+    _teaching("rtd", "The largest td_min of a subclass.", "teaching_order", ("members",)),
+    _teaching(
+        "td",
+        "The fewest points that teach a hypothesis, for the worst hypothesis.",
+        "worst_teaching",
+        ("members",),
+    ),
+    _star("star", "The most points of a realizable sample that has a ray at each.", _BOTH),
+    _star(
+        "hollow_star",
+        "The most points of an unrealizable sample that has a ray at each, or 0 if there is none.",
+        ("points",),
+    ),
+    Quantity(
+        "nctd",
+        "The least k with a set T(h) of at most k points for each h, such that any two hypotheses "
+        "differ on T(g) ∪ T(h).",
+        opening="quantities.teaching:admit",
+        measure="quantities.no_clash:measure",
+        batch="exhaustive.small_graphs:nctd",
+        witness="render.quantity_witnesses:no_clash",
+        monotone=("members",),
+    ),
+    _compression(
+        "compression",
+        "The least k with a decoder under which every realizable sample is extended by the "
+        "decoding of one of its subsamples of at most k points.",
+        "decoder",
+        monotone=_BOTH,
+    ),
+    _compression(
+        "unlabeled_compression",
+        "As compression, where the decoder sees only the subsample's points.",
+        "decoder",
+        binary_only=True,
+        monotone=_BOTH,
+    ),
+    _compression(
+        "order_compression",
+        "The least k with an order of the class under which every realizable sample has a "
+        "subsample of at most k points with the same first consistent member.",
+        "compressing_order",
+        monotone=("points",),
+    ),
 )
 QUANTITIES = {quantity.name: quantity for quantity in _LIST}
 
@@ -134,4 +265,23 @@ INEQUALITIES = (
     Inequality("d_od", "graph"),
     # ⌊graph / 2⌋ ≤ d_od
     Inequality("graph", "d_od", upwards=lambda low: low // 2, downwards=lambda high: 2 * high + 1),
+    Inequality("list_ds", "ds"),
+    Inequality("ds", "star"),
+    Inequality("density", "degeneracy"),
+    Inequality("density", "nctd"),
+    Inequality("degeneracy", "rtd"),
+    Inequality("nctd", "rtd"),
+    Inequality("td_min", "rtd"),
+    Inequality("rtd", "td"),
+    Inequality("td", "star"),
+    Inequality("rtd", "order_compression"),
+    Inequality("compression", "order_compression"),
+    Inequality("compression", "unlabeled_compression"),
+    Inequality("order_compression", "star"),
+    Inequality("unlabeled_compression", "points"),
+    Inequality("star", "points"),
+    Inequality("hollow_star", "points"),
+    # star + 1 ≤ hypotheses, and hollow_star ≤ star + 1
+    Inequality("star", "hypotheses", upwards=lambda low: low + 1, downwards=lambda high: high - 1),
+    Inequality("hollow_star", "star", upwards=lambda low: low - 1, downwards=lambda high: high + 1),
 )
