@@ -285,3 +285,7 @@ INEQUALITIES = (
     Inequality("star", "hypotheses", upwards=lambda low: low + 1, downwards=lambda high: high - 1),
     Inequality("hollow_star", "star", upwards=lambda low: low - 1, downwards=lambda high: high + 1),
 )
+
+# Theorems of others, which docs/trust/ does not prove, each with its citation. No measurement uses
+# them, so a sweep can test them. Only `cited.narrowed` does, and it says so.
+CITED = {Inequality("density", "ds"): "density ≤ ds (Pabbaraju, 2026)"}
