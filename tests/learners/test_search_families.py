@@ -81,6 +81,14 @@ def test_the_soft_rule_that_was_found_scores_its_error():
     assert oracle.score(rows, tasks, "local_soft", learner.psi, learner.lambda_) == 1
 
 
+def test_the_soft_rule_is_read_from_a_search(tmp_path):
+    (rows, model), cert = parsed(LEAVE_ONE_OUT[2]), tmp_path / "found.json"
+    lambda_ = verifier.search(rows, "local_soft", cert=cert, **model).learners["local_soft"].lambda_
+    assert verifier.score(rows, cert, "local_soft", lambda_=lambda_, **model).values["error"] == 1
+    with pytest.raises(verifier.BadInput, match="has one for local_soft"):
+        verifier.score(rows, cert, "local", **model)
+
+
 def test_a_hunt_takes_the_soft_rule():
     size = {"points": 3, "hypotheses": 4, "n": 2, "distinct": True}
     assert verifier.hunt("any <= local_soft <= local", **size).verdict == "holds"

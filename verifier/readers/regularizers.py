@@ -9,6 +9,7 @@ from verifier.classes.table import Table
 from verifier.files import PathLike
 from verifier.kernel.errors import BadInput, Invalid
 from verifier.kernel.exact import Number
+from verifier.learners.families import FAMILIES, HARD
 from verifier.readers import columns, number, text
 from verifier.readers.headings import is_corner, is_word, name_columns
 from verifier.readers.labels import Names, label, table_in
@@ -17,6 +18,12 @@ from verifier.readers.text import at, by_name, is_path, listed
 
 _KEYS = "hypothesis", "psi"
 _FORM = "a list with one number per hypothesis, or one such list per point"
+# The family of a ψ that `search` shows, by whether it has a list per point, and whether a λ.
+_BY_SHAPE = {
+    (family.per_point, family.shifted): name
+    for name, family in FAMILIES.items()
+    if family.ordered or family.shifted
+}
 
 
 def read(source: Any, context: Mapping[str, Any]) -> Regularizer:
@@ -113,14 +120,13 @@ def _of_search(witness: Any, context: Mapping[str, Any]) -> Any:
     found: dict[str, Mapping[str, Any]] = {}
     for name, learner in shown.items():
         if isinstance(learner, Mapping) and "psi" in learner:
-            local, weighted = isinstance(learner["psi"], Mapping), "lambda" in learner
-            kind = "local" if local else "weighted_fixed" if weighted else "hard"
+            kind = _BY_SHAPE[isinstance(learner["psi"], Mapping), "lambda" in learner]
             if kind == name or kind not in found:
                 found[kind] = learner
-    family = context.get("family", "hard")
-    learner = found.get({"weighted": "weighted_fixed"}.get(family, family))
-    if family == "local" and learner is None:
-        learner = found.get("hard")
+    family = context.get("family", HARD.name)
+    asked = FAMILIES.get(family, HARD).with_one_lambda
+    same_for_all_points = _BY_SHAPE[False, asked.shifted]
+    learner = found.get(asked.name) or found.get(same_for_all_points)
     if learner is None:
         others = f": it has one for {' and '.join(found)}" if found else ""
         raise BadInput(f"this search holds no regularizer for the family {family}{others}")
