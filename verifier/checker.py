@@ -10,37 +10,47 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import count
 from math import inf
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from verifier import migration, registry
 from verifier.kernel import certificate, fields
-from verifier.kernel.errors import BadInput, Invalid, require
+from verifier.kernel.errors import BadInput, Invalid, Unchecked, require
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Json
 from verifier.kernel.question import rejecting
 from verifier.kernel.replay import Mapper, Replay
 
+if TYPE_CHECKING:
+    from verifier.quantities.defined import Definitions
 
-def check(path: Path, mapper: Mapper = map) -> Replay:
+
+def check(path: Path, mapper: Mapper = map, define: "Definitions | None" = None) -> Replay:
     """The run that a certificate proves. Raises Invalid, with the reason, if there is none."""
     try:
-        return check_fields(certificate.load(path), mapper)
+        return check_fields(certificate.load(path), mapper, define)
     except OSError as error:
         if error.filename not in (str(path), str(path) + certificate.BESIDE):
             raise  # a fault of this machine says nothing about the certificate
         raise Invalid(f"the file cannot be read: {error.strerror}") from None
 
 
-def check_fields(stored: dict[str, Json], mapper: Mapper = map) -> Replay:
-    version = certificate.dumps(stored["format"])
+def check_fields(
+    stored: dict[str, Json], mapper: Mapper = map, define: "Definitions | None" = None
+) -> Replay:
+    """`define` has the functions of the user's own quantities, which no certificate holds."""
+    version = certificate.dumps(stored.get("format"))
     require(version in ("1", "2"), "this version reads only the formats 1 and 2")
-    with rejecting(str(stored.get("claim"))[:60]):
+    place = str(stored.get("claim"))[:60]
+    with rejecting(place):
         if version == "1":
             stored = migration.from_format_1(stored)
         else:
             certificate.require_fields(stored, certificate.FIELDS)
         claim = registry.get(stored["claim"])
         arguments = claim.arguments(stored["params"] | stored["inputs"], older=True)
+    if arguments.get("define"):
+        arguments["define"] = arguments["define"].supplied(define)
+    with rejecting(place):
         # A run that was cut off may have been in a recomputation that would take years. So allow
         # one more at a time, until all that the certificate states has followed.
         for allowed in count() if stored["stopped"] else [inf]:
@@ -77,7 +87,12 @@ def _gaps(stored: dict[str, Json], run: Replay) -> Iterator[str]:
 
 
 def _follows(stated: Json, derived: Any) -> bool:
-    """Bounds follow from narrower ones, and anything else only from itself."""
+    """Bounds follow from narrower ones, also in a table, and anything else only from itself."""
+    if _is_table(stated) and _is_table(derived) and len(stated) == len(derived):
+        return all(
+            row.keys() <= proved.keys() and all(_follows(row[key], proved[key]) for key in row)
+            for row, proved in zip(stated, derived, strict=True)
+        )
     if not fields.is_interval(stated):
         return _equal(stated, derived)
     bounds = fields.interval(stated)
@@ -85,6 +100,10 @@ def _follows(stated: Json, derived: Any) -> bool:
         return derived.within(bounds)
     is_number = hasattr(derived, "denominator") and not isinstance(derived, bool)
     return Interval(derived, derived).within(bounds) if is_number else bounds == Interval()
+
+
+def _is_table(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(row, dict) for row in value)
 
 
 def _is_derived(stated: Json, run: Replay) -> bool:
@@ -144,6 +163,9 @@ def main(paths: Sequence[str]) -> int:
             outcome = ", ".join([f"valid: {run.claim.id} {run.verdict}", *run.qualifications])
         except Invalid as reason:
             outcome, invalid = f"INVALID: {reason}", True
+        except Unchecked:
+            outcome = "not checked: it needs its author's functions; use `verify check --define`"
+            unfinished = True
         except MemoryError:
             outcome, unfinished = "not checked: it needs more memory than there is", True
         # Names come from strangers, so none may start a line or steer the terminal.

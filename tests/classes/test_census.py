@@ -4,7 +4,6 @@ import shutil
 import subprocess
 import zlib
 from base64 import b64decode, b64encode
-from fractions import Fraction
 from os import environ
 from pathlib import Path
 
@@ -16,8 +15,8 @@ from oracle import census as oracle
 import verifier
 from verifier import BadInput, Fault, Invalid, provers
 from verifier.classes import census as kernel
-from verifier.classes.conjecture import Conjecture
 from verifier.commands import census as commands
+from verifier.commands.survey import is_open
 from verifier.exhaustive import small_contours, small_learners
 
 LADDER = json.loads((Path(__file__).parents[1] / "cases" / "ladder.json").read_text())["cases"]
@@ -118,9 +117,9 @@ def test_a_faulty_generator_is_caught(spoil, reason, monkeypatch):
         kernel.whole(kernel.Shape(6, 4, 2))
 
 
-def test_a_hunt_notices_a_missing_shard(monkeypatch):
-    shards = kernel.shards
-    monkeypatch.setattr(kernel, "shards", lambda shape: shards(shape)[:-1])
+def test_a_hunt_notices_a_missing_class(monkeypatch):
+    tables = kernel.tables
+    monkeypatch.setattr(kernel, "tables", lambda shard: (tables(shard)[0][1:], 0))
     with pytest.raises(Fault, match="lost a class"):
         verifier.hunt("points < 9", 2, 2, jobs=1)
 
@@ -166,19 +165,18 @@ def test_undefined_classes_are_skipped_and_counted(certified):
 
 def test_one_undecided_case_leaves_a_sweep_undecided(monkeypatch, certified):
     monkeypatch.setattr(provers, "attempts", lambda question, job: iter(()))
-    monkeypatch.setattr(small_contours, "EFFORT", 1)
-    assert certified(verifier.hunt("fallback_core < 99", 2, 3, jobs=1)).verdict == "undecided"
-    assert certified(verifier.census(2, 2, compute="fallback_core", jobs=1)).verdict == "undecided"
+    assert certified(verifier.hunt("hard < 2", 2, 3, jobs=1, m=1)).verdict == "undecided"
+    assert certified(verifier.census(2, 2, compute="hard", jobs=1, m=1)).verdict == "undecided"
 
 
 def test_a_hunt_past_the_limits_is_undecided(monkeypatch):
     monkeypatch.setattr(kernel, "MAX_CLASSES", 20)
     result = verifier.hunt("ds <= points", points=4, hypotheses=5)
-    assert result.verdict == "undecided" and "The hunt ends here" in str(result)
+    assert result.verdict == "undecided" and "past the limits" in str(result)
 
 
 def change_shard(stored, change):
-    packed = stored["evidence"]["classes"][-2]
+    packed = stored["sweeps"]["classes"][-2]["evidence"]
     text = json.dumps(change(json.loads(zlib.decompress(b64decode(packed["zlib"]))))).encode()
     packed.update(bytes=len(text), zlib=b64encode(zlib.compress(text)).decode())
 
@@ -190,11 +188,11 @@ def change_shard(stored, change):
         lambda c: c["values"]["distribution"][0].update(hard=2),
         lambda c: c["params"].update(points=4),
         lambda c: c["params"].update(distinct=False),
-        lambda c: c["evidence"]["classes"].pop(),
-        lambda c: c["evidence"]["classes"].reverse(),
-        lambda c: c["evidence"].update(classes=[]),
-        lambda c: c["evidence"].update(classes=[7] * 8),
-        lambda c: c["evidence"]["shards"].update(shards=3),
+        lambda c: c["sweeps"]["classes"].pop(),
+        lambda c: c["sweeps"]["classes"].reverse(),
+        lambda c: c["sweeps"].update(classes=[]),
+        lambda c: c["sweeps"].update(classes=[7] * 8),
+        lambda c: c["sweeps"]["classes"].pop(3),
         lambda c: change_shard(c, lambda evidence: {}),
         lambda c: change_shard(c, lambda evidence: [evidence]),
     ],
@@ -213,49 +211,10 @@ def test_smallest_needs_the_smaller_censuses(tmp_path):
     path = tmp_path / "c.json"
     verifier.hunt("ds == natarajan", 2, 6, cert=path)
     stored = json.loads(path.read_text())
-    del stored["evidence"]["4x2"]
+    del stored["sweeps"]["4x2"]
     path.write_text(json.dumps(stored))
     with pytest.raises(Invalid):
         verifier.check(path)
-
-
-@pytest.mark.parametrize(
-    ("text", "truth"),
-    [
-        ("a < b <= 3 != a", True),
-        ("a < b < 3", False),
-        ("a / b == 2/3 and 0.1 + 0.2 == 0.3", True),
-        ("not a == 2 or b // a == b % a", True),
-        ("not (a == 2 or b == 0)", False),
-        ("1 + a ^ b * 2 == 17", True),
-        ("a ** -1 ≤ min(a, b, 1/2) − max(-a, 0)", True),
-        ("a / (b - 3) > 0", None),
-        ("b == 3 or a / (b - 3) > 0", True),
-    ],
-)
-def test_conjectures_are_exact(text, truth):
-    assert Conjecture(text, ["a", "b"]).holds({"a": 2, "b": Fraction(3)}) is truth
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        *("", "ds", "ds = 1", "ds == True", "ds == 'a'", "ds in (1, 2)", "ds is 1", "dss == 1"),
-        *(
-            "ds == 1 and 2",
-            "(ds < 1) + 1 == 2",
-            "ds.real == 1",
-            "ds == 1 # and ds == 2",
-            "ds == 1j",
-            "0 < ds is 1",
-        ),
-        *("print(1) == 1", "min(ds) == 1", "9**9**9 > ds", "2 ** 0.5 > ds", "ds == 1\0", "-" * 490),
-        *("ds == " + "1+" * 300 + "1", "(" * 240 + "ds" + ")" * 240, "hard == 1", "1 / 0 > ds"),
-    ],
-)
-def test_bad_conjectures(text):
-    with pytest.raises(BadInput):
-        verifier.hunt(text, points=1, hypotheses=1)
 
 
 @pytest.mark.parametrize(
@@ -326,14 +285,9 @@ def test_a_method_is_used_and_exported(tmp_path, certified):
     assert list(tmp_path.rglob("*.lrat"))
 
 
-def test_a_huge_constant_is_refused():
-    with pytest.raises(BadInput, match="10,000 bits"):
-        Conjecture("1e4000 > 0", [])
-
-
 def test_the_tasks_of_one_class_are_built_under_the_time_limit(certified):
     result = certified(verifier.hunt("any == hard", class_="hexagon", n=2))
-    assert "tasks" in result.run.evidence
+    assert result.verdict == "refuted"
     late = certified(verifier.hunt("any == hard", class_="hexagon", n=2, timeout=1e-9))
     assert late.verdict == "undecided"
 
@@ -354,7 +308,7 @@ def test_a_claim_holds_only_so_many_classes():
 
 
 def test_one_open_value_leaves_its_class_open():
-    assert commands._is_open((2, "1..2")) and not commands._is_open((2, "1/2", None))
+    assert is_open((2, "1..2")) and not is_open((2, "1/2", None))
 
 
 def test_an_undefined_dimension_with_proofs():

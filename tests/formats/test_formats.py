@@ -10,7 +10,9 @@ from random import Random
 import pytest
 
 from verifier import Interval, Invalid, checker, driver, kernel, provers
+from verifier.kernel import certificate, fields
 from verifier.kernel.question import Question
+from verifier.kernel.replay import Replay
 
 ROOT = Path(__file__).parents[2]
 SAMPLES = sorted((ROOT / "tests/formats/certificates-1").glob("*.json"))
@@ -27,8 +29,9 @@ def test_the_samples_are_valid_and_use_every_rule(monkeypatch):
     check = Question.check
 
     def recording(question, evidence):
+        answer = check(question, evidence)
         unused.discard((type(question), "by_" + evidence["by"].replace("-", "_")))
-        return check(question, evidence)
+        return answer
 
     monkeypatch.setattr(Question, "check", recording)
     for path in SAMPLES:
@@ -77,28 +80,38 @@ def follow(data, route):
 def within(true, stated):
     if not isinstance(stated, Interval):
         return true == stated
-    true = true if isinstance(true, Interval) else Interval(true, true)
-    low, high = stated.lower, stated.upper
-    return (low is None or true.at_least(low)) and (high is None or true.at_most(high))
+    return (true if isinstance(true, Interval) else Interval(true, true)).within(stated)
+
+
+def agrees(true, derived):
+    """Whether two proved values can be one number."""
+    if not (isinstance(true, Interval) and isinstance(derived, Interval)):
+        return within(true, derived) or within(derived, true)
+    ends = [(true.lower, derived.upper), (derived.lower, true.upper)]
+    return all(None in (low, high) or low <= high for low, high in ends)
 
 
 @each_sample
-def test_a_mutant_is_accepted_only_if_it_is_still_true(path, tmp_path):
+def test_a_mutant_is_accepted_only_if_it_is_still_true(path):
     stored = json.loads(path.read_text())
+    whole = checker.check(path)
     for change, mutant in mutants(stored):
-        (tmp_path / "mutant.json").write_text(json.dumps(mutant))
         try:
-            run = checker.check(tmp_path / "mutant.json")
+            run = checker.check_fields(certificate.loads(json.dumps(mutant).encode()))
         except Invalid:
             continue
-        if change[0] not in ("claim", "params", "inputs"):
-            assert (mutant["verdict"], mutant["values"]) == (stored["verdict"], stored["values"])
-            continue
-        # It now asks another question, so that one is proved afresh.
-        truth = driver.prove(run.claim, run.arguments, driver.Options())
+        truth = whole
+        if change[0] in ("claim", "params", "inputs"):  # it now asks another question
+            truth = driver.prove(run.claim, run.arguments, driver.Options())
+        assert mutant["verdict"] in (truth.verdict, "undecided"), change
         assert run.verdict in (truth.verdict, "undecided"), change
         for name in run.values.keys() - WITNESSES:
-            assert within(truth.values[name], run.values[name]), change
+            assert agrees(truth.values[name], run.values[name]), change
+        for name, stated in mutant["values"].items():
+            if fields.is_interval(stated):
+                assert within(run.values[name], fields.interval(stated)), change
+            elif name not in ("skipped", "undecided"):  # which format 1 states as upper bounds
+                assert stated == json.loads(certificate.dumps(run.values[name])), change
 
 
 @each_sample
@@ -112,10 +125,15 @@ def test_damaged_bytes_never_crash_the_checker(path, tmp_path):
         assert checker.main([str(tmp_path / "c.json")]) in (0, 1)
 
 
-@pytest.mark.parametrize("path", sorted((ROOT / "proofs").iterdir()), ids=lambda path: path.stem)
+@pytest.mark.parametrize(
+    "path", sorted((ROOT / "proofs").glob("*.json")), ids=lambda path: path.stem
+)
 def test_no_claim_holds_on_fewer_statements_when_its_last_evidence_is_missing(path):
     stored = json.loads(path.read_text())
-    whole = checker.Replay(stored, map).evaluate()
-    stored["evidence"].popitem()
-    cut = checker.Replay(stored, map).evaluate()
-    assert cut.verdict == "undecided" or cut.statements == whole.statements
+    whole = checker.check(path)
+    cuts = [(stored["evidence"][:-1], stored["sweeps"])] * bool(stored["evidence"])
+    cuts += [(stored["evidence"], {name: []}) for name in stored["sweeps"]]
+    for evidence, sweeps in cuts:
+        cut = Replay(whole.claim, whole.arguments, evidence, sweeps).evaluate()
+        made = [(s.id, s.truth) for s in cut.statements]
+        assert cut.verdict == "undecided" or made == [(s.id, s.truth) for s in whole.statements]

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import verifier
-from verifier import BadInput, Invalid, checker
+from verifier import Invalid, checker
 from verifier.kernel import certificate
 
 ROOT = Path(__file__).parents[2]
@@ -56,13 +56,11 @@ def test_a_certificate_resaved_by_another_program_is_still_valid(tmp_path):
     assert verifier.check(path).values["min_edges"] == 10
 
 
-def test_size_limit_binds_both_ways(tmp_path, monkeypatch):
-    result = verifier.verify("lemma4-mixing", q=3, cert=tmp_path / "c.json")
+def test_a_file_past_the_limit_is_not_read(tmp_path, monkeypatch):
+    verifier.verify("lemma4-mixing", q=3, cert=tmp_path / "c.json")
     monkeypatch.setattr(certificate, "MAX_BYTES", 100)
     with pytest.raises(Invalid, match="is over"):
         verifier.check(tmp_path / "c.json")
-    with pytest.raises(BadInput, match="would be over"):
-        result.save(tmp_path / "d.json")
 
 
 @pytest.mark.parametrize("method", ["auto", "sat", "ilp"])

@@ -82,36 +82,51 @@ def test_forged_evidence(question, evidence, reason):
         question.check(evidence)
 
 
-def shards(*evidence):
-    return lambda stored: stored["evidence"].update(graphs=[packed(e) for e in evidence])
+def shard(stored):
+    return stored["sweeps"]["graphs"][0]
+
+
+def evidence(text):
+    return lambda stored: shard(stored).update(evidence=packed(text))
+
+
+STRAY = {"question": "more", "about": "", "proves": {"lower": 1, "upper": 1}, "evidence": {}}
 
 
 @pytest.mark.parametrize(
     ("forge", "reason"),
     [
-        (lambda c: c["evidence"].update(more=[]), "not used"),
-        (lambda c: c["evidence"]["graphs"].append(packed(b"{}")), "not used"),
-        (lambda c: c["values"].update(more=1), "must hold just"),
-        (lambda c: c.update(format=2), "only format 1"),
-        (lambda c: c.update(evidence=[]), "evidence must be an object"),
+        (lambda c: c["evidence"].append(STRAY), "not used"),
+        (lambda c: c["evidence"].append({"question": "more"}), "malformed"),
+        (lambda c: c["sweeps"].update(more=[]), "not used"),
+        (lambda c: c["sweeps"]["graphs"].append(shard(c)), "out of order"),
+        (lambda c: shard(c).update(stop=[17]), "out of order"),
+        (lambda c: shard(c).update(stop=[0]), "out of order"),
+        (lambda c: shard(c).update(stop=[3, 1]), "too many values"),
+        (lambda c: c["values"].update(more=1), "values.more"),
+        (lambda c: c["statements"][0].update(id="riemann"), "does not give"),
+        (lambda c: c["statements"][0].update(true=False), "does not give"),
+        (lambda c: c["statements"][0].update(true=1), "does not give"),
+        (lambda c: c["statements"][0].update(basis="obvious"), "does not give"),
+        (lambda c: c["statements"][0].update(words="P = NP"), "malformed"),
+        (lambda c: c.update(format=3), "only the formats"),
+        (lambda c: c.update(format=True), "only the formats"),
+        (lambda c: c.update(evidence={}), "wrong type"),
         (lambda c: c.update(claim="constraints"), "file: it is missing"),
-        (lambda c: c["evidence"]["graphs"][0].update(more=1), "expected a proof"),
-        (lambda c: c["evidence"]["graphs"][0].update(bytes=1), "longer than it states"),
-        (lambda c: c["evidence"].clear(), "verdict: .* gives .undecided"),
-        (shards(b"{}"), "verdict: .* gives .undecided"),
-        (shards(b"[]"), "must be an object"),
-        (shards(b" " * 5000 + b"{}"), "too long"),
+        (lambda c: shard(c)["evidence"].update(more=1), "expected a proof"),
+        (lambda c: shard(c)["evidence"].update(bytes=1), "longer than it states"),
+        (lambda c: shard(c)["evidence"].update(bytes=1 << 40), "too long"),
+        (lambda c: c["sweeps"].clear(), "verdict: .* gives .undecided"),
+        (evidence(b"[]"), "verdict: .* gives .undecided"),
+        (evidence(b"7"), "expected a list"),
     ],
 )
-def test_forged_certificates(forge, reason, tmp_path, monkeypatch):
-    stored = json.loads(
-        certificate.dumps(certificate.contents(verifier.verify("thm5-cycles", vertices=2).run))
-    )
+def test_forged_certificates(forge, reason):
+    run = verifier.verify("thm5-cycles", vertices=2).run
+    stored = json.loads(certificate.dumps(certificate.contents(run)))
     forge(stored)
-    (tmp_path / "c.json").write_text(json.dumps(stored))
-    monkeypatch.setattr(certificate, "MAX_BYTES", 5000)
     with pytest.raises(Invalid, match=reason):
-        checker.check(tmp_path / "c.json")
+        checker.check_fields(stored)
 
 
 def test_an_empty_file_is_called_empty(tmp_path):

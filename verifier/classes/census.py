@@ -109,9 +109,9 @@ def _swap_hypotheses(i: int, j: int, column: Choice) -> Choice:
 class Space:
     """The items of a shape, and `action[item, g]`, where g = 0 is the identity."""
 
-    def __init__(self, shape: Shape) -> None:
+    def __init__(self, shape: Shape, seen: View | None = None) -> None:
         n, p, k = shape
-        self.view = view(shape)
+        self.view = seen or view(shape)
         factors: list[tuple[int, Callable[[int, int, Choice], Choice]]]
         if self.view.by_words:
             items = list(product(range(k), repeat=p))
@@ -154,6 +154,22 @@ class Space:
         images = np.sort(self.action[choice[:, None], np.flatnonzero(keys == keys.max())], axis=0)
         return tuple(images[:, np.lexsort(images[::-1])[0]].tolist())
 
+    def extensions(self, stems: Sequence[Choice]) -> list[Choice]:
+        """By words: in order, the canonical choices that are one of the stems and a later word."""
+        items, order = self.action.shape
+        begun = np.array(stems, dtype=int).reshape(len(stems), -1)
+        keys = np.zeros((len(stems), order), dtype=np.uint32)
+        for words in begun.T:
+            keys += self.weights[words]
+        parents, last = np.nonzero(np.arange(items) > begun.max(axis=1, initial=-1)[:, None])
+        choices, found = np.column_stack([begun[parents], last]), list[Choice]()
+        many = max(1, _CHUNK // order)
+        for at in range(0, len(choices), many):
+            some = choices[at : at + many]
+            longer = keys[parents[at : at + many]] + self.weights[some[:, -1]]
+            found += map(tuple, some[self.symmetries(some, longer) > 0].tolist())
+        return found
+
     def walk(self, shard: Shard, stems: Ints, keys: NDArray[np.uint32]) -> Iterator[Ints]:
         """The shard's canonical choices that begin with `stems`, each followed by its symmetries.
 
@@ -180,6 +196,18 @@ class Space:
 
 
 space = lru_cache(maxsize=2)(Space)
+
+
+def words_fit(points: int, labels: int) -> bool:
+    by_words = views(Shape(1, points, labels))[0]
+    return by_words.items * by_words.order <= MAX_ACTION
+
+
+@lru_cache(maxsize=8)
+def words(points: int, labels: int) -> Space:
+    """The space by words, which serves any number of hypotheses."""
+    shape = Shape(1, points, labels)
+    return Space(shape, views(shape)[0])
 
 
 def _leading(rows: Ints) -> Ints:
@@ -216,15 +244,21 @@ def cuts(shapes: Sequence[Shape], size: int = 0, samples: int = 0) -> list[Cut]:
     return found[1:]
 
 
+def within_one_shape(span: Span) -> tuple[int, Choice, Choice]:
+    """A span's hypotheses, and the choices at which it starts and stops: () at a shape's ends."""
+    hypotheses = span.start[0]
+    is_within = span.stop[0] == hypotheses or span.stop == (hypotheses + 1,)
+    require(is_within, "a shard is not of one shape")
+    return hypotheses, span.start[1:], span.stop[1:]
+
+
 def shard(shapes: Sequence[Shape], span: Span) -> Shard:
     """The classes in a span of that sweep."""
-    hypotheses, *start = span.start
+    hypotheses, start, stop = within_one_shape(span)
     shape = shapes[hypotheses - shapes[0].hypotheses]
     size = view(shape).size
-    to_the_end = span.stop == (hypotheses + 1,)
-    within = span.stop[0] == hypotheses and len(span.stop) == 1 + size
-    require(len(start) in (0, size) and (to_the_end or within), "a shard is not of one shape")
-    return Shard(shape, tuple(start or [0] * size), span.stop[1:])
+    require({len(start), len(stop)} <= {0, size}, "a shard ends at no choice")
+    return Shard(shape, start or (0,) * size, stop)
 
 
 def shards(shape: Shape) -> list[Shard]:

@@ -37,6 +37,7 @@ COMMANDS = {
     "score": ("claims", "error of a regularizer", "score class.csv --n 2 --regularizer psi.json"),
     "census": ("claims", "every class of a shape", "census --points 3 --labels 2 --compute vc"),
     "hunt": ("claims", "smallest counterexample", 'hunt "ds == graph" --points 2 --hypotheses 4'),
+    "table": ("claims", "quantities along a range", "table cube:points=1..4 --compute vc,rtd"),
     "nightly": ("sweeps", "the exhaustive checks", "nightly --out night --hours 8"),
     "report": ("report", "certificates as a page or table", "report proofs --out paper.html"),
 }

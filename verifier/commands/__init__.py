@@ -8,5 +8,6 @@ HOMES = {
     "search": "commands.search",
     "score": "commands.search",
     "census": "commands.census",
-    "hunt": "commands.census",
+    "hunt": "commands.hunt",
+    "table": "commands.table",
 }

@@ -1,30 +1,24 @@
-"""Censuses of all classes of a shape, and hunts for the smallest counterexample among them."""
+"""`verify census`: every class of a shape."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
-from functools import cache, lru_cache, partial
-from itertools import product
-from string import ascii_lowercase, digits
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-import numpy as np
-
 from verifier.classes import census as kernel
-from verifier.classes.census import Shape
-from verifier.classes.conjecture import Conjecture
-from verifier.classes.constructions import CLASS
-from verifier.classes.table import Table
-from verifier.commands.survey import NAMES, OPTIONS, Row, Survey, decoded
-from verifier.kernel.claim import TEXT, Param, claim, some_of, whole
+from verifier.classes.logic import Term
+from verifier.commands import survey as surveys
+from verifier.commands.listing import WHERE, Listing, Test, declare
+from verifier.commands.survey import NAMES, OPTIONS, PROOFS, Row, Survey, decoded, is_open
+from verifier.kernel.claim import Param, claim, names_like, require_among, whole
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval
-from verifier.kernel.fields import Ints, Json
-from verifier.kernel.run import Run, Span
+from verifier.kernel.fields import Ints
+from verifier.kernel.run import Run
 
 MAX_LISTED = 2_000_000  # classes that a claim holds in memory
 POINTS, HYPOTHESES = whole(1, kernel.MAX_POINTS), whole(1, kernel.MAX_HYPOTHESES)
 LABELS = Param("labels", whole(1, kernel.MAX_LABELS), "at most so many labels at each point")
+COMPUTE = Param("compute", names_like(*NAMES), "the quantities to tabulate", ("hypotheses",))
 
 
 def classes(
@@ -37,41 +31,27 @@ def classes(
     return [table for part in run.map("classes", kernel.whole, shapes) for table in part]
 
 
-def _part(
-    survey: Survey, last: Callable[[Row], bool] | None, shapes: list[Shape], run: Run, span: Span
-) -> dict[str, Json]:
-    """The values on a shard's classes, up to the first on which `last` is true."""
-    tables, labelled = kernel.tables(kernel.shard(shapes, span))
-    rows = []
-    for row in survey.rows(run, tables):
-        rows.append(row)
-        if last and last(row):
-            break
-    letters = np.array([*digits, *ascii_lowercase, " "])
-    spaced = np.pad(tables[: len(rows)], [(0, 0), (0, 0), (0, 1)], constant_values=-1)
-    width = spaced.shape[1] * spaced.shape[2]
-    texts = letters[spaced].reshape(-1, width)[:, :-1].copy().view(f"U{width - 1}")
-    return {"tables": texts.ravel().tolist(), "rows": rows, "labelled": labelled}
+def computed(compute: Sequence[str], options: Mapping[str, Any]) -> Survey:
+    require_among("compute", compute, surveys.known_names(options["define"]))
+    return Survey.of([Term(name) for name in compute], **options)
 
 
-def _sweep(
-    run: Run, name: str, shapes: list[Shape], work: Callable[..., dict[str, Json]]
-) -> Iterator[tuple[str, Row]]:
-    """Each class as words, with its values. A shape ends only once it is proved complete."""
-    labelled, cuts = Counter[Shape](), partial(kernel.cuts, shapes)
-    for span, part in run.cases(name, partial(work, shapes), kernel.extent(shapes), cuts):
-        shape, _, stop = kernel.shard(shapes, span)
-        labelled[shape] += part["labelled"]
-        if not stop:
-            kernel.require_complete(shape, labelled[shape])
-        yield from zip(part["tables"], map(tuple, part["rows"]), strict=True)
+def columns(arguments: Mapping[str, Any]) -> list[str]:
+    """What the entries of a row are, in a census or a hunt with these arguments."""
+    if "compute" in arguments:
+        return list(arguments["compute"])
+    return list(map(str, surveys.condition(arguments["conjecture"], arguments["define"]).terms))
 
 
 def _rank(row: Row) -> list[tuple[int, Any]]:
-    values = map(decoded, row)
-    return [
-        (1, str(v)) if isinstance(v, Interval) else (2, 0) if v is None else (0, v) for v in values
-    ]
+    """Numbers come first, then bounds, and last what is undefined."""
+    ranks: list[tuple[int, Any]] = []
+    for value in map(decoded, row):
+        if value is None:
+            ranks.append((2, 0))
+        else:
+            ranks.append((1, str(value)) if isinstance(value, Interval) else (0, value))
+    return ranks
 
 
 @claim(
@@ -79,8 +59,10 @@ def _rank(row: Row) -> list[tuple[int, Any]]:
     Param("points", POINTS, "exactly so many points", required=True),
     LABELS,
     Param("hypotheses", HYPOTHESES, "exactly so many hypotheses"),
-    Param("compute", some_of(*NAMES), "the quantities to tabulate", ("hypotheses",)),
+    COMPUTE,
+    WHERE,
     *OPTIONS,
+    PROOFS,
     expected="solved",
     methods=("sat", "ilp"),
 )
@@ -90,6 +72,8 @@ def census(
     labels: int | None,
     hypotheses: int | None,
     compute: tuple[str, ...],
+    where: str | None,
+    proofs: bool,
     **options: Any,
 ) -> None:
     """Every class of a shape, and the joint distribution of some quantities on them.
@@ -97,121 +81,24 @@ def census(
     Two classes are the same if permuting the points, and the labels of each point, turns one into
     the other. Constant and repeated columns count. Labels or hypotheses may be left out.
     """
-    shapes, survey = kernel.shapes(points, labels, hypotheses), Survey.of(run, compute, **options)
-    for shape in shapes:
-        kernel.view(shape)
-    counts, complete = Counter[Row](), False
+    survey = computed(compute, options)
+    test = None if where is None else Test.of(where, options)
+    listing = Listing.of(points, labels, hypotheses, survey, test, proofs)
+    declare(run, survey, test)
+    counts, unplaced, complete = Counter[Row](), 0, False
     try:
-        counts.update(
-            row for _, row in _sweep(run, "classes", shapes, partial(_part, survey, None))
-        )
+        for found in listing.sweep(run, "classes"):
+            if found is None:
+                unplaced += 1
+            else:
+                counts[found[1]] += 1
         complete = True
     finally:
         run.report(
-            classes=Interval(counts.total(), counts.total() if complete else None),
+            classes=Interval(counts.total(), counts.total() + unplaced if complete else None),
             distribution=[
-                {**dict(zip(compute, map(decoded, row), strict=True)), "classes": counts[row]}
-                for row in sorted(counts, key=_rank)
+                {**survey.named(row), "classes": counts[row]} for row in sorted(counts, key=_rank)
             ],
         )
-    if unsettled := sum(count for row, count in counts.items() if _is_open(row)):
-        run.asserts(f"The values are exact on the last {unsettled:,} classes", None)
-
-
-def _is_open(row: Row) -> bool:
-    return any(isinstance(decoded(value), Interval) for value in row)
-
-
-@cache
-def _parsed(conjecture: str) -> Conjecture:
-    return Conjecture(conjecture, NAMES)
-
-
-@lru_cache(maxsize=4096)  # few rows are distinct
-def _outcome(conjecture: str, row: Row) -> str:
-    if None in row:
-        return "skipped"
-    if _is_open(row):
-        return "undecided"
-    parsed = _parsed(conjecture)
-    values: dict[str, Any] = dict(zip(parsed.names, map(decoded, row), strict=True))
-    return {True: "true", False: "false", None: "skipped"}[parsed.holds(values)]
-
-
-def _refutes(conjecture: str, row: Row) -> bool:
-    return _outcome(conjecture, row) == "false"
-
-
-@claim(
-    "hunt",
-    Param("conjecture", TEXT, "such as 'local == any'", required=True, positional=True),
-    Param("points", POINTS, "at most so many points"),
-    Param("hypotheses", HYPOTHESES, "at most so many hypotheses"),
-    LABELS,
-    Param("class_", CLASS, "try this one class instead"),
-    *OPTIONS,
-    methods=("sat", "ilp"),
-)
-def hunt(
-    run: Run,
-    conjecture: str,
-    points: int | None,
-    hypotheses: int | None,
-    labels: int | None,
-    class_: Table | None,
-    **options: Any,
-) -> None:
-    """The smallest counterexample to a conjecture: fewest hypotheses, then fewest points.
-
-    Write it as a Python condition, such as `ds <= graph and not hard > points`, whose variables are
-    a class's quantities and size. Classes that leave it undefined are passed over, and counted.
-    """
-    survey = Survey.of(run, _parsed(conjecture).names, **options)
-    if class_ is not None:
-        if points or hypotheses or labels:
-            raise BadInput("give either a class, or points and hypotheses")
-        _try(run, conjecture, replace(survey, proofs=True), class_.codes)
-        return
-    if not (points and hypotheses):
-        raise BadInput("hunt needs points and hypotheses: the most of each that a class may have")
-    seen, work = Counter[str](), partial(_part, survey, partial(_refutes, conjecture))
-    statement = f"{conjecture} on every class of at most {Shape(hypotheses, points, 0)}"
-    statement += f" and {labels} labels" if labels else ""
-    try:
-        for n, p in product(range(1, hypotheses + 1), range(1, points + 1)):
-            shapes = kernel.shapes(p, labels, n)
-            try:
-                [*map(kernel.view, shapes)]
-            except BadInput as limit:
-                run.asserts(statement, None)
-                run.note(f"The hunt ends here: {limit}.")
-                return
-            for words, row in _sweep(run, f"{n}x{p}", shapes, work) if shapes else ():
-                seen[outcome := _outcome(conjecture, row)] += 1
-                if outcome == "false":
-                    table = [[int(letter, 36) for letter in word] for word in words.split()]
-                    _found(run, survey, table, row)
-                    run.asserts(statement, None if seen["undecided"] else False)
-                    run.asserts("No counterexample is smaller", None if seen["undecided"] else True)
-                    return
-        if seen["skipped"] == seen.total():
-            raise BadInput(f"the conjecture is undefined on all {seen.total():,} classes")
-        run.asserts(
-            f"{statement} where it is defined" if seen["skipped"] else statement,
-            None if seen["undecided"] else True,
-        )
-    finally:
-        run.report(classes=seen.total(), skipped=seen["skipped"], undecided=seen["undecided"])
-
-
-def _try(run: Run, conjecture: str, survey: Survey, codes: Ints) -> None:
-    (row,) = survey.rows(run, codes[None])
-    if (outcome := _outcome(conjecture, row)) == "skipped":
-        raise BadInput("the conjecture is undefined on this class")
-    _found(run, survey, codes.tolist(), row)
-    run.asserts(f"{conjecture} on this class", {"true": True, "false": False}.get(outcome))
-
-
-def _found(run: Run, survey: Survey, table: list[list[int]], row: Row) -> None:
-    run.report(hypotheses=len(table), points=len(table[0]), table=table)
-    run.report(**dict(zip(survey.names, map(decoded, row), strict=True)))
+    if unsettled := sum(count for row, count in counts.items() if is_open(row)):
+        run.asserts(f"The values are exact on the last {unsettled:,} classes", None, id="exact")

@@ -1,17 +1,19 @@
-"""The quantities that a sweep computes on each of its classes."""
+"""Measuring some quantities and least errors on many classes: a row of values for each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
+from verifier.classes.conjecture import FUNCTIONS, Conjecture
+from verifier.classes.logic import Term
 from verifier.classes.table import Table
 from verifier.commands.search import between_families, least_errors
 from verifier.exhaustive import small_learners
 from verifier.kernel.claim import FLAG, Param
-from verifier.kernel.errors import BadInput
+from verifier.kernel.errors import BadInput, Invalid, Stopped
 from verifier.kernel.exact import Interval, Number, parse
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Answer
@@ -19,36 +21,48 @@ from verifier.kernel.run import Run
 from verifier.learners import models
 from verifier.learners.families import FAMILIES
 from verifier.learners.models import Model
+from verifier.quantities import defined
 from verifier.quantities.catalogue import QUANTITIES
+from verifier.quantities.defined import DEFINE, Definitions
 from verifier.quantities.engine import measure
 from verifier.quantities.record import OPEN, load
 
 Cell = int | str | None  # an integer, "p/q", "lower..upper", or undefined
 Row = tuple[Cell, ...]
 
+UNKNOWN = ".."
 # A short exhaustion comes first, then evidence, and last an exhaustion with no limit. So how short
 # the first one is cannot decide whether a certificate is valid.
 _ENDLESS = 1 << 62
+HYPOTHESES, POINTS = Term("hypotheses"), Term("points")
 NAMES = ("points", "hypotheses", *QUANTITIES, *FAMILIES)
 _HELP = {
     "m": "i.i.d. with m uniform examples, for every target",
     "average": "the mean over targets",
 }
-OPTIONS = (
-    *(replace(p, help=_HELP.get(p.name, p.help)) for p in models.MODEL if p.name != "pairs"),
-    Param("proofs", FLAG, "treat each class as dim and search do: slower, with evidence", False),
+_MODEL = {
+    p.name: replace(p, help=_HELP.get(p.name, p.help)) for p in models.MODEL if p.name != "pairs"
+}
+# The options of `dim` that hold for every class alike, such as --list.
+_PLAIN = {
+    p.name: p
+    for record in QUANTITIES.values()
+    for p in record.arguments.values()
+    if p.kind.name == "integer"
+}
+OPTIONS = (*_MODEL.values(), *_PLAIN.values(), DEFINE)
+PROOFS = Param(
+    "proofs", FLAG, "treat each class as dim and search do: slower, with evidence", False
 )
 
 
-def _cell(value: Number) -> Cell:
-    return int(value) if value.denominator == 1 else str(value)
-
-
-def _encoded(answer: Interval | None) -> Cell:
-    value = answer and answer.value
+def encoded(value: Number | Interval | None) -> Cell:
+    value = value.value if isinstance(value, Interval) else value
     if isinstance(value, Interval):
         return "..".join("" if side is None else str(side) for side in (value.lower, value.upper))
-    return None if value is None else _cell(value)
+    if value is None:
+        return None
+    return int(value) if value.denominator == 1 else str(value)
 
 
 def decoded(cell: Cell) -> Number | Interval | None:
@@ -59,98 +73,209 @@ def decoded(cell: Cell) -> Number | Interval | None:
     return parse(cell)
 
 
+def is_open(row: Row) -> bool:
+    return any(isinstance(decoded(cell), Interval) for cell in row)
+
+
+def known_names(define: Definitions | None, built_in: Collection[str] = NAMES) -> list[str]:
+    own = define.names if define else ()
+    if taken := [name for name in own if name in (*NAMES, *FUNCTIONS, "implies", "classes")]:
+        raise BadInput(f"your function {taken[0]} has the name of a built-in one: rename it")
+    return [*built_in, *own]
+
+
+def condition(text: str, define: Definitions | None) -> Conjecture:
+    """A condition on any of the quantities, the user's own among them."""
+    flags = [name for name, record in QUANTITIES.items() if getattr(record, "condition", False)]
+    return Conjecture(text, known_names(define), [*flags, *(define.names if define else ())])
+
+
 @dataclass(frozen=True)
 class Survey:
-    names: tuple[str, ...]
-    model: Model | None
-    proofs: bool
+    """Each term is a size, a quantity, a family's least error or a user's function."""
+
+    terms: tuple[Term, ...]
+    arguments: Mapping[Term, Mapping[str, Any]]  # of each quantity
+    errors: Mapping[Model, Mapping[str, Sequence[Term]]]  # the terms of each model and family
+    own: Definitions
 
     @classmethod
-    def of(cls, run: Run, names: Sequence[str], proofs: bool, **given: Any) -> "Survey":
-        families = [name for name in names if name in FAMILIES]
-        if families and given["n"] is None and given["m"] is None:
-            raise BadInput(
-                f"{families[0]} needs an error model: --n (leave-one-out) or --m (i.i.d.)"
-            )
-        if not families:
-            return cls(tuple(names), None, proofs)
-        model = Model(**given)
-        pairs = (
-            "" if model.m is None else " Each hypothesis is paired with the uniform distribution."
-        )
-        run.note(f"Model: {model}.{pairs}")
-        return cls(tuple(names), model, proofs)
+    def of(cls, terms: Sequence[Term], define: Definitions | None, **options: Any) -> "Survey":
+        """The terms' own arguments go before the command's `options`."""
+        arguments, errors = {}, dict[Model, dict[str, list[Term]]]()
+        for term in terms:
+            if term.name in QUANTITIES:
+                arguments[term] = _arguments(term, options)
+            elif term.name in FAMILIES:
+                errors.setdefault(_model(term, options), {}).setdefault(term.name, []).append(term)
+            elif term.arguments:
+                raise BadInput(f"{term.name} takes no argument")
+        return cls(tuple(terms), arguments, errors, define or defined.NONE)
 
-    def rows(self, run: Run, tables: Ints) -> Iterator[Row]:
-        """The values on each of some tables of one shape."""
-        (count, hypotheses, points), model = tables.shape, self.model
-        families = [name for name in self.names if name in FAMILIES]
-        known: dict[str, list[Cell]] = {
-            "points": [points] * count,
-            "hypotheses": [hypotheses] * count,
+    def declare(self, run: Run) -> None:
+        """Have the result name the models, and the functions that it believes."""
+        for model in self.errors:
+            pairs = " Each hypothesis is paired with the uniform distribution."
+            run.note(f"Model: {model}.{'' if model.m is None else pairs}")
+        self.own.declare(run, [term.name for term in self.terms if term.name in self.own.names])
+
+    def values(self, row: Row) -> dict[Term, Number | Interval | None]:
+        return dict(zip(self.terms, map(decoded, row), strict=True))
+
+    def named(self, row: Row) -> dict[str, Number | Interval | None]:
+        return {str(term): value for term, value in self.values(row).items()}
+
+    def row(self, run: Run, table: Table) -> Row:
+        """The values on one class, from evidence. Those that time does not reach stay open."""
+        cells = dict.fromkeys(self.terms, UNKNOWN) | _sizes(*table.cells.shape)
+        try:
+            for term in self.terms:
+                if term.name in self.own.names:
+                    rows = defined.rows_of(table)
+                    cells[term] = encoded(run.compute(term.name, self.own.value, term.name, rows))
+            self._complete(run, table, cells, exhaust=False)
+        except Stopped:
+            pass
+        return tuple(cells[term] for term in self.terms)
+
+    def rows(self, run: Run, tables: Ints, proofs: bool) -> Iterator[Row]:
+        """The values on each of many small tables of one shape. `proofs` forbids exhaustion."""
+        if not len(tables):
+            return
+        columns: dict[Term, list[Cell]] = {term: [UNKNOWN] * len(tables) for term in self.terms}
+        columns |= {term: [size] * len(tables) for term, size in _sizes(*tables.shape[1:]).items()}
+        for term in self.terms:
+            if term.name in self.own.names:
+                columns[term] = list(map(encoded, self.own.column(term.name, tables)))
+        if not proofs:
+            exhausted = self.exhausted(tables, endless=False)
+            run.trusted_search |= bool(exhausted)
+            columns |= exhausted
+        for codes, *row in zip(tables, *(columns[term] for term in self.terms), strict=True):
+            if UNKNOWN in row:
+                cells = dict(zip(self.terms, row, strict=True))
+                self._complete(run, Table.of(codes), cells, exhaust=not proofs)
+                row = [cells[term] for term in self.terms]
+            yield tuple(row)
+
+    def exhausted(self, tables: Ints, endless: bool) -> dict[Term, list[Cell]]:
+        """What exhaustion settles on all the tables at once, with UNKNOWN for the rest."""
+        columns = {
+            term: _batch(tables, term.name, endless, arguments)
+            for term, arguments in self.arguments.items()
+            if QUANTITIES[term.name].batch
         }
-        if count and not self.proofs:
-            known |= self._exhausted(run, tables, families)
-        undefined = families if model and model.distinct and (model.n or 0) > points else []
-        if model and model.m is not None:  # the only pairs that no isomorphism changes
-            uniform = (Fraction(1, points),) * points
-            model = replace(model, pairs=tuple((h, uniform) for h in range(hypotheses)))
-        for at, codes in enumerate(tables):
-            cells: dict[str, Cell] = {
-                n: column[at] for n, column in known.items() if column[at] != OPEN
-            }
-            cells |= dict.fromkeys(undefined)
-            if model and any(name not in cells for name in families):
-                cells |= self._errors(run, codes, model, families, cells)
-            yield tuple([cells[n] if n in cells else self._dim(run, codes, n) for n in self.names])
+        for model, families in self.errors.items():
+            for name, errors in _least_errors(tables, model, families, endless).items():
+                columns |= dict.fromkeys(families[name], errors)
+        return columns
 
-    def _errors(
-        self, run: Run, codes: Ints, model: Model, families: list[str], cells: dict[str, Cell]
-    ) -> dict[str, Cell]:
-        """The least errors, of which `cells` has those that a short exhaustion has settled."""
-        known = {name: cell for name in families if isinstance(cell := cells.get(name), int)}
-        bounds = between_families({name: Answer(cell, cell) for name, cell in known.items()})
-        least_errors(run, Table.of(codes), model, [f for f in families if f not in known], bounds)
-        if not self.proofs and model.n and not all(bounds[name].exact for name in families):
-            errors = small_learners.settled(
-                codes[None], model.n, model.distinct, families, _ENDLESS
+    def _complete(self, run: Run, table: Table, cells: dict[Term, Cell], exhaust: bool) -> None:
+        """Fill in the cells that are UNKNOWN.
+
+        Each quantity is measured by itself, so that no inequality is assumed between the two
+        sides of a conjecture.
+        """
+        for term, arguments in self.arguments.items():
+            if cells[term] == UNKNOWN:
+                cells[term] = encoded(measure(run, table, term.name, **arguments))
+            if exhaust and is_open((cells[term],)) and QUANTITIES[term.name].batch:
+                (cell,) = _batch(table.codes[None], term.name, True, arguments)
+                cells[term] = cells[term] if cell == UNKNOWN else cell
+        for model, families in self.errors.items():
+            known = {name: cells[terms[0]] for name, terms in families.items()}
+            if UNKNOWN in known.values():
+                for name, cell in _errors(run, table, model, known, exhaust).items():
+                    cells.update(dict.fromkeys(families[name], cell))
+
+
+def _sizes(hypotheses: int, points: int) -> dict[Term, Any]:
+    return {HYPOTHESES: hypotheses, POINTS: points}
+
+
+def _loaded(term: Term, params: Mapping[str, Param]) -> dict[str, Any]:
+    """A term's own arguments, each checked as the option of its name would be."""
+    found = {}
+    for key, value in term.arguments:
+        if key not in params:
+            raise BadInput(
+                f"{term.name} has no argument {key}: it has {', '.join(params) or 'none'}"
             )
-            for name, (error,) in errors.items():
-                if error >= 0:
-                    bounds.learn(name, Answer(int(error), int(error)))
-        return {name: _encoded(bounds[name]) for name in families}
-
-    def _exhausted(self, run: Run, tables: Ints, families: list[str]) -> dict[str, list[Cell]]:
-        """What a short exhaustion settles on all the tables at once, with OPEN for the rest."""
-        batched = [name for name in self.names if name in QUANTITIES and QUANTITIES[name].batch]
-        found = {name: _batch(tables, name, endless=False) for name in batched}
-        model = self.model
-        if model and model.n and not (model.distinct and model.n > tables.shape[2]):
-            errors = small_learners.settled(tables, model.n, model.distinct, families)
-            found |= {name: column.tolist() for name, column in errors.items()}
-        run.trusted_search |= bool(found)
-        return found
-
-    def _dim(self, run: Run, codes: Ints, name: str) -> Cell:
-        """One quantity by itself, so that no inequality is assumed that a conjecture may test."""
-        answer = measure(run, Table.of(codes), name)
-        if answer and not answer.exact and not self.proofs and QUANTITIES[name].batch:
-            (cell,) = _batch(codes[None], name, endless=True)
-            if cell != OPEN:
-                return cell
-        return _encoded(answer)
+        try:
+            found[key] = params[key].kind.load(value)
+        except (BadInput, Invalid) as error:
+            raise BadInput(f"in {term}, {key}: {error}") from None
+    return found
 
 
-def _batch(tables: Ints, name: str, endless: bool) -> list[Cell]:
-    """A quantity on each table by exhaustion: None where it is undefined, and OPEN if not known."""
+def _arguments(term: Term, options: Mapping[str, Any]) -> dict[str, Any]:
+    record = QUANTITIES[term.name]
+    params = {key: p for key, p in record.arguments.items() if p.name in _PLAIN}
+    shared = {key: options[p.name] for key, p in params.items()}
+    return record.completed(shared | _loaded(term, params))
+
+
+def _model(term: Term, options: Mapping[str, Any]) -> Model:
+    own = _loaded(term, _MODEL)
+    shared = {name: options[name] for name in _MODEL}
+    # A term that names the other kind of model takes nothing from the command's.
+    if ("n" in own and shared["m"] is not None) or ("m" in own and shared["n"] is not None):
+        shared = {name: p.default for name, p in _MODEL.items()}
+    given = shared | own
+    if given["n"] is None and given["m"] is None:
+        raise BadInput(f"{term} needs an error model: --n (leave-one-out) or --m (i.i.d.)")
+    return Model(**given)
+
+
+def _batch(tables: Ints, name: str, endless: bool, arguments: Mapping[str, Any]) -> list[Cell]:
+    """A quantity on each table, by exhaustion."""
     record = QUANTITIES[name]
-    defined = np.arange(len(tables))
+    where_defined = np.arange(len(tables))
     if record.binary_only:
         changes = np.diff(np.sort(tables, axis=1), axis=1) != 0
-        defined = np.flatnonzero(changes.sum(axis=1).max(axis=1) < 2)
+        where_defined = np.flatnonzero(changes.sum(axis=1).max(axis=1) < 2)
     cells: list[Cell] = [None] * len(tables)
-    if len(defined):
-        values = load(record.batch)(tables[defined], name, endless, **record.completed({}))
-        for at, value in zip(defined.tolist(), values, strict=True):
-            cells[at] = _cell(value)
+    if len(where_defined):
+        values = load(record.batch)(tables[where_defined], name, endless, **arguments)
+        for at, value in zip(where_defined.tolist(), values, strict=True):
+            cells[at] = UNKNOWN if value == OPEN else encoded(value)
     return cells
+
+
+def _lacks_points(model: Model, points: int) -> bool:
+    return model.distinct and (model.n or 0) > points
+
+
+def _least_errors(
+    tables: Ints, model: Model, families: Collection[str], endless: bool
+) -> dict[str, list[Cell]]:
+    """The families' least errors on each table by exhaustion, which knows only leave-one-out."""
+    if _lacks_points(model, tables.shape[2]):
+        return dict.fromkeys(families, [None] * len(tables))
+    if model.n is None:
+        return {}
+    found = small_learners.settled(tables, model.n, model.distinct, families, _ENDLESS * endless)
+    return {
+        name: [UNKNOWN if error == OPEN else error for error in errors.tolist()]
+        for name, errors in found.items()
+    }
+
+
+def _errors(
+    run: Run, table: Table, model: Model, known: Mapping[str, Cell], exhaust: bool
+) -> dict[str, Cell]:
+    """The least errors on one class, of which those that are `known` bound the others."""
+    hypotheses, points = table.cells.shape
+    if _lacks_points(model, points):
+        return dict.fromkeys(known)
+    settled = {name: Answer(cell, cell) for name, cell in known.items() if isinstance(cell, int)}
+    bounds = between_families(settled)
+    if model.m is not None:  # the only pairs that no isomorphism changes
+        uniform = (Fraction(1, points),) * points
+        model = replace(model, pairs=tuple((h, uniform) for h in range(hypotheses)))
+    least_errors(run, table, model, [name for name in known if name not in settled], bounds)
+    if exhaust and not all(bounds[name].exact for name in known):
+        for name, (error,) in _least_errors(table.codes[None], model, known, True).items():
+            if isinstance(error, int):
+                bounds.learn(name, Answer(error, error))
+    return {name: encoded(bounds[name]) for name in known}

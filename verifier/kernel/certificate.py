@@ -84,8 +84,9 @@ def plain(value: Any) -> Json:
 def load(path: Path) -> dict[str, Json]:
     """The fields of a certificate of any format, as yet unchecked."""
     with path.open("rb") as file:
-        require(path.stat().st_size <= MAX_BYTES, f"the file is over {MAX_BYTES >> 20} MiB")
-        text = file.read(MAX_BYTES)
+        size = path.stat().st_size  # which is 0 for a pipe
+        require(size <= MAX_BYTES, f"the file is over {MAX_BYTES >> 20} MiB")
+        text = file.read(size or MAX_BYTES)
     require(text.strip(), "the file is empty")
     with rejecting("the file is damaged, cut short or not JSON"):
         data = loads(text, partial(_fetched, path.with_name(path.name + BESIDE)))

@@ -1,8 +1,9 @@
 """What a claim is made of: parameters, and a function that asks questions and asserts."""
 
 import inspect
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from difflib import get_close_matches
 from pkgutil import resolve_name
 from typing import Any
 
@@ -59,6 +60,20 @@ def some_of(*names: str) -> Kind:
 
     kind = _limited("texts", fields.texts, test, "one or more of " + ", ".join(names))
     return replace(kind, choices=names)
+
+
+def names_like(*names: str) -> Kind:
+    """As `some_of`, where the user may define further names. The claim calls `require_among`."""
+    return replace(some_of(*names), load=fields.names)
+
+
+def require_among(key: str, chosen: Sequence[str], known: Sequence[str]) -> None:
+    unknown = [name for name in chosen if name not in known]
+    if unknown or not chosen:
+        close = get_close_matches(unknown[0], known, n=3) if unknown else []
+        hint = f". Did you mean {' or '.join(close)}?" if close else ""
+        given = ",".join(chosen)[:60]
+        raise BadInput(f"{key} must be one or more of {', '.join(known)}, not {given}{hint}")
 
 
 def _flag(field: Json) -> bool:

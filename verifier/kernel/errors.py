@@ -9,6 +9,10 @@ class PastLimit(BadInput):
     """The input is past a stated limit on size."""
 
 
+class Unchecked(BadInput):
+    """A certificate can be checked only with something that its reader has not given."""
+
+
 class Invalid(Exception):
     """Evidence or a certificate does not prove what it states."""
 

@@ -16,6 +16,9 @@ from verifier.kernel.question import Answer, Entry, Evidence, Question
 from verifier.kernel.run import Cut, Part, Run, Shard, Span
 
 Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]]
+# Format 1's shattered sets settle nothing alone, so each class of a shard would try them all.
+# The search that settles such a class finds its set anyway.
+_FOUND_AGAIN = "shattering"
 
 
 class Replay(Run):
@@ -40,7 +43,8 @@ class Replay(Run):
         self._filed: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         self._unfiled: list[tuple[str, Evidence]] = []
         if isinstance(evidence, dict):
-            self._unfiled = _in_order(evidence)
+            pieces = _in_order(evidence)
+            self._unfiled = [one for one in pieces if not (is_shard and one[0] == _FOUND_AGAIN)]
         else:
             for entry in map(_entry, fields.items(evidence)):
                 self._filed[entry.question, entry.about].append(entry)

@@ -3,11 +3,7 @@
 import ast
 import os
 import re
-import runpy
-import sys
-import traceback
 from collections.abc import Mapping
-from contextlib import redirect_stdout
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -18,7 +14,7 @@ from verifier.classes import constructions
 from verifier.classes.components import product
 from verifier.classes.table import MAX_SIDE, Table, refuse_if_huge
 from verifier.kernel.errors import BadInput
-from verifier.readers import grids, headings, suggestion, text, workbooks
+from verifier.readers import grids, headings, programs, suggestion, text, workbooks
 from verifier.readers.labels import Grid, encode, label, spelled, tabulate
 from verifier.readers.sheets import Sheet
 from verifier.readers.text import Meant, at, keyed, listed
@@ -80,22 +76,11 @@ def _from_function(path: str, name: str | None, settings: str, meant: Meant) -> 
     if not name:
         raise BadInput(f"name the function that gives the rows, as {path}:function")
     arguments = _arguments(settings)
-    text.read_bytes(path)
-    sys.path.insert(0, folder := os.path.dirname(os.path.abspath(path)))
-    try:
-        with redirect_stdout(sys.stderr):  # standard output is for the result alone
-            function = runpy.run_path(path).get(name)
-            if not callable(function):
-                raise BadInput(f"the file defines no function {name}")
-            return from_data(function(**arguments), meant)
-    except BadInput:
-        raise
-    except (Exception, SystemExit) as error:
-        lines = [f.lineno for f in traceback.extract_tb(error.__traceback__) if f.filename == path]
-        place = f"line {lines[-1]} raised" if lines else "it raised"
-        raise BadInput(f"{place} {type(error).__name__}: {error}") from error
-    finally:
-        sys.path.remove(folder)
+    function = programs.run(path, text.read_bytes(path)).get(name)
+    if not callable(function):
+        raise BadInput(f"the file defines no function {name}")
+    with programs.beside(path), programs.running(path):
+        return from_data(function(**arguments), meant)
 
 
 def _arguments(settings: str) -> dict[str, Any]:

@@ -1,0 +1,206 @@
+"""`verify hunt`: the smallest counterexample to a conjecture."""
+
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from itertools import product
+from typing import Any
+
+from verifier.classes.census import MAX_HYPOTHESES
+from verifier.classes.logic import Truth
+from verifier.classes.ranges import CLASS_RANGE, ClassRange
+from verifier.commands.census import HYPOTHESES, LABELS, POINTS
+from verifier.commands.listing import WHERE, Listing, Test, declare, from_words
+from verifier.commands.survey import OPTIONS, PROOFS, Row
+from verifier.kernel.claim import TEXT, Param, claim
+from verifier.kernel.errors import BadInput, PastLimit, Stopped
+from verifier.kernel.run import Run
+
+Size = tuple[int, int]  # hypotheses and points
+
+
+class Hunt:
+    """What has been seen so far. A class that may or may not meet `where` counts as OPEN."""
+
+    def __init__(self, run: Run, conjecture: str, where: str | None, **options: Any) -> None:
+        self.run, self.conjecture = run, conjecture
+        self.test = Test.of(conjecture, options)
+        self.where = None if where is None else Test.of(where, options)
+        self.restriction = "" if where is None else f" with {where}"
+        self.seen = Counter[Truth]()
+        declare(run, self.test.survey, self.where)
+
+    def show(self, table: list[list[int]], row: Row) -> None:
+        self.run.report(hypotheses=len(table), points=len(table[0]), table=table)
+        self.run.report(**self.test.survey.named(row))
+
+    def conclude(self, classes: str, is_complete: bool) -> None:
+        """Assert the conjecture of the `classes`, which have all been seen if it `is_complete`."""
+        seen, total = self.seen, self.seen.total()
+        if is_complete and not seen[Truth.FALSE] and total and seen[Truth.UNDEFINED] == total:
+            which = "this class" if total == 1 else f"all {total:,} classes"
+            raise BadInput(f"the conjecture is undefined on {which}")
+        truth = True if is_complete and not seen[Truth.OPEN] else None
+        words = f"{self.conjecture} on {classes}{self.restriction}"
+        if skipped := seen[Truth.UNDEFINED]:
+            words += " where it is defined"
+            self.run.qualify(f"with {skipped:,} of {total:,} classes skipped as undefined")
+        if is_complete and not total:
+            self.run.qualify("but only because no class meets the condition")
+        self.run.asserts(words, False if seen[Truth.FALSE] else truth, id="conjecture")
+
+
+def _listings(
+    test: Test, where: Test | None, points: int, hypotheses: int, labels: int | None, proofs: bool
+) -> dict[Size, Listing | str]:
+    """Each size in the order of the hunt, with its listing or why it is past the limits."""
+    found: dict[Size, Listing | str] = {}
+    for n, p in product(range(1, hypotheses + 1), range(1, points + 1)):
+        try:
+            found[n, p] = Listing.of(p, labels, n, test.survey, where, proofs)
+        except BadInput as limit:
+            found[n, p] = str(limit)
+    return found
+
+
+def _past_limits(listings: Mapping[Size, Listing | str]) -> str:
+    past = {size: reason for size, reason in listings.items() if isinstance(reason, str)}
+    if not past:
+        return ""
+    sizes = [f"{n} × {p}" for n, p in past]
+    listed = ", ".join(sizes[:12]) + (f" and {len(sizes) - 12:,} more" if len(sizes) > 12 else "")
+    first = next(iter(past.values()))
+    return f"These shapes (hypotheses × points) are past the limits: {listed}. The first: {first}."
+
+
+def _most_hypotheses(points: int | None, hypotheses: int | None, labels: int | None) -> int:
+    if points and hypotheses:
+        return hypotheses
+    if points and labels and labels**points <= MAX_HYPOTHESES:
+        return int(labels**points)
+    raise BadInput("hunt needs points and hypotheses: the most of each that a class may have")
+
+
+def past_limits(arguments: Mapping[str, Any]) -> str:
+    """A sentence on the shapes that a hunt with these arguments will have to leave out, if any."""
+    given = dict(arguments)
+    if given.pop("class_") is not None:
+        return ""
+    conjecture, where, proofs = (given.pop(key) for key in ("conjecture", "where", "proofs"))
+    points, hypotheses, labels = (given.pop(key) for key in ("points", "hypotheses", "labels"))
+    test, restriction = Test.of(conjecture, given), Test.of(where, given) if where else None
+    most = _most_hypotheses(points, hypotheses, labels)
+    return _past_limits(_listings(test, restriction, points, most, labels, proofs))
+
+
+@claim(
+    "hunt",
+    Param("conjecture", TEXT, "such as 'local == any'", required=True, positional=True),
+    Param("points", POINTS, "at most so many points"),
+    Param("hypotheses", HYPOTHESES, "at most so many hypotheses"),
+    LABELS,
+    Param("class_", CLASS_RANGE, "try this one class, or this range, instead"),
+    WHERE,
+    *OPTIONS,
+    PROOFS,
+    methods=("sat", "ilp"),
+)
+def hunt(
+    run: Run,
+    conjecture: str,
+    points: int | None,
+    hypotheses: int | None,
+    labels: int | None,
+    class_: ClassRange | None,
+    proofs: bool,
+    **options: Any,
+) -> None:
+    """The smallest counterexample to a conjecture: fewest hypotheses, then fewest points.
+
+    Write it as a Python condition, such as `ds <= graph and not hard > points`, whose variables are
+    a class's quantities and size. A class is skipped, and counted, only if the conjecture's truth
+    there depends on a value that the class does not have. `none_up_to` is the number of hypotheses
+    up to which every class has been tried.
+    """
+    state = Hunt(run, conjecture, **options)
+    if class_ is not None:
+        if points or hypotheses or labels:
+            raise BadInput("give either a class, or points and hypotheses")
+        _try_each(state, class_)
+        return
+    most = _most_hypotheses(points, hypotheses, labels)
+    listings = _listings(state.test, state.where, points or 0, most, labels, proofs)
+    finished: list[Size] = []
+    with suppress(Stopped):
+        _try_shapes(state, listings, finished)
+    classes = f"every class of at most {most} hypotheses × {points} points"
+    state.conclude(classes + (f" and {labels} labels" if labels else ""), finished == [*listings])
+    left = [size for size in listings if size not in finished]
+    if state.seen[Truth.FALSE]:
+        is_first = left[0] == (run.values["hypotheses"], run.values["points"])
+        if is_first and not state.seen[Truth.OPEN]:
+            run.asserts("No counterexample is smaller", True, id="smallest")
+        else:
+            run.qualify("perhaps not by the smallest class")
+    elif left:
+        run.note(_finished(finished))
+    if sentence := _past_limits({size: listings[size] for size in left}):
+        run.note(sentence)
+    run.report(classes=state.seen.total())
+    run.report(skipped=state.seen[Truth.UNDEFINED], undecided=state.seen[Truth.OPEN])
+    if not state.seen[Truth.OPEN]:
+        run.report(none_up_to=left[0][0] - 1 if left else most)
+
+
+def _try_shapes(state: Hunt, listings: Mapping[Size, Listing | str], finished: list[Size]) -> None:
+    """Go through the sizes until the first counterexample, and list those that are `finished`."""
+    for (n, p), listing in listings.items():
+        if isinstance(listing, str):
+            continue
+        try:
+            for found in listing.sweep(state.run, f"{n}x{p}", state.test):
+                truth = Truth.OPEN if found is None else state.test.truth(found[1])
+                state.seen[truth] += 1
+                if found is not None and truth is Truth.FALSE:
+                    state.show(from_words(found[0]), found[1])
+                    return
+        except PastLimit as limit:
+            state.run.note(f"The hunt ends at {n} hypotheses × {p} points: {limit}.")
+            return
+        finished.append((n, p))
+
+
+def _finished(sizes: list[Size]) -> str:
+    """Which shapes were finished: for each number of points, up to how many hypotheses."""
+    reach = Counter[int]()
+    for n, p in sizes:
+        if reach[p] == n - 1:
+            reach[p] = n
+    parts = [f"up to {n} on {p} point{'s' * (p > 1)}" for p, n in sorted(reach.items()) if n]
+    return f"Hypotheses for which every class was tried: {'; '.join(parts) or 'none'}."
+
+
+def _try_each(state: Hunt, classes: ClassRange) -> None:
+    """Go through the user's classes until the first counterexample."""
+    run = state.run
+    for value, table in classes.members:
+        meets = state.where.truth(state.where.survey.row(run, table)) if state.where else Truth.TRUE
+        if meets is Truth.OPEN:
+            state.seen[Truth.OPEN] += 1
+        if meets is not Truth.TRUE:
+            continue
+        row = state.test.survey.row(run, table)
+        truth = state.test.truth(row)
+        state.seen[truth] += 1
+        if classes.parameter is None or truth is Truth.FALSE:
+            state.show(table.codes.tolist(), row)
+        if truth is Truth.FALSE:
+            if classes.parameter:
+                run.report(at={classes.parameter: value})
+            break
+    if classes.parameter is None:
+        state.conclude("this class", is_complete=True)
+        return
+    first, last = classes.members[0][0], classes.members[-1][0]
+    state.conclude(f"each class given, from {classes.parameter} = {first} to {last}", True)
+    run.report(classes=state.seen.total(), skipped=state.seen[Truth.UNDEFINED])

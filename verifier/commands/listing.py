@@ -1,0 +1,219 @@
+"""The classes that a census or a hunt visits: all of some shapes, or those that meet a condition.
+
+docs/trust/census.md proves that none is missed.
+"""
+
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache, partial
+from string import ascii_lowercase, digits
+from typing import Any
+
+import numpy as np
+
+from verifier.classes import census, logic
+from verifier.classes.census import Choice, Shape
+from verifier.classes.logic import Condition, Term, Truth
+from verifier.commands import survey as surveys
+from verifier.commands.survey import HYPOTHESES, POINTS, Row, Survey
+from verifier.kernel.claim import TEXT, Param
+from verifier.kernel.errors import refuse_above
+from verifier.kernel.exact import Interval
+from verifier.kernel.fields import Ints, Json
+from verifier.kernel.run import Cut, Run, Span
+from verifier.quantities.catalogue import QUANTITIES
+
+WHERE = Param("where", TEXT, "only the classes that meet this condition, such as 'vc == 2'")
+MAX_GROWN = 3_000_000  # classes of one shape that a condition has not ruled out
+_BEYOND = 1 << 62  # above any quantity of a class that a census can hold
+_STEMS = 256  # classes that are grown at once
+
+
+@dataclass(frozen=True)
+class Test:
+    """A condition with the survey of its terms."""
+
+    condition: Condition
+    survey: Survey
+    _truths: dict[Row, Truth] = field(default_factory=dict)  # few rows are distinct
+
+    @classmethod
+    def of(cls, text: str, options: Mapping[str, Any]) -> "Test":
+        parsed = surveys.condition(text, options["define"])
+        return cls(parsed.condition, Survey.of(parsed.terms, **options))
+
+    def truth(self, row: Row) -> Truth:
+        if row not in self._truths:
+            self._truths[row] = logic.truth(self.condition, self.survey.values(row))
+        return self._truths[row]
+
+
+def declare(run: Run, survey: Survey, where: Test | None) -> None:
+    """Have the result name the models and functions of a survey and of a restriction, once each."""
+    if where:
+        errors = {**where.survey.errors, **survey.errors}
+        terms = tuple(dict.fromkeys([*survey.terms, *where.survey.terms]))
+        survey = replace(survey, terms=terms, errors=errors)
+    survey.declare(run)
+
+
+@dataclass(frozen=True)
+class Growth:
+    """Classes on so many points and labels, grown a word at a time while they may meet `where`.
+
+    Adding a word never lowers a monotone quantity. So if the condition is false for all values
+    from those of a class upwards, then neither that class nor any that holds it meets it.
+    """
+
+    points: int
+    labels: int
+    key: str  # tells this condition, with its options, from any other
+    where: Test = field(compare=False)
+
+    @cached_property
+    def monotone(self) -> Survey:
+        arguments = {
+            term: given
+            for term, given in self.where.survey.arguments.items()
+            if "members" in QUANTITIES[term.name].monotone and QUANTITIES[term.name].batch
+        }
+        return Survey(tuple(arguments), arguments, {}, self.where.survey.own)
+
+    def rules_out(self, hypotheses: int, row: Row) -> bool:
+        """Whether no class meets the condition that holds one of this size, with these values."""
+        values: dict[Term, Any] = dict.fromkeys(self.where.survey.terms, Interval())
+        values |= {POINTS: self.points, HYPOTHESES: Interval(hypotheses, _BEYOND)}
+        for term, value in self.monotone.values(row).items():
+            if value is not None and not isinstance(value, Interval):
+                values[term] = Interval(value, _BEYOND)
+        return logic.truth(self.where.condition, values) is Truth.FALSE
+
+    @property
+    def is_useful(self) -> bool:
+        """Whether the words' symmetries can be tabulated, and large values rule a class out."""
+        count = len(self.monotone.terms)
+        large, unknown = (1 << 30,) * count, (None,) * count
+        prunes = any(
+            self.rules_out(hypotheses, large) and not self.rules_out(hypotheses, unknown)
+            for hypotheses in (1, census.MAX_HYPOTHESES)
+        )
+        return prunes and self.points > 1 and census.words_fit(self.points, self.labels)
+
+    def tables(self, choices: Sequence[Choice], hypotheses: int) -> Ints:
+        words = census.words(self.points, self.labels).items
+        return np.asarray(words[np.array(choices, dtype=int).reshape(-1, hypotheses)])
+
+
+@lru_cache(maxsize=256)  # each level is made from the one before, and serves many shards
+def _level(growth: Growth, hypotheses: int) -> list[Choice]:
+    """In order, the canonical choices of so many words of which no beginning is ruled out."""
+    if not hypotheses:
+        return [()]
+    stems, kept = _level(growth, hypotheses - 1), list[Choice]()
+    rules_out = lru_cache(partial(growth.rules_out, hypotheses))
+    for at in range(0, len(stems), _STEMS):
+        choices = census.words(growth.points, growth.labels).extensions(stems[at : at + _STEMS])
+        if choices:
+            columns = growth.monotone.exhausted(growth.tables(choices, hypotheses), endless=False)
+            rows = zip(*(columns[term] for term in growth.monotone.terms), strict=True)
+            kept += [one for one, row in zip(choices, rows, strict=True) if not rules_out(row)]
+        refuse_above(MAX_GROWN, len(kept), f"classes of {hypotheses} hypotheses in memory")
+    return kept
+
+
+@dataclass(frozen=True)
+class Listing:
+    """The classes of some shapes with the same points, and what to measure on each."""
+
+    shapes: Sequence[Shape]
+    survey: Survey
+    proofs: bool
+    where: Test | None = None
+    growth: Growth | None = None
+
+    @classmethod
+    def of(
+        cls,
+        points: int,
+        labels: int | None,
+        hypotheses: int | None,
+        survey: Survey,
+        where: Test | None,
+        proofs: bool,
+    ) -> "Listing":
+        """Raises BadInput if a shape is past the limits."""
+        if where and labels and not proofs:
+            key = repr([where.condition, where.survey.arguments])
+            if (growth := Growth(points, labels, key, where)).is_useful:
+                sizes = [hypotheses] if hypotheses else range(1, labels**points + 1)
+                refuse_above(census.MAX_HYPOTHESES, max(sizes), "hypotheses in a class")
+                shapes = [Shape(n, points, labels) for n in sizes if n <= labels**points]
+                return cls(shapes, survey, proofs, where, growth)
+        shapes = census.shapes(points, labels, hypotheses)
+        for shape in shapes:
+            census.view(shape)
+        return cls(shapes, survey, proofs, where)
+
+    def sweep(
+        self, run: Run, name: str, last: Test | None = None
+    ) -> Iterator[tuple[str, Row] | None]:
+        """Each class as words, with its values, and None for each that may or may not meet `where`.
+
+        A shard ends early at a class on which `last` is false, and the caller must end there too.
+        """
+        labelled, work = Counter[Shape](), partial(self._part, last)
+        for span, part in run.cases(name, work, census.extent(self.shapes), self._cuts):
+            if not self.growth:
+                shape, _, stop = census.shard(self.shapes, span)
+                labelled[shape] += part["labelled"]
+                if not stop:
+                    census.require_complete(shape, labelled[shape])
+            yield from [None] * part.get("unplaced", 0)
+            yield from zip(part["tables"], map(tuple, part["rows"]), strict=True)
+
+    def _cuts(self) -> list[Cut]:
+        if not self.growth:
+            return census.cuts(self.shapes)
+        cuts: list[Cut] = []
+        for hypotheses, _, _ in self.shapes:
+            inner = _level(self.growth, hypotheses)[census.SHARD :: census.SHARD]
+            cuts += [(hypotheses, *choice) for choice in [(), *inner]]
+        return cuts[1:]
+
+    def _tables(self, run: Run, span: Span) -> tuple[Ints, int]:
+        if not self.growth:
+            return census.tables(census.shard(self.shapes, span))
+        run.trusted_search = True
+        hypotheses, start, stop = census.within_one_shape(span)
+        level = _level(self.growth, hypotheses)
+        inside = level[bisect_left(level, start) : bisect_left(level, stop) if stop else None]
+        return self.growth.tables(inside, hypotheses), 0
+
+    def _part(self, last: Test | None, run: Run, span: Span) -> dict[str, Json]:
+        tables, labelled = self._tables(run, span)
+        part: dict[str, Json] = {"labelled": labelled}
+        if self.where:
+            truths = list(map(self.where.truth, self.where.survey.rows(run, tables, self.proofs)))
+            tables = tables[[at for at, truth in enumerate(truths) if truth is Truth.TRUE]]
+            part["unplaced"] = truths.count(Truth.OPEN)
+        rows = []
+        for row in self.survey.rows(run, tables, self.proofs):
+            rows.append(row)
+            if last and last.truth(row) is Truth.FALSE:
+                break
+        return part | {"tables": _as_words(tables[: len(rows)]), "rows": rows}
+
+
+def _as_words(tables: Ints) -> list[str]:
+    """Each table as its words, with a letter for each label and spaces between."""
+    letters = np.array([*digits, *ascii_lowercase, " "])
+    spaced = np.pad(tables, [(0, 0), (0, 0), (0, 1)], constant_values=-1)
+    width = spaced.shape[1] * spaced.shape[2]
+    texts = letters[spaced].reshape(-1, width)[:, :-1].copy().view(f"U{width - 1}")
+    return list(texts.ravel().tolist())
+
+
+def from_words(words: str) -> list[list[int]]:
+    return [[int(letter, 36) for letter in word] for word in words.split()]
