@@ -49,11 +49,11 @@ def _on_the_table(run: Run, n: int, k: int, m: int, cap: int) -> bool:
     holds = run.asserts(
         f"on the tabulated block with {m} draws, every proper learner, randomised or not, whose "
         f"mistakes are at most {cap} fails at least as often as the proof says",
-        capped >= (1 - scarce) * hidden,
+        capped >= (1 - scarce) * hidden and (has_its_form or None),
         id="tabulated",
     )
     run.asserts("there, a proper learner with no cap never fails", proper == 0, id="gap")
-    return has_its_form and holds
+    return holds
 
 
 @claim(

@@ -171,7 +171,7 @@ def no_envelope(run: Run, d: int, m: int) -> None:
     steps, least = run.compute("learner", _on_the_tree, *size)
     has_targets = steps.record(run)
     if in_full:
-        assert_errs(run, least >= bound, d, m)
+        assert_errs(run, least >= bound and (has_targets or None), d, m)
         run.report(min_error=least)
     else:
         words = f"with d = {size[0]} and m = 1, the table gives the value that the argument does"

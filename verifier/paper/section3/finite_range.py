@@ -78,9 +78,9 @@ def trees(run: Run, d: int, m: int) -> None:
     bound = envelope.paper_bound(d, m)
     run.report(min_error=Interval(), paper_bound=bound)
     union, learner, least = run.compute("trees", _trees, d, m)
-    union.record(run)
+    has_targets = union.record(run)
     tree.assert_learns(run, learner, m)
-    envelope.assert_errs(run, least >= bound, d, m)
+    envelope.assert_errs(run, least >= bound and (has_targets or None), d, m)
     run.report(min_error=least)
 
 

@@ -44,11 +44,12 @@ def followers(table: Table, column: dict[Place, int], path: Node) -> Ints:
     """The coordinates u of each hypothesis that gives b_i(u_i) at one point of each block of b."""
     blocks = [[column[path[:i], j] for j in range(len(b))] for i, b in enumerate(path)]
     bits = np.array([[int(bit) for bit in b] for b in path])
-    rows = table.cells[:, blocks]
-    # From the leaf up, as few hypotheses reach it. `rows` fits the path on the blocks so far.
+    rows = np.arange(len(table.cells))
+    # From the leaf up, as few hypotheses reach it. `rows` fit the path on the blocks so far.
     for i in reversed(range(len(path))):
-        rows = rows[(rows[:, i] == ZERO + bits[i]).sum(axis=1) == 1]
-    return np.asarray((rows == ZERO + bits).argmax(axis=2))
+        agrees = table.cells[rows[:, None], blocks[i]] == ZERO + bits[i]
+        rows = rows[agrees.sum(axis=1) == 1]
+    return np.asarray((table.cells[rows[:, None, None], blocks] == ZERO + bits).argmax(axis=2))
 
 
 class TreeLearner:
