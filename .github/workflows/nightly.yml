@@ -11,6 +11,7 @@ on:
 
 permissions:
   contents: read
+  actions: read
 
 # Each night goes on from the last, so two never overlap.
 concurrency:
@@ -30,6 +31,17 @@ jobs:
           path: night
           key: night-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: night-
+      # GitHub drops a cache after a week unused, or for room. An artifact stays for 90 days.
+      - name: Take the folder from the last night that uploaded one
+        if: hashFiles('night/ledger.sqlite') == ''
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          runs=$(gh run list --workflow nightly.yml --branch "$GITHUB_REF_NAME" --limit 100 \
+            --json databaseId --jq '.[].databaseId')
+          for run in $runs; do
+            if gh run download "$run" --name night --dir night; then break; fi
+          done
       - name: Climb every ladder
         timeout-minutes: 335
         env:
@@ -39,18 +51,17 @@ jobs:
         if: always() && hashFiles('night/summary.md') != ''
         run: cat night/summary.md >> "$GITHUB_STEP_SUMMARY"
       - uses: actions/cache/save@v4
-        if: always()
+        if: always() && hashFiles('night/ledger.sqlite') != ''
         with:
           path: night
           key: night-${{ github.run_id }}-${{ github.run_attempt }}
       - uses: actions/upload-artifact@v4
-        if: always()
+        if: always() && hashFiles('night/ledger.sqlite') != ''
         with:
-          name: night-${{ github.run_attempt }}
-          retention-days: 14
-          path: |
-            night
-            !night/ledger.*
+          name: night
+          path: night
+          overwrite: true
+          retention-days: 90
 
   agreement:
     runs-on: ubuntu-latest

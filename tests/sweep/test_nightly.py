@@ -1,11 +1,12 @@
 import json
-import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+import yaml
 
 import verifier
 from verifier import driver, readers, registry
@@ -141,11 +142,28 @@ def test_a_second_night_is_refused_while_the_first_is_alive(command, tmp_path):
         assert "in use" in command("nightly", "--out", tmp_path).err
 
 
-@pytest.mark.skipif(
-    not (shutil.which("actionlint") or os.environ.get("CI")), reason="no actionlint"
-)
-def test_the_workflow_passes_actionlint():
-    assert subprocess.run(["actionlint", ROOT / ".github/workflows/nightly.yml"]).returncode == 0
+WORKFLOW = ROOT / ".github/workflows/nightly.yml"
+
+
+def test_the_workflow_fits_github_s_schema():
+    words = [sys.executable, "-m", "check_jsonschema", "--builtin-schema", "github-workflows"]
+    assert subprocess.run([*words, WORKFLOW]).returncode == 0
+
+
+@pytest.mark.parametrize(("runs", "restored"), [("9\\n7\\n", "7"), ("", None)])
+def test_the_workflow_finds_the_last_ledger_without_its_cache(runs, restored, tmp_path):
+    """A mock of `gh` knows these runs, of which the newest uploaded nothing."""
+    (tmp_path / "gh").write_text(
+        f'#!/bin/sh\n[ $2 = list ] && exec printf "{runs}"\n'
+        "[ $3 = 7 ] && mkdir night && printf $3 >night/ledger.sqlite\n"
+    )
+    (tmp_path / "gh").chmod(0o755)
+    steps = yaml.safe_load(WORKFLOW.read_text())["jobs"]["sweep"]["steps"]
+    (script,) = (step["run"] for step in steps if "gh run" in step.get("run", ""))
+    path = {"PATH": f"{tmp_path}:/usr/bin:/bin", "GITHUB_REF_NAME": "main"}
+    subprocess.run(["bash", "-e", "-c", script], cwd=tmp_path, env=path, check=True)
+    assert [found.read_text() for found in tmp_path.glob("night/*")] == [restored] * bool(restored)
+    assert steps[-1]["with"]["path"] == "night" and f"--name {steps[-1]['with']['name']}" in script
 
 
 @pytest.mark.parametrize(("status", "commands"), [(0, 2), (1, 2), (2, 1)])

@@ -82,11 +82,12 @@ class Proving(Run):
                 bounds.learn(key, question.check(entry.evidence))
         # Aids are asked only because their bounds pass to the others.
         waiting, aids = list(questions), hints.get("aids", ())
+        aid_rounds = _AID_ROUNDS if self.options.method == "auto" else 0
         for round in count():
             for key in list(waiting):
                 if all(other in aids or bounds[other].exact for other in waiting):
                     return
-                is_over = bounds[key].exact or (key in aids and round >= _AID_ROUNDS)
+                is_over = bounds[key].exact or (key in aids and round >= aid_rounds)
                 if is_over or not self._turn(key, questions[key], bounds, hints, round):
                     waiting.remove(key)
             if not waiting:
