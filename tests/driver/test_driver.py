@@ -5,8 +5,9 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from functools import partial
+from itertools import count
 
 import numpy as np
 import psutil
@@ -73,6 +74,17 @@ def test_a_time_limit_stops_slow_reading(words, command, tmp_path):
     (tmp_path / "slow.py").write_text("import time\ndef rows():\n    time.sleep(600)\n")
     outcome = command(*words, f"{tmp_path}/slow.py:rows", "--timeout", 0.01, "--json")
     assert (outcome.code, outcome.json["verdict"], outcome.json["values"]) == (3, "undecided", {})
+
+
+def test_a_time_limit_stops_a_claim_s_own_preparation(monkeypatch, command, tmp_path):
+    with monkeypatch.context() as patch:
+        patch.setattr(
+            "verifier.classes.table.Table.codes", property(lambda _: sum(1 for _ in count()))
+        )
+        patch.setattr("verifier.api.claims.driver.alarm", lambda *_: nullcontext())  # of reading
+        outcome = command("dim", "hexagon", "--timeout", 0.01, "--cert", tmp_path / "c.json")
+    assert outcome.code == 3 and "time limit" in outcome.out
+    assert verifier.check(tmp_path / "c.json").claim == "dim"
 
 
 def test_running_out_of_memory_is_undecided(monkeypatch, command):

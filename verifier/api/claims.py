@@ -95,7 +95,7 @@ def verify(
         options = checked_options(method, timeout, export, jobs, supervised)
         if out is not None:
             outputs.require_free_folder(out, found.id, params.values())
-        arguments = _read_in_time(found, params, header, options)
+        arguments = _read_in_time(found, params, header, options, began)
         if arguments is None:
             run = _unread(found, options, cert)
             return Swept(run) if is_sweep else Result(run)
@@ -132,11 +132,11 @@ def means(
 
 
 def _read_in_time(
-    claim: Claim, params: dict[str, Any], header: bool | None, options: driver.Options
+    claim: Claim, params: dict[str, Any], header: bool | None, options: driver.Options, began: float
 ) -> dict[str, Any] | None:
     """A claim's arguments, or None if the time limit came first."""
     try:
-        with driver.alarm(options):
+        with driver.alarm(options, began):
             return readers.arguments(claim, params, header)
     except driver.OutOfTime:
         return None

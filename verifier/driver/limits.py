@@ -5,6 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from time import monotonic, process_time
 
 from verifier import files
 
@@ -30,21 +31,34 @@ class OutOfTime(BaseException):
 STOPS = {OutOfTime: "time limit", KeyboardInterrupt: "interrupted", MemoryError: "out of memory"}
 
 
+# Even past the limit, a small input is read, so that its run has a certificate. The grace ends
+# with the first of these, in seconds.
+_GRACE_OF_WORK, _GRACE_OF_WAITING = 0.2, 1
+_RING_EVERY = 0.02
+
+
 @contextmanager
-def alarm(options: Options) -> Iterator[None]:
-    """Hold the command's own reading to the time limit, with a second's grace."""
-    main = threading.current_thread() is threading.main_thread()
-    if options.timeout is None or not (options.supervised and main and hasattr(signal, "SIGALRM")):
+def alarm(options: Options, began: float) -> Iterator[None]:
+    """Hold what the command does in its own process to the time limit, by raising OutOfTime."""
+    is_main = threading.current_thread() is threading.main_thread()
+    if options.timeout is None or not (options.supervised and is_main):
         yield
         return
+    left = min(max(began + options.timeout - monotonic(), _RING_EVERY), 10**8)
+    last_work, last_moment = process_time() + _GRACE_OF_WORK, monotonic() + left + _GRACE_OF_WAITING
+
+    def disarm() -> None:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, previous)
 
     def ring(*_: object) -> None:
-        raise OutOfTime
+        if process_time() > last_work or monotonic() > last_moment:
+            disarm()
+            raise OutOfTime
 
     previous = signal.signal(signal.SIGALRM, ring)
-    signal.setitimer(signal.ITIMER_REAL, min(options.timeout + 1, 10**8))
+    signal.setitimer(signal.ITIMER_REAL, left, _RING_EVERY)
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
-        signal.signal(signal.SIGALRM, previous)
+        disarm()

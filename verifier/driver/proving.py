@@ -2,19 +2,19 @@
 
 import pickle
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import count, pairwise
 from math import inf
 from pathlib import Path
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 from zlib import crc32
 
 from verifier import provers
 from verifier.driver.executor import Executor
 from verifier.driver.exporting import Exporter
-from verifier.driver.limits import STOPS, Options, OutOfTime
+from verifier.driver.limits import STOPS, Options, OutOfTime, alarm
 from verifier.driver.pool import Pool
 from verifier.driver.progress import Progress
 from verifier.driver.relay import Broker, Relay
@@ -46,11 +46,22 @@ class Proving(Run):
         self._filed: dict[tuple[str, str], list[Entry]] = {}
         self._exporter = Exporter(options.export or "")
         self._spool = Spool()
+        self._began, self._preparing = began, ExitStack()
         self._deadline = inf if options.timeout is None else began + options.timeout
         self._in_workers = options.supervised or options.timeout is not None
         self._progress = Progress(options.supervised)
         self._pool = Pool(options.jobs, self._tick)
         self._executor: Executor = self._pool
+
+    def evaluate(self) -> Self:
+        """Until it first asks for something, a claim can be stopped anywhere at no loss."""
+        try:
+            with self._preparing:
+                self._preparing.enter_context(alarm(self.options, self._began))
+                super().evaluate()
+        except OutOfTime:
+            self.stopped = STOPS[OutOfTime]
+        return self
 
     def close(self) -> None:
         self.evidence = self.entries()
@@ -77,6 +88,7 @@ class Proving(Run):
         return [entry for entries in self._filed.values() for entry in entries]
 
     def settle(self, questions: Mapping[str, Question], bounds: Bounds, **hints: Any) -> None:
+        self._preparing.close()
         for key, question in questions.items():  # as the checker will, if it was asked before
             for entry in self._filed.get((question.name, question.about), []):
                 bounds.learn(key, question.check(entry.evidence))
@@ -150,6 +162,7 @@ class Proving(Run):
     def _parts(
         self, key: str, work: Callable[[Shard], Part], shards: Sequence[Shard]
     ) -> Iterator[Part]:
+        self._preparing.close()
         self._progress.step(self.claim.id, len(shards))
         with self._stoppable():
             self._tick()
@@ -165,6 +178,7 @@ class Proving(Run):
         whole: Span,
         cuts: Callable[[], Sequence[Cut]],
     ) -> Iterator[tuple[Span, Part]]:
+        self._preparing.close()
         task = partial(_prove_span, self.claim, self.options, name, work)
         for span, (part, evidence, exported) in self._outcomes(name, task, whole, cuts):
             self.exported += map(Path, exported)
