@@ -12,7 +12,8 @@ from oracle import triangles as oracle
 import verifier
 from verifier.classes import constructions
 from verifier.exhaustive import orientations
-from verifier.paper.section4 import triangles
+from verifier.kernel.question import fingerprint
+from verifier.paper.section4 import triangles, tripartite
 
 CLAIMS = ["lemma4-triangles", "thm4-local"]
 
@@ -74,12 +75,28 @@ def test_the_papers_own_size_gives_an_interval(m, certified):
 def test_one_hundredth_is_asserted_only_at_the_papers_size(m, n, papers):
     result = verifier.verify("thm4-local", m=m, n=n)
     assert any("1/100" in statement for statement, _ in result.statements) == papers
+    assert bool(result.run.qualifications) != papers
 
 
-def test_counts_taken_from_a_formula_are_not_called_proved():
-    for n, counted in ((256, True), (257, False)):
-        result = verifier.verify("thm4-local", n=n)
-        assert any("3N²" in statement for statement, _ in result.statements) == counted
+@pytest.mark.parametrize(("n", "m"), [(1, 1), (1, 3), (2, 2), (2, 5)])
+def test_the_argument_past_the_table_agrees_with_the_counts_on_it(n, m, monkeypatch):
+    counted = verifier.verify("lemma4-triangles", n=n, m=m)
+    for module in (triangles, tripartite):
+        monkeypatch.setattr(module, "MAX_TABULATED", 0)
+    for listed in (8, 0):
+        monkeypatch.setattr(triangles, "MAX_STEPS", listed)
+        argued = verifier.verify("lemma4-triangles", n=n, m=m)
+        assert (argued.verdict, argued.values) == ("holds", counted.values)
+        assert argued.run.statements[-1].basis == "argued"
+
+
+def test_the_optimum_is_that_of_the_general_search_on_the_table():
+    found = verifier.search("tripartite:n=1", m=3, average=True, family="local")
+    assert found.values["local"] == verifier.verify("thm4-local", n=1, m=3).values["min_error"]
+
+
+def test_the_order_of_the_orbits_is_the_released_one():
+    assert fingerprint(triangles.orbits(2)) == "d41c0ec952bd1e1f"
 
 
 def test_weights_too_long_for_the_search_leave_an_explained_interval():
@@ -102,7 +119,7 @@ def test_a_certificate_with_a_shard_missing_proves_no_optimum(tmp_path, monkeypa
     monkeypatch.setattr(triangles, "_ORBITS_PER_SHARD", 50)
     verifier.verify("thm4-local", cert=(path := tmp_path / "c.json"))
     stored = json.loads(path.read_text())
-    stored["evidence"]["orders"]["shards"] -= 1
+    stored["sweeps"]["orders"].pop()
     path.write_text(json.dumps(stored))
     with pytest.raises(verifier.Invalid, match="min_error"):
         verifier.check(path)
@@ -152,7 +169,7 @@ def test_a_graph_without_triangles_is_refuted(claim, n, monkeypatch):
     monkeypatch.setattr(constructions, "tripartite_edges", lambda k: edges if k == n else real(k))
     result = verifier.verify(claim, n=n)
     assert result.verdict == "refuted"
-    assert ("E[C] = N³/4", False) in result.run.statements
+    assert ("E[C] = N³/4", False) in result.statements
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from verifier.classes import standard
 from verifier.classes.components import bits, join, named, product_of_components
-from verifier.classes.planes import CyclicPlane, first_difference_set
+from verifier.classes.planes import CyclicPlane, Plane, first_difference_set
 from verifier.classes.table import (
     DOLLAR,
     OWN,
@@ -116,11 +116,11 @@ def says_star(owner: bool, neighbour: bool, bit: int) -> bool:
     return owner or (neighbour and bit == 0)
 
 
-def incidence(q: int) -> Component:
+def incidence(q: int, plane: Plane | None = None) -> Component:
     """4.1: a hypothesis g_u and a block Z_u = {0,1}^Γ+(u) for each vertex u of three layers."""
     vertices, block = 3 * (q * q + q + 1), 1 << (q + 1)
     refuse_if_huge(vertices, vertices * block)
-    plane = CyclicPlane(q, first_difference_set(q))
+    plane = plane or CyclicPlane(q, first_difference_set(q))
     star = np.empty((vertices, vertices, block), dtype=bool)
     cube = bits(np.arange(block), q + 1)
     for v in range(vertices):

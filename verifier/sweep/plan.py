@@ -62,11 +62,15 @@ PLAN: tuple[Ladder, ...] = (
     ladder("lemma4-support", q=_ORDERS),
     ladder("lemma4-inversion", q=_ORDERS),
     ladder("thm4-weighted-srm", m=[1, 2, 3, 4, 5, 6]),  # at the paper's q = 2^(m+10)
+    ladder("thm4-weighted-srm", "thm4-weighted-srm-table", m=[1, 2, 3, 8], q=[2, 3, 4, 4]),
     ladder("lemma4-owner-learner", q=[2, 2, 3, 4, 5], k=[4, 12, 24, 48, 96]),
     ladder("thm4-union", n=[1, 1, 1, 2], q=[2, 3, 4, 2]),
+    ladder("lemma4-validation", q=[2, 3, 4, 5, 7], r=[4, 8, 12, 16, 30]),
+    ladder("lemma4-edge-learner", n=[1, 2]),
     ladder("lemma4-triangles", n=[1, 2, 3, 4, 6, 8], m=[1, 2, 3, 3, 4, 4]),
     ladder("thm4-local", m=[2, 3, 4, 6, 9, 14]),  # at the paper's n = 2^(m−1)
     ladder("thm4-local", "thm4-local-exact", n=[1, 2, 2, 3, 3, 3], m=[2, 1, 3, 1, 2, 3]),
+    ladder("thm4-local-soft", n=[1, 2, 2, 2], m=[1, 2, 6, 14]),
     ladder("ex5-completions", points=[4, 6, 8, 10], q=[2, 2, 3, 4], components=[2, 3, 4, 6]),
     ladder("thm5-fallback-core", **_LARGER),
     ladder("thm5-localization", **_LARGER),

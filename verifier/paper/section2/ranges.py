@@ -38,8 +38,8 @@ def active_outside(table: Table) -> Cell | None:
 def _check_union(run: Run, table: Table) -> None:
     stray = run.compute("union", active_outside, table)
     run.asserts(
-        f"each hypothesis gives $ outside its own one of the {len(table.parts)} components, so "
-        "none is active on two, and a point gains no label but $ from the others",
+        f"in the union of {len(table.parts)} components, each hypothesis gives $ outside its own, "
+        "so none is active on two",
         stray is None,
         id="dollar-outside",
     )

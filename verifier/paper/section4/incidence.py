@@ -1,10 +1,10 @@
-"""Section 4.1 and Lemma A.3: the projective-plane incidence class defeats weighted SRM."""
+"""Lemma A.3, (4) and (7): what Section 4.1 needs of a projective plane."""
 
 from fractions import Fraction
 
 import numpy as np
 
-from verifier.classes import constructions
+from verifier.classes.components import bits
 from verifier.classes.planes import (
     MAX_ORDER,
     PLANE,
@@ -17,13 +17,18 @@ from verifier.classes.planes import (
 from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval, ceil_div
-from verifier.kernel.reals import exp
 from verifier.kernel.run import Run
-from verifier.paper.section4.plane_questions import MaxIntersection, MinEdges, MinMaxInversions
+from verifier.paper.section4.plane_questions import (
+    MaxIntersection,
+    MinEdges,
+    MinMaxInversions,
+    argument_behind,
+)
 
 ORDER = Param("q", whole(2, MAX_ORDER), "the plane's order, a prime power; 7 if no plane is given")
 LISTED = Param("plane", PLANE, "your own plane, in place of the cyclic one")
 _DEFAULT_ORDER = 7
+_ALL_SETS_UP_TO = 3  # the largest order whose 2^N sets of points can be listed
 _LISTED_UP_TO = 200  # members of an extremal set that are shown
 
 
@@ -39,22 +44,43 @@ def checked_plane(run: Run, q: int | None, listed: ListedPlane | None) -> Plane 
         plane = run.ask(Residues(q)).lower_witness
     statement = f"MMᵀ = {q}I + J: each line has {q + 1:,} points, and any two lines share one"
     if plane is None:
-        run.asserts(statement, None)
+        run.asserts(statement, None, id="plane")
         return None
     pair = next(filter(None, run.map("plane", plane.offending_pair, plane.shards())), None)
-    if run.asserts(statement, pair is None):
+    if run.asserts(statement, pair is None, id="plane"):
         if isinstance(plane, CyclicPlane):
             run.show(difference_set=plane.differences)
         return plane
     if listed and pair:
         run.values.clear()  # they are those of a plane
-        common = np.intersect1d(listed.line(pair[0]), listed.line(pair[1]))
-        shared = (common + listed.first).tolist()
-        run.show(offending_lines=[i + listed.first for i in pair], shared_points=shared)
-        rows = f"Rows {pair[0] + 1} and {pair[1] + 1} share {len(shared)} points, not 1."
-        alone = f"Row {pair[0] + 1} has {len(shared)} points, not {q + 1}."
-        run.note(alone if pair[0] == pair[1] else rows)
+        _show_fault(run, listed, *pair)
     return None
+
+
+def _show_fault(run: Run, listed: ListedPlane, i: int, j: int) -> None:
+    shared = (np.intersect1d(listed.line(i), listed.line(j)) + listed.first).tolist()
+    run.show(offending_lines=[i + listed.first, j + listed.first], shared_points=shared)
+    if i == j:
+        run.note(f"Row {i + 1} has {len(shared)} points, not {listed.degree}.")
+    else:
+        run.note(f"Rows {i + 1} and {j + 1} share {len(shared)} points, not 1.")
+
+
+def mixes(plane: Plane) -> bool:
+    """Whether |e(A,B) − d|A||B|/N| ≤ √(q|A||B|) for every set A of points and B of lines.
+
+    For each A and each size of B, the extremes are the lines that meet A least, and most.
+    """
+    n = plane.size
+    point_sets = bits(np.arange(1 << n), n)
+    meetings = np.stack([point_sets[:, plane.line(i)].sum(axis=1) for i in range(n)], axis=1)
+    ascending = np.sort(meetings, axis=1)
+    sizes = np.outer(point_sets.sum(axis=1), np.arange(1, n + 1))  # |A||B|
+    for in_order in (ascending, ascending[:, ::-1]):
+        deviation = n * in_order.cumsum(axis=1) - plane.degree * sizes  # N times the left side
+        if (deviation**2 > n * n * plane.q * sizes).any():
+            return False
+    return True
 
 
 @claim(
@@ -64,30 +90,40 @@ def checked_plane(run: Run, q: int | None, listed: ListedPlane | None) -> Plane 
     Param("effort", whole(1, 10**6), "search this many times longer for sparse halves"),
     paper=("A.3",),
     methods=("ilp",),
-    infinitary="That the statement holds for every order. The step from MMᵀ = qI + J to the "
-    "mixing bound for all sets is linear algebra, and is a written argument.",
+    infinitary="That the statement holds for every order.",
     example="--q 7",
 )
 def mixing(run: Run, q: int | None, plane: ListedPlane | None, effort: int | None) -> None:
     """Half of the points and half of the lines of a plane have many incidences.
 
-    For a plane of order q, with N = q² + q + 1 and d = q + 1: MMᵀ = qI + J, which gives
-    |e(A,B) − d|A||B|/N| ≤ √(q|A||B|) for all sets. And e(A,B) ≥ ⌈dN/8⌉ when |A| = |B| = ⌈N/2⌉,
-    as (7) needs. `min_edges` is the minimum of e(A,B) over such sets.
+    A plane of order q has N = q² + q + 1 points and as many lines, with d = q + 1 points on each.
+    Its incidence matrix M has MMᵀ = qI + J. So the number e(A,B) of incidences between any points
+    A and any lines B is within √(q|A||B|) of d|A||B|/N. That mixing bound is checked on all sets
+    up to q = 3, and argued beyond. For |A| = |B| = ⌈N/2⌉, (7) needs e(A,B) ≥ dN/8.
+
+    `points` is N, and `required_edges` is ⌈dN/8⌉. `min_edges` is the least e(A,B) over such halves.
     `paper_chain_suffices` says whether the mixing bound alone reaches dN/8 at this q.
     """
     order = plane.q if plane else q or _DEFAULT_ORDER
-    n, d = order * order + order + 1, order + 1
-    half, required = ceil_div(n, 2), ceil_div(d * n, 8)
+    n = order * order + order + 1
+    d = order + 1
+    half = ceil_div(n, 2)
+    required = ceil_div(d * n, 8)
     run.report(points=n, required_edges=required, min_edges=Interval())
     checked = checked_plane(run, q, plane)
     if checked is None:
         return
+    statement = "|e(A,B) − d|A||B|/N| ≤ √(q|A||B|) for all sets A of points and B of lines"
+    if order <= _ALL_SETS_UP_TO:
+        run.asserts(statement, run.compute("mixing", mixes, checked), id="mixing")
+    else:
+        run.asserts(statement, True, id="mixing", argued="the singular values of M")
     least = run.ask(MinEdges(checked), effort=effort or 1)
     run.asserts(
         f"any {half:,} of the {n:,} points and any {half:,} lines have at least "
         f"⌈dN/8⌉ = {required:,} incidences",
         least.at_least(required),
+        id="halves",
     )
     # The paper's chain is d·half²/N − half·√q ≥ dN/8. Move the root to one side and square.
     room = Fraction(d * half * half, n) - Fraction(d * n, 8)
@@ -100,8 +136,11 @@ def mixing(run: Run, q: int | None, plane: ListedPlane | None, effort: int | Non
         )
     if least.upper_witness and half <= _LISTED_UP_TO:
         first = plane.first if plane else 0
-        points, lines = ([int(i) % n + first for i in some] for some in least.upper_witness)
-        run.show(sparsest_points=points, sparsest_lines=lines)
+        points, lines = least.upper_witness
+        run.show(
+            sparsest_points=[int(x) + first for x in points],
+            sparsest_lines=[int(i) % n + first for i in lines],  # an arc may run past N
+        )
 
 
 @claim(
@@ -117,14 +156,19 @@ def support(run: Run, q: int | None, plane: ListedPlane | None) -> None:
     """Distinct supports overlap in one vertex or none.
 
     Three layers of N vertices form a ring, and vertex i of each points at line i in the next.
-    The support of a vertex is the vertex itself with its out-neighbours.
+    The support of a vertex is the vertex itself with its out-neighbours. `max_intersection` is the
+    most vertices that two supports share. By default all pairs are intersected up to q = 32, and
+    the bound is argued beyond.
     """
     run.report(max_intersection=Interval())
     if checked := checked_plane(run, q, plane):
         most = run.ask(MaxIntersection(checked))
         vertices = 3 * checked.size
         run.asserts(
-            f"any two of the {vertices:,} supports share at most one vertex", most.at_most(1)
+            f"any two of the {vertices:,} supports share at most one vertex",
+            most.at_most(1),
+            id="supports",
+            argued=argument_behind(most.upper_witness),
         )
         run.report(max_intersection=most)
         if most.lower_witness:
@@ -144,64 +188,21 @@ def inversion(run: Run, q: int | None, plane: ListedPlane | None) -> None:
     """Under every regularizer some vertex has d/8 out-neighbours at or below it.
 
     `min_max_inversions` is the least, over all ψ on the three layers, of the largest number of
-    out-neighbours w that one vertex v has with ψ(w) ≤ ψ(v).
+    out-neighbours w that one vertex v has with ψ(w) ≤ ψ(v). Each vertex has d = q + 1
+    out-neighbours, and `paper_bound` is d/8. By default a SAT solver refutes every ψ up to q = 5.
+    Up to q = 32 the evidence is a set of vertices that holds all their out-neighbours, and beyond
+    that the bound is argued.
     """
     run.report(min_max_inversions=Interval())
     if checked := checked_plane(run, q, plane):
-        least, bound = run.ask(MinMaxInversions(checked)), Fraction(checked.degree, 8)
+        least = run.ask(MinMaxInversions(checked))
+        bound = Fraction(checked.degree, 8)
         run.asserts(
             f"under every ψ some vertex has at least d/8 = {bound} out-neighbours at or below it",
             least.at_least(bound),
+            id="inversion",
+            argued=argument_behind(least.lower_witness),
         )
         run.report(min_max_inversions=least, paper_bound=bound)
         if least.at_least(checked.degree):
             run.note("The min-max is d itself, with no mixing: take a vertex with the largest ψ.")
-
-
-@claim(
-    "thm4-weighted-srm",
-    Param("m", whole(1, 1024), "the sample size", 2),
-    Param("q", ORDER.kind, "the plane's order, a prime power; by default the paper's 2^(m+10)"),
-    LISTED,
-    paper=("4.2", "(8)"),
-    infinitary="That the failure recurs for every m, in the union of all the components, so that "
-    "no weighted objective learns the class.",
-    example="--m 2 --q 2",
-)
-def weighted_srm(run: Run, m: int, q: int | None, plane: ListedPlane | None) -> None:
-    """Every weighted objective often has a wrong minimiser on the incidence class.
-
-    Take the target g_v and m uniform draws from its block. The objective L̂ + λψ fails if it has a
-    minimiser other than g_v. `min_failure` is how rare ψ and λ can make that at the worst v: at
-    least 1 − (1 − 2^−m)^⌈d/8⌉, and from the paper's q = 2^(m+10) at least 1 − e^−128.
-    """
-    papers_q = 1 << (m + 10)
-    order = plane.q if plane else q or papers_q
-    if order > MAX_ORDER:
-        raise BadInput(f"the paper's q = 2^(m+10) is over {MAX_ORDER:,}: take m up to 6, or give q")
-    if m * (order + 1) > 600_000:
-        raise BadInput("m(q + 1) must be at most 600,000, or the exact answer is too long")
-    run.report(min_failure=Interval())
-    checked = checked_plane(run, q or order, plane)
-    if checked is None:
-        return
-    star = constructions.says_star
-    run.asserts(
-        "on a block the owner always gives *, and a hypothesis outside the support never does",
-        all(star(True, False, bit) and not star(False, False, bit) for bit in (0, 1)),
-    )
-    # Each neighbour reads its own coordinate, so they interpolate independently.
-    refuted = 1 - Fraction(sum(star(False, True, bit) for bit in (0, 1)), 2) ** m
-    # An interpolating neighbour at or below the owner ties or beats it, whatever λ is. Under a
-    # constant ψ nothing else does, so no more than the d neighbours count.
-    rivals = run.ask(MinMaxInversions(checked)).lower or 0
-    failure = Interval(1 - refuted ** int(rivals), 1 - refuted**checked.degree)
-    eighth = ceil_div(checked.degree, 8)
-    bound = 1 - (1 - Fraction(1, 2**m)) ** eighth
-    run.asserts(
-        f"under every ψ and λ some target fails with chance at least 1 − (1 − 2^−{m})^{eighth}",
-        failure.at_least(bound),
-    )
-    if order >= papers_q:
-        run.asserts("that chance is at least 1 − e^−128", failure.at_least(1 - exp(-128)[0]))
-    run.report(min_failure=failure, paper_bound=bound)

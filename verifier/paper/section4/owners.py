@@ -1,96 +1,147 @@
-"""Section 4.1: the proper learner for the incidence class, and the union of Theorem 4.4."""
+"""Section 4.1, (5) and (6): the proper learner for the incidence class."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import partial
-from math import comb
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from verifier.classes import constructions
-from verifier.classes.constructions import DOLLAR, OWN, STAR, Component
+from verifier.classes.constructions import DOLLAR, STAR
 from verifier.classes.planes import CyclicPlane, first_difference_set, require_prime_power
+from verifier.classes.table import Part, Table
 from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.exact import Interval, Number
 from verifier.kernel.fields import Ints
-from verifier.kernel.reals import below, exp
 from verifier.kernel.run import Run
-from verifier.paper.steps import (
-    EPSILON,
-    GRID,
-    Sample,
-    Steps,
-    above,
-    errors_by_region,
-    limit,
-    limit_grid,
-    revealed,
-    worst_tail,
-)
+from verifier.paper.section4.hard_pairs import hard_pairs
+from verifier.paper.section4.regions import Outcomes, run_on_all_samples
+from verifier.paper.steps import EPSILON, GRID, Steps, above, limit_grid, worst_tail
 
 ORDER = Param("q", whole(2, 7), "the plane's order, a prime power", 2)
-_BACKGROUND = -1  # the row of h_$
-_SLICE = 2_000_000  # cells of the union that are in memory at once
 
 
-def owner_learner(supports: Sequence[set[int]], block: int, sample: Sample) -> int:
-    """The hypothesis that the learner of Theorem 4.2 outputs. Each block has `block` points."""
-    active = [(x, y) for x, y in sample if y != DOLLAR]
-    if not active:
-        return _BACKGROUND
-    if (target := revealed(active)) is not None:
-        return target
-    seen = {x // block for x, _ in active}
-    if len(seen) == 1:
-        return min(seen)
-    return min(set.intersection(*(supports[v] for v in seen)), default=_BACKGROUND)
+class Seen(NamedTuple):
+    """All that the learner reads of an example: its label and, if that is *, its block."""
+
+    label: int
+    block: int | None = None
 
 
-def _check_blocks(cells: Ints, supports: Sequence[set[int]], block: int) -> Steps:
-    """What (5) says of the table, whose first points are the blocks Z_v in order."""
-    vertices, steps = range(len(supports)), Steps()
-    inside, outside = np.hsplit(cells[vertices], [len(vertices) * block])
-    blocks = inside.reshape(len(vertices), -1, block)
-    for v in vertices:
-        halves = np.array([2 - (u in supports[v]) - (u == v) for u in vertices])
+OUTSIDE = Seen(DOLLAR)
+
+
+@dataclass(frozen=True)
+class OwnerLearner:
+    """The learner of Theorem 4.2 for one component of a table whose last row is h_$.
+
+    It names a vertex by the row of its hypothesis.
+    """
+
+    cells: Ints
+    supports: dict[int, set[int]]  # S(v)
+    block_of: dict[int, int]  # v, for each point of Z_v
+    revealed: dict[int, int]  # u, for each private label τ_u
+
+    @property
+    def background(self) -> int:
+        return len(self.cells) - 1
+
+    @classmethod
+    def of(cls, table: Table, part: Part, q: int) -> Self:
+        plane = CyclicPlane(q, first_difference_set(q))
+        rows = part.hypotheses
+        supports = {row: {rows[u] for u in plane.support(v)} for v, row in enumerate(rows)}
+        block_of = {
+            x: pair.target for pair in hard_pairs(table, part) for x in pair.points.tolist()
+        }
+        revealed = {y: u for u in rows for y in set(table.cells[u].tolist()) - {STAR, DOLLAR}}
+        return cls(table.cells, supports, block_of, revealed)
+
+    def choose(self, sample: frozenset[Seen]) -> int:
+        for seen in sample:
+            if seen.label in self.revealed:
+                return self.revealed[seen.label]
+        blocks = [seen.block for seen in sample if seen.block is not None]
+        if not blocks:
+            return self.background
+        if len(blocks) == 1:
+            return blocks[0]
+        candidates = set.intersection(*(self.supports[v] for v in blocks))
+        return min(candidates, default=self.background)
+
+    def on_all_samples(self, target: Ints) -> Outcomes[Seen, int]:
+        observed = [
+            Seen(label, self.block_of.get(x) if label == STAR else None)
+            for x, label in enumerate(target.tolist())
+        ]
+        return run_on_all_samples(target, observed, self.choose, lambda h: self.cells[h])
+
+
+def _check_class(table: Table, learner: OwnerLearner, steps: Steps) -> None:
+    """What (5) says of the table's first component."""
+    part = table.parts[0]
+    for pair in hard_pairs(table, part):
+        v = pair.target
+        expected = dict.fromkeys(learner.supports[v], Fraction(1, 2)) | {v: Fraction(0)}
         steps.check(
             "on a block, the owner gives * and has loss 0, its out-neighbours ½, and the rest 1",
-            (2 * (blocks[:, v] != STAR).sum(axis=1) == block * halves).all(),
-            f"Z{v}",
+            (table.cells[v, pair.points] == STAR).all()
+            and all(pair.loss(h) == expected.get(h, 1) for h in range(len(table.cells))),
+            f"the block of {table.hypotheses[v]}",
+            id="block-losses",
         )
+    for u in part.hypotheses:
+        inside, outside = np.split(table.cells[u], [part.points.stop])
+        private = set(inside.tolist()) - {STAR}
         steps.check(
-            "g_u gives only * and its private label on its component, and $ outside",
-            np.isin(inside[v], [STAR, OWN + v]).all() and (outside[v] == DOLLAR).all(),
-            f"g{v}",
+            "g_u gives only * and one private label on its component, and $ outside",
+            [learner.revealed.get(label) for label in private] == [u] and (outside == DOLLAR).all(),
+            table.hypotheses[u],
+            id="labels",
         )
-    return steps
 
 
-def _learn(q: int, k: int, grid: int) -> tuple[Steps, list[Fraction], list[Fraction]]:
-    """The steps, and the worst tails on the component alone and with mass outside it."""
-    plane, block = CyclicPlane(q, first_difference_set(q)), 2 << q
-    supports = [plane.support(v) for v in range(3 * plane.size)]
-    cells = constructions.build(f"incidence:q={q}+cantor:points=2,background=true").cells
-    steps = _check_blocks(cells, supports, block)
+def _ignores_dollars(outcomes: Outcomes[Seen, int], outside: int, background: int) -> bool:
+    """Whether $ alone gives h_$, more $ changes no output, and no output errs outside."""
+    return (
+        outcomes.outputs[outside] == background
+        and all(outcomes.outputs[met | outside] == h for met, h in outcomes.outputs.items())
+        and not any(wrong & outside for wrong in outcomes.wrong)
+    )
+
+
+def _learn(q: int) -> tuple[Steps, Sequence[tuple[int, ...]]]:
+    """The steps, and each kind of target's wrong regions for the samples within the component."""
+    # The Cantor block stands for the other components, of which the learner sees only $.
+    table = constructions.build(f"incidence:q={q}+cantor:points=2,background=true")
+    learner = OwnerLearner.of(table, table.parts[0], q)
+    steps = Steps()
+    _check_class(table, learner, steps)
     if steps.failures:  # the regions are not the paper's, and there may be too many to run
-        return steps, [], []
-    learner, inside, overall = partial(owner_learner, supports, block), set(), set()
-    for u, target in enumerate(cells[: len(supports)]):
-        stars = np.flatnonzero(target == STAR)
-        regions = [stars[stars // block == v] for v in np.unique(stars // block)]  # the A_{u,v}
-        alone = {1 << i: ~(1 << i) for i in range(len(regions))}
-        regions += [np.flatnonzero(target >= OWN), np.flatnonzero(target == DOLLAR)]
-        wrong = errors_by_region(target, regions, learner, lambda h: cells[h])
-        within = wrong[: len(wrong) // 2]
+        return steps, []
+
+    wrong_regions = set()
+    for u in [*table.parts[0].hypotheses, learner.background]:
+        outcomes = learner.on_all_samples(table.cells[u])
+        outside = 1 << outcomes.observations.index(OUTSIDE)  # the last region, like its points
         steps.check(
-            "a wrong owner g_v is output only if the sample lies in A_{u,v}, where it is right",
-            not any(errs & ~alone.get(seen, 0) for seen, errs in enumerate(within)),
-            f"g{u}",
+            "within the component, a wrong output comes only from a sample in one region A_{u,v}, "
+            "and is right there",
+            outcomes.errs_only_outside_one_region(within=~outside),
+            table.hypotheses[u],
+            id="one-region",
         )
-        inside.add(within)
-        overall.add(wrong)
-    return steps, worst_tail(inside, grid, k), worst_tail(overall, grid, k)
+        steps.check(
+            "on $ alone the output is h_$; otherwise $ is ignored, and no output errs outside",
+            _ignores_dollars(outcomes, outside, learner.background),
+            table.hypotheses[u],
+            id="dollars",
+        )
+        if u != learner.background:
+            wrong_regions.add(outcomes.wrong[:outside])
+    return steps, sorted(wrong_regions)
 
 
 @claim(
@@ -100,91 +151,48 @@ def _learn(q: int, k: int, grid: int) -> tuple[Steps, list[Fraction], list[Fract
     replace(GRID, default=6),
     EPSILON,
     paper=("(5)", "(6)"),
-    infinitary="Planes of every order, the countable union, and distributions off the grid.",
+    infinitary="Planes of every order, and the union of infinitely many components.",
     example="--q 3 --k 4",
 )
 def owners(run: Run, q: int, k: int, grid: int, epsilon: Number) -> None:
     """The proper learner for the incidence class fails with chance at most (1 − ε)^(k − 1).
 
-    On a block, the losses against its owner are 0, ½ and 1. For every target g_u, the learner is
-    run on every set of its regions: each A_{u,v}, the private points, and the points outside the
-    component. It outputs a wrong owner only from one A_{u,v}, and these are disjoint. For every
-    distribution whose masses on the regions are multiples of 1/grid, and every ε, the exact
-    chance of a loss above ε is at most (1 − ε)^(k − 1) on the component, and at most
-    3·exp(−kε/2) with mass outside. `failure` is the largest chance on the component at this ε.
+    The learner outputs g_u if it sees the private label of g_u. If it sees * in just one block, it
+    outputs that block's owner. If it sees * in several, it outputs the vertex that their supports
+    share. It is run for every target g_u, on every set of labels and blocks that a sample can show.
+
+    A wrong output comes only from a sample within one set A_{u,v}, the points of the block Z_v at
+    which g_u gives *. These sets are disjoint, and the output is right on its own. So under every
+    distribution on the component, k draws give a loss above ε with chance at most `paper_bound`,
+    which is (1 − ε)^(k − 1). With mass outside the component, the bound 3·exp(−kε/2) is argued.
+
+    `failure` is the greatest exact chance on a grid only: among the distributions on the component
+    that give each A_{u,v}, and the set of all other points, a multiple of 1/grid.
     """
     require_prime_power(q)
     limit_grid(q + 4, grid)
     run.report(failure=Interval(), paper_bound=(1 - epsilon) ** (k - 1))
-    steps, inside, overall = run.compute("learner", _learn, q, k, grid)
+    steps, wrong_regions = run.compute("learner", _learn, q)
     steps.record(run)
-    if not inside:
+    if not wrong_regions:
         return
+
+    tail = run.compute("grid", worst_tail, wrong_regions, grid, k)
+    # The step "one-region" proves (6), and the grid can refute it. There, tail[j] is the chance of
+    # a loss above ε, for ε just below j/grid.
+    truth = None if steps.failures else True
+    if any(chance > (1 - Fraction(j, grid)) ** (k - 1) for j, chance in enumerate(tail)):
+        truth = False
     run.asserts(
-        f"on the grid, P[loss > ε] ≤ (1 − ε)^{k - 1} for every ε",
-        all(chance <= (1 - Fraction(j, grid)) ** (k - 1) for j, chance in enumerate(inside)),
+        f"(6): for every distribution on the component and every ε, P[loss > ε] ≤ (1 − ε)^{k - 1}",
+        truth,
+        id="failure",
     )
-    tails = [below((p / 3, p / 3), exp(Fraction(-k * j, 2 * grid))) for j, p in enumerate(overall)]
     run.asserts(
-        f"with mass outside the component, P[loss > ε] ≤ 3·exp(−{k}ε/2) for every ε",
-        min(tails, key=(False, None, True).index),
+        f"for every distribution at all and every ε, P[loss > ε] ≤ 3·exp(−{k}ε/2)",
+        truth or None,
+        id="failure-in-union",
+        argued="conditioning on the number of draws in the component",
     )
-    run.report(failure=above(inside, epsilon))
-
-
-def _rows(part: Component, rows: slice) -> Component:
-    """Some hypotheses of a component in which each has one private label."""
-    cells = part.cells[rows] - rows.start * (part.cells[rows] >= OWN)
-    return replace(
-        part, cells=cells, own_labels=part.own_labels[rows], hypotheses=part.hypotheses[rows]
-    )
-
-
-def _unite(n: int, q: int) -> tuple[Steps, Fraction, int]:
-    """The steps, the least loss of an outsider on a hard distribution, and how many those are."""
-    poisoned, incidence, steps = constructions.poisoned(n), constructions.incidence(q), Steps()
-    k, width, (vertices, points) = n**3, len(poisoned.points), incidence.cells.shape
-    masses = np.array([3 * n] * (width - n) + [k] * n)  # in units of 1/4nk
-    right, hard, step = Fraction(), vertices, _SLICE // (width + points)
-    for start in range(0, len(poisoned.cells), step):
-        part = _rows(poisoned, slice(start, start + step))
-        cells = constructions.join([part, incidence], background=True).cells
-        first, second = np.hsplit(cells, [width])
-        count = len(part.cells)
-        both = (first != DOLLAR).any(axis=1) & (second != DOLLAR).any(axis=1)
-        steps.check("no hypothesis is active on both components", not both.any(), f"n = {n}")
-        targets: Ints = first[:count][(part.cells[:, -n:] == STAR).all(axis=1)]
-        hard += len(targets)
-        for outsider in first[count:]:
-            agree = ((targets == outsider) & (targets == STAR)) @ masses
-            right = max(right, Fraction(int(agree.max(initial=0)), 4 * n * k))
-        blocks = second.reshape(len(cells), vertices, -1)
-        owned = blocks[count + np.arange(vertices), np.arange(vertices)]
-        agree = (blocks[[*range(count), _BACKGROUND]] == owned).sum(axis=2)
-        right = max(right, Fraction(int(agree.max()), blocks.shape[2]))
-    return steps, 1 - right, hard
-
-
-@claim(
-    "thm4-union",
-    Param("n", whole(1, 2), "the poisoned block X_n", 1),
-    replace(ORDER, default=3),
-    paper=("4.4",),
-    infinitary="Proper learnability by validation, closedness, and the limits in 3.6 and 4.2.",
-    example="--n 2 --q 2",
-)
-def union(run: Run, n: int, q: int) -> None:
-    """In the union, the other component's hypotheses have loss 1 on each hard distribution.
-
-    A poisoned block and an incidence component are joined with $ and the all-$ hypothesis. On
-    every hard pair of Theorem 3.6 (each hidden set T) and of Theorem 4.2 (each block Z_v), every
-    hypothesis from outside the target's component has loss 1, so none can rescue a learner.
-    """
-    require_prime_power(q)
-    cells = comb(2 * (n**3 + n), n**3 + n) * (6 * (q * q + q + 1) << q)
-    limit(cells, 400_000_000, "cells", "with n = 2, keep q to 4")
-    run.report(min_loss=Interval())
-    steps, least, hard = run.compute("union", _unite, n, q)
-    steps.record(run)
-    run.asserts(f"on all {hard:,} hard distributions, every outsider has loss 1", least == 1)
-    run.report(min_loss=least, distributions=hard)
+    run.report(failure=above(tail, epsilon))
+    run.note(f"The value failure is the worst on a grid of step 1/{grid}. The bound needs no grid.")

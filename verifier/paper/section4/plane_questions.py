@@ -5,6 +5,7 @@ The plane must have passed its check: the arguments here lean on MMᵀ = qI + J.
 
 from dataclasses import dataclass
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,24 @@ from verifier.kernel.ilp import Program
 from verifier.kernel.question import Answer, Question, at_least, at_most
 
 MAX_ENCODED_ORDER = 9
+MAX_BUILT_ORDER = 128  # the digraph then has six million arcs
+
+
+class Argument(NamedTuple):
+    """The witness of a bound that a rule takes from a written argument, and not from the graph."""
+
+    name: str
+
+
+def argument_behind(witness: object) -> str:
+    """The name of the written argument that a bound rests on, or "" if it rests on none."""
+    return witness.name if isinstance(witness, Argument) else ""
+
+
+def digraph(plane: Plane) -> Ints:
+    """Row v lists Γ+(v), for all vertices of the three layers."""
+    require(plane.q <= MAX_BUILT_ORDER, f"the digraph is built only up to q = {MAX_BUILT_ORDER}")
+    return np.array([plane.out_neighbours(v) for v in range(3 * plane.size)])
 
 
 def encodable(q: int) -> range:
@@ -47,7 +66,8 @@ class MinEdges(Question):
         return ceil_div(self.plane.size, 2)
 
     def by_sets(self, points: Json, lines: Json) -> Answer:
-        points, lines = (fields.distinct(s, self.plane.size, self.half) for s in (points, lines))
+        points = fields.distinct(points, self.plane.size, self.half)
+        lines = fields.distinct(lines, self.plane.size, self.half)
         inside = np.zeros(self.plane.size, dtype=bool)
         inside[points] = True
         edges = sum(int(inside[self.plane.line(i)].sum()) for i in lines.tolist())
@@ -84,7 +104,9 @@ class MinEdges(Question):
     def program(self) -> Program:
         """A relaxation: how many lines of B, and how many others, meet A in j points."""
         encodable(self.plane.q)
-        program, size, sizes = Program("profile"), self.plane.size, range(self.plane.degree + 1)
+        program = Program("profile")
+        size = self.plane.size
+        sizes = range(self.plane.degree + 1)
         chosen = [(program.var("in B", j, high=size, cost=j), j) for j in sizes]
         lines = chosen + [(program.var("not in B", j, high=size), j) for j in sizes]
         program.equal([(x, 1) for x, _ in chosen], self.half)
@@ -95,6 +117,15 @@ class MinEdges(Question):
 
     def by_profile(self, bound: Json, tree: Json) -> Answer:
         return at_least(self.program().lower_bound(bound, tree))
+
+
+def _holders(supports: list[set[int]]) -> list[list[int]]:
+    """For each vertex, those whose support holds it."""
+    holders: list[list[int]] = [[] for _ in supports]
+    for v, support in enumerate(supports):
+        for u in support:
+            holders[u].append(v)
+    return holders
 
 
 @dataclass(frozen=True)
@@ -112,19 +143,28 @@ class MaxIntersection(Question):
     def by_axioms(self) -> Answer:
         """In one layer, two lines share one point. Across layers, only one of the two vertices
         can lie in both supports, as the rest of its support is in the third layer."""
-        return at_most(1)
+        return at_most(1, Argument("the axioms of a plane"))
 
-    def _holders(self) -> list[list[int]]:
-        """For each vertex, those whose support holds it."""
-        holders: list[list[int]] = [[] for _ in encodable(self.plane.q)]
-        for v in range(len(holders)):
-            for u in self.plane.support(v):
-                holders[u].append(v)
-        return holders
+    def by_all_pairs(self) -> Answer:
+        """Intersect each support with every other."""
+        arcs = digraph(self.plane).tolist()
+        supports = [{v, *neighbours} for v, neighbours in enumerate(arcs)]
+        holders = [np.array(some) for some in _holders(supports)]
+        most = 0
+        for v, support in enumerate(supports):
+            # w is listed once for each vertex that its support shares with that of v.
+            shared = np.bincount(np.concatenate([holders[u] for u in support]))
+            shared[v] = 0
+            most = max(most, int(shared.max()))
+        return at_most(most)
+
+    def _encodable_holders(self) -> list[list[int]]:
+        return _holders([self.plane.support(v) for v in encodable(self.plane.q)])
 
     def formula(self, bound: int) -> Cnf:
         """Satisfiable if two supports share more than `bound` vertices."""
-        cnf, holders = Cnf(f"share-over-{bound}"), self._holders()
+        cnf = Cnf(f"share-over-{bound}")
+        holders = self._encodable_holders()
         vertices = range(len(holders))
         for side in ("v", "w"):
             cnf.at_most([cnf.var(side, v) for v in vertices], 1)
@@ -141,7 +181,8 @@ class MaxIntersection(Question):
 
     def program(self) -> Program:
         """The same choice of v and w, with the cost −1 for each vertex that they share."""
-        program, holders = Program("shared"), self._holders()
+        program = Program("shared")
+        holders = self._encodable_holders()
         sides = [[program.var(side, v) for v in range(len(holders))] for side in ("v", "w")]
         shared = [program.var("shared", u, cost=-1) for u in range(len(holders))]
         for chosen in sides:
@@ -165,20 +206,30 @@ class MinMaxInversions(Question):
 
     def by_degree(self) -> Answer:
         """A vertex with the largest ψ has all d out-neighbours at or below it; none has more."""
-        return Answer(self.plane.degree, self.plane.degree)
+        argument = Argument("taking a vertex with the largest ψ")
+        return Answer(self.plane.degree, self.plane.degree, argument, argument)
+
+    def by_dense_set(self, vertices: Json) -> Answer:
+        """Each of these vertices has k out-neighbours among them, so the ψ-largest has k below."""
+        arcs = digraph(self.plane)
+        chosen = fields.distinct(vertices, len(arcs))
+        require(len(chosen), "no vertex is named")
+        inside = np.isin(arcs[chosen], chosen)
+        return at_least(int(inside.sum(axis=1).min()))
 
     def by_regularizer(self, psi: Json) -> Answer:
-        vertices = encodable(self.plane.q)
-        ranks: Ints = fields.indices(psi, len(vertices), len(vertices))
-        counts = [int((ranks[self.plane.out_neighbours(v)] <= ranks[v]).sum()) for v in vertices]
-        return at_most(max(counts), ranks)
+        arcs = digraph(self.plane)
+        ranks = fields.indices(psi, len(arcs), len(arcs))
+        at_or_below = ranks[arcs] <= ranks[:, None]
+        return at_most(int(at_or_below.sum(axis=1).max()), ranks)
 
     def formula(self, bound: int) -> Cnf:
         """Satisfiable if under some ψ, with ranks as values, each vertex has fewer than `bound`.
 
         That is: if ψ(v) ≥ t, then of any `bound` out-neighbours one has ψ ≥ t + 1.
         """
-        cnf, vertices = Cnf(f"fewer-than-{bound}"), encodable(self.plane.q)
+        cnf = Cnf(f"fewer-than-{bound}")
+        vertices = encodable(self.plane.q)
         for v in vertices:
             cnf.add(cnf.var("ψ ≥", v, 0))
             cnf.add(-cnf.var("ψ ≥", v, len(vertices)))
@@ -196,7 +247,8 @@ class MinMaxInversions(Question):
 
     def program(self) -> Program:
         """Ranks ψ, a flag on each arc that rises, and one on a top vertex, from which none do."""
-        program, vertices = Program("inversions"), encodable(self.plane.q)
+        program = Program("inversions")
+        vertices = encodable(self.plane.q)
         n = len(vertices)
         psi = [program.var("ψ", v, high=n - 1) for v in vertices]
         top = [program.var("top", v) for v in vertices]

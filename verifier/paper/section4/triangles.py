@@ -1,15 +1,11 @@
 """Section 4.2: directed triangles defeat every local regularizer."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from itertools import combinations, permutations, product
-from typing import Any
-
-import numpy as np
+from itertools import permutations, product
+from typing import NamedTuple
 
 from verifier.classes import constructions
 from verifier.exhaustive import orientations
@@ -18,135 +14,96 @@ from verifier.kernel.errors import Stopped
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run, Span, every, numbers
+from verifier.paper.section4 import tripartite
+from verifier.paper.section4.tripartite import MAX_TABULATED, Graph
 
-MAX_M = 14  # at the paper's n, the bound (10) then has 69,000 digits
-MAX_N = 1 << MAX_M - 1
-MAX_TABULATED = 2  # the largest n whose whole class is a table
-MAX_STEPS = 8  # ... whose 2^2n orientations at each vertex are listed
-MAX_GRAPH = 256  # ... whose graph is built
+MAX_M = 14  # at the paper's N, the bound (10) then has 69,000 digits
+MAX_N = 1 << (MAX_M - 1)
+MAX_STEPS = 8  # the largest N whose 2^2N orientations at each vertex are listed
+MAX_GRAPH = 256  # the largest N whose graph is built
 _ORBITS_PER_SHARD = 256
 
 
-@dataclass(frozen=True)
-class Graph:
-    """What the counting argument needs to know of K(n,n,n)."""
-
-    edges: int
-    degrees: frozenset[int]
-    triangles: int
+def papers_size(n: int, m: int) -> bool:
+    return m >= 2 and n == 2 ** (m - 1)
 
 
-def graph(n: int) -> Graph:
-    if n > MAX_GRAPH:
-        return Graph(3 * n**2, frozenset([2 * n]), n**3)
-    edges, neighbours = constructions.tripartite_edges(n), [0] * (3 * n)
-    for a, b in edges:
-        neighbours[a] |= 1 << b
-        neighbours[b] |= 1 << a
-    corners = sum((neighbours[a] & neighbours[b]).bit_count() for a, b in edges)
-    return Graph(len(edges), frozenset(map(int.bit_count, neighbours)), corners // 3)
+def papers_bound(n: int, m: int) -> Fraction:
+    """The right side of (10)."""
+    p = Fraction(1, 2**m)
+    return n * p / 12 * (1 - p) ** (2 * n)
 
 
-class Tripartite:
-    """The class of 4.5. Past a small n it is tabulated only a few edges at a time."""
-
-    def __init__(self, n: int) -> None:
-        self.edges, self.names = constructions.tripartite_edges(n), list(map(str, range(3 * n)))
-        self.whole = constructions.tripartite(n).cells if n <= MAX_TABULATED else None
-
-    def heads(self, chosen: Sequence[int]) -> Ints:
-        """The vertex that each chosen hypothesis gives, at points that are all equally likely."""
-        if self.whole is not None:
-            return self.whole[list(chosen)] - constructions.OWN
-        part = constructions.orientations(self.names, [self.edges[e] for e in chosen])
-        return part.cells - constructions.OWN
-
-    def triangles(self) -> Iterator[tuple[int, ...]]:
-        number = {edge: e for e, edge in enumerate(self.edges)}
-        for corners in combinations(range(len(self.names)), 3):
-            if all(side in number for side in combinations(corners, 2)):
-                yield tuple(number[side] for side in combinations(corners, 2))
+def _past_the_table(n: int) -> str:
+    """The written argument on which a statement about the class rests, if it has no table."""
+    return "" if n <= MAX_TABULATED else "each hypothesis reading only its own edge"
 
 
-def labels_identify_edges(n: int) -> bool:
-    class_ = Tripartite(n)
-    used = [frozenset(class_.heads([e])[0].tolist()) for e in range(len(class_.edges))]
-    pairs = {labels for labels in used if len(labels) == 2}
-    return used == list(map(frozenset, class_.edges)) and len(pairs) == len(used)
+class Counts(NamedTuple):
+    graph: Graph
+    expected_cyclic: Fraction
+    witness_chance: Fraction  # the least chance of the event in (9)
 
 
-def edges_survive_independently(n: int) -> bool:
-    """Whether, under each D(a,e), one draw keeps any k other edges at a with chance 2^−k.
-
-    Then m draws keep them with chance p^k, which fixes the law of the version space.
-    """
-    class_ = Tripartite(n)
-    for a in range(3 * n):
-        at_a = [e for e, edge in enumerate(class_.edges) if a in edge]
-        sets = np.arange(1 << len(at_a))
-        version_spaces = (1 << np.arange(len(at_a))) @ (class_.heads(at_a) == a)
-        keeping = np.bincount(version_spaces, minlength=len(sets))
-        for i in range(len(at_a)):  # now: the points at which all of a set give the label a
-            halves = keeping.reshape(-1, 2, 1 << i)
-            halves[:, 0] += halves[:, 1]
-        for target in 1 << np.arange(len(at_a)):
-            support, kept = keeping[target], sets[sets & target > 0]
-            if not support or (keeping[kept] << np.bitwise_count(kept ^ target) != support).any():
-                return False
-    return True
+def _graph(run: Run, n: int) -> Graph:
+    expected = Graph(3 * n**2, frozenset([2 * n]), n**3)
+    is_built = n <= MAX_GRAPH
+    graph = run.compute("graph", tripartite.count_graph, n) if is_built else expected
+    run.asserts(
+        f"there are 3N² = {3 * n**2:,} edges, and each vertex has degree 2N = {2 * n:,}",
+        graph.edges == expected.edges and graph.degrees == expected.degrees,
+        id="graph",
+        argued="" if is_built else "counting in a complete tripartite graph",
+    )
+    return graph
 
 
-def witnesses(n: int) -> tuple[bool, Fraction]:
-    """Whether each cyclic triangle has its own witness, whichever edge is earliest, and E[C]."""
-    class_ = Tripartite(n)
-    sound, expected, owners = True, Fraction(0), Counter[tuple[int, int, int]]()
-    for triangle in class_.triangles():
-        points = class_.heads(triangle).T.tolist()
-        for labels, count in Counter(map(tuple, points)).items():
-            if len(set(labels)) < 3:
-                continue
-            expected += Fraction(count, len(points))
-            head = dict(zip(triangle, labels, strict=True))
-            for f in triangle:
-                tails = set(class_.edges[f]) - {head[f]}
-                found = [(head[e], e, f) for e in triangle if head[e] in tails]
-                sound &= len(found) == 1
-                owners.update(found)
-    return sound and set(owners.values()) <= {1}, expected
-
-
-def _steps(run: Run, n: int, m: int) -> Fraction:
-    """Assert the steps of the proof that speak of the class itself. Returns E[C]."""
+def _counting(run: Run, n: int, m: int) -> Counts:
+    """Assert the steps of the proof up to (9)."""
+    graph = _graph(run, n)
+    p = Fraction(1, 2**m)
+    argued = _past_the_table(n)
+    listed = n if n <= MAX_STEPS else 1  # past that, one triangle stands for them all
+    if not argued:
+        run.asserts(
+            f"the points are the 2^{graph.edges} orientations, each once",
+            run.compute("points", tripartite.points_are_orientations, n),
+            id="orientations",
+        )
     run.asserts(
         "each hypothesis uses the two ends of its edge as labels, and they identify it",
-        run.compute("labels", labels_identify_edges, n),
+        run.compute("labels", tripartite.labels_identify_edges, listed),
+        id="labels",
+        argued=argued,
     )
     run.asserts(
-        f"under D(a,e) the other edges at a survive independently, with p = 1/{2**m}",
-        run.compute("version-space", edges_survive_independently, n),
+        f"under D(a,e) the other edges at a survive independently, with p = {p}",
+        run.compute("version-space", tripartite.edges_survive_independently, listed),
+        id="version-space",
+        argued=argued,
     )
-    sound, cyclic = run.compute("witnesses", witnesses, n)
-    run.asserts("each cyclic triangle gives its own error witness (a, e, f), in any order", sound)
-    return cyclic
+    sound, cyclic = run.compute("witnesses", tripartite.witnesses, listed)
+    if listed != n:
+        cyclic *= graph.triangles
+    run.asserts(
+        "each cyclic triangle gives its own error witness (a, e, f), in any order",
+        sound,
+        id="witnesses",
+        argued=argued,
+    )
+    run.asserts("E[C] = N³/4", cyclic == Fraction(n**3, 4), id="cyclic", argued=argued)
 
-
-def _counting(run: Run, n: int, m: int) -> tuple[Graph, Fraction, Fraction]:
-    """The graph, E[C], and the least chance of a witness's event, with all steps asserted."""
-    counts, p = run.compute("graph", graph, n), Fraction(1, 2**m)
-    if n <= MAX_GRAPH:  # beyond, the counts are these very formulas
-        run.asserts(
-            f"there are 3N² = {3 * n**2:,} edges, and each vertex has degree 2N = {2 * n:,}",
-            counts.edges == 3 * n**2 and counts.degrees == {2 * n},
-        )
-    cyclic = _steps(run, n, m) if n <= MAX_STEPS else counts.triangles * witnesses(1)[1]
-    run.asserts("E[C] = N³/4", cyclic == Fraction(n**3, 4))
-    # Of the edges at a, neither f nor the target e precedes f.
-    chance = p * (1 - p) ** max(max(counts.degrees) - 2, 0)
+    if argued:  # of the edges at a, neither f nor the target e precedes f
+        chance = p * (1 - p) ** max(max(graph.degrees) - 2, 0)
+    else:
+        chance = run.compute("first-survivor", tripartite.least_witness_chance, n, m)
     run.asserts(
         "(9): a witness is the first survivor with chance at least p(1 − p)^2N",
         chance >= p * (1 - p) ** (2 * n),
+        id="first-survivor",
+        argued=argued,
     )
-    return counts, cyclic, chance
+    return Counts(graph, cyclic, chance)
 
 
 @claim(
@@ -154,24 +111,31 @@ def _counting(run: Run, n: int, m: int) -> tuple[Graph, Fraction, Fraction]:
     Param("n", whole(1, MAX_STEPS), "the size N of each part of the graph", default=2),
     Param("m", whole(1, MAX_M), "the sample size", default=2),
     paper=("4.5", "(9)"),
-    infinitary="The union over all m, and that the improper learner learns it.",
+    infinitary="Graphs of every size, and their union.",
     example="--n 4 --m 3",
 )
 def triangles(run: Run, n: int, m: int) -> None:
     """Every directed triangle creates an error witness.
 
-    In the class of the edges of K(N,N,N), two labels identify a hypothesis. Under the pair
-    (h_e, D(a,e)), the version space of m draws holds e, and each other edge at a independently
-    with chance p = 2^−m. In a cyclic triangle, the earliest edge f, its tail a and the edge e into
-    a are a witness that no other triangle has: f errs on e, and is the first survivor with chance
-    at least p(1 − p)^2N. A random orientation has N³/4 cyclic triangles on average.
+    A point orients each of the `edges` of K(N,N,N), and the hypothesis h_e gives the head of e.
+    D(a,e) is uniform on the points at which that head is a. With the target h_e, the version space
+    of m draws holds e, and each other edge at a independently with chance p = 2^−m.
+
+    Order the edges in any way, and take a cyclic triangle. Its earliest edge f, the tail a of f and
+    its edge e into a are a witness that no other triangle has. The learner errs on e if f is the
+    first edge to survive. `witness_probability` is the least chance of that, and (9) says that it
+    is at least p(1 − p)^2N. The number C of the `triangles` that are cyclic in a random orientation
+    has the mean N³/4, which is `expected_cyclic`.
+
+    Up to N = 2 all this is counted on the whole class. Beyond, it is counted on the orientations of
+    the edges at each vertex and of each triangle, and argued from there.
     """
-    counts, cyclic, chance = _counting(run, n, m)
+    counts = _counting(run, n, m)
     run.report(
-        edges=counts.edges,
-        triangles=counts.triangles,
-        expected_cyclic=cyclic,
-        witness_probability=chance,
+        edges=counts.graph.edges,
+        triangles=counts.graph.triangles,
+        expected_cyclic=counts.expected_cyclic,
+        witness_probability=counts.witness_chance,
     )
 
 
@@ -185,27 +149,57 @@ def _renamings(n: int) -> list[list[int]]:
 
 
 def orbits(n: int) -> Ints:
-    """One orientation of K(N,N,N) from each orbit, with the size of the orbit."""
+    """One orientation of K(N,N,N) from each orbit, with the size of the orbit.
+
+    Certificates state how far they got in this list, so its order may never change.
+    """
     return orientations.orbits(constructions.tripartite_edges(n), _renamings(n))
 
 
-def _excess(edges: Any, weights: list[int], counted: Ints, run: Run, span: Span) -> int:
+def _excess(
+    edges: orientations.Edges, weights: list[int], counted: Ints, run: Run, span: Span
+) -> int:
     run.trusted_search = True
     return orientations.excess(edges, weights, counted[numbers(span)])
 
 
 def _optimum(run: Run, n: int, m: int, known: Interval) -> Iterator[Interval]:
     """Ever better bounds on the least error. `known.lower` is the share of the triangles."""
-    edges, last = constructions.tripartite_edges(n), 2 * n - 2
-    weights = [(2**m - 1) ** k << m * (last - k) for k in range(last + 1)]
+    edges = constructions.tripartite_edges(n)
+    most_before = 2 * n - 2
+    # The chance p(1 − p)^k of being the first survivor after k edges, in units of p^(2N−1).
+    weights = [(2**m - 1) ** k * 2 ** (m * (most_before - k)) for k in range(most_before + 1)]
+    unit = Fraction(1, 2**m) ** (most_before + 1) / (len(edges) * 2 ** len(edges))
+
     counted = run.compute("orbits", orbits, n)
-    whole, cuts = Span((0,), (len(counted),)), partial(every, _ORBITS_PER_SHARD, len(counted))
-    lower, unit = known.lower or 0, Fraction(1, len(edges) << len(edges) + m * (last + 1))
-    for _, excess in run.cases("orders", partial(_excess, edges, weights, counted), whole, cuts):
+    all_orbits = Span((0,), (len(counted),))
+    cuts = partial(every, _ORBITS_PER_SHARD, len(counted))
+    work = partial(_excess, edges, weights, counted)
+    lower = known.lower or 0
+    for _, excess in run.cases("orders", work, all_orbits, cuts):
         lower += excess * unit
         yield Interval(lower, known.upper)
     run.note(f"Exact over all 2^{len(edges)} orientations, in {len(counted):,} orbits.")
     yield Interval(lower, lower)
+
+
+def _least_error(run: Run, n: int, m: int, counts: Counts) -> Interval:
+    """Bounds on the least average error of a local regularizer, once the steps are proved."""
+    p = Fraction(1, 2**m)
+    by_triangles = counts.expected_cyclic * counts.witness_chance / counts.graph.edges
+    # One fixed order: the target is j-th at its vertex, and an earlier survivor errs half the time.
+    none_earlier = (1 - (1 - p) ** (2 * n)) / (2 * n * p)
+    least = Interval(by_triangles, (1 - none_earlier) / 2)
+
+    largest_weight = 2 ** (m * (2 * n - 2))
+    if counts.graph.edges > orientations.MAX_EDGES or largest_weight > orientations.MAX_WEIGHT:
+        run.note("The lower bound counts cyclic triangles. The upper bound is one fixed order's.")
+        return least
+    with suppress(Stopped):  # the statements stand without the exact value
+        for better in _optimum(run, n, m, least):
+            least = better
+            run.report(min_error=least)
+    return least
 
 
 @claim(
@@ -220,36 +214,38 @@ def _optimum(run: Run, n: int, m: int, known: Interval) -> Iterator[Interval]:
 def local(run: Run, m: int, n: int | None) -> None:
     """No local regularizer learns the tripartite class.
 
-    On the edges of K(N,N,N) with samples of size m, the error of every local regularizer, averaged
-    over the pairs (h_e, D(a,e)), is at least the bound (10): Np/12 · (1 − p)^2N, with p = 2^−m.
-    For the paper's N = 2^(m−1) and m ≥ 2, that is at least 1/100. The least error is exact up to
-    N = 3, which takes minutes, and an interval beyond.
+    The class and its pairs (h_e, D(a,e)) are those of lemma4-triangles. `min_error` is the least
+    error of a local regularizer on m draws, averaged over those pairs. It is at least
+    `paper_bound`, which is (10): Np/12 · (1 − p)^2N, with p = 2^−m. For the paper's N = 2^(m−1) and
+    m ≥ 2, that is at least 1/100.
+
+    Up to N = 2 the steps are counted on the whole class, and all orders of the edges are searched
+    at every point. Beyond, the steps are argued. `min_error` is still exact for N = 3, which takes
+    minutes, and is an interval for larger N.
     """
     n = 2 ** (m - 1) if n is None else n
     run.resolve(n=n)
-    p = Fraction(1, 2**m)
-    bound = n * p / 12 * (1 - p) ** (2 * n)
+    bound = papers_bound(n, m)
     run.report(min_error=Interval(0, 1), paper_bound=bound)
-    counts, cyclic, chance = _counting(run, n, m)
-    # One fixed order: the target is j-th at its vertex, and an earlier survivor errs half the time.
-    fixed_order = (1 - (1 - (1 - p) ** (2 * n)) / (2 * n * p)) / 2
-    least = Interval(cyclic * chance / counts.edges, fixed_order)
-    sound = all(step.truth for step in run.statements)  # both bounds rest on those steps
-    if sound:
-        run.report(min_error=least)
+    counts = _counting(run, n, m)
+    if not all(step.truth for step in run.statements):
+        return
+
+    least = _least_error(run, n, m, counts)
+    run.report(min_error=least)
+    is_searched = n <= MAX_TABULATED and least.exact
+    argued = "" if is_searched else "summing the witnesses' chances"
     run.asserts(
         "(10): every local regularizer has average error at least Np/12 · (1 − p)^2N",
-        least.at_least(bound) if sound else None,
+        least.at_least(bound),
+        id="average-error",
+        argued=argued,
     )
-    if m >= 2 and n == 2 ** (m - 1):
-        run.asserts("at the paper's N, the bound (10) is at least 1/100", bound >= Fraction(1, 100))
-    if n > MAX_STEPS:
-        counted = "counted in the graph" if n <= MAX_GRAPH else "counted by formula"
-        run.note(f"At this N the steps of lemma4-triangles are not replayed; edges are {counted}.")
-    small = counts.edges <= orientations.MAX_EDGES
-    if sound and small and 2 ** (m * (2 * n - 2)) <= orientations.MAX_WEIGHT:
-        with suppress(Stopped):  # the statements stand without the exact value
-            for better in _optimum(run, n, m, least):
-                run.report(min_error=better)
+    if papers_size(n, m):
+        run.asserts(
+            "at the paper's N, the bound (10) is at least 1/100",
+            bound >= Fraction(1, 100),
+            id="one-hundredth",
+        )
     else:
-        run.note("The lower bound counts cyclic triangles. The upper bound is one fixed order's.")
+        run.qualify("not the paper's N for this m, so 1/100 is not claimed")

@@ -21,6 +21,8 @@ from verifier.provers.kernel import ilp
 _WORK = 40_000_000  # incidences that the descent visits at effort 1
 _SWEEPS = 200  # before a fresh start
 _DESCEND_UP_TO = 128  # larger cyclic planes are too large to list
+_BUILD_UP_TO = 32  # past this order the digraph is slow to build, and a written argument serves
+_SAT_UP_TO = 5  # past this order a refutation is long, and a dense set serves
 
 
 @proves(MinEdges, "auto", "ilp")
@@ -77,9 +79,9 @@ def _descend(question: MinEdges, effort: int) -> Iterator[Evidence]:
 
 
 @proves(MaxIntersection)
-def by_axioms(question: MaxIntersection, job: Job) -> Iterator[Evidence]:
+def sharing(question: MaxIntersection, job: Job) -> Iterator[Evidence]:
     yield {"by": "pair", "vertices": [0, 1]}
-    yield {"by": "axioms"}
+    yield {"by": "all-pairs" if question.plane.q <= _BUILD_UP_TO else "axioms"}
 
 
 @proves(MaxIntersection, "sat")
@@ -108,8 +110,16 @@ def sharing_by_ilp(question: MaxIntersection, job: Job) -> Iterator[Evidence]:
 
 
 @proves(MinMaxInversions)
-def by_degree(question: MinMaxInversions, job: Job) -> Iterator[Evidence]:
-    yield {"by": "degree"}
+def inversions(question: MinMaxInversions, job: Job) -> Iterator[Evidence]:
+    plane = question.plane
+    if plane.q <= _SAT_UP_TO:
+        yield from inversions_by_sat(question, job)
+    elif plane.q <= _BUILD_UP_TO:
+        vertices = np.arange(3 * plane.size)
+        yield {"by": "regularizer", "psi": vertices}
+        yield {"by": "dense-set", "vertices": vertices}
+    else:
+        yield {"by": "degree"}
 
 
 @proves(MinMaxInversions, "sat")

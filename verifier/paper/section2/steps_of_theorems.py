@@ -1,0 +1,40 @@
+"""The lemmas of Section 2. They are topology, so no finite check covers a step of their proofs."""
+
+from verifier.paper.theorems import Step, Theorem
+
+THEOREMS = (
+    Theorem(
+        "Lemma",
+        "2.5",
+        "A class is closed exactly when it holds every function that, on each finite set of "
+        "points, agrees with one of its members.",
+        (
+            Step("This restates the definition of the product topology."),
+            Step(
+                "Its use on a union needs each hypothesis to give $ outside its own component.",
+                "lemma2-range",
+                ("dollar-outside",),
+            ),
+        ),
+        "The lemma itself. Every finite class is closed, so no finite case can test it.",
+        ("The tree class has an identifier of two points, which makes it closed trivially.",),
+    ),
+    Theorem(
+        "Lemma",
+        "2.6",
+        "If a class is closed and has pointwise finite range, then its restriction to any set of "
+        "points is closed and compact.",
+        (
+            Step(
+                "In a union with $, a point takes only its own component's labels and $.",
+                "lemma2-range",
+                ("dollar-outside",),
+                value="max_range",
+            ),
+            Step("The product of the finite ranges is compact, and so is the closed class in it."),
+            Step("Restriction is continuous, and a compact set in a Hausdorff space is closed."),
+        ),
+        "The lemma itself, which rests on Tychonoff's theorem.",
+        ("The tree class and the tripartite class do not have pointwise finite range.",),
+    ),
+)

@@ -1,0 +1,174 @@
+"""The theorems of Section 4, and Lemma A.3, step by step."""
+
+from verifier.paper.theorems import Step, Theorem
+
+_PLANES = ({"q": 3}, {"q": 4096})  # the second is the paper's for m = 2
+_OBJECTIVES = ({"m": 2, "q": 3}, {"m": 2, "q": 4096})
+_GRAPHS = ({"m": 2, "n": 2}, {"m": 6, "n": 32})  # both are the paper's
+_NO_MIXING = "(7) needs no mixing: no out-neighbour is above a vertex with the largest ψ."
+_SMALL_PLANES = "Only the paper's chain of inequalities needs q ≥ 16; dN/8 holds for every q."
+
+THEOREMS = (
+    Theorem(
+        "Theorem",
+        "4.2",
+        "The incidence class is countable, closed and of pointwise finite range. A proper learner "
+        "learns it, but no weighted objective L̂ + λψ does.",
+        (
+            Step(
+                "(4): two supports share at most one vertex.",
+                "lemma4-support",
+                sizes=_PLANES,
+                value="max_intersection",
+            ),
+            Step(
+                "(6): within one component, the owner learner has a loss above ε with chance at "
+                "most (1 − ε)^(k − 1).",
+                "lemma4-owner-learner",
+                ("block-losses", "labels", "one-region", "failure"),
+            ),
+            Step(
+                "In the union, that chance is at most 3·exp(−kε/2).",
+                "lemma4-owner-learner",
+                ("dollars", "failure-in-union"),
+            ),
+            Step(
+                "Each hypothesis gives $ outside its own finite component.",
+                "lemma2-range",
+                ("dollar-outside",),
+                ({"class": "incidence:q=2+incidence:q=3,background=true"},),
+            ),
+            Step("So the countable union has pointwise finite range, and is closed."),
+            Step(
+                "Half of one layer has at least dN/8 arcs to any half of the next.",
+                "lemma4-mixing",
+                ("plane", "halves"),
+                _PLANES,
+                "min_edges",
+                "required_edges",
+            ),
+            Step(
+                "(7): under every ψ, some vertex has d/8 out-neighbours at or below it.",
+                "lemma4-inversion",
+                ("inversion",),
+                _PLANES,
+                "min_max_inversions",
+                "paper_bound",
+            ),
+            Step(
+                "(8): under every ψ and λ, some target often has a minimiser of loss at least ½.",
+                "thm4-weighted-srm",
+                sizes=_OBJECTIVES,
+                value="min_failure",
+                bound="paper_bound",
+            ),
+            Step("That happens for every m, so some induced learner is not a PAC learner."),
+        ),
+        "The planes of all the other orders, and the infinite union. The learner is run only on "
+        "small planes, as a block of the paper's smallest has 2^4097 points.",
+        (_NO_MIXING, _SMALL_PLANES),
+    ),
+    Theorem(
+        "Theorem",
+        "4.4",
+        "One countable, closed class of pointwise finite range is properly learnable, but neither "
+        "by an interpolating proper learner nor by a weighted objective.",
+        (
+            Step(
+                "Validating between the two components' learners adds little to the loss.",
+                "lemma4-validation",
+            ),
+            Step("So the union is properly learnable, as Theorems 3.6 and 4.2 say of each part."),
+            Step(
+                "Each hypothesis gives $ outside its own component, which keeps the union closed "
+                "and its ranges finite.",
+                "lemma2-range",
+                ("dollar-outside",),
+            ),
+            Step(
+                "On each hard distribution, the other component's hypotheses have loss 1.",
+                "thm4-union",
+                ("one-component", "outsiders"),
+                value="min_loss",
+            ),
+            Step(
+                "So an interpolating proper learner errs as much as in Theorem 3.6.",
+                "thm4-union",
+                ("consistent",),
+                value="consistent",
+            ),
+            Step(
+                "And a weighted objective fails as often as in Theorem 4.2.",
+                "thm4-union",
+                ("weighted",),
+                value="min_failure",
+            ),
+        ),
+        "Theorems 3.6 and 4.2, which have steps of their own, and the infinite union. The union is "
+        "built only of the block X_1 and a small plane.",
+    ),
+    Theorem(
+        "Theorem",
+        "4.6",
+        "The tripartite class is learnable, but not by any hard local regularizer.",
+        (
+            Step(
+                "Two labels identify the target, and after one label the constant classifier is "
+                "seldom wrong.",
+                "lemma4-edge-learner",
+            ),
+            Step("Ties may be broken by a fixed enumeration, so strict orders suffice."),
+            Step(
+                "Under D(a,e), each other edge at a survives independently with chance p = 2^−m.",
+                "thm4-local",
+                ("labels", "version-space"),
+                _GRAPHS,
+            ),
+            Step(
+                "(9): each cyclic triangle gives its own error, with chance at least p(1 − p)^2N.",
+                "thm4-local",
+                ("witnesses", "first-survivor"),
+                _GRAPHS,
+            ),
+            Step(
+                "There are 3N² edges, and N³/4 cyclic triangles on average.",
+                "thm4-local",
+                ("graph", "cyclic"),
+                _GRAPHS,
+            ),
+            Step(
+                "(10): every local regularizer has an average error of at least 1/100.",
+                "thm4-local",
+                ("average-error", "one-hundredth"),
+                _GRAPHS,
+                "min_error",
+                "paper_bound",
+            ),
+            Step("That holds for every m, so some induced learner is not a PAC learner."),
+        ),
+        "The graphs of all the other sizes, and the infinite union.",
+        (
+            "The soft local rule of the introduction fails too: see thm4-local-soft.",
+            "(9) and (10) both gain a factor 1/(1 − p)².",
+            "The class lacks pointwise finite range, which a join with $ restores.",
+        ),
+    ),
+    Theorem(
+        "Lemma",
+        "A.3",
+        "The incidence matrix of a plane has MMᵀ = qI + J, so that any sets of points and of lines "
+        "have nearly their expected number of incidences.",
+        (
+            Step("MMᵀ = qI + J.", "lemma4-mixing", ("plane",), _PLANES),
+            Step(
+                "So the singular values are d and √q, and e(A,B) is within √(q|A||B|) of "
+                "d|A||B|/N.",
+                "lemma4-mixing",
+                ("mixing",),
+                _PLANES,
+            ),
+        ),
+        "All the other planes.",
+        (_SMALL_PLANES,),
+    ),
+)

@@ -1,0 +1,121 @@
+"""Theorem 4.4 (i): the union is properly learnable, by validating between two learners."""
+
+from collections.abc import Sequence
+from itertools import combinations, combinations_with_replacement
+
+import numpy as np
+
+from verifier.classes import constructions
+from verifier.classes.constructions import DOLLAR
+from verifier.classes.planes import require_prime_power
+from verifier.classes.table import Table
+from verifier.classes.version_spaces import of_sample
+from verifier.kernel.claim import Param, claim, whole
+from verifier.kernel.fields import Ints
+from verifier.kernel.run import Run
+from verifier.paper.section4.owners import ORDER, OwnerLearner
+from verifier.paper.steps import Steps
+
+Mistakes = tuple[bool, bool]  # whether each of the two candidates errs on one example
+
+
+def poisoned_outputs(table: Table, target: Ints) -> set[int]:
+    """All that the learner of Theorem 3.6 may output, on any sample that the target labels.
+
+    It reads the examples in X_1, the table's first component. On $ alone it outputs h_$. As X_1 is
+    a small block at every sample size, it otherwise outputs any consistent hypothesis there.
+    """
+    part = table.parts[0]
+    active = [x for x in part.points if target[x] != DOLLAR]
+    outputs = {len(table.cells) - 1}
+    for size in range(1, len(active) + 1):
+        for points in map(list, combinations(active, size)):
+            consistent = of_sample(table.cells, points, target[points])
+            outputs |= set(consistent.tolist()) & set(part.hypotheses)
+    return outputs
+
+
+def validate(examples: Sequence[Mistakes]) -> int:
+    """The candidate, 0 or 1, with fewer mistakes on the fresh examples. A tie goes to 0."""
+    first = sum(mistakes[0] for mistakes in examples)
+    second = sum(mistakes[1] for mistakes in examples)
+    return int(second < first)
+
+
+def _keeps_the_better(kinds: set[Mistakes], own: int, r: int) -> bool:
+    """Whether candidate `own` wins on every r examples of which one has only the other wrong."""
+    for examples in combinations_with_replacement(sorted(kinds), r):
+        decisive = any(mistakes[1 - own] and not mistakes[own] for mistakes in examples)
+        if decisive and validate(examples) != own:
+            return False
+    return True
+
+
+def _learn(q: int, r: int) -> tuple[Steps, int]:
+    """The steps, and the number of targets."""
+    table = constructions.build(f"poisoned:n=1+incidence:q={q},background=true")
+    learner = OwnerLearner.of(table, table.parts[1], q)
+    steps = Steps()
+    for t, (name, target) in enumerate(zip(table.hypotheses, table.cells, strict=True)):
+        outcomes = learner.on_all_samples(target)
+        candidates = poisoned_outputs(table, target), set(outcomes.outputs.values())
+        own = int(t in table.parts[1].hypotheses)
+        steps.check(
+            "the learner of the other component outputs h_$ on every sample",
+            candidates[1 - own] == {learner.background},
+            name,
+            id="other-learner",
+        )
+        background_errs = table.cells[learner.background] != target
+        for h in sorted(candidates[own]):
+            errs = table.cells[h] != target
+            case = name, table.hypotheses[h]
+            steps.check(
+                "the output of the target's own learner errs only where h_$ errs too",
+                not (errs & ~background_errs).any(),
+                *case,
+                id="no-worse",
+            )
+            in_order = (background_errs, errs) if own else (errs, background_errs)
+            kinds = set(map(tuple, np.transpose(in_order).tolist()))
+            steps.check(
+                "validation keeps that output if it meets a point at which only h_$ errs",
+                _keeps_the_better(kinds, own, r),
+                *case,
+                id="validation",
+            )
+    return steps, len(table.cells)
+
+
+@claim(
+    "lemma4-validation",
+    ORDER,
+    Param("r", whole(1, 30), "the number of fresh examples", 4),
+    paper=("4.4",),
+    infinitary="The union of all the components. That each component's own learner learns it is "
+    "the subject of thm3-poisoned and lemma4-owner-learner.",
+    example="--q 3 --r 8",
+)
+def validation(run: Run, q: int, r: int) -> None:
+    """Validating between the two components' learners loses almost nothing.
+
+    The poisoned block X_1 and an incidence component are joined with $ and the all-$ hypothesis
+    h_$. Each component's learner reads the training examples on its own points. Of their two
+    outputs, the one with fewer mistakes on r fresh examples is kept. For each of the `targets`
+    hypotheses, both learners are run on every training sample, and their outputs are validated on
+    every r examples.
+
+    The other component's learner always outputs h_$. That is kept only if the fresh examples miss
+    every point at which it is the worse of the two. So under every distribution, validation adds
+    more than ε to the loss of the target's own learner with chance at most (1 − ε)^r.
+    """
+    require_prime_power(q)
+    steps, targets = run.compute("learners", _learn, q, r)
+    steps.record(run)
+    run.asserts(
+        "for every distribution and every ε, validation adds more than ε to the loss with chance "
+        f"at most (1 − ε)^{r}",
+        None if steps.failures else True,
+        id="failure",
+    )
+    run.report(targets=targets)
