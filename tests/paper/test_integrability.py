@@ -1,7 +1,9 @@
 """The claims of Section 5.3."""
 
+from fractions import Fraction
 from itertools import permutations, product
 from math import factorial
+from random import Random
 
 import numpy as np
 import pytest
@@ -9,7 +11,7 @@ from oracle import preferences as oracle
 
 import verifier
 from verifier import BadInput
-from verifier.paper.section5 import integrability
+from verifier.paper.section5 import cycles, integrability, weighted_graph
 
 EQUIVALENCES = ["thm5-acyclicity", "prop5-menus"]
 
@@ -39,6 +41,19 @@ def test_a_regularizer_with_ties_breaks_them(monkeypatch, claim):
     assert verifier.verify(claim, points=2, hypotheses=3).verdict == "refuted"
 
 
+@pytest.mark.parametrize(
+    ("claim", "side"), [("thm5-acyclicity", "acyclic"), ("prop5-menus", "extendable")]
+)
+def test_a_condition_that_overlooks_the_empty_sample_is_refuted(monkeypatch, claim, side):
+    right = getattr(integrability, side)
+
+    def broken(hypotheses, spaces):
+        return np.tile(right(hypotheses, spaces[1:]), hypotheses)
+
+    monkeypatch.setattr(integrability, side, broken)
+    assert verifier.verify(claim, class_=["00", "01", "10"], jobs=1).verdict == "refuted"
+
+
 def test_as_printed(certified):
     result = certified(verifier.verify("prop5-menus-as-printed"))
     assert (result.verdict, result.values["representable"]) == ("refuted", 12)
@@ -53,7 +68,7 @@ def test_potentials_on_the_grid_agree_with_the_oracle(vertices, weights):
     graphs = list(product(range(2 * weights + 2), repeat=len(arcs)))
     edges = ([(u, v, d - weights) for (u, v), d in zip(arcs, g, strict=True)] for g in graphs)
     expected = [oracle.feasible([(v, u, "<", w) for u, v, w in e if w <= weights]) for e in edges]
-    assert integrability.has_potential(vertices, weights, np.array(graphs)).tolist() == expected
+    assert cycles.has_potential(vertices, weights, np.array(graphs)).tolist() == expected
 
 
 def test_cycles_count_unlabelled_digraphs(certified):
@@ -63,17 +78,73 @@ def test_cycles_count_unlabelled_digraphs(certified):
     assert (result.values["graphs"], result.values["with_potential"]) == (218, 31)
 
 
-@pytest.mark.parametrize(("side", "false"), [("cycles_positive", 1), ("has_potential", 3)])
-def test_a_broken_side_refutes(monkeypatch, side, false):
-    monkeypatch.setattr(integrability, side, lambda n, w, graphs: np.ones(len(graphs), bool))
-    result = verifier.verify("thm5-cycles", vertices=2)
-    assert [truth for _, truth in result.statements].count(False) == false
+@pytest.mark.parametrize("vertices", [2, 3, 4, 5])
+def test_elimination_decides_real_weights_as_the_oracle_does(vertices):
+    random, arcs, seen = Random(vertices), weighted_graph.arcs(vertices), set()
+    conditions = weighted_graph.conditions(vertices)
+    for _ in range(40):
+        weights = [random.randint(-2, 3 * vertices) for _ in arcs]
+        system = [(v, u, "<", w) for (u, v), w in zip(arcs, weights, strict=True)]
+        seen.add(oracle.feasible(system))
+        assert (conditions @ weights > 0).all() == oracle.feasible(system)
+    assert seen == {True, False}
+
+
+def always(vertices, weights, graphs):
+    return np.ones(len(graphs), bool)
+
+
+def short_cycles(vertices, every=weighted_graph.simple_cycles):
+    return [cycle for cycle in every(vertices) if len(cycle) == 2]
+
+
+def without_one_sign(vertices, signed=weighted_graph.left_sides):
+    return abs(signed(vertices))
+
+
+BREAKAGES = [
+    (cycles, "cycles_positive", always, {"integer-weights"}),
+    (cycles, "has_potential", always, {"integer-weights", "bellman-ford", "ilp"}),
+    (weighted_graph, "weight", lambda g, output, _: g - output, {"edges", "learners"}),
+    (weighted_graph, "weight", lambda g, output, by: (output - g) / by, {"edges", "learners"}),
+    (weighted_graph, "objective", lambda loss, psi, _: loss + psi, {"edges", "learners"}),
+    (weighted_graph, "simple_cycles", short_cycles, {"sufficient", "learners"}),
+    (weighted_graph, "left_sides", without_one_sign, {"necessary"}),
+    (weighted_graph, "potential", lambda n, _: [Fraction(0)] * n, {"learners"}),
+]
+
+
+@pytest.mark.parametrize(("module", "name", "broken", "false"), BREAKAGES)
+def test_a_broken_graph_or_learner_refutes(monkeypatch, module, name, broken, false):
+    monkeypatch.setattr(module, name, broken)
+    statements = verifier.verify("thm5-cycles", vertices=2, jobs=1).run.statements
+    assert {one.id for one in statements if one.truth is False} == false
+
+
+def test_the_infinite_family(certified):
+    result = certified(verifier.verify("thm5-cycles-infinite"))
+    assert result.verdict == "holds"
+    assert [one.basis for one in result.run.statements] == ["checked", "checked", "argued"]
+
+
+@pytest.mark.parametrize(
+    ("name", "broken"),
+    [
+        ("prefers_u", lambda _: cycles.V),
+        ("prefers_u", lambda _: cycles.U),
+        ("TWO_HYPOTHESES", np.array([[1, 0], [0, 1]])),
+    ],
+)
+def test_another_learner_gives_another_family(monkeypatch, name, broken):
+    monkeypatch.setattr(cycles, name, broken)
+    assert verifier.verify("thm5-cycles-infinite", jobs=1).verdict == "refuted"
 
 
 @pytest.mark.parametrize(
     ("claim", "given"),
     [
         ("thm5-cycles", {"vertices": 5, "weights": 1}),
+        ("thm5-cycles", {"class_": "hexagon", "m": 2}),
         ("thm5-acyclicity", {"class_": "cantor:points=6"}),
         ("thm5-acyclicity", {"class_": "hexagon", "points": 2}),
         ("prop5-menus", {"points": 3, "labels": 3}),

@@ -2,24 +2,26 @@
 
 import json
 from dataclasses import replace
-from itertools import combinations_with_replacement
+from fractions import Fraction
+from itertools import combinations_with_replacement, product
 from random import Random
 
 import numpy as np
 import pytest
 from oracle import dimensions as oracle
+from oracle import section5
 
 import verifier
 from verifier import BadInput, Interval
 from verifier.classes import constructions
-from verifier.paper.section5 import disagreement, fallback, selection
+from verifier.paper.section5 import cases, completions, disagreement, examples, fallback, selection
 
 SMALL = {"points": 3, "hypotheses": 4}
 
 
 def test_weak_orders_are_counted_by_the_fubini_numbers():
-    assert [len(selection.weak_orders(n)) for n in range(1, 6)] == [1, 3, 13, 75, 541]
-    assert set(map(tuple, selection.weak_orders(4).tolist())) == oracle.weak_orders(4)
+    assert [len(cases.weak_orders(n)) for n in range(1, 6)] == [1, 3, 13, 75, 541]
+    assert set(map(tuple, cases.weak_orders(4).tolist())) == oracle.weak_orders(4)
 
 
 @pytest.mark.parametrize(
@@ -33,8 +35,8 @@ def test_weak_orders_are_counted_by_the_fubini_numbers():
         ("ex5-blockers", {"d_sod": 4}),
     ],
 )
-def test_the_defaults_hold(claim, values, certified):
-    result = certified(verifier.verify(claim))
+def test_the_defaults_hold(claim, values):
+    result = verifier.verify(claim)  # the tests of proofs/ check these certificates
     assert result.verdict == "holds"
     assert values.items() <= result.values.items()
 
@@ -74,7 +76,8 @@ def test_one_class_agrees_with_the_definitions(seed):
 def test_a_larger_class_says_which_regularizers_it_covers():
     result = verifier.verify("thm5-disagreement", class_="cantor:points=6")
     assert (result.verdict, result.values["regularizers"]) == ("holds", 3)
-    assert "This covers three" in result.notes[0]
+    assert "three regularizers only" in str(result).splitlines()[0]
+    assert not any("every ψ" in words for words, _ in result.statements)
     given = verifier.verify("thm5-localization", class_="reveal:n=2", regularizer=[0] + [1] * 10)
     assert (given.values["regularizers"], given.values["max_graph"]) == (1, 0)
 
@@ -91,19 +94,6 @@ def test_a_time_limit_shows_every_value(claim, certified):
     stopped = certified(verifier.verify(claim, timeout=1e-9, **SMALL))
     assert stopped.verdict == "undecided"
     assert stopped.values == dict.fromkeys(verifier.verify(claim, **SMALL).values, Interval())
-
-
-@pytest.mark.parametrize("seed", range(5))
-@pytest.mark.parametrize("m", [None, 1, 2, 3])
-def test_version_spaces_are_those_of_the_samples(seed, m):
-    rows = oracle.random_class(Random(seed), 9, 4, 2 + seed % 2)
-    expected = {
-        sum(1 << g for g, row in enumerate(rows) if all(row[x] == target[x] for x in sample))
-        for target in rows
-        for size in ([m] if m else range(5))
-        for sample in combinations_with_replacement(range(4), size)
-    }
-    assert selection.version_spaces(np.array(rows), m) == sorted(expected)
 
 
 @pytest.mark.parametrize(
@@ -124,7 +114,7 @@ def test_the_ranges_of_learners_that_choose_from_two_version_spaces():
 
 def test_the_order_of_example_5_8():
     table = constructions.build("reveal:n=1,background=true")
-    assert disagreement.fallbacks_first(table) == [1, 2, 2, 0]
+    assert examples.fallbacks_first(table) == [1, 2, 2, 0]
 
 
 def test_the_maxima_are_over_every_regularizer():
@@ -135,7 +125,18 @@ def test_the_maxima_are_over_every_regularizer():
 
 def everything(psi, space):
     """A learner that may output any consistent hypothesis."""
-    return np.full(len(psi), space)
+    return np.array([space] * len(psi), dtype=object if space >> 62 else np.int64)
+
+
+MINIMISERS = selection.minimisers
+
+
+def ignoring_the_sample(psi, space):
+    return MINIMISERS(psi, (1 << psi.shape[1]) - 1)
+
+
+def maximisers(psi, space):
+    return MINIMISERS(-psi, space)
 
 
 def edited(construction, row, column, label):
@@ -150,41 +151,166 @@ def edited(construction, row, column, label):
 
 OWN, STAR = constructions.OWN, constructions.STAR
 BREAKAGES = [
-    ("ex5-completions", constructions, "cantor", edited(constructions.cantor, 0, -1, OWN + 1)),
-    ("ex5-completions", fallback, "constants", fallback.star_on_each_component),
-    ("ex5-completions", fallback, "star_on_each_component", fallback.all_star),
-    ("thm5-fallback-core", fallback, "minimisers", everything),
-    ("thm5-fallback-core", fallback, "zero_on", lambda cores, n: np.zeros((len(cores), n))),
-    ("thm5-fallback-core", fallback, "ranges", lambda n, _: np.array([(1 << n) - 1])),
-    ("thm5-localization", fallback, "minimisers", everything),
-    ("thm5-localization", fallback, "least_level", lambda psi, _: psi.min(axis=1)),
-    ("thm5-disagreement", disagreement, "minimisers", everything),
-    ("thm5-disagreement", disagreement, "lower_contour", lambda psi, h: everything(psi, 1 << h)),
-    ("thm5-disagreement", constructions, "subsets", constructions.cantor),
-    ("thm5-disagreement", constructions, "subsets", edited(constructions.subsets, 128, 0, STAR)),
-    ("ex5-reveal", disagreement, "fallbacks_first", lambda table: [0] * len(table.cells)),
-    ("ex5-reveal", constructions, "reveal", lambda n: constructions.cantor(2)),
-    ("ex5-blockers", disagreement, "markers_first", lambda cells, _: [0] * len(cells)),
-    ("ex5-blockers", disagreement, "markers_first", lambda cells, _: (cells > 0).sum(1).tolist()),
-    ("ex5-blockers", disagreement, "markers_first", lambda cells, _: [0] * 17 + [*range(1, 16)]),
-    ("ex5-blockers", constructions, "blockers", edited(constructions.blockers, 0, 0, OWN)),
+    (
+        "ex5-completions",
+        constructions,
+        "cantor",
+        edited(constructions.cantor, 0, -1, OWN + 1),
+        "cantor",
+    ),
+    ("ex5-completions", completions, "constants", completions.star_on_each_component, "tripartite"),
+    ("ex5-completions", completions, "star_on_each_component", completions.all_star, "incidence"),
+    ("thm5-fallback-core", selection, "minimisers", everything, "error-sets"),
+    ("thm5-fallback-core", selection, "minimisers", maximisers, "failure-on-grid"),
+    ("thm5-fallback-core", selection, "minimisers", ignoring_the_sample, "failure"),
+    (
+        "thm5-fallback-core",
+        fallback,
+        "zero_on",
+        lambda cores, n: np.zeros((len(cores), n)),
+        "in-core",
+    ),
+    (
+        "thm5-fallback-core",
+        fallback,
+        "ranges",
+        lambda n, _: np.array([(1 << n) - 1]),
+        "least-range",
+    ),
+    ("thm5-localization", selection, "minimisers", everything, "error-sets"),
+    ("thm5-localization", selection, "minimisers", ignoring_the_sample, "failure"),
+    (
+        "thm5-localization",
+        fallback,
+        "least_sublevel",
+        lambda psi, _: everything(psi, 1),
+        "in-sublevel",
+    ),
+    ("thm5-disagreement", selection, "minimisers", everything, "in-contour"),
+    ("thm5-disagreement", selection, "minimisers", ignoring_the_sample, "subsets-failure"),
+    ("thm5-disagreement", selection, "minimisers", ignoring_the_sample, "failure-od"),
+    ("thm5-disagreement", selection, "minimisers", ignoring_the_sample, "failure-sod"),
+    (
+        "thm5-disagreement",
+        disagreement,
+        "lower_contour",
+        lambda psi, h: everything(psi, 1 << h),
+        "graph",
+    ),
+    ("thm5-disagreement", constructions, "subsets", constructions.cantor, "subsets-graph"),
+    (
+        "thm5-disagreement",
+        constructions,
+        "subsets",
+        edited(constructions.subsets, 8, 0, STAR),
+        "halves",
+    ),
+    ("ex5-reveal", examples, "fallbacks_first", lambda table: [0] * len(table.cells), "error-sets"),
+    ("ex5-reveal", selection, "minimisers", ignoring_the_sample, "failure"),
+    ("ex5-reveal", constructions, "reveal", lambda n: constructions.cantor(2), "d-od"),
+    ("ex5-reveal", constructions, "reveal", lambda n: constructions.cantor(2 * n), "error-sets"),
+    ("ex5-blockers", examples, "markers_first", lambda cells, _: [0] * len(cells), "blocked"),
+    (
+        "ex5-blockers",
+        examples,
+        "markers_first",
+        lambda cells, _: (cells > 0).sum(1).tolist(),
+        "blocked",
+    ),
+    (
+        "ex5-blockers",
+        examples,
+        "markers_first",
+        lambda cells, _: [0] * 17 + [*range(1, 16)],
+        "blocked",
+    ),
+    (
+        "ex5-blockers",
+        constructions,
+        "blockers",
+        edited(constructions.blockers, 0, 0, OWN),
+        "blocked",
+    ),
 ]
+SIZES = {
+    "thm5-fallback-core": SMALL,
+    "thm5-localization": SMALL,
+    "thm5-disagreement": {"points": 2, "hypotheses": 4, "shattered": 4},
+}
 
 
-@pytest.mark.parametrize(("claim", "module", "name", "broken"), BREAKAGES)
-def test_a_broken_construction_or_learner_is_refuted(claim, module, name, broken, monkeypatch):
+@pytest.mark.parametrize(("claim", "module", "name", "broken", "false"), BREAKAGES)
+def test_a_broken_construction_or_learner_is_refuted(
+    claim, module, name, broken, false, monkeypatch
+):
     monkeypatch.setattr(module, name, broken)
-    sizes = SMALL if claim.startswith("thm") else {}
-    assert verifier.verify(claim, jobs=1, **sizes).verdict == "refuted"
+    result = verifier.verify(claim, jobs=1, **SIZES.get(claim, {}))
+    assert result.verdict == "refuted"
+    assert false in {one.id for one in result.run.statements if one.truth is False}
+
+
+@pytest.mark.parametrize(
+    ("claim", "builder"),
+    [("ex5-completions", "incidence"), ("ex5-reveal", "reveal"), ("ex5-blockers", "blockers")],
+)
+def test_nothing_is_proved_without_the_class(claim, builder, monkeypatch):
+    monkeypatch.setattr(constructions, builder, lambda _: 1 // 0)
+    with pytest.raises(ZeroDivisionError):
+        verifier.verify(claim, jobs=1)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_bound_of_example_5_8_against_every_sample(seed):
+    table = constructions.build("reveal:n=1+reveal:n=2,background=true")
+    learner = section5.hard_srm(examples.fallbacks_first(table))
+    masses, epsilon = section5.random_distribution(Random(seed), 6), Fraction(1, 2)
+    values = verifier.verify("ex5-reveal", n=2, epsilon=epsilon, delta="3/4").values
+    exact = section5.failure(table.cells.tolist(), learner, masses, values["sample_size"], epsilon)
+    assert 0 < exact <= values["max_failure"].upper
+
+
+def test_markers_block_on_every_sample():
+    rows = constructions.blockers(2).cells.tolist()
+    learner = section5.hard_srm(examples.markers_first(np.array(rows), 2))
+    markers = set(range(2, 6))
+    for (h, target), drawn in product(enumerate(rows), oracle.subsets(range(6))[1:]):
+        outputs = learner(section5.sample_losses(rows, target, drawn))
+        assert markers <= set(drawn) or all(g == h or g < len(markers) for g in outputs)
+
+
+def test_the_union_bound_is_nearly_reached():
+    """With a core of one, mass just above ε on the error set gives nearly (1 − ε)^m."""
+    values = verifier.verify("thm5-fallback-core", class_=["00", "01"], grid=19).values
+    assert values["sample_size"] == 37  # K = 2: the whole class is a core too
+    assert abs(values["max_failure"].lower - Fraction(17, 19) ** 30) < Fraction(1, 10**30)
+    assert abs(values["max_failure"].upper - Fraction(9, 10) ** 30) < Fraction(1, 10**30)
+
+
+def test_a_bound_that_says_nothing_is_in_the_headline():
+    headlines = [str(verifier.verify("thm5-localization", m=m, **SMALL)) for m in (2, 500)]
+    assert ["reaches 1" in text.splitlines()[0] for text in headlines] == [True, False]
+
+
+def test_a_long_sample_needs_no_grid(certified):
+    result = verifier.verify("thm5-localization", class_=["00", "01", "10"], m=20_000)
+    assert certified(result).verdict == "holds"
+    assert not any("grid" in words for words, _ in result.statements)
+
+
+def test_more_hypotheses_than_bits_of_a_word():
+    result = verifier.verify("thm5-disagreement", class_="cube:points=6")
+    assert (result.verdict, result.values["max_d_sod"]) == ("holds", 6)
 
 
 @pytest.mark.parametrize(
     ("claim", "params", "cause"),
     [
         ("thm5-fallback-core", {"class_": "hexagon", "points": 2}, "not both"),
-        ("thm5-fallback-core", {"class_": "cantor:points=8"}, "up to 22 hypotheses"),
+        ("thm5-fallback-core", {"class_": "cantor:points=8"}, "limit is 22"),
         ("thm5-fallback-core", {"hypotheses": 1}, "nothing to check"),
-        ("thm5-disagreement", {"labels": 2}, "up to 7 hypotheses"),
+        ("thm5-disagreement", {"labels": 2}, "limit is 7"),
+        ("thm5-disagreement", {"epsilon": "1/1000"}, "denominator"),
+        ("thm5-localization", {"m": 20_000, "grid": 2}, "set grid to 0"),
         ("thm5-disagreement", {"regularizer": [0, 1]}, "needs a class"),
         ("ex5-completions", {"points": 5}, "even"),
         ("ex5-reveal", {"n": 6}, "from 1 to 5"),

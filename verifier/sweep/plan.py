@@ -81,6 +81,7 @@ PLAN: tuple[Ladder, ...] = (
     ladder("prop5-menus", **_SMALL),
     ladder("prop5-menus-as-printed"),
     ladder("thm5-cycles", vertices=[2, 3, 3, 4, 3], weights=[2, 1, 2, 0, 3]),
+    ladder("thm5-cycles-infinite", n=[50, 500]),
     ladder("lemmaA-marker", m=[16, 64, 200, 1_000], eta=["1/2", "1/4", "1/8", "1/16"]),
     ladder(
         "lemmaA-halfset",
@@ -89,6 +90,7 @@ PLAN: tuple[Ladder, ...] = (
         m=[2, 2, 20, 200, 10**4],
     ),
     ladder("thmA-weighted", **_LARGER),
+    ladder("thmA-learning", m=[60, 100, 160]),
     ladder("lemmaB-learnable", m=[10**20, 10**25, 10**30], markers=[2, 2, 3], hidden=[1, 2, 3]),
     ladder("propB-pathology", m=[3, 5, 10, 30, 100]),
     ladder("census", "census-n2", **_ALL_SIZES, compute=_UNWEIGHTED, n=2, distinct=True),

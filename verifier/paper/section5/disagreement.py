@@ -1,183 +1,172 @@
-"""Section 5.2: ordered disagreement, and two classes that show what it does not capture."""
+"""Theorem 5.7 and Proposition 5.10: hard SRM learns where d_OD or d_SOD is finite."""
 
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from verifier.classes import constructions
-from verifier.classes.constructions import DOLLAR, OWN, STAR, join
+from verifier.classes.constructions import STAR, join
 from verifier.classes.table import Table
-from verifier.commands.dimensions import equals, measure, witness
 from verifier.kernel.claim import Param, claim, whole
-from verifier.kernel.exact import Interval
+from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import UNKNOWN
 from verifier.kernel.run import Run
-from verifier.paper.section5 import selection
-from verifier.paper.section5.selection import Tally, as_masks, members, minimisers, version_spaces
+from verifier.paper.section5 import cases, failure
+from verifier.paper.section5.cases import Tally
+from verifier.paper.section5.failure import Accuracy, Behaviour
+from verifier.paper.section5.selection import (
+    Disagreements,
+    HardSrm,
+    Masks,
+    as_masks,
+    on_masks,
+    sauer,
+    within_sauer,
+)
+from verifier.quantities.engine import equals, measure
 from verifier.quantities.shattering import dimension
 
 
-def lower_contour(psi: Ints, h: int) -> Ints:
+def lower_contour(psi: Ints, h: int) -> Masks:
     """5.6, under each regularizer."""
     return as_masks(psi <= psi[:, [h]])
 
 
-@lru_cache(maxsize=1 << 16)
-def _vc(family: frozenset[tuple[bool, ...]]) -> int:
-    return dimension(np.array(sorted(family), dtype=np.int64), "vc") or 0
-
-
-def _family_vc(delta: list[tuple[bool, ...]], mask: int) -> int:
-    return _vc(frozenset(delta[g] for g in members(mask)))
-
-
-def _check_disagreement(psi: Ints, tally: Tally, cells: Ints) -> None:
-    outputs = {space: minimisers(psi, space) for space in version_spaces(cells)}
-    dimensions, inside = np.zeros((2, len(psi)), dtype=np.int64), np.ones(len(psi), dtype=bool)
-    for h, target in enumerate(cells):
+def _check_disagreement(accuracy: Accuracy, psi: Ints, tally: Tally, cells: Ints) -> None:
+    srm = HardSrm(cells, psi)
+    d_od, d_sod = np.zeros((2, len(psi)), dtype=np.int64)
+    in_contour = np.ones(len(psi), dtype=bool)
+    for h, selected in enumerate(srm.selected):
         contour = lower_contour(psi, h)
-        selected = np.bitwise_or.reduce([out for space, out in outputs.items() if space >> h & 1])
-        inside &= selected & ~contour == 0
-        vc = partial(_family_vc, list(map(tuple, (cells != target).tolist())))
-        dimensions = np.maximum(dimensions, selection.on_masks(vc, np.array([contour, selected])))
-    (d_od, d_sod), graph = dimensions, dimension(cells, "graph") or 0
-    for statement, truths in {
-        "every output is in the target's lower contour, so its Δ is in the family": inside,
-        "d_SOD ≤ d_OD": d_sod <= d_od,
-        "⌊graph/2⌋ ≤ d_OD ≤ graph": (graph // 2 <= d_od) & (d_od <= graph),
-    }.items():
-        tally.check_each(statement, truths, cells, psi)
+        in_contour &= (selected & ~contour) == 0
+        dimensions = on_masks(Disagreements(cells, cells[h]).vc, np.array([contour, selected]))
+        d_od, d_sod = np.maximum([d_od, d_sod], dimensions)
+    graph = dimension(cells, "graph") or 0
+    check = partial(tally.check_each, cells=cells, psi=psi)
+    check("in-contour", "every output is in the target's lower contour", in_contour)
+    check("selected", "d_SOD ≤ d_OD", d_sod <= d_od)
+    check("graph", "⌊graph/2⌋ ≤ d_OD ≤ graph", (graph // 2 <= d_od) & (d_od <= graph))
+    check(
+        "error-sets",
+        "a wrong output errs on one of Φ_d(points) sets that the sample missed, for d = d_SOD",
+        srm.is_consistent & within_sauer(srm.error_sets, d_sod, cells.shape[1]),
+    )
+    tally.behaviours |= accuracy.behaviours(srm, d_od, d_sod)
     tally.totals["regularizers"] += len(psi)
     tally.totals["d_sod_smaller"] += int((d_sod < d_od).sum())
     tally.largest(max_graph=graph, max_d_od=d_od, max_d_sod=d_sod)
 
 
-def _last_one_shatters(rivals: Ints, n: int) -> bool:
+def last_one_shatters(rivals: Ints, n: int) -> bool:
     """Whichever of these is last, its disagreements with them shatter n of its * points."""
-    return len(rivals) > 0 and all(
-        len(set(map(bytes, (rivals != c)[:, np.flatnonzero(c == STAR)[:n]]))) == 1 << n
-        for c in rivals
-    )
+    for last in rivals:
+        stars = np.flatnonzero(last == STAR)[:n]
+        patterns = set(map(bytes, (rivals != last)[:, stars]))
+        if len(patterns) < (1 << n):
+            return False
+    return len(rivals) > 0
 
 
-def _halve(run: Run, n: int) -> None:
-    """The argument for ⌊graph/2⌋ ≤ d_OD, on a class that has every pattern of agreement with *."""
-    table = join([constructions.subsets(n)])
-    halves = table.cells[(table.cells == STAR).sum(axis=1) == n // 2]
+def _under_order(accuracy: Accuracy, cells: Ints, order: Ints, d: int) -> set[Behaviour]:
+    srm = HardSrm(cells, np.argsort(order)[None])
+    return accuracy.behaviours(srm, np.array([d]))
+
+
+def _on_all_subsets(run: Run, n: int, accuracy: Accuracy, delta: Number) -> None:
+    """A class of graph dimension n, where d_OD can be as low as ⌊n/2⌋ and no lower."""
+    table, half = join([constructions.subsets(n)]), n // 2
+    halves = table.cells[(table.cells == STAR).sum(axis=1) == half]
     run.asserts(
-        f"of the hypotheses with * on {n // 2} of {n} points, the ψ-largest has those shattered",
-        run.compute("halves", _last_one_shatters, halves, n // 2),
+        f"of the hypotheses with * on {half} of {n} points, the ψ-largest has those shattered",
+        run.compute("halves", last_one_shatters, halves, half),
+        id="halves",
     )
-    graph, least = (measure(run, table, kind) or UNKNOWN for kind in ("graph", "d_od"))
-    run.asserts(f"a private label on each subset gives graph dimension {n}", equals(graph, n))
-    run.asserts(f"there the least d_OD is {n // 2}, so the bound is tight", equals(least, n // 2))
+    graph = measure(run, table, "graph") or UNKNOWN
+    least = measure(run, table, "d_od") or UNKNOWN
+    run.asserts(
+        f"a private label on each subset gives graph dimension {n}",
+        equals(graph, n),
+        id="subsets-graph",
+    )
+    run.asserts(
+        f"there the least d_OD is {half}, so the bound is tight",
+        equals(least, half),
+        id="subsets-least",
+    )
+    if least.upper_witness is None:
+        return
+    behaviours = run.compute(
+        "order", _under_order, accuracy, table.codes, least.upper_witness, half
+    )
+    run.asserts(
+        f"under an order with that d_OD, a wrong output errs on one of {sauer(half, n)} sets",
+        all(one.is_consistent and one.error_sets <= sauer(half, n) for one in behaviours),
+        id="subsets-error-sets",
+    )
+    words = f"that order's failure is within the ε-net bound and δ for d = {half}"
+    guarantee = partial(accuracy.for_dimension, delta)
+    failure.assert_bound(run, accuracy, behaviours, guarantee, words, "subsets-failure")
+
+
+def _under_any_regularizer(run: Run, table: Table) -> None:
+    graph = measure(run, table, "graph") or UNKNOWN
+    least = measure(run, table, "d_od") or UNKNOWN
+    run.report(least_d_od=least)
+    truth = least.at_least((graph.upper or 0) // 2) if graph.exact else None
+    run.asserts("no regularizer at all has d_OD below ⌊graph/2⌋", truth, id="least")
 
 
 @claim(
     "thm5-disagreement",
-    *selection.CLASSES,
-    selection.PSI,
-    Param("shattered", whole(2, 10), "a graph dimension at which to test ⌊graph/2⌋; 8 in a census"),
+    *cases.CLASSES,
+    cases.PSI,
+    Param("shattered", whole(2, 10), "the points of the class of all subsets; 8 with a census"),
+    failure.EPSILON,
+    failure.DELTA,
+    failure.GRID,
     paper=("5.7", "5.10"),
-    infinitary="The ε-net theorem. That ⌊graph/2⌋ ≤ d_OD in every class is a written argument.",
+    infinitary="The ε-net theorem on infinite classes. That ⌊graph/2⌋ ≤ d_OD in every class is a "
+    "written argument.",
     example="--class poisoned:n=1",
 )
-def disagreement(run: Run, shattered: int | None, **classes: Any) -> None:
-    """Hard SRM errs on a set of the disagreement family, whose dimension follows the graph's.
+def disagreement(
+    run: Run, shattered: int | None, epsilon: Number, delta: Number, grid: int, **classes: Any
+) -> None:
+    """Hard SRM learns at the rate of its disagreement dimension, and d_OD follows the graph's.
 
-    For every class of the census, every weak order ψ, every target and every sample, the empty one
-    included: each minimiser is in the lower contour of the target. Also d_SOD(ψ) ≤ d_OD(ψ), and
-    ⌊graph/2⌋ ≤ d_OD(ψ) ≤ graph. So d_OD is finite only where the graph dimension is, against the
-    remark before Example 5.8. `d_sod_smaller` counts the cases with d_SOD(ψ) < d_OD(ψ).
-    A census has graph dimension 2 at most, so the lower bound is also run on `shattered` points
-    with a private label on each subset, where the least d_OD over all ψ is exactly ⌊graph/2⌋.
+    Δ(g, h) is the set of points where g and h differ. d_OD(ψ) is the largest VC dimension, over
+    targets h, of the sets Δ(g, h) with ψ(g) ≤ ψ(h). d_SOD(ψ) takes only those g that hard SRM can
+    output on a sample labelled by h. Take any of the `classes` of the census, and any weak order ψ;
+    these pairs are the `regularizers`. Let d be d_OD(ψ) or d_SOD(ψ).
+
+    On m = ⌈6(d·log(12/ε) + log(2/δ))/ε⌉ examples, the loss is above ε with chance at most δ, and at
+    most the ε-net bound 2·Φ_d(2m)·2^−⌈εm/2⌉. Here Φ_d(n) counts the sets of at most d out of n
+    points. That holds for every target, distribution and way to break ties. For d = d_SOD,
+    `sample_size` is the largest such m, and `max_failure` bounds the largest such chance. Its lower
+    end is the worst exact chance on the grid, whose distributions are on the first four points.
+
+    Also d_SOD(ψ) ≤ d_OD(ψ), strictly in `d_sod_smaller` cases, and ⌊graph/2⌋ ≤ d_OD(ψ) ≤ graph. So
+    d_OD is finite only where the graph dimension is, against the remark before Example 5.8. The
+    largest of each are `max_graph`, `max_d_od` and `max_d_sod`. With a class, `least_d_od` is the
+    least over all ψ. A census has small dimensions, so the bounds are also checked on `shattered`
+    points with a private label on each subset. There the least d_OD is exactly ⌊graph/2⌋.
     """
     shattered = shattered or (None if classes["class_"] else 8)
     run.resolve(shattered=shattered)
-    values = "regularizers d_sod_smaller max_graph max_d_od max_d_sod"
-    selection.for_all_regularizers(run, _check_disagreement, values, **classes)
-    if shattered:
-        _halve(run, shattered)
-    if table := classes["class_"]:
-        graph, least = (measure(run, table, kind) or UNKNOWN for kind in ("graph", "d_od"))
-        run.report(least_d_od=least)
-        half = least.at_least((graph.upper or 0) // 2) if graph.exact else None
-        run.asserts("no regularizer at all has d_OD below ⌊graph/2⌋", half)
-
-
-def fallbacks_first(table: Table) -> list[int]:
-    """5.8: h$, then the fallbacks, then the revealing hypotheses."""
-    return [int((row != DOLLAR).any()) + int((row >= OWN).any()) for row in table.cells]
-
-
-@claim(
-    "ex5-reveal",
-    Param("n", whole(1, 5), "the class has the blocks 1 to n", 3),
-    paper=("5.8",),
-    infinitary="That the rule learns the union of all blocks, where d_OD is infinite.",
-    example="--n 4",
-)
-def reveal(run: Run, n: int) -> None:
-    """Example 5.8 has d_OD at least n under every ψ, and d_SOD 1 under its own.
-
-    The class is h$ with the first n blocks of Example 5.8. The least d_OD over all regularizers is
-    exactly n. With h$ first, then the fallbacks, and then the revealing hypotheses, d_SOD is 1.
-    """
-    run.report(d_od=Interval(), d_sod=Interval())
-    blocks = [constructions.reveal(size) for size in range(1, n + 1)]
-    table = join(blocks, background=True)
-    revealing = blocks[-1].cells[(blocks[-1].cells != STAR).any(axis=1)]
-    shattered = run.compute("last", _last_one_shatters, revealing, n)
-    run.asserts(
-        f"any revealing hypothesis, if last, has {n} * points shattered below it", shattered
+    cases.leave_open(run, "classes", "regularizers", "d_sod_smaller", "max_graph")
+    cases.leave_open(run, "max_d_od", "max_d_sod", "sample_size", "max_failure")
+    accuracy = Accuracy(epsilon, grid)
+    tally = cases.for_all_regularizers(run, partial(_check_disagreement, accuracy), **classes)
+    assert_bound = partial(failure.assert_bound, run, accuracy, tally.behaviours)
+    words = f"{tally.scope}the failure is within the ε-net bound and δ for d ="
+    assert_bound(lambda d, _: accuracy.for_dimension(delta, d), f"{words} d_OD", "failure-od")
+    outcome = assert_bound(
+        lambda _, d: accuracy.for_dimension(delta, d), f"{words} d_SOD", "failure-sod"
     )
-    d_od = measure(run, table, "d_od") or UNKNOWN
-    run.asserts(f"the least d_OD of any regularizer is {n}", equals(d_od, n))
-    d_sod = measure(run, table, "d_sod", fallbacks_first(table)) or UNKNOWN
-    run.asserts("the paper's order has d_SOD 1", equals(d_sod, 1))
-    run.report(d_od=d_od, d_sod=d_sod, hypotheses=len(table.hypotheses))
-
-
-def markers_first(cells: Ints, n: int) -> list[int]:
-    """The marker hypotheses, then those of larger subsets of the core before smaller ones."""
-    private = cells != STAR
-    return [0 if row[n:].any() else 1 + n - int(row.sum()) for row in private]
-
-
-def _markers_block(cells: Ints, psi: list[int], n: int) -> bool:
-    """Whether, short of a private label, a sample that misses a marker gets a marker hypothesis."""
-    private, rank = cells != STAR, np.array(psi)
-    marker = private[:, n:].any(axis=1)
-    alone = private[marker][private[marker].sum(axis=1) == 1]
-    return bool(alone[:, n:].any(axis=0).all() and rank[marker].max() < rank[~marker].min())
-
-
-@claim(
-    "ex5-blockers",
-    Param("n", whole(1, 10), "core points of the block, which has n² markers", 4),
-    paper=("5.9",),
-    infinitary="That this ψ learns the union of all blocks is a written argument.",
-    example="--n 6",
-)
-def blockers(run: Run, n: int) -> None:
-    """Marker hypotheses block the selections that make d_SOD equal to n.
-
-    The points are n² markers and a core of n. Each single marker, and each subset of the core, is
-    where one hypothesis shows its private label. ψ puts the markers' hypotheses lowest, and the
-    others in order of falling size. Then d_SOD(ψ) = n. Yet a subset's hypothesis is selected for
-    another target only by a sample that holds all n² markers. These are the finite steps of the
-    argument that ψ can learn while d_SOD(ψ) is infinite.
-    """
-    run.report(d_sod=Interval())
-    table = join([constructions.blockers(n)])
-    psi = markers_first(table.cells, n)
-    owners = [label for row in table.cells.tolist() for label in set(row) - {STAR}]
-    run.asserts("any label but * identifies the target", len(owners) == len(set(owners)))
-    statement = f"an all-* sample selects a marker's hypothesis unless it holds all {n * n} markers"
-    run.asserts(statement, _markers_block(table.cells, psi, n))
-    d_sod = measure(run, table, "d_sod", psi) or UNKNOWN
-    run.asserts(f"d_SOD of this order is {n}", equals(d_sod, n))
-    run.report(d_sod=d_sod, hypotheses=len(table.hypotheses))
-    run.show(**witness(table, "d_sod", d_sod))
+    run.report(sample_size=outcome.sample_size, max_failure=outcome.max_failure)
+    if shattered:
+        _on_all_subsets(run, shattered, accuracy, delta)
+    if classes["class_"]:
+        _under_any_regularizer(run, classes["class_"])

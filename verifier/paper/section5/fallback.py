@@ -1,168 +1,142 @@
-"""Section 5.1: fallback cores, and localization in a sublevel of the regularizer."""
+"""Theorems 5.3 to 5.5: fallback cores, and localization in a sublevel of the regularizer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Collection
+from dataclasses import replace
 from functools import lru_cache, partial
 from typing import Any
 
 import numpy as np
 
-from verifier.classes import constructions
-from verifier.classes.constructions import DOLLAR, OWN, STAR, Component, join
-from verifier.classes.table import Table
-from verifier.commands.dimensions import equals, measure
+from verifier.classes.version_spaces import members, of_all_samples
 from verifier.kernel.claim import Param, claim, whole
-from verifier.kernel.exact import Interval
+from verifier.kernel.errors import refuse_above
+from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
-from verifier.kernel.question import UNKNOWN, Answer
 from verifier.kernel.run import Run
-from verifier.paper.section5 import selection
-from verifier.paper.section5.selection import Tally, as_masks, members, minimisers, version_spaces
-from verifier.paper.steps import limit
-from verifier.quantities.contours import is_core
+from verifier.paper.section5 import cases, failure
+from verifier.paper.section5.cases import Tally
+from verifier.paper.section5.failure import Accuracy
+from verifier.paper.section5.selection import (
+    HardSrm,
+    Masks,
+    as_masks,
+    on_masks,
+    union,
+    within_sauer,
+)
 from verifier.quantities.shattering import dimension
 
 MAX_HYPOTHESES = 22  # whose subsets are all tried as cores
+MAX_STEPS = 1 << 29  # version spaces × subsets
+MAX_EXACT_M = 10_000  # for a grid
 _EVERY_CORE = 10  # hypotheses; past that, the 0/1 regularizer is run on the least cores alone
 
-Family = dict[str, Ints]  # hypotheses to adjoin, by name
+
+def fallback_cores(hypotheses: int, ambiguous: Collection[int]) -> Masks:
+    """5.1: the non-empty sets that meet each of these version spaces."""
+    cores = np.arange(1, 1 << hypotheses)
+    for space in ambiguous:
+        cores = cores[(cores & space) > 0]
+    return cores
 
 
-def all_star(table: Table, _: Sequence[Component]) -> Family:
-    return {"f*": np.full(len(table.points), STAR)}
-
-
-def star_on_each_component(table: Table, components: Sequence[Component]) -> Family:
-    """h$, and for each component the hypothesis with * there and $ elsewhere."""
-    part = np.repeat(np.arange(len(components)), [len(c.points) for c in components])
-    fallbacks = {f"{i + 1}/f*": np.where(part == i, STAR, DOLLAR) for i in range(len(components))}
-    return {"h$": np.full(len(part), DOLLAR)} | fallbacks
-
-
-def constants(table: Table, _: Sequence[Component]) -> Family:
-    """c_a for each vertex a."""
-    vertices = range(OWN, len(table.labels))
-    return {f"c({table.labels[a]})": np.full(len(table.points), a) for a in vertices}
-
-
-def _completed(
-    components: Sequence[Component], fallbacks: Callable[..., Family]
-) -> tuple[Table, Table]:
-    """The union with its fallback family adjoined, and that family."""
-    table = join(components)
-    family = fallbacks(table, components)
-    added = Table(np.array(list(family.values())), table.labels, table.points, tuple(family))
-    cells, names = np.vstack([table.cells, added.cells]), table.hypotheses + added.hypotheses
-    return Table(cells, table.labels, table.points, names), added
-
-
-@claim(
-    "ex5-completions",
-    Param("points", whole(2, 12), "the points of one Cantor block, an even number", 6),
-    Param("q", whole(2, 4), "the order of the first incidence component", 2),
-    Param("n", whole(1, 2), "the parts of the first tripartite component", 1),
-    Param("components", whole(2, 12), "components in the incidence and tripartite unions", 3),
-    paper=("5.2",),
-    infinitary="The unions have infinitely many components. The EMX class is not finite at all.",
-    example="--points 8 --q 3 --n 2",
-)
-def completions(run: Run, points: int, q: int, n: int, components: int) -> None:
-    """The completed classes have fallback families, and those have graph dimension 1.
-
-    One block of the first Cantor class, with the all-* hypothesis, has a core of one element. A
-    union of blocks with $ does not: two blocks of two points need three. In a union of incidence
-    components, h$ and the fallbacks f* meet the version space of every ambiguous sample; so do the
-    constants in a union of tripartite components. Components after the first are the smallest.
-    """
-    names = ("cantor", "union", "incidence", "tripartite")
-    run.report(**{f"{name}_core": Interval() for name in names})
-    run.report(incidence_graph=Interval(), tripartite_graph=Interval())
-    cantor, incidence = constructions.cantor, constructions.incidence
-    tripartite, others = constructions.tripartite, components - 1
-    classes = {
-        "cantor": _completed([cantor(points)], all_star),
-        "union": _completed([cantor(2), cantor(2)], all_star),
-        "incidence": _completed([incidence(q), *[incidence(2)] * others], star_on_each_component),
-        "tripartite": _completed([tripartite(n), *[tripartite(1)] * others], constants),
-    }
-    cores: dict[str, Answer] = {}
-    for name, (table, _) in classes.items():
-        cores[name] = core = measure(run, table, "fallback_core") or UNKNOWN
-        run.report(**{f"{name}_core": core})
-        if core.upper_witness is not None:
-            run.show(**{f"{name}_core": [table.hypotheses[h] for h in core.upper_witness]})
-    statement = "the completed union of two Cantor blocks with $ needs three hypotheses in a core"
-    run.asserts(statement, cores["union"].at_least(3))
-    for name in ("cantor", "incidence", "tripartite"):
-        table, family = classes[name]
-        added = np.arange(len(table.hypotheses))[-len(family.hypotheses) :]
-        what = "the all-* hypothesis" if name == "cantor" else "the fallback family"
-        met = run.compute("family", is_core, table.codes, added)
-        run.asserts(f"{name}: {what} meets every ambiguous version space", met)
-        if name != "cantor":
-            graph = measure(run, family, "graph") or UNKNOWN
-            run.report(**{f"{name}_graph": graph})
-            run.asserts(f"{name}: that family has graph dimension 1", equals(graph, 1))
-
-
-def ranges(hypotheses: int, spaces: Sequence[int]) -> Ints:
+def ranges(hypotheses: int, spaces: Collection[int]) -> Masks:
     """The ranges of the consistent learners that choose once from each of these version spaces."""
-    reached = np.arange(1 << hypotheses) == 0
-    for space in spaces:
-        before, reached = reached, np.zeros_like(reached)
+    is_range = np.arange(1 << hypotheses) == 0
+    for space in spaces:  # `is_range` marks the ranges on the version spaces before this one
+        before, is_range = is_range, np.zeros_like(is_range)
         for h in members(space):
-            reached.reshape(-1, 2, 1 << h)[:, 1] |= before.reshape(-1, 2, 1 << h).any(axis=1)
-    return np.flatnonzero(reached)
+            by_bit_h = (-1, 2, 1 << h)  # the middle axis says whether a set holds h
+            is_range.reshape(by_bit_h)[:, 1] |= before.reshape(by_bit_h).any(axis=1)
+    return np.flatnonzero(is_range)
 
 
-def zero_on(cores: Ints, hypotheses: int) -> Ints:
+def zero_on(cores: Masks, hypotheses: int) -> Ints:
     """5.3: ψ is 0 on the core and 1 elsewhere."""
-    return np.array(1 - (cores[:, None] >> np.arange(hypotheses) & 1))
+    is_member = (cores[:, None] >> np.arange(hypotheses)) & 1
+    return np.array(1 - is_member)
 
 
-def _check_cores(tally: Tally, cells: Ints) -> None:
-    ambiguous = [space for space in version_spaces(cells) if space.bit_count() > 1]
+def _check_cores(accuracy: Accuracy, tally: Tally, cells: Ints) -> None:
+    hypotheses = len(cells)
+    ambiguous = [space for space in of_all_samples(cells) if space.bit_count() > 1]
     if not ambiguous:
         return
-    limit(len(ambiguous) << len(cells), 1 << 29, "steps", "try a smaller class")
-    cores = np.arange(1, 1 << len(cells))
-    for space in ambiguous:
-        cores = cores[cores & space > 0]
+    refuse_above(MAX_STEPS, len(ambiguous) << hypotheses, "steps", "try a smaller class")
+    cores = fallback_cores(hypotheses, ambiguous)
     least = int(np.bitwise_count(cores).min())
-    if len(cells) > _EVERY_CORE:
-        cores = cores[np.bitwise_count(cores) == least]
-    psi = zero_on(cores, len(cells))
-    outputs = np.bitwise_or.reduce([minimisers(psi, space) for space in ambiguous])
-    statement = "on every ambiguous sample, a core's 0/1 regularizer selects in that core"
-    tally.check_each(statement, outputs & ~cores == 0, cells, psi)
-    narrowest = np.bitwise_count(ranges(len(cells), ambiguous)).min()
-    statement = "the fewest outputs that a consistent learner can use there is a least core's size"
-    tally.check(statement, least == narrowest, f"the class {cells.tolist()}")
+    narrowest = np.bitwise_count(ranges(hypotheses, ambiguous)).min()
+    tally.check(
+        "the fewest outputs of a consistent learner on ambiguous samples is a least core's size",
+        least == narrowest,
+        f"the class {cells.tolist()}",
+        id="least-range",
+    )
+    which = "a core's"
+    if hypotheses > _EVERY_CORE:
+        cores, which = cores[np.bitwise_count(cores) == least], "a least core's"
+    sizes = np.bitwise_count(cores).astype(np.int64)
+    srm = HardSrm(cells, zero_on(cores, hypotheses))
+    tally.check_each(
+        "in-core",
+        f"on every ambiguous sample, {which} 0/1 regularizer selects in that core",
+        (union(srm.ambiguous.values()) & ~cores) == 0,
+        cells,
+        srm.psi,
+    )
+    tally.check_each(
+        "error-sets",
+        "for each target, a wrong output errs on one of K sets that the sample missed",
+        srm.is_consistent & (srm.error_sets <= sizes),
+        cells,
+        srm.psi,
+    )
+    tally.behaviours |= accuracy.behaviours(srm, sizes)
     tally.totals["cores"] += len(cores)
     tally.largest(max_least_core=least)
 
 
 @claim(
     "thm5-fallback-core",
-    *selection.CLASSES,
+    *cases.CLASSES,
+    failure.EPSILON,
+    failure.DELTA,
+    failure.GRID,
     paper=("5.3", "5.4"),
-    infinitary="The sample complexity, by a union bound over the core, and infinite classes.",
+    infinitary="Larger classes, and infinite ones.",
     example="--class cantor:points=6",
 )
-def fallback_core(run: Run, **classes: Any) -> None:
-    """A core's regularizer selects in the core, and the least core is the least range.
+def fallback_core(run: Run, epsilon: Number, delta: Number, grid: int, **classes: Any) -> None:
+    """Hard SRM learns a class with a fallback core, and the least core is the least range.
 
-    For every class of the census that has an ambiguous sample, and every fallback core (past 10
-    hypotheses, every least one): with ψ = 0 on the core and 1 elsewhere, every minimiser on an
-    ambiguous sample is in the core. The least size of a core equals the least number of
-    hypotheses that a consistent proper learner outputs on ambiguous samples.
+    A sample is ambiguous if two hypotheses are consistent with it. A fallback core is a set of K
+    hypotheses that has one consistent with each ambiguous sample. Take any of the `classes` of the
+    census and any of its `cores` (past 10 hypotheses, any least one). Let ψ be 0 on the core and 1
+    elsewhere. Then every minimiser on an ambiguous sample is in the core.
+
+    On m = ⌈(log K + log(1/δ))/ε⌉ examples, the loss is above ε with chance at most K(1 − ε)^m,
+    which is at most δ. That holds for every target, distribution and way to break ties.
+    `sample_size` is the largest such m, and `max_failure` bounds the largest such chance. Its lower
+    end is the worst exact chance on the grid, whose distributions are on the first four points.
+
+    The least size of a core, at most `max_least_core`, equals the least number of hypotheses that a
+    consistent proper learner outputs on ambiguous samples.
     """
-    selection.for_all_classes(run, _check_cores, MAX_HYPOTHESES, "cores max_least_core", **classes)
+    cases.leave_open(run, "classes", "cores", "max_least_core", "sample_size", "max_failure")
+    accuracy = Accuracy(epsilon, grid)
+    tally = cases.for_all_classes(run, partial(_check_cores, accuracy), MAX_HYPOTHESES, **classes)
+    words = "on ⌈(log K + log(1/δ))/ε⌉ examples the failure is at most K(1 − ε)^m ≤ δ"
+    guarantee = partial(accuracy.for_core, delta)
+    outcome = failure.assert_bound(run, accuracy, tally.behaviours, guarantee, words, "failure")
+    run.report(sample_size=outcome.sample_size, max_failure=outcome.max_failure)
 
 
-def least_level(psi: Ints, spaces: Sequence[int]) -> Ints:
-    """For each ψ, the least r whose sublevel meets each of these version spaces."""
-    sublevels = as_masks(psi[:, None, :] <= np.arange(psi.shape[1])[:, None])
-    return np.array(np.all([sublevels & space > 0 for space in spaces], axis=0).argmax(axis=1))
+def least_sublevel(psi: Ints, spaces: Collection[int]) -> Masks:
+    """5.5: for each ψ, the least sublevel H_r that meets each of these version spaces."""
+    levels = np.arange(psi.shape[1])
+    sublevels = as_masks(psi[:, None, :] <= levels[:, None])
+    meets_all = np.all([(sublevels & space) > 0 for space in spaces], axis=0)
+    return np.array(sublevels[np.arange(len(psi)), meets_all.argmax(axis=1)])
 
 
 @lru_cache(maxsize=1 << 16)
@@ -170,41 +144,76 @@ def _graph(rows: tuple[tuple[int, ...], ...]) -> int:
     return dimension(np.array(rows), "graph") or 0
 
 
-def _check_sublevels(m: int, psi: Ints, tally: Tally, cells: Ints) -> None:
-    ambiguous = [space for space in version_spaces(cells, m) if space.bit_count() > 1]
-    if not ambiguous:
+def _check_sublevels(accuracy: Accuracy, m: int, psi: Ints, tally: Tally, cells: Ints) -> None:
+    srm = HardSrm(cells, psi, m)
+    if not srm.ambiguous:
         return
-    sublevel = as_masks(psi <= least_level(psi, ambiguous)[:, None])
-    outputs = np.bitwise_or.reduce([minimisers(psi, space) for space in ambiguous])
-    statement = f"every minimiser on an ambiguous sample of size {m} has ψ at most r_m"
-    tally.check_each(statement, outputs & ~sublevel == 0, cells, psi)
     rows = list(map(tuple, cells.tolist()))
-
-    def graph(mask: int) -> int:
-        return _graph(tuple(rows[h] for h in members(mask)))
-
-    d_m = selection.on_masks(graph, sublevel)
+    sublevel = least_sublevel(psi, srm.ambiguous)
+    d_m = on_masks(lambda mask: _graph(tuple(rows[h] for h in members(mask))), sublevel)
+    tally.check_each(
+        "in-sublevel",
+        f"every minimiser on an ambiguous sample of size {m:,} has ψ at most r_m",
+        (union(srm.ambiguous.values()) & ~sublevel) == 0,
+        cells,
+        psi,
+    )
+    tally.check_each(
+        "error-sets",
+        "a wrong output errs on one of Φ_d(points) sets that the sample missed, for d = d_m",
+        srm.is_consistent & within_sauer(srm.error_sets, d_m, cells.shape[1]),
+        cells,
+        psi,
+    )
+    tally.behaviours |= accuracy.behaviours(srm, d_m)
     tally.totals["regularizers"] += len(psi)
-    tally.totals["localized"] += int((d_m < graph((1 << len(rows)) - 1)).sum())
+    tally.totals["localized"] += int((d_m < _graph(tuple(rows))).sum())
     tally.largest(max_graph=d_m)
 
 
 @claim(
     "thm5-localization",
-    *selection.CLASSES,
-    selection.PSI,
-    Param("m", whole(1, 1_000_000), "the sample size", 2),
+    *cases.CLASSES,
+    cases.PSI,
+    Param("m", whole(1, 1_000_000), "the sample size", 500),
+    failure.EPSILON,
+    replace(
+        failure.GRID,
+        help=f"{failure.GRID.help}; {failure.DEFAULT_GRID} up to m = {MAX_EXACT_M:,}, and then 0",
+        default=None,
+    ),
     paper=("5.5",),
-    infinitary="Uniform convergence on the sublevel, and the growth of its dimension with m.",
-    example="--class poisoned:n=1 --m 3",
+    infinitary="Infinite classes, and the limit in which d_m·log(m + 1) is small beside m.",
+    example="--class poisoned:n=1 --m 600",
 )
-def localization(run: Run, m: int, **classes: Any) -> None:
-    """On an ambiguous sample, hard SRM stays in the least sublevel that meets every such sample.
+def localization(run: Run, m: int, epsilon: Number, grid: int | None, **classes: Any) -> None:
+    """Hard SRM fails no more often than the dimension of a sublevel of ψ allows.
 
-    For every class of the census that has an ambiguous sample of size m, and every weak order ψ,
-    let r_m be as low as Theorem 5.5 allows. Then no such sample has a minimiser with ψ above r_m.
-    `max_graph` is the largest graph dimension d_m of that sublevel, and `localized` counts the
-    cases in which d_m is below the graph dimension of the class.
+    A sample is ambiguous if two hypotheses are consistent with it. Take any of the `classes` of the
+    census, and any weak order ψ; these pairs are the `regularizers`. Let r_m be least such that
+    each ambiguous sample of size m has a consistent hypothesis with ψ at most r_m. Let d_m be the
+    graph dimension of the hypotheses with ψ at most r_m. Then every minimiser on such a sample is
+    among them. `max_graph` is the largest d_m, and `localized` counts the cases in which d_m is
+    below the graph dimension of the class.
+
+    The loss is above ε with chance at most 2·Φ_d(2m)·2^−⌈εm/2⌉ for d = d_m, where Φ_d(n) counts
+    the sets of at most d out of n points. That holds for every target, distribution and way to
+    break ties. `paper_bound` is the largest such bound, and `max_failure` bounds the largest such
+    chance. Its lower end is the worst exact chance on the grid, whose distributions are on the
+    first four points.
     """
-    values = "regularizers localized max_graph"
-    selection.for_all_regularizers(run, partial(_check_sublevels, m), values, **classes)
+    if grid is None:
+        grid = failure.DEFAULT_GRID if m <= MAX_EXACT_M else 0
+        run.resolve(grid=grid)
+    if grid:
+        refuse_above(MAX_EXACT_M, m, "examples on a grid", "set grid to 0")
+    cases.leave_open(run, "classes", "regularizers", "localized", "max_graph")
+    cases.leave_open(run, "max_failure", "paper_bound")
+    accuracy = Accuracy(epsilon, grid)
+    tally = cases.for_all_regularizers(run, partial(_check_sublevels, accuracy, m), **classes)
+    words = f"{tally.scope}the failure is at most 2·Φ_d(2m)·2^−⌈εm/2⌉"
+    guarantee = partial(accuracy.at_sample_size, m)
+    outcome = failure.assert_bound(run, accuracy, tally.behaviours, guarantee, words, "failure")
+    run.report(max_failure=outcome.max_failure, paper_bound=outcome.paper_bound)
+    if outcome.paper_bound >= 1:
+        run.qualify("but at this m the paper's bound reaches 1")

@@ -1,55 +1,49 @@
-"""Section 5.3: which learners a regularizer represents.
+"""Theorem 5.11 and Proposition 5.12: which learners hard SRM represents.
 
 A consistent learner chooses from the version space of each realizable set of examples. Learners
 are numbered in mixed radix, with one digit for each ambiguous set. Each side of an equivalence is
 computed from its own definition, as one truth value for each learner.
 """
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
 from itertools import combinations, permutations, product
-from math import factorial, prod
+from math import prod
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from verifier.classes.constructions import CLASS
 from verifier.classes.table import Table
-from verifier.kernel.claim import Param, claim, whole
-from verifier.kernel.errors import BadInput
-from verifier.kernel.fields import Ints, Json
-from verifier.kernel.run import Run, Span, every, numbers
-from verifier.learners.constraints import Batch, System
-from verifier.paper.section5.selection import class_or_census, class_params, weak_orders
+from verifier.kernel.claim import Param, claim
+from verifier.kernel.errors import refuse_above
+from verifier.kernel.fields import Ints
+from verifier.kernel.run import Run
+from verifier.paper.section5.cases import class_or_census, class_params, weak_orders
+from verifier.paper.section5.selection import Truths
 
-Truths = NDArray[np.bool_]
 Menu = tuple[int, ...]
-Spaces = dict[tuple[tuple[int, int], ...], Menu]
+Sample = tuple[tuple[int, int], ...]  # (point, label)
+Spaces = dict[Sample, Menu]
+Choices = dict[Sample, int]
 Side = Callable[[int, Sequence[Menu]], Truths]
 
 MAX_HYPOTHESES, MAX_POINTS, MAX_LEARNERS = 7, 10, 1 << 27  # of one class
 MAX_TIED_LEARNERS = 1 << 20
-MAX_GRAPHS = 1 << 25
-_SHARD = 1 << 13
 
 
-def version_spaces(cells: Ints) -> Spaces:
-    """The version space of each ambiguous set of examples, the empty set included."""
-    hypotheses, points = cells.shape
-    if hypotheses > MAX_HYPOTHESES or points > MAX_POINTS:
-        raise BadInput(f"the limit is {MAX_HYPOTHESES} hypotheses on {MAX_POINTS} points")
-    spaces: Spaces = {}
+def ambiguous_samples(cells: Ints) -> Spaces:
+    """Each ambiguous set of examples, the empty set included, with its version space."""
+    points = cells.shape[1]
+    refuse_above(MAX_POINTS, points, "points")
+    consistent = defaultdict(list)
     for size in range(points + 1):
-        for where, (h, row) in product(
-            combinations(range(points), size), enumerate(cells.tolist())
-        ):
-            sample = tuple((x, row[x]) for x in where)
-            spaces[sample] = (*spaces.get(sample, ()), h)
-    spaces = {sample: space for sample, space in spaces.items() if len(space) > 1}
-    if prod(map(len, spaces.values())) > MAX_LEARNERS:
-        raise BadInput(f"a class has over {MAX_LEARNERS:,} consistent learners: try a smaller one")
+        for where in combinations(range(points), size):
+            for h, row in enumerate(cells.tolist()):
+                consistent[tuple((x, row[x]) for x in where)].append(h)
+    spaces = {sample: tuple(space) for sample, space in consistent.items() if len(space) > 1}
+    refuse_above(MAX_LEARNERS, prod(map(len, spaces.values())), "learners", "try a smaller class")
     return spaces
 
 
@@ -80,22 +74,25 @@ def injectively_represented(hypotheses: int, spaces: Sequence[Menu]) -> Truths:
 
 def represented(hypotheses: int, spaces: Sequence[Menu]) -> Truths:
     """By any ψ, ties allowed. Only its weak order matters."""
-    if prod(map(len, spaces)) > MAX_TIED_LEARNERS:
-        raise BadInput(f"the class has over {MAX_TIED_LEARNERS:,} consistent learners")
+    refuse_above(MAX_TIED_LEARNERS, prod(map(len, spaces)), "learners", "try a smaller class")
     return _induced(spaces, weak_orders(hypotheses).tolist())
 
 
 def acyclic(hypotheses: int, spaces: Sequence[Menu]) -> Truths:
     """Whether ≺ has no cycle. Bit g of byte h of a relation says h ≺ g."""
-    relations, of_learner = np.zeros(1, np.int64), np.zeros(1, np.int32)
+    relations = np.zeros(1, np.int64)
+    relation_of = np.zeros(1, np.int32)
+    # On the version spaces so far, learner number i reveals `relations[relation_of[i]]`.
     for space in spaces:
-        revealed = [sum(1 << 8 * h + g for g in space if g != h) for h in space]
-        relations, merged = np.unique(relations[:, None] | revealed, return_inverse=True)
-        of_learner = merged.astype(np.int32)[of_learner].ravel()
-    above = [relations >> 8 * h & 255 for h in range(hypotheses)]
+        revealed = [sum(1 << (8 * h + g) for g in space if g != h) for h in space]
+        relations, extended = np.unique(relations[:, None] | revealed, return_inverse=True)
+        relation_of = extended.astype(np.int32)[relation_of].ravel()
+    above = [(relations >> (8 * h)) & 0xFF for h in range(hypotheses)]
     for k, h in product(range(hypotheses), repeat=2):  # Warshall's transitive closure
-        above[h] = above[h] | above[k] * (above[h] >> k & 1)
-    return np.asarray(sum(above[h] >> h & 1 for h in range(hypotheses)) == 0)[of_learner]
+        is_below_k = (above[h] >> k) & 1
+        above[h] = above[h] | (above[k] * is_below_k)
+    is_below_itself = [(above[h] >> h) & 1 for h in range(hypotheses)]
+    return np.asarray(~np.any(is_below_itself, axis=0))[relation_of]
 
 
 def _subsets(menu: Menu) -> list[Menu]:
@@ -108,7 +105,8 @@ def choice_functions(hypotheses: int) -> list[dict[Menu, int]]:
     functions: list[dict[Menu, int]] = [{}]
     menus = _subsets(tuple(range(hypotheses)))
     for menu in menus:
-        larger, extended = [other for other in menus if set(menu) < set(other)], []
+        larger = [other for other in menus if set(menu) < set(other)]
+        extended = []
         for choice in functions:
             forced = {choice[other] for other in larger}.intersection(menu)
             extended += [choice | {menu: h} for h in menu if forced <= {h}]
@@ -127,25 +125,42 @@ def _compatible(hypotheses: int, space: Menu) -> list[Menu]:
 
 
 def extendable(hypotheses: int, spaces: Sequence[Menu]) -> Truths:
+    """Whether some contraction-consistent choice function extends the learner."""
     columns = [_compatible(hypotheses, space) for space in spaces]
     count = len(choice_functions(hypotheses))
     return _marked(spaces, ([column[c] for column in columns] for c in range(count)))
 
 
-def _compare(left: Side, right: Side, cells: Ints) -> tuple[list[int], Json]:
+def _compare(left: Side, right: Side, cells: Ints) -> tuple[list[int], Choices | None]:
     """The learners, those on each side, and the choices of the first on which the sides differ."""
-    spaces = version_spaces(cells)
-    a, b = (side(len(cells), list(spaces.values())) for side in (left, right))
-    counts, differ = [len(a), int(a.sum()), int(b.sum())], a != b
+    spaces = ambiguous_samples(cells)
+    menus = list(spaces.values())
+    on_left, on_right = left(len(cells), menus), right(len(cells), menus)
+    counts = [len(on_left), int(on_left.sum()), int(on_right.sum())]
+    differ = on_left != on_right
     if not differ.any():
         return counts, None
-    digits = np.unravel_index(differ.argmax(), [1, *map(len, spaces.values())])[1:]
-    return counts, [(s, space[i]) for (s, space), i in zip(spaces.items(), digits, strict=True)]
+    digits = np.unravel_index(differ.argmax(), [1, *map(len, menus)])[1:]
+    return counts, {sample: spaces[sample][i] for sample, i in zip(spaces, digits, strict=True)}
+
+
+def _show_learner(run: Run, table: Table, choices: Choices) -> None:
+    learner = [
+        {
+            "sample": [[table.points[x], table.word(h, [x])[0]] for x, _ in sample],
+            "output": table.hypotheses[h],
+        }
+        for sample, h in choices.items()
+    ]
+    everywhere = range(len(table.points))
+    words = {name: table.word(h, everywhere) for h, name in enumerate(table.hypotheses)}
+    run.show(table=words, learner=learner)
 
 
 def _equivalence(
     run: Run, statement: str, sides: dict[str, Side], class_: Table | None, **shape: Any
 ) -> None:
+    """Assert that two `sides` hold of the same learners, and report how many each holds of."""
     tables = class_or_census(run, MAX_HYPOTHESES, class_, **shape)
     totals, agree = np.zeros(3, np.int64), True
     left, right = sides.values()
@@ -153,18 +168,11 @@ def _equivalence(
     for cells, (counts, exception) in zip(tables, parts, strict=True):
         totals += counts
         if exception is not None and agree:
-            agree, table = False, class_ or Table.of(cells)
-            learner = [
-                {
-                    "sample": [[table.points[x], table.word(h, [x])[0]] for x, _ in sample],
-                    "output": table.hypotheses[h],
-                }
-                for sample, h in exception
-            ]
-            words = (table.word(h, range(cells.shape[1])) for h in range(len(cells)))
-            run.show(table=dict(zip(table.hypotheses, words, strict=True)), learner=learner)
+            agree = False
+            _show_learner(run, class_ or Table.of(cells), exception)
     run.report(classes=len(tables), **dict(zip(["learners", *sides], totals.tolist(), strict=True)))
-    run.asserts(f"For each of {totals[0]:,} consistent learners: {statement}", agree)
+    words = f"for each of {totals[0]:,} consistent learners, {statement}"
+    run.asserts(words, agree, id="equivalence")
 
 
 _CLASSES = class_params(MAX_HYPOTHESES)
@@ -178,9 +186,10 @@ _BEYOND = (
 def acyclicity(run: Run, **classes: Any) -> None:
     """Injective hard SRM represents exactly the learners with acyclic revealed preferences.
 
-    For every class of the census and every consistent learner on its sets of examples: some
-    injective regularizer induces the learner exactly when ≺ has no cycle. One side tries every
-    order of the hypotheses, and the other takes the transitive closure of ≺.
+    A learner reveals h ≺ g when it outputs h on a sample with which g is consistent too. For all
+    the `classes` of the census, and all their consistent `learners` on sets of examples: some
+    injective regularizer induces the learner exactly when ≺ has no cycle. Trying every order of the
+    hypotheses finds the `representable` learners, and the transitive closure finds the `acyclic`.
     """
     sides: dict[str, Side] = {"representable": injectively_represented, "acyclic": acyclic}
     _equivalence(run, "an injective ψ induces it exactly when ≺ is acyclic", sides, **classes)
@@ -190,10 +199,11 @@ def acyclicity(run: Run, **classes: Any) -> None:
 def menus(run: Run, **classes: Any) -> None:
     """Injective hard SRM represents exactly the learners that extend to all menus.
 
-    For every class of the census and every consistent learner on its sets of examples: some
-    injective regularizer induces the learner exactly when some contraction-consistent choice
-    function on all non-empty menus extends it. The paper leaves out the word "injective". One side
-    tries every order, and the other every such choice function, built menu by menu.
+    A menu is a non-empty set of hypotheses. A choice from each menu is contraction consistent if it
+    stays the same when other hypotheses leave the menu. For all the `classes` of the census, and
+    all their consistent `learners` on sets of examples: some injective regularizer induces the
+    learner exactly when such a choice extends it. The paper leaves out the word "injective". Trying
+    every order finds the `representable` learners, and trying every choice finds the `extendable`.
     """
     sides: dict[str, Side] = {"representable": injectively_represented, "extendable": extendable}
     _equivalence(run, "an injective ψ induces it exactly when it extends", sides, **classes)
@@ -211,121 +221,10 @@ def menus_as_printed(run: Run, class_: Table | None) -> None:
 
     For every consistent learner on the class: some regularizer, ties allowed, induces the learner
     exactly when a contraction-consistent choice function extends it. But a constant ψ induces every
-    consistent learner, those with cyclic preferences too.
+    consistent learner, those with cyclic preferences too. The values are as in `prop5-menus`.
     """
     sides: dict[str, Side] = {"representable": represented, "extendable": extendable}
     table = class_ or Table.of([[0, 0], [0, 1], [1, 0]])
     _equivalence(run, "some ψ induces it exactly when it extends", sides, table)
     if run.witness:
         run.note("A constant ψ induces the learner below, and no choice function extends it.")
-
-
-# A graph has a digit for each arc u → v: the weight plus `weights`, or the top digit for no edge.
-
-
-def _arcs(vertices: int) -> list[tuple[int, ...]]:
-    return list(permutations(range(vertices), 2))
-
-
-def _graphs(vertices: int, base: int, codes: range) -> tuple[Ints, int]:
-    """The graphs that no relabelling makes smaller, and the size of their orbits together."""
-    arcs = _arcs(vertices)
-    place, numbers = base ** np.arange(len(arcs)), np.arange(codes.start, codes.stop)
-    digits, symmetries = numbers[:, None] // place % base, np.zeros(len(numbers), np.int64)
-    for p in permutations(range(vertices)):
-        image = digits @ place[[arcs.index((p[u], p[v])) for u, v in arcs]]
-        symmetries += image == numbers
-        digits, numbers, symmetries = (a[image >= numbers] for a in (digits, numbers, symmetries))
-    return digits, int((factorial(vertices) // symmetries).sum())
-
-
-def cycles_positive(vertices: int, weights: int, graphs: Ints) -> Truths:
-    """Add up every simple cycle."""
-    arcs, positive = _arcs(vertices), np.ones(len(graphs), dtype=bool)
-    for length in range(2, vertices + 1):
-        for cycle in permutations(range(vertices), length):
-            on = graphs[:, [arcs.index((cycle[i - 1], cycle[i])) for i in range(length)]] - weights
-            positive &= (on > weights).any(axis=1) | (on.sum(axis=1) > 0)
-    return positive
-
-
-@cache
-def _satisfying(vertices: int, weights: int) -> NDArray[np.uint8]:
-    """For each arc and digit, as bits, the potentials of a grid that satisfy that edge.
-
-    Against integer weights only ⌊ψ(v) − ψ(u)⌋ matters, so steps of 1/vertices are fine enough, and
-    a gap between neighbouring values need not pass weights + 1.
-    """
-    gaps = np.indices([1, *[vertices * (weights + 1) + 1] * (vertices - 1)])
-    rising = gaps.reshape(vertices, -1).cumsum(axis=0).T
-    tails, heads = np.array(_arcs(vertices)).T
-    floors = set()
-    for p in permutations(range(vertices)):
-        steps = (rising[:, p][:, heads] - rising[:, p][:, tails]) // vertices
-        floors |= set(map(tuple, steps.clip(-weights - 1, weights).tolist()))
-    below = np.array(sorted(floors)).T[:, None, :] < np.arange(-weights, weights + 2)[:, None]
-    return np.packbits(below, axis=2)
-
-
-def has_potential(vertices: int, weights: int, graphs: Ints) -> Truths:
-    """Try every potential: ψ(v) − ψ(u) < w on each edge u → v."""
-    bits = _satisfying(vertices, weights)
-    surviving = (np.bitwise_and.reduce(bits[np.arange(len(bits)), graph]) for graph in graphs)
-    return np.array([potentials.any() for potentials in surviving], dtype=bool)
-
-
-def _decide(vertices: int, weights: int, run: Run, span: Span) -> dict[str, int]:
-    graphs, covered = _graphs(vertices, 2 * weights + 2, numbers(span))
-    positive = cycles_positive(vertices, weights, graphs)
-    potential = has_potential(vertices, weights, graphs)
-    counts = {"covered": covered, "graphs": len(graphs), "differ": (positive != potential).sum()}
-    counts |= {"all_cycles_positive": positive.sum(), "with_potential": potential.sum()}
-    (tails, heads), one = np.array(_arcs(vertices)).T, np.ones(1, np.int64)
-    names = tuple(map(str, range(vertices)))
-    systems = [
-        System(names, heads[edge], tails[edge], one > 0, graph[edge] - weights, one)
-        for graph, edge in zip(graphs, graphs <= 2 * weights, strict=True)
-    ]
-    for route in ("bellman-ford", "ilp") if systems else ():
-        truths = run.ask(Batch(systems, route)).lower_witness
-        counts[f"{route} open"] = truths is None
-        counts[f"{route} wrong"] = truths not in (None, potential.tolist())
-    return {key: int(count) for key, count in counts.items()}
-
-
-@claim(
-    "thm5-cycles",
-    Param("vertices", whole(2, 5), "the number of hypotheses", 3),
-    Param("weights", whole(0, 100), "edges weigh from minus this to this", 1),
-    paper=("5.13", "5.14"),
-    infinitary="Real weights and larger graphs. Of parallel edges only the lightest matters.",
-    example="--vertices 4 --weights 0",
-)
-def cycles(run: Run, vertices: int, weights: int) -> None:
-    """A strict potential exists exactly when every cycle has positive weight.
-
-    For every directed graph on the vertices, with integer weights from −weights to weights: some ψ
-    has ψ(v) − ψ(u) < w on each edge u → v exactly when every cycle weighs more than 0. One side
-    tries every potential on a grid, and the other adds up every cycle. Bellman-Ford and ILP each
-    give a potential or a cycle for every graph, and agree with both.
-    """
-    total = (2 * weights + 2) ** len(_arcs(vertices))
-    if total > MAX_GRAPHS:
-        raise BadInput(f"these sizes give {total:,} graphs, and the limit is {MAX_GRAPHS:,}")
-    whole, cuts = Span((0,), (total,)), partial(every, _SHARD, total)
-    counts = Counter[str]()
-    for _, part in run.cases("graphs", partial(_decide, vertices, weights), whole, cuts):
-        counts.update(part)
-    run.report(labelled_graphs=total)
-    run.report(**{key: counts[key] for key in ("graphs", "with_potential", "all_cycles_positive")})
-    run.asserts(
-        f"Up to relabelling, the {total:,} graphs are {counts['graphs']:,}",
-        counts["covered"] == total,
-    )
-    run.asserts(
-        "Each graph has a strict potential or a cycle of weight ≤ 0, and never both",
-        not counts["differ"],
-    )
-    for route, name in (("bellman-ford", "Bellman-Ford"), ("ilp", "ILP")):
-        truth = False if counts[f"{route} wrong"] else None if counts[f"{route} open"] else True
-        run.asserts(f"{name} gives the same answer on each", truth)

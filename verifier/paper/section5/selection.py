@@ -1,188 +1,122 @@
-"""What hard SRM selects, for every class of a census and every regularizer at once.
+"""What hard SRM selects from one class, under many regularizers at once.
 
-A set of hypotheses is a bit mask, and a regularizer is a row of ranks.
+A set of hypotheses is a bit mask. `psi` has a row of ranks for each regularizer, and a result has
+an entry for each of those rows.
 """
 
-from collections import Counter
-from collections.abc import Callable, Sequence
-from functools import cache, partial
-from itertools import product
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property, lru_cache
+from math import comb
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from verifier.classes.constructions import CLASS
-from verifier.classes.regularizer import Regularizer, ranks
-from verifier.classes.table import Table
-from verifier.commands import census
-from verifier.commands.dimensions import GLOBAL
-from verifier.kernel.claim import Param, whole
-from verifier.kernel.errors import BadInput
-from verifier.kernel.exact import Interval
+from verifier.classes.version_spaces import members, of_all_samples
 from verifier.kernel.fields import Ints
-from verifier.kernel.run import Run
-from verifier.paper.steps import Steps, limit
+from verifier.quantities.shattering import dimension
 
-MAX_HYPOTHESES = 62  # bits of a mask
-MAX_ORDERED = 7  # hypotheses whose weak orders are all tried
-MAX_SPACES = 100_000
-_SHARD = 100  # classes
+Masks = NDArray[Any]  # int64 while the hypotheses fit, and past that Python's own integers
+Truths = NDArray[np.bool_]
 
-
-def class_params(most: int) -> tuple[Param, ...]:
-    """What `class_or_census` takes, for a census of up to `most` hypotheses."""
-    return (
-        Param("points", whole(1, 8), "the census: points; 3 if left out"),
-        Param("hypotheses", whole(1, most), "the census: hypotheses; 5 unless labels is given"),
-        census.LABELS,
-        Param("class_", CLASS, "one class, in place of a census"),
-    )
+_BITS_OF_INT64 = 62
 
 
-CLASSES = class_params(MAX_ORDERED)
-PSI = Param(
-    "regularizer",
-    GLOBAL,
-    "with a class: one ψ, in place of every ψ",
-)
+@lru_cache(maxsize=8)
+def _singletons(hypotheses: int) -> Masks:
+    fits = hypotheses <= _BITS_OF_INT64
+    return np.array([1 << h for h in range(hypotheses)], dtype=np.int64 if fits else object)
 
 
-@cache
-def weak_orders(hypotheses: int) -> Ints:
-    """Every ranking with ties: the ranks that are used are 0, 1, 2, ... with no gap."""
-    every = product(range(hypotheses), repeat=hypotheses)
-    return np.array([psi for psi in every if len(set(psi)) == max(psi) + 1])
+def as_masks(marks: Truths) -> Masks:
+    """The set that each row marks."""
+    return np.array(marks @ _singletons(marks.shape[-1]))
 
 
-def members(space: int) -> list[int]:
-    return [h for h in range(space.bit_length()) if space >> h & 1]
+def union(masks: Iterable[Masks]) -> Masks:
+    return np.array(np.bitwise_or.reduce(list(masks)))
 
 
-def as_masks(marks: Any) -> Ints:
-    return np.array(marks @ (1 << np.arange(marks.shape[-1])))
-
-
-def version_spaces(cells: Ints, m: int | None = None) -> list[int]:
-    """The version spaces of the realizable samples of size m, or of all sizes from 0."""
-    examples = {mask for x in cells.T for mask in as_masks(x[:, None] == x).tolist()}
-    found = set(examples) if m else {(1 << len(cells)) - 1}
-    newest, size = set(found), 1
-    while newest and size != m:  # an example may be repeated, so shorter samples count too
-        before, size = set(found), size + 1
-        for space in newest:
-            found |= {space & example for example in examples} - {0}
-            limit(len(found), MAX_SPACES, "version spaces", "try a smaller class")
-        newest = found - before
-    return sorted(found)
-
-
-def minimisers(psi: Ints, space: int) -> Ints:
-    """2.1: under each regularizer, all that hard SRM may output from this version space."""
-    inside = np.array(members(space))
-    ranked = psi.T[inside]
-    return np.array((1 << inside) @ (ranked == ranked.min(axis=0)))
-
-
-def on_masks(function: Callable[[int], int], masks: Ints) -> Ints:
+def on_masks(function: Callable[[int], int], masks: Masks) -> Ints:
     """A function of a set of hypotheses, evaluated once for each set that occurs."""
     distinct, where = np.unique(masks, return_inverse=True)
     return np.array([function(mask) for mask in distinct.tolist()])[where]
 
 
-class Tally(Steps):
-    """Statements about classes and regularizers, with totals and maxima to report."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.totals, self.maxima = Counter[str](), Counter[str]()
-
-    def check_each(self, statement: str, truths: Any, cells: Ints, psi: Ints) -> None:
-        """One case for each regularizer."""
-        self.cases[statement] += len(psi)
-        if not truths.all():
-            case = f"the class {cells.tolist()}", f"ψ = {psi[truths.argmin()].tolist()}"
-            self.failures.setdefault(statement, case)
-
-    def largest(self, **values: Any) -> None:
-        for name, value in values.items():
-            self.maxima[name] = max(self.maxima[name], int(np.max(value)))
-
-    def add(self, other: "Tally") -> None:
-        self.cases.update(other.cases)
-        self.totals.update(other.totals)
-        self.largest(**other.maxima)
-        self.failures = other.failures | self.failures
+def minimisers(psi: Ints, space: int) -> Masks:
+    """2.1: all that hard SRM may output from this version space."""
+    inside = members(space)
+    ranks = psi.T[inside]
+    return np.array(_singletons(psi.shape[1])[inside] @ (ranks == ranks.min(axis=0)))
 
 
-def class_or_census(run: Run, most: int, class_: Table | None, **shape: Any) -> Sequence[Ints]:
-    """The one class, or every class of the census. None may have over `most` hypotheses."""
-    if class_ and any(shape.values()):
-        raise BadInput("give a class or a census, not both")
-    if not class_:
-        shape["points"] = shape["points"] or 3
-        shape["hypotheses"] = shape["hypotheses"] or (None if shape["labels"] else 5)
-        run.resolve(**shape)
-    size = (
-        len(class_.cells) if class_ else shape["hypotheses"] or shape["labels"] ** shape["points"]
-    )
-    if size > most:
-        raise BadInput(f"classes here may have up to {most:,} hypotheses, and one has {size:,}")
-    tables = [class_.codes] if class_ else census.classes(run, **shape)
-    if not tables:
-        raise BadInput("no class has that many hypotheses on so few points and labels")
-    return tables
+class HardSrm:
+    """Hard SRM with every way to break its ties, on the samples of size m or of all sizes."""
+
+    def __init__(self, cells: Ints, psi: Ints, m: int | None = None) -> None:
+        self.cells = cells
+        self.psi = psi
+        self.outputs = {space: minimisers(psi, space) for space in of_all_samples(cells, m)}
+
+    @cached_property
+    def ambiguous(self) -> dict[int, Masks]:
+        """The outputs from each version space that has more than one member."""
+        return {space: out for space, out in self.outputs.items() if space.bit_count() > 1}
+
+    @cached_property
+    def selected(self) -> list[Masks]:
+        """5.9: for each target, all the outputs on the samples that it labels."""
+        of_target = defaultdict(list)
+        for space, out in self.outputs.items():
+            for h in members(space):
+                of_target[h].append(out)
+        return [union(of_target[h]) for h in range(len(self.cells))]
+
+    @cached_property
+    def is_consistent(self) -> Truths:
+        """Whether every output is in its version space, so that the sample misses its errors."""
+        strays = union(out & ~space for space, out in self.outputs.items())
+        return np.array(strays == 0)
+
+    @cached_property
+    def error_sets(self) -> Ints:
+        """The most non-empty sets Δ(g, h) that the outputs g for one target h have."""
+        counts = [
+            on_masks(Disagreements(self.cells, target).non_empty, selected)
+            for target, selected in zip(self.cells, self.selected, strict=True)
+        ]
+        return np.array(np.max(counts, axis=0))
 
 
-def _shard(check: Callable[[Tally, Ints], None], tables: Sequence[Ints]) -> Tally:
-    tally = Tally()
-    for cells in tables:
-        check(tally, cells)
-    return tally
+class Disagreements:
+    """The family of the sets Δ(g, target), where g ranges over a given set of hypotheses."""
+
+    def __init__(self, cells: Ints, target: Ints) -> None:
+        self._differs = cells != target
+
+    def family(self, mask: int) -> frozenset[bytes]:
+        """Each set has a byte for each point: 1 if it holds that point, and else 0."""
+        return frozenset(self._differs[g].tobytes() for g in members(mask))
+
+    def non_empty(self, mask: int) -> int:
+        return sum(map(any, self.family(mask)))
+
+    def vc(self, mask: int) -> int:
+        return _vc(self.family(mask))
 
 
-def for_all_classes(
-    run: Run, check: Callable[[Tally, Ints], None], most: int, values: str, **classes: Any
-) -> None:
-    """Assert what `check` finds on each class of `class_or_census`. It tallies these `values`."""
-    run.report(**dict.fromkeys(["classes", *values.split()], Interval()))
-    tables = class_or_census(run, most, **classes)
-    total, shards = Tally(), [tables[at : at + _SHARD] for at in range(0, len(tables), _SHARD)]
-    for tally in run.map("cases", partial(_shard, check), shards):
-        total.add(tally)
-    if not total.cases:
-        raise BadInput(
-            "no class of this size has an ambiguous sample, so there is nothing to check"
-        )
-    total.record(run)
-    run.report(classes=len(tables), **total.totals, **total.maxima)
+@lru_cache(maxsize=1 << 16)
+def _vc(family: frozenset[bytes]) -> int:
+    return dimension(np.array([list(one) for one in sorted(family)]), "vc") or 0
 
 
-def for_all_regularizers(
-    run: Run,
-    check: Callable[[Ints, Tally, Ints], None],
-    values: str,
-    regularizer: Regularizer | None,
-    **classes: Any,
-) -> None:
-    """The same, where `check` also takes the ψ to try: every weak order, unless one is given."""
-    table, psi = classes["class_"], None
-    if regularizer is not None:
-        if table is None:
-            raise BadInput("a regularizer needs a class")
-        psi = ranks(regularizer.psi(table))[None]
-    elif table and len(table.cells) > MAX_ORDERED:
-        run.note(
-            f"Past {MAX_ORDERED} hypotheses the weak orders are too many. This covers three: the "
-            "constant ψ, the order of the rows, and its reverse. Give --regularizer for another."
-        )
-        order = np.arange(len(table.cells))
-        psi = np.array([0 * order, order, order[::-1]])
-    most = MAX_HYPOTHESES if table else MAX_ORDERED
-    for_all_classes(run, partial(_ordered, check, psi), most, values, **classes)
+def sauer(d: int, points: int) -> int:
+    """Φ_d(points): the most sets that a family of VC dimension d has on so many points."""
+    return sum(comb(points, size) for size in range(d + 1))
 
 
-def _ordered(
-    check: Callable[[Ints, Tally, Ints], None], psi: Ints | None, tally: Tally, cells: Ints
-) -> None:
-    psi = weak_orders(len(cells)) if psi is None else psi
-    check(psi, tally, cells)
+def within_sauer(sets: Ints, d: Ints, points: int) -> Truths:
+    """Whether each number of sets is at most Φ_d(points), for its own d."""
+    bounds = np.array([sauer(size, points) for size in range(d.max() + 1)])
+    return np.array(sets <= bounds[d])
