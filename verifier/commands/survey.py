@@ -50,7 +50,7 @@ _PLAIN = {
     for p in record.arguments.values()
     if p.kind.name == "integer"
 }
-OPTIONS = (*_MODEL.values(), *_PLAIN.values(), DEFINE)
+OPTIONS = (*_MODEL.values(), *(replace(p, default=None) for p in _PLAIN.values()), DEFINE)
 PROOFS = Param(
     "proofs", FLAG, "treat each class as dim and search do: slower, with evidence", False
 )
@@ -113,7 +113,11 @@ class Survey:
         return cls(tuple(terms), arguments, errors, define or defined.NONE)
 
     def declare(self, run: Run) -> None:
-        """Have the result name the models, and the functions that it believes."""
+        """Have the result name the defaults in force, the models, and the functions that it believes."""
+        for term in self.terms:
+            for p in QUANTITIES[term.name].arguments.values() if term.name in QUANTITIES else ():
+                if p.name in _PLAIN and run.arguments[p.name] is None:
+                    run.resolve(**{p.name: p.default})
         for model in self.errors:
             pairs = " Each hypothesis is paired with the uniform distribution."
             run.note(f"Model: {model}.{'' if model.m is None else pairs}")
