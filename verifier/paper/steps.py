@@ -1,25 +1,17 @@
-"""Running a proof's steps, and a learner, on every case of a finite construction."""
+"""A proof's steps on every case of a finite construction, and exact chances on a grid."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from functools import cache
 from itertools import accumulate, combinations_with_replacement
 from math import comb
-from typing import TypeVar
 
-import numpy as np
-
-from verifier.classes.constructions import OWN
 from verifier.kernel.claim import Kind, Param, fraction, whole
-from verifier.kernel.errors import BadInput
+from verifier.kernel.errors import refuse_above
 from verifier.kernel.exact import Number
-from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
 
-Sample = Sequence[tuple[int, int]]  # (point, label)
 BySet = dict[int, int]  # a number for each set of regions, as a bit mask
-Output = TypeVar("Output")
 
 
 def short(test: Callable[[Number], bool], say: str) -> Kind:
@@ -68,43 +60,9 @@ class Steps:
         return bool(self.cases) and not self.failures
 
 
-def limit(work: int, most: int, what: str, advice: str) -> None:
-    if work > most:
-        raise BadInput(f"this would take over {most:,} {what}: {advice}")
-
-
-def revealed(sample: Sample) -> int | None:
-    """The hypothesis whose private label is in the sample. Both are numbered in the same order."""
-    return next((y - OWN for _, y in sample if y >= OWN), None)
-
-
-def errors_by_region(
-    target: Ints,
-    regions: Sequence[Ints],
-    learner: Callable[[Sample], Output],
-    predictions: Callable[[Output], Ints],
-) -> tuple[int, ...]:
-    """For each set of regions that a sample meets, the regions on which the output errs at all.
-
-    Sets are bit masks. The learner is run on the first points of the regions, and on the last.
-    """
-    bit = np.zeros_like(target)
-    for i, region in enumerate(regions):
-        bit[region] = 1 << i
-    errors = cache(lambda output: int(np.bitwise_or.reduce(bit[predictions(output) != target])))
-    wrong = [0] * (1 << len(regions))
-    for ends in {tuple(int(region[end]) for region in regions) for end in (0, -1)}:
-        samples: list[Sample] = [[]]
-        for x in ends:
-            samples += [[*sample, (x, int(target[x]))] for sample in samples]
-        for seen in range(1, len(samples)):
-            wrong[seen] |= errors(learner(samples[seen]))
-    return tuple(wrong)
-
-
 def limit_grid(regions: int, grid: int) -> None:
     work = comb(grid + regions - 1, grid) << min(grid, regions)
-    limit(work, 10**8, "pairs of a distribution and a sample", "use a coarser grid")
+    refuse_above(10**8, work, "pairs of a distribution and a sample", "use a coarser grid")
 
 
 def _ways_to_meet(masses: Counter[int], powers: Sequence[int]) -> tuple[BySet, BySet]:

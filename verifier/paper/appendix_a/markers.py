@@ -11,7 +11,6 @@ from verifier.kernel.exact import Interval
 from verifier.kernel.reals import Bounds, between, exp, log, outward
 from verifier.kernel.run import Run
 from verifier.paper import chances
-from verifier.paper.appendix_a.halfset import halfset  # noqa: F401
 from verifier.paper.steps import short
 
 _HEAVY = short(lambda eta: 1 <= 125 * eta < 125, "at least 1/125 and below 1")
