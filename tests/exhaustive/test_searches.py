@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from oracle import dimensions as oracle
 
-from verifier.exhaustive import shattered_sets
+from verifier.exhaustive import boxes, small_shattering, splits
 from verifier.kernel.errors import BadInput, Stopped
 from verifier.quantities import shattering
 from verifier.quantities.shattering import KINDS, Search, dimension
@@ -37,7 +37,9 @@ def planted(random, words, points, labels, noise):
     return np.array(random.sample(rows, len(rows)))
 
 
-def test_small_total_and_partial_classes_agree_with_the_definitions(both_ways):
+@pytest.mark.parametrize("few_points", [0, 6], ids=["search", "every set"])
+def test_small_classes_agree_with_the_definitions(few_points, both_ways, monkeypatch):
+    monkeypatch.setattr(small_shattering, "FEW_POINTS", few_points)
     for seed in range(120):
         random = Random(seed)
         shape = random.randint(1, 30), random.randint(1, 4), random.randint(2, 5)
@@ -75,7 +77,7 @@ def test_an_atom_survives_exactly_when_another_shares_its_point():
     link = sum(1 << i for field in fields for i in field[:-1])
     for i, j in combinations(range(61), 2):
         together = any(i in field and j in field for field in fields)
-        assert shattered_sets._paired(1 << i | 1 << j, link) == together * (1 << i | 1 << j)
+        assert boxes.paired(1 << i | 1 << j, link) == together * (1 << i | 1 << j)
 
 
 @pytest.mark.parametrize("points", [6, 70, 600])
@@ -102,21 +104,28 @@ def test_a_search_that_runs_out_of_steps_says_so(both_ways):
 
 
 def test_masks_past_the_limit_are_refused(monkeypatch):
-    monkeypatch.setattr(shattering, "MAX_MASK_BITS", 10)
+    monkeypatch.setattr(shattering, "MAX_COMPARISONS", 5)
     with pytest.raises(BadInput, match="limit"):
-        dimension(np.array(HEXAGON), "graph")
+        Search(np.array(HEXAGON), "graph", 2).find()
 
 
-def test_rows_count_as_one_just_where_all_their_later_labels_agree():
-    table = np.array(baseline.random_class(40, 5, 3, seed=0))
-    _, label, first = shattered_sets.atoms(table.T.copy(), 2, True)
-    tail = shattered_sets.masks(first, label)[3]
-    for x, numbers in enumerate(tail):
-        later = label[x + 1 :]
-        assert ((later[:, :, None] == later[:, None]).all(0) == (numbers[:, None] == numbers)).all()
+def test_a_gap_is_just_past_the_last_test_that_tells_two_rows_apart():
+    columns = np.random.default_rng(0).choice([-1, 0, 1], (70, 40), p=[0.01, 0.01, 0.98])
+    tests = np.arange(70)
+    given = splits.prepare(columns, tests, np.arange(71), 0 * tests, 0 * tests + 1, steps=0)
+    differ = np.diff(columns[:, given.order], axis=1) != 0
+    assert given.gap[1:].tolist() == (differ * (given.first[1:, None])).max(axis=0).tolist()
 
 
-@pytest.mark.parametrize("places", [(61, 62), (60, 122), (64, 129), (121, 123)])
+@pytest.mark.parametrize("seed", range(6))
+def test_wide_sparse_classes_agree_with_the_baseline(seed, monkeypatch):
+    monkeypatch.setenv("VERIFY_COMPILE", "always")
+    cells = np.random.default_rng(seed).random((40, 33 + seed)) < 0.04 + 0.02 * seed
+    rows = sorted(set(map(tuple, cells.astype(int).tolist())))
+    assert checked_dimension(np.array(rows), "vc") == baseline.vc(rows)
+
+
+@pytest.mark.parametrize("places", [(6, 7), (7, 38), (37, 68), (69, 129), (99, 100)])
 def test_a_set_is_found_across_the_words_of_a_mask(places, both_ways):
     cube = np.array(list(product((0, 1), repeat=3)))
     table = cube[:, [0] * 130]

@@ -2,7 +2,9 @@
 
 from collections import defaultdict
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from hashlib import sha256
 from itertools import combinations, pairwise, product
 from math import comb
 
@@ -15,7 +17,8 @@ from verifier.kernel.errors import Stopped, refuse_above, require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint, no, yes
 from verifier.quantities.engine import Measurement
-from verifier.quantities.shattering import Search, Shattered, dimension
+from verifier.quantities.record import is_binary
+from verifier.quantities.shattering import KINDS, Search, Shattered, dimension, narrowed
 
 MAX_LITERALS = 20_000_000
 Word = tuple[int, ...]
@@ -44,15 +47,34 @@ class Dimension(Question):
     codes: Ints
     kind: str
     size: int | None = None
+    searching = ("exhaustion",)
+    _latest: list[Search] = field(default_factory=list, init=False)
 
     @property
     def about(self) -> str:
-        return f"{self.kind} of {fingerprint(self.codes)}"
+        return f"{self.kind} of {self._fingerprint}"
+
+    @cached_property
+    def _fingerprint(self) -> str:
+        """Of the narrow table, which `fingerprint` would copy at eight times its size."""
+        columns = narrowed(self.codes).T
+        digest = sha256(columns.astype(columns.dtype.newbyteorder("<"), copy=False).data).digest()
+        return fingerprint(columns.shape, list(digest))
+
+    def search(self, size: int) -> Search:
+        """The latest is kept, so that a search which a prover has ended is not repeated."""
+        if not self._latest or self._latest[0].size != size:
+            self._latest[:] = [Search(self.codes, self.kind, size)]
+        return self._latest[0]
 
     def by_words(self, points: Json, rows: Json) -> Answer:
         height, width = self.codes.shape
         found = Shattered(fields.distinct(points, width, self.size), fields.distinct(rows, height))
         return at_least(len(found.points), found.checked(self.codes, self.kind))
+
+    def by_exhaustion(self, size: Json) -> Answer:
+        require(self.search(fields.integer(size, 1)).find() is None, "some set is shattered")
+        return at_most(size - 1)
 
     def by_refutation(self, size: Json, proof: Json) -> Answer:
         self.formula(fields.integer(size, 1, min(self.codes.shape))).refute(proof)
@@ -95,15 +117,18 @@ class Dimension(Question):
 
 def _distinct_points(codes: Ints) -> tuple[Ints, Ints]:
     """The first copy of each column, and their table. Two copies are never shattered together."""
-    points = first_occurrences(codes.T)
-    return points, codes.T[points].T
+    columns = narrowed(codes).T
+    points = first_occurrences(columns)
+    return points, columns[points].T
 
 
 def _asked(of: Measurement, kind: str, size: int | None = None) -> Answer:
     """What evidence proves of a dimension, in the points of the whole class."""
     points, codes = of.prepared(_distinct_points)
     known = of[kind]
-    answer = of.greatest(Dimension(codes, kind, size), kind)
+    # On two labels the kinds are one, so a second quick search would only repeat the first.
+    is_repeat = of.prepared(is_binary) and kind in of.wanted[1:] and of.wanted[0] in KINDS
+    answer = of.greatest(Dimension(codes, kind, size), kind, is_repeat=is_repeat)
     found = answer.lower_witness
     if found is known.lower_witness or found is None:
         return answer

@@ -46,7 +46,7 @@ class Measurement:
     ) -> None:
         self.run = run
         self.codes = codes_of(table, undefined)
-        self.wanted: Collection[str] = ()
+        self.wanted: list[str] = []
         self._is_partial = undefined is not None
         self._arguments = arguments
         self._own: dict[str, Answer] = {}  # with the witnesses that a passed bound lacks
@@ -84,12 +84,12 @@ class Measurement:
         """Ask for a minimum. No upper bound is passed on, so that the answer has a witness."""
         return self.run.ask(question, at_least(lower))
 
-    def greatest(self, question: Question, name: str) -> Answer:
+    def greatest(self, question: Question, name: str, **hints: Any) -> Answer:
         """Ask for the maximum `name`. A lower bound is passed on only if it has a witness."""
         known = self[name]
         if known.lower_witness is None:
-            return self.run.ask(question, Answer(0, known.upper))
-        return self.run.ask(question, known)
+            known = Answer(0, known.upper)
+        return self.run.ask(question, known, **hints)
 
     def prepared(self, prepare: Callable[[Ints], Prepared]) -> Prepared:
         """`prepare(codes)`, worked out once for all the quantities that need it."""

@@ -3,24 +3,24 @@
 A class is an array of `codes`: small labels from 0, and −1 where a hypothesis is undefined.
 """
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from itertools import combinations
 from math import comb
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from verifier.classes.table import first_occurrences
-from verifier.exhaustive import shattered_sets
-from verifier.kernel.errors import BadInput, Stopped, require
+from verifier.exhaustive import atoms, pseudocubes, small_shattering, splits
+from verifier.kernel.errors import Stopped, refuse_above, require
 from verifier.kernel.fields import Ints
 from verifier.kernel.jit import fastest
 from verifier.quantities.record import is_binary
 
 KINDS = ("vc", "natarajan", "ds", "graph")
 ENDLESS = 1 << 60
-MAX_MASK_BITS = 1 << 32
+MAX_COMPARISONS = 1 << 31  # hypotheses × common labels: each takes two bits
 _EVERYWHERE = np.array([[0, ENDLESS]] * 3)
 _ONE_SHARD = 300_000_000  # hypotheses × sets of points: about a second, once compiled
 _TRIAL = 300_000  # steps that a search may take before compiling it is considered
@@ -35,7 +35,8 @@ class Shattered(NamedTuple):
 
     def checked(self, codes: Ints, kind: str) -> "Shattered":
         """Itself, once the definition has been evaluated on it."""
-        words, size = codes[np.ix_(self.rows, self.points)], len(self.points)
+        words = codes[np.ix_(self.rows, self.points)].astype(np.int64, order="C")
+        size = len(self.points)
         require(words.size and words.min() >= 0, "the words are missing or undefined")
         if kind == "graph":
             words = (words != words[0]).astype(np.int64)
@@ -50,55 +51,60 @@ class Shattered(NamedTuple):
         return self
 
 
+def narrowed(codes: Ints) -> Ints:
+    """The same table in a byte for each cell, or four if need be, with each column in one piece."""
+    if codes.dtype in (np.int8, np.int32) and codes.flags.f_contiguous:
+        return codes
+    narrow: Ints = codes.astype(np.int8 if codes.max() < 128 else np.int32)
+    return np.asfortranarray(narrow)
+
+
 class Search:
     """The search for a shattered set of one size, from 1 on. `vc` is `natarajan` here."""
 
     def __init__(self, codes: Ints, kind: str, size: int) -> None:
-        self.codes, self.kind, self.size = codes, kind, size
+        self.codes, self.kind, self.size = narrowed(codes), kind, size
+        self._is_empty = False  # a search everywhere has ended, and found nothing
 
     @cached_property
-    def _prepared(self) -> tuple[Any, tuple[Any, ...], Ints] | None:
+    def _prepared(self) -> tuple[Callable[..., tuple[int, Ints | None, Ints]], Ints] | None:
+        """The loop with its input, and the points that it numbers. None if they are too few."""
         global _steps
+        height, is_graph = len(self.codes), self.kind == "graph"
         if self.size > ceiling(self.codes):
             return None
         # A tall table is worth compiling for at once.
-        _steps += self.codes.size * (6 if len(self.codes) < 256 else len(self.codes)) + 100
-        atoms, graph = fastest(shattered_sets.atoms, _steps), self.kind == "graph"
-        columns = np.require(self.codes.T, np.int64, ["C", "W"])  # one type to compile for
-        points, label, first = atoms(columns, self.size, graph)
-        if len(points) >= self.size and not graph:
-            if first[-1] > 2 * len(points):
-                return shattered_sets.cubes, (first, label, self.kind != "ds"), points
-            # With two labels at each point, the three kinds of shattering are one.
-            columns = np.subtract(label, shattered_sets.COMMON, dtype=np.int64)
-            kept, label, first = atoms(columns, self.size, True)
-            points = points[kept]
+        _steps += self.codes.size * (6 if height < 256 else height) + 100
+        columns = np.require(self.codes.T, requirements=["C", "W"])  # few types to compile for
+        points, first, labels = fastest(atoms.common, _steps)(columns, self.size, is_graph)
         if len(points) < self.size:
             return None
-        if (bits := 2 * int(first[-1]) * len(self.codes)) > MAX_MASK_BITS:
-            raise BadInput(
-                f"hypotheses × common labels is past the limit of {MAX_MASK_BITS // 2:,}"
-            )
-        _steps += 2 * bits
-        return (
-            shattered_sets.splits,
-            (first, *fastest(shattered_sets.masks, _steps)(first, label)),
-            points,
-        )
+        if is_graph:
+            against = np.full_like(labels, splits.ANY_OTHER)
+        elif len(labels) == 2 * len(points):  # on two labels, a pseudocube is a box
+            first, labels, against = first // 2, labels[::2].copy(), labels[1::2].copy()
+        else:
+            cubes = pseudocubes.prepare(columns, points, first, labels, self.kind != "ds", _steps)
+            return partial(pseudocubes.find, cubes), points
+        refuse_above(MAX_COMPARISONS, len(labels) * height, "hypotheses × common labels")
+        _steps += 4 * len(labels) * height
+        tests = splits.prepare(columns, points, first, labels, against, _steps)
+        return partial(splits.find, tests), points
 
     def find(self, window: Ints = _EVERYWHERE, most: int = ENDLESS) -> Shattered | None:
         """The first set in a window, if there is one. Raises Stopped after `most` steps."""
         global _steps
-        if self._prepared is None:
+        if self._is_empty or self._prepared is None:
             return None
-        loop, data, names = self._prepared
+        loop, names = self._prepared
         for allowed, expected in ((min(most, _TRIAL), 0), (most, most)):
-            steps, points, rows = fastest(loop, _steps + expected)(
-                *data, self.size, window, allowed
-            )
+            steps, points, rows = loop(self.size, window, allowed, _steps + expected)
             _steps += int(steps)
-            if len(points) or steps <= allowed:
-                return Shattered(names[points], rows) if len(points) else None
+            if points is not None:
+                return Shattered(names[points], rows)
+            if steps <= allowed:
+                self._is_empty = window is _EVERYWHERE
+                return None
         raise Stopped
 
     def windows(self) -> Sequence[Ints]:
@@ -130,12 +136,21 @@ def dimension(codes: Ints, kind: str) -> int | None:
         raise ValueError(f"{kind} is none of {', '.join(KINDS)}")
     if kind == "vc" and codes.max() > 1 and not is_binary(codes):
         return None
-    size = 0
+    if _is_tiny(codes) and codes.min() >= 0:
+        return int(small_shattering.dimensions(codes[None], kind)[0])
+    codes, size = narrowed(codes), 0
     while Search(codes, kind, size + 1).find():
         size += 1
     return size
 
 
-def batch(tables: Ints, kind: str, endless: bool) -> list[int]:
+def batch(tables: Ints, kind: str, endless: bool) -> Ints:
     """One of KINDS on each of many tiny tables."""
-    return [dimension(codes, kind) or 0 for codes in tables]
+    if _is_tiny(tables[0]):
+        return small_shattering.dimensions(tables, kind)
+    return np.array([dimension(codes, kind) for codes in tables])
+
+
+def _is_tiny(codes: Ints) -> bool:
+    height, width = codes.shape
+    return bool(height <= small_shattering.MAX_HYPOTHESES and width <= small_shattering.FEW_POINTS)
