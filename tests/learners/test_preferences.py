@@ -165,7 +165,7 @@ def test_bad_menus_name_the_line(command, tmp_path, row, cause):
 
 
 def test_sat_refuses_too_many_items():
-    with pytest.raises(BadInput, match="at most 150"):
+    with pytest.raises(BadInput, match="limit is 150"):
         verifier.represent([(range(151), 0)], method="sat")
 
 

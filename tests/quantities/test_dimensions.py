@@ -10,12 +10,13 @@ from oracle import dimensions as oracle
 
 import verifier
 from verifier import BadInput, Interval, Invalid, provers
+from verifier.exhaustive import independent_sets, pseudocubes
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.question import Answer
 from verifier.provers.kernel import sat
 from verifier.provers.quantities import contours as ordering
 from verifier.provers.quantities import dimensions as prover
-from verifier.quantities import contours, cores, shattering
+from verifier.quantities import contours, shattering
 from verifier.quantities.contours import LeastOrderedDimension, OrderedDimension
 from verifier.quantities.cores import FallbackCore
 from verifier.quantities.dimensions import AnyPseudocube, Dimension, Disambiguation
@@ -281,7 +282,7 @@ def most_independent(near, free):
 def test_the_search_for_independent_sets_misses_none(seed, monkeypatch):
     """With a size just below the largest, every unsound bound has its chance to hide the set."""
     monkeypatch.setenv("VERIFY_COMPILE", "never")
-    monkeypatch.setattr(cores, "BITS", [62, 5][seed % 2])
+    monkeypatch.setattr(independent_sets, "BITS", [62, 5][seed % 2])
     random = np.random.default_rng(seed)
     for _ in range(40):
         count = random.integers(1, 24)
@@ -289,7 +290,7 @@ def test_the_search_for_independent_sets_misses_none(seed, monkeypatch):
         joined |= joined.T
         near = [{v, *np.flatnonzero(row)} for v, row in enumerate(joined)]
         most = most_independent(near, set(range(count)))
-        found, ended = cores.independent(joined, joined[:0], most - 1, 10**9)
+        found, ended = independent_sets.independent(joined, joined[:0], most - 1, 10**9)
         assert (len(found), ended) == (most, True)
         assert not joined[np.ix_(found, found)].any()
 
@@ -299,12 +300,12 @@ def test_what_a_node_sets_aside_has_few_independent_vertices():
     for most in [4, 5, 6, 7, 8] * 30:
         joined = np.triu(random.random((count, count)) < random.uniform(0.15, 0.4), 1)
         joined |= joined.T | np.eye(count, dtype=bool)
-        rest, sets = np.array([(1 << count) - 1]), np.zeros((3, count, 1), np.int64)
+        rest, cover = np.array([(1 << count) - 1]), independent_sets.Cover.empty(count, 1)
         near = joined @ (1 << np.arange(count))
-        cores._cover(near[:, None], rest, most, sets, np.zeros((2, count), np.int64))
+        independent_sets._set_aside(near[:, None], rest, most, cover)
         aside = {v for v in range(count) if not rest[0] >> v & 1}
         assert most_independent([set(np.flatnonzero(row)) for row in joined], aside) <= most
-        beyond_cliques += len(aside) - int(sets[0].sum()).bit_count()
+        beyond_cliques += len(aside) - int(cover.cliques.sum()).bit_count()
     assert beyond_cliques > 100
 
 
@@ -324,6 +325,24 @@ def test_d_sod_by_local_search_and_by_lazy_formulas(shape, monkeypatch, certifie
     monkeypatch.setattr(ordering, "_EAGER", 0)
     monkeypatch.setattr(contours, "_FEW", 0)
     assert certified(verifier.dim(rows, "d_sod")).values == least
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_search_of_the_whole_class_changes_no_ordered_dimension(seed, monkeypatch):
+    monkeypatch.setattr(contours, "_LARGE", 0)
+    rows = oracle.random_class(Random(seed), 6, 3, 2 + seed % 2)
+    psi = [Random(seed + h).randrange(4) for h in range(len(rows))]
+    assert verifier.dim(rows, "d_od").values["d_od"] == baseline.d_od(rows)
+    for kind in ("d_od", "d_sod"):
+        given = verifier.dim(rows, kind, regularizer=psi).values[kind]
+        assert given == oracle.ordered(rows, psi, kind)
+
+
+def test_a_search_that_a_prover_has_ended_is_not_repeated(monkeypatch):
+    find, sizes = pseudocubes.find, []
+    monkeypatch.setattr(pseudocubes, "find", lambda *a: sizes.append(a[1]) or find(*a))
+    assert verifier.dim("hexagon", "natarajan", jobs=1).values == {"natarajan": 1}
+    assert sizes == [2]
 
 
 def test_exhaustion_stops_when_its_nodes_are_spent(both_ways):
@@ -369,6 +388,10 @@ FORGED = [
     (Dimension(HEXAGON, "ds"), "words", {"points": [0, -1], "rows": list(range(6))}),
     (Dimension(HEXAGON, "graph"), "words", {"points": [0, 1], "rows": [0, 1, 2, 3]}),
     (Dimension(PARTIAL, "graph"), "words", {"points": [0, 1], "rows": [0, 1, 2, 3]}),
+    (Dimension(HEXAGON, "ds"), "exhaustion", {"size": 2}),
+    (Dimension(HEXAGON, "natarajan"), "exhaustion", {"size": 1}),
+    (Dimension(HEXAGON, "graph"), "exhaustion", {"size": 0}),
+    (Dimension(HEXAGON, "graph"), "exhaustion", {}),
     (Dimension(HEXAGON, "ds"), "refutation", {"size": 2, "proof": b""}),
     (Dimension(HEXAGON, "ds"), "refutation", {"size": 0, "proof": b"1 0 0\n"}),
     (AnyPseudocube(2, 3, 1), "words", {"words": SQUARE}),

@@ -12,7 +12,7 @@ from conftest import ROOT
 from oracle.dimensions import random_class
 
 import verifier
-from verifier import BadInput, Interval, provers
+from verifier import BadInput, Interval, provers, registry
 from verifier.kernel.errors import Stopped
 from verifier.quantities import catalogue, shattering
 from verifier.quantities.catalogue import INEQUALITIES, QUANTITIES
@@ -34,7 +34,7 @@ def value(rows, name):
 @each_quantity
 def test_the_help_and_the_manual_have_its_definition(record):
     assert f"| `{record.name}` | {record.definition} |" in (ROOT / "docs/quantities.md").read_text()
-    statement = verifier.registry.get("dim").statement
+    statement = registry.get("dim").statement
     assert f"{record.name}: {record.definition}" in " ".join(statement.split())
 
 

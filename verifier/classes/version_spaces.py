@@ -11,7 +11,11 @@ from numpy.typing import NDArray
 from verifier.kernel.errors import refuse_above
 from verifier.kernel.fields import Ints
 
+Words = NDArray[np.uint64]
+
 MAX_SPACES = 100_000
+_FIRST_PAIRS = 4096  # of sets, that are compared in the first round
+_MOST_WORDS = 1 << 20  # that are compared in one round
 
 
 def as_mask(inside: NDArray[np.bool_]) -> int:
@@ -54,3 +58,65 @@ def of_all_samples(cells: Ints, m: int | None = None) -> list[int]:
             refuse_above(MAX_SPACES, len(found), "version spaces or more", "try a smaller class")
         newest, size = found - before, size + 1
     return sorted(found)
+
+
+# Two hypotheses stand for the sample of all the points where they agree. Every sample that is
+# consistent with both is part of it. Its version space has each u with Δ(u, h) ⊆ Δ(g, h), where
+# Δ(g, h) is the set of points at which g and h differ.
+
+
+def of_pair(cells: Ints, g: int, h: int) -> Ints:
+    """The hypotheses that agree with g and h wherever those two agree."""
+    points = np.flatnonzero(cells[g] == cells[h])
+    return of_sample(cells, points, cells[h, points])
+
+
+def differences(cells: Ints, h: int) -> Words:
+    """Row g is Δ(g, h), as bits."""
+    height, width = cells.shape
+    packed = np.zeros((height, 8 * -(-width // 64)), np.uint8)
+    packed[:, : -(-width // 8)] = np.packbits(cells != cells[h], axis=1)
+    return packed.view(np.uint64)
+
+
+def unbeaten(sets: Words, keys: Ints) -> NDArray[np.bool_]:
+    """For each set, whether none with a smaller key lies within it.
+
+    For the `differences` from h, these are the g that are least in the version space of g and h.
+    """
+    kept = np.zeros(len(sets), dtype=bool)
+    waiting = np.argsort(keys, kind="stable")
+    step = 2 + _FIRST_PAIRS // len(sets)
+    # Each set that is no longer waiting is kept, or is beaten by one that is. No kept set beats
+    # one that is waiting. Whatever beats a set beats all that this one does, so only those matter.
+    while len(waiting):
+        first = waiting[:step]
+        is_smaller = keys[first, None] < keys[waiting]
+        beats = is_smaller & ((sets[first, :1] & ~sets[waiting, 0]) == 0)
+        if sets.shape[1] > 1:  # look at the other words only where the first one allows it
+            u, g = np.nonzero(beats)
+            beats[u, g] = ~(sets[first[u]] & ~sets[waiting[g]]).any(axis=1)
+        is_unbeaten = ~beats.any(axis=0)
+        kept[first] = is_unbeaten[:step]
+        waiting = waiting[step:][is_unbeaten[step:]]
+        step = min(2 * step, 1 + _MOST_WORDS // sets.size)
+    return kept
+
+
+def nearest(sets: Words, h: int) -> NDArray[np.bool_]:
+    """Of the `differences` from h, those that hold no smaller one but the empty set. h is one."""
+    sizes = np.bitwise_count(sets).sum(axis=1, dtype=np.int64)
+    sizes[h] = sizes.max() + 1  # so that it beats nothing
+    return unbeaten(sets, sizes)
+
+
+def least_ambiguous(cells: Ints, h: int) -> tuple[Ints, Ints]:
+    """The minimal version spaces among those that have h and some other hypothesis.
+
+    Each is h with all the g of one minimal Δ(g, h). Gives those g, and the space of each.
+    """
+    sets = differences(cells, h)
+    others = np.flatnonzero(nearest(sets, h))
+    others = others[others != h]
+    whole_sets = sets[others].view(f"V{sets[0].nbytes}").ravel()
+    return others, np.unique(whole_sets, return_inverse=True)[1]

@@ -13,6 +13,7 @@ from verifier.kernel.errors import BadInput, refuse_above
 from verifier.kernel.exact import Interval, Number
 from verifier.kernel.question import Answer
 from verifier.kernel.run import Run
+from verifier.quantities import cited
 from verifier.quantities.catalogue import GLOBAL, QUANTITIES
 from verifier.quantities.engine import Found, Measurement, equals
 
@@ -83,7 +84,7 @@ def dim(
     if undefined is not None and measurement.codes.min() >= 0:
         run.note(f"No cell has the label {undefined!r}, so the class is total.")
     run.report(**dict.fromkeys(kinds, Interval()))
-    for name, answer in measurement.take(kinds).items():
+    for name, answer in cited.narrowed(run, measurement.take(kinds)).items():
         run.report(**{name: answer})
         if answer is None:
             run.note(f"{name} is defined only where no point has more than two labels.")

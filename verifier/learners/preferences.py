@@ -2,16 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from verifier.classes.table import Table
-from verifier.kernel import fields
+from verifier.kernel import fields, orders
 from verifier.kernel.claim import Kind
 from verifier.kernel.cnf import Cnf
-from verifier.kernel.errors import BadInput, require
+from verifier.kernel.errors import refuse_above, require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, no, yes
 from verifier.learners.constraints import System, Whole, potential, times, whole
@@ -75,18 +74,15 @@ class Menus(Question):
 
     def formula(self) -> Cnf:
         """A tournament with no cyclic triangle, in which each choice beats its menu."""
-        if (n := len(self.names)) > MAX_SAT_ITEMS:
-            raise BadInput(f"method sat takes at most {MAX_SAT_ITEMS} hypotheses, not {n:,}")
-        cnf, below = Cnf("order"), {}
-        for h, g in combinations(range(n), 2):
-            below[h, g] = cnf.var("below", h, g)
-            below[g, h] = -below[h, g]
+        n = len(self.names)
+        refuse_above(MAX_SAT_ITEMS, n, "hypotheses in a formula", "use another method than sat")
+        cnf = Cnf("order")
+        below = orders.comparisons(cnf, n, "below")
         for pair in np.unique(self.chosen.repeat(self.sizes) * n + self.items).tolist():
-            if divmod(pair, n) in below:
-                cnf.add(below[divmod(pair, n)])
-        for h, g, k in combinations(range(n), 3):
-            cnf.add(below[h, g], below[g, k], below[k, h])
-            cnf.add(below[g, h], below[k, g], below[h, k])
+            choice, item = divmod(pair, n)
+            if choice != item:
+                cnf.add(below[choice, item])
+        orders.make_transitive(cnf, below, n)
         return cnf
 
     def dump(self) -> Json:
@@ -101,11 +97,8 @@ class Menus(Question):
 
 
 def refuse_if_long(samples: int, examples: int, hypotheses: int) -> None:
-    if samples * hypotheses > MAX_EDGES or examples * hypotheses > MAX_COMPARISONS:
-        raise BadInput(
-            f"too many samples for {hypotheses:,} hypotheses: the limit is "
-            f"{MAX_EDGES // hypotheses:,}, with {MAX_COMPARISONS // hypotheses:,} examples in all"
-        )
+    refuse_above(MAX_EDGES, samples * hypotheses, "samples × hypotheses")
+    refuse_above(MAX_COMPARISONS, examples * hypotheses, "examples × hypotheses")
 
 
 @dataclass(frozen=True, eq=False)

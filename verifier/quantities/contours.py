@@ -1,8 +1,4 @@
-"""Version spaces, and the ordered disagreement dimensions d_OD (5.6) and d_SOD (5.9).
-
-Two hypotheses stand for the sample of all the points where they agree. Every sample that is
-consistent with both is part of it, so no other samples need to be looked at.
-"""
+"""The ordered disagreement dimensions d_OD (5.6) and d_SOD (5.9). See docs/trust/dimensions.md."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from verifier.classes import version_spaces
 from verifier.classes.regularizer import ranks
-from verifier.classes.table import first_occurrences
-from verifier.kernel import fields
+from verifier.kernel import fields, orders
 from verifier.kernel.cnf import Cnf
-from verifier.kernel.errors import require
+from verifier.kernel.errors import PastLimit, Stopped, require
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
@@ -27,31 +23,14 @@ from verifier.quantities.engine import Measurement
 from verifier.quantities.shattering import Search, Shattered
 
 _FEW = 100_000  # labels that numpy reads sooner than a search would end
-
-
-def version_space(codes: Ints, g: int, h: int) -> list[int]:
-    """The hypotheses that agree with g and h wherever those two agree."""
-    return list(map(int, np.flatnonzero(((codes == codes[h]) | (codes[g] != codes[h])).all(1))))
-
-
-def version_spaces(codes: Ints, h: int) -> NDArray[np.uint8]:
-    """Row g is `version_space(codes, g, h)`, as packed bits."""
-    spaces = np.full((len(codes), (len(codes) + 7) // 8), 255, dtype=np.uint8)
-    agree = np.ascontiguousarray((codes == codes[h]).T)
-    if len(agree) > len(codes):  # a wide class repeats itself
-        agree = agree[first_occurrences(agree)]
-    for column, bits in zip(agree, np.packbits(agree, axis=1), strict=True):
-        spaces[column] &= bits
-    return spaces
+_LARGE = 20_000  # cells, from which one search of the class may save one for each target
 
 
 def is_core(codes: Ints, members: Ints) -> bool:
-    """5.1: the members are not none, and one is consistent with each ambiguous sample."""
-    inside = np.isin(np.arange(len(codes)), members)
-    return bool(inside.any()) and all(
-        np.delete((version_spaces(codes, h) & np.packbits(inside)).any(axis=1), h).all()
-        for h in np.flatnonzero(~inside).tolist()
-    )
+    """For the claims that do not yet call `FallbackCore.is_core`."""
+    from verifier.quantities.cores import FallbackCore
+
+    return FallbackCore(codes).is_core(members)
 
 
 def rivals(codes: Ints, ranks: Ints, h: int, selected: bool) -> Ints:
@@ -59,11 +38,8 @@ def rivals(codes: Ints, ranks: Ints, h: int, selected: bool) -> Ints:
     below = np.flatnonzero(ranks <= ranks[h])
     if not selected:
         return below
-    below = below[np.argsort(ranks[below], kind="stable")]
-    spaces = version_spaces(codes[below], int((below == h).argmax()))
-    byte = (spaces > 0).argmax(axis=1)
-    first = 8 * byte + np.unpackbits(spaces[np.arange(len(below)), byte, None], axis=1).argmax(1)
-    return np.array(below[ranks[below[first]] == ranks[below]])
+    differences = version_spaces.differences(codes, h)[below]
+    return np.array(below[version_spaces.unbeaten(differences, ranks[below])])
 
 
 def unavoidable(codes: Ints, h: int, selected: bool) -> NDArray[np.bool_]:
@@ -73,15 +49,13 @@ def unavoidable(codes: Ints, h: int, selected: bool) -> NDArray[np.bool_]:
     """
     if not selected:
         return np.ones(len(codes), dtype=bool)
-    sizes = (codes != codes[h]).sum(axis=1)
-    occurring, at = np.unique(sizes, return_inverse=True)
-    smaller = np.packbits((sizes > 0) & (sizes < occurring[:, None]), axis=1)
-    return np.array(~(version_spaces(codes, h) & smaller[at]).any(axis=1))
+    return version_spaces.nearest(version_spaces.differences(codes, h), h)
 
 
 def disagreements(codes: Ints, members: Ints, h: int) -> Ints:
     """The sets Δ(g, h), as a binary class."""
-    return np.array(codes[members] != codes[h], dtype=np.int64)
+    differs: Ints = (codes[members] != codes[h]).view(np.int8)
+    return differs
 
 
 @lru_cache(maxsize=32)
@@ -96,12 +70,26 @@ def shattered(codes: Ints, members: Ints, h: int, size: int) -> Shattered | None
     binary, width = disagreements(codes, members, h), codes.shape[1]
     if comb(width, size) * size * len(members) > _FEW:
         found = Search(binary, "vc", size).find()
-        return found and found._replace(rows=members[found.rows])
+        return None if found is None else Shattered(found.points, members[found.rows])
     sets = subsets(width, size)
+    patterns = binary[:, sets] @ (1 << np.arange(size))  # [member, set]
     rows = np.full((len(sets), 1 << size), -1)  # a member for each pattern on each set
-    rows[np.arange(len(sets)), binary[:, sets] @ (1 << np.arange(size))] = members[:, None]
+    rows[np.arange(len(sets)), patterns] = members[:, None]
     full = np.flatnonzero(rows.min(axis=1) >= 0)
     return Shattered(sets[full[0]], rows[full[0]].copy()) if len(full) else None
+
+
+def is_past_graph(codes: Ints, size: int) -> bool:
+    """Whether a short search shows that no `size` points are graph-shattered.
+
+    Then no target's disagreements shatter so many, and no search for one is needed.
+    """
+    if codes.size < _LARGE:
+        return False
+    try:
+        return Search(codes, "graph", size).find(most=codes.size * len(codes)) is None
+    except (Stopped, PastLimit):
+        return False
 
 
 class Contour(NamedTuple):
@@ -112,10 +100,13 @@ class Contour(NamedTuple):
 def ordered_dimension(codes: Ints, ranks: Ints, selected: bool) -> tuple[int, Contour | None]:
     """d_SOD(ψ) if `selected` and else d_OD(ψ), where `ranks` is in the order of ψ."""
     size, witness = 0, None
-    for h in np.argsort(-ranks, kind="stable").tolist():
+    for h in np.argsort(-ranks, kind="stable").tolist():  # no earlier target shatters more points
         members = rivals(codes, ranks, h, selected)
         while found := shattered(codes, members, h, size + 1):
-            size, witness = size + 1, Contour(h, found)
+            size += 1
+            witness = Contour(h, found)
+            if is_past_graph(codes, size + 1):
+                return size, witness
     return size, witness
 
 
@@ -153,23 +144,31 @@ class LeastOrderedDimension(Question):
 
     def by_order(self, order: Json) -> Answer:
         order = fields.distinct(order, len(self.codes), len(self.codes))
-        return at_most(ordered_dimension(self.codes, np.argsort(order), self.selected)[0], order)
+        size, _ = ordered_dimension(self.codes, np.argsort(order), self.selected)
+        return at_most(size, order)
 
     def by_stuck(self, members: Json, sets: Json) -> Answer:
         """Whichever member comes last, the other members give it a family that shatters its set."""
         members = fields.distinct(members, len(self.codes))
         sets = fields.integers(sets, 0, self.codes.shape[1] - 1, (len(members), None))
-        require(1 << sets.shape[1] <= len(members), "the members are too few")
-        powers = 1 << np.arange(sets.shape[1])
+        size = sets.shape[1]
+        require(1 << size <= len(members), "the members are too few")
         for h, points in zip(members.tolist(), sets, strict=True):
             sure = members[unavoidable(self.codes, h, self.selected)[members]]
-            patterns = (self.codes[np.ix_(sure, points)] != self.codes[h, points]) @ powers
-            require(len(set(patterns.tolist())) == 1 << len(points), "a set is not shattered")
-        return at_least(sets.shape[1], members)
+            differs = self.codes[np.ix_(sure, points)] != self.codes[h, points]
+            patterns = differs @ (1 << np.arange(size))
+            require(np.bincount(patterns, minlength=1 << size).all(), "a set is not shattered")
+        return at_least(size, members)
 
     def by_refutation(self, size: Json, sets: Json, proof: Json) -> Answer:
-        self.formula(fields.integer(size, 1, 20), fields.items(sets)).refute(proof)
+        cnf = self.formula(fields.integer(size, 1, 20), fields.items(sets))
+        cnf.refute(proof, self.cases(cnf))
         return at_least(size)
+
+    def cases(self, cnf: Cnf) -> orders.Prefixes:
+        """A solution is an order under which no target at all shatters so many points."""
+        before = orders.comparisons(cnf, len(self.codes))
+        return orders.Prefixes(len(self.codes), before)
 
     def formula(self, size: int, sets: list[Json]) -> Cnf:
         """Satisfiable if, under some strict order, no listed [target, *points] is shattered."""
@@ -177,18 +176,14 @@ class LeastOrderedDimension(Question):
         refuse_if_long(height**3 + (2 * height + (1 << size)) * len(sets))
         listed = fields.integers(sets, 0, max(height, width) - 1, (None, size + 1))
         cnf = Cnf(f"{'d_sod' if self.selected else 'd_od'}-{size}")
-        before = [[0] * height for _ in range(height)]
-        for g, h in combinations(range(height), 2):
-            before[g][h], before[h][g] = cnf.var("before", g, h), -cnf.var("before", g, h)
-        for a, b, c in combinations(range(height), 3):
-            x, y, z = before[a][b], before[b][c], before[c][a]
-            cnf.clauses += [x, y, z], [-x, -y, -z]
+        before = orders.comparisons(cnf, height)
+        orders.make_transitive(cnf, before, height)
 
         @cache
         def out(h: int, g: int) -> int:
             """It implies that g is no rival of h."""
-            others = version_space(codes, g, h) if self.selected else [h]
-            ahead = [before[u][g] for u in others if u != g]
+            others = version_spaces.of_pair(codes, g, h).tolist() if self.selected else [h]
+            ahead = [before[u, g] for u in others if u != g]
             if len(ahead) == 1:
                 return ahead[0]
             cnf.add(-cnf.var("out", h, g), *ahead)
@@ -196,25 +191,31 @@ class LeastOrderedDimension(Question):
 
         @cache
         def all_out(h: int, cell: tuple[int, ...]) -> int:
+            """It implies that no member of the cell is a rival of h."""
             missed = cnf.var("all out", h, cell)
             cnf.clauses += [[-missed, out(h, g)] for g in cell]
             return missed
 
         targets, points = listed[:, 0], listed[:, 1:]
-        patterns = np.zeros((height, len(listed)), np.int64)
+        patterns = np.zeros(
+            (height, len(listed)), np.int64
+        )  # [g, set]: where g and its target differ
         for i in range(size):
-            patterns += (codes[:, points[:, i]] != codes[targets, points[:, i]]) << i
+            differs = codes[:, points[:, i]] != codes[targets, points[:, i]]
+            patterns += differs << i
         for h, column in zip(targets.tolist(), patterns.T.tolist(), strict=True):
-            if len(set(column)) == 1 << size:  # or else no order shatters these points
-                cells: list[list[int]] = [[] for _ in range(1 << size)]
-                for g, pattern in enumerate(column):
-                    cells[pattern].append(g)
-                cnf.add(*[all_out(h, tuple(cell)) for cell in cells[1:]])  # h itself is in cell 0
+            if len(set(column)) < 1 << size:
+                continue  # no order shatters these points
+            cells: list[list[int]] = [[] for _ in range(1 << size)]
+            for g, pattern in enumerate(column):
+                cells[pattern].append(g)
+            cnf.add(*[all_out(h, tuple(cell)) for cell in cells[1:]])  # h itself is in cell 0
         return cnf
 
 
 def measure(of: Measurement, name: str, regularizer: Sequence[Number] | None) -> Answer:
-    codes, selected = of.codes, name == "d_sod"
+    codes = of.codes.astype(np.min_scalar_type(of.codes.max()))
+    selected = name == "d_sod"
     # With two hypotheses, one that is not the first has both itself and the first as rivals.
     lower = min(1, len(codes) - 1)
     if regularizer is None:

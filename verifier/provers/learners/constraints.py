@@ -10,7 +10,7 @@ from math import lcm
 
 import numpy as np
 
-from verifier.kernel.errors import BadInput
+from verifier.kernel.errors import BadInput, refuse_above
 from verifier.kernel.exact import MAX_DIGITS, Number
 from verifier.kernel.question import Evidence
 from verifier.learners.constraints import Batch, System, Whole, magnitude, times
@@ -91,8 +91,7 @@ def _together(systems: list[System], job: Job) -> list[Evidence]:
     edges, owner, bases, scales, n, high = [], list[tuple[int, int]](), [], [], 0, 0
     for s, system in enumerate(systems):
         size, (left, right, *_) = len(system.names), system.columns()
-        if left.size > MAX_ILP_CONSTRAINTS:
-            raise BadInput(f"method ilp takes at most {MAX_ILP_CONSTRAINTS:,} constraints")
+        refuse_above(MAX_ILP_CONSTRAINTS, left.size, "constraints", "use another method than ilp")
         common = _common(system.denominators, 64) or MAX_ILP_VALUE + 1
         scale = common * max(1, size * bool(system.strict.any()))
         weights = np.broadcast_to(_weights(system, scale), left.shape).ravel()

@@ -17,6 +17,7 @@ from verifier.quantities.contours import (
     LeastOrderedDimension,
     OrderedDimension,
     disagreements,
+    is_past_graph,
     rivals,
     shattered,
     subsets,
@@ -39,7 +40,7 @@ def _peel(codes: Ints, selected: bool, size: int) -> Iterator[Evidence]:
     """Put last whichever hypothesis must cost least there. Costs only fall as others leave."""
     left, last_first = np.ones(len(codes), dtype=bool), list[int]()
     sure = cache(lambda h: unavoidable(codes, h, selected))
-    while left.any():
+    while left.any() and not is_past_graph(codes, size):
         witnesses, before = dict[int, tuple[Ints, Ints]](), -1
         while before < len(last_first):
             before = len(last_first)
@@ -54,7 +55,7 @@ def _peel(codes: Ints, selected: bool, size: int) -> Iterator[Evidence]:
         if stuck := np.flatnonzero(left).tolist():
             yield {"by": "stuck", "members": stuck, "sets": [witnesses[h][0] for h in stuck]}
         size += 1
-    yield {"by": "order", "order": last_first[::-1]}
+    yield {"by": "order", "order": [*np.flatnonzero(left).tolist(), *last_first[::-1]]}
 
 
 def _central_first(codes: Ints) -> Ints:

@@ -1,16 +1,17 @@
 """Least fallback cores."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from random import Random
 
 import numpy as np
+from numpy.typing import NDArray
 
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
 from verifier.provers import Job, proves
 from verifier.provers.kernel import ilp
-from verifier.quantities.contours import version_spaces
 from verifier.quantities.cores import FallbackCore
 from verifier.quantities.shattering import ENDLESS
 
@@ -20,23 +21,15 @@ _SWAPS, _SWAP_WORK = 30, 200_000  # for each hypothesis, and the same times the 
 _SPARSE, _DENSE = 3, 12  # mean degrees: below them, linear programs do or may beat cliques
 
 
-def _least_spaces(codes: Ints) -> dict[tuple[int, ...], tuple[int, int]]:
-    """The version spaces that hold no smaller ambiguous one, each with a pair that gives it."""
-    found: dict[tuple[int, ...], list[tuple[int, int]]] = {}
-    for h in range(len(codes)):
-        spaces = np.unpackbits(version_spaces(codes, h)[:h], axis=1, count=len(codes)).view(bool)
-        sizes = spaces.sum(axis=1)
-        # In a least space every two members give the whole, so its last member finds it.
-        for g in np.flatnonzero(~spaces[:, h + 1 :].any(axis=1)).tolist():
-            members = np.flatnonzero(spaces[g])
-            if (sizes[members[:-1]] == sizes[g]).all():
-                found.setdefault(tuple(members.tolist()), []).append((g, h))
-    least: dict[tuple[int, ...], tuple[int, int]] = {}
-    pairs = {pair for space in found if len(space) == 2 for pair in found[space]}
-    for space in sorted(found, key=len):
-        if len(space) == 2 or pairs.isdisjoint(combinations(space, 2)):
-            least[space] = found[space][0]
-    return least
+def _least_spaces(question: FallbackCore) -> list[tuple[int, ...]]:
+    """The version spaces that hold no smaller ambiguous one. Any two members give the whole."""
+    seen = Counter[tuple[int, ...]]()
+    for h, (others, space) in enumerate(question.least_spaces):
+        for number in np.flatnonzero(np.bincount(space) > 1):
+            seen[tuple(sorted([h, *others[space == number].tolist()]))] += 1
+    larger = [space for space, count in seen.items() if count == len(space)]
+    pairs = [(g, h) for h, g in np.argwhere(np.tril(question.joined)).tolist()]
+    return [*pairs, *sorted(larger, key=lambda space: (len(space), space[-1], space[0]))]
 
 
 def _greedy_core(height: int, spaces: list[tuple[int, ...]]) -> list[int]:
@@ -98,7 +91,7 @@ def _smaller_core(height: int, spaces: list[tuple[int, ...]], start: Ints) -> li
     return list(best)
 
 
-def _sparsest_first(joined: Ints) -> list[int]:
+def _sparsest_first(joined: NDArray[np.bool_]) -> list[int]:
     """Put last, again and again, a vertex with the most neighbours among those left."""
     degrees, last_first = joined.sum(axis=1), []
     for _ in joined:
@@ -130,9 +123,9 @@ def _cliques(height: int, pairs: Sequence[tuple[int, ...]]) -> list[tuple[int, .
 def least_core(question: FallbackCore, job: Job) -> Iterator[Evidence]:
     if len(question.codes) > MAX_HYPOTHESES:
         return
-    height, spaces = len(question.codes), _least_spaces(question.codes)
+    height, spaces = len(question.codes), _least_spaces(question)
     pairs = [space for space in spaces if len(space) == 2]
-    larger = [pair for space, pair in spaces.items() if len(space) > 2]
+    larger = [(space[0], space[-1]) for space in spaces if len(space) > 2]
 
     def exhaustion(slack: int, nodes: int) -> Evidence:
         size = height - int(job.answer.upper or 0) + slack
@@ -149,10 +142,10 @@ def least_core(question: FallbackCore, job: Job) -> Iterator[Evidence]:
             yield {"by": "branch-tree", "groups": groups, "bound": bound, "tree": tree}
 
     if job.method == "auto" and not job.export:
-        yield {"by": "core", "members": _greedy_core(height, list(spaces))}
+        yield {"by": "core", "members": _greedy_core(height, spaces)}
         order, degree = _sparsest_first(question.joined), 2 * len(pairs) / height
         yield exhaustion(0, _QUICK // height**2)
-        best = _smaller_core(height, list(spaces), job.answer.upper_witness)
+        best = _smaller_core(height, spaces, job.answer.upper_witness)
         yield {"by": "core", "members": best}
         if degree > _SPARSE:
             if degree < _DENSE:  # structure, as in a cube, may make the relaxation tight

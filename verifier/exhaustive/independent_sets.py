@@ -1,0 +1,210 @@
+"""Branch and bound for a large independent set that also holds none of some listed sets.
+
+A set of vertices is an array of words, with BITS vertices in each. See docs/trust/dimensions.md.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from verifier.kernel.fields import Ints
+from verifier.kernel.jit import fastest, inner, lean
+
+NONE, SEVERAL = -1, -2
+BITS = 62
+_PRIME = 67  # the powers of two up to 2^65 leave distinct remainders
+_LOG = np.zeros(_PRIME, np.int64)
+_LOG[(1 << np.arange(BITS)) % _PRIME] = np.arange(BITS)
+_CALL = 10**9  # operations between two chances for Ctrl-C
+_steps = 0  # taken by this process
+
+
+class Path(NamedTuple):
+    """The sets at each depth of the search."""
+
+    taken: Ints  # the vertices that have been chosen: as many as the depth
+    free: Ints  # those that could join them
+    untried: Ints  # the free ones on which the search has yet to branch
+    best: Ints  # one set only: the largest that has been found
+
+
+class Cover(NamedTuple):
+    """Scratch for the bound at one node."""
+
+    cliques: Ints  # [c]: disjoint cliques
+    spent: Ints  # [c]: whether it already serves a vertex that was set aside
+    common: Ints  # the vertices that could join the clique which is being built
+    gone: Ints  # the vertices that are joined to v, or to a forced one
+    struck: Ints  # [i]: those that the i-th forced vertex added to them
+    source: Ints  # [i]: that vertex's clique
+    wanted: Ints  # the vertices of the cliques that led to the conflict
+
+    @classmethod
+    def empty(cls, count: int, words: int) -> "Cover":
+        cliques, struck = np.zeros((2, count + 1, words), np.int64)
+        spent, source = np.zeros((2, count + 1), np.int64)
+        common, gone, wanted = np.zeros((3, words), np.int64)
+        return cls(cliques, spent, common, gone, struck, source, wanted)
+
+
+def independent(
+    joined: NDArray[np.bool_], spaces: NDArray[np.bool_], size: int, nodes: int
+) -> tuple[Ints, bool]:
+    """The most vertices found, if more than `size`, that hold no joined pair and no whole row of
+    `spaces`. Also whether the search came to its end within so many nodes.
+    """
+    global _steps
+    count = len(joined)
+    words, bits = count // BITS + 1, 1 << np.arange(BITS)
+
+    def packed(rows: NDArray[np.bool_]) -> Ints:
+        wide = np.zeros((len(rows), words * BITS), dtype=bool)
+        wide[:, :count] = rows
+        return np.array(wide.reshape(-1, words, BITS) @ bits)
+
+    near, listed = packed(joined | np.eye(count, dtype=bool)), packed(spaces)
+    taken, free, untried = np.zeros((3, count + 2, words), np.int64)
+    free[0] = untried[0] = packed(np.ones((1, count), dtype=bool))
+    path, cover = Path(taken, free, untried, np.zeros(words, np.int64)), Cover.empty(count, words)
+    depth, piece = 0, 4
+    while depth >= 0 and nodes:
+        piece = min(nodes, 2 * piece, 1 + _CALL // (count * count + len(spaces)))
+        nodes -= piece
+        _steps += piece * (30 * count * words + len(spaces))
+        depth, size = fastest(_branch, _steps)(near, listed, path, cover, depth, size, piece)
+    return np.flatnonzero(path.best[:, None] & bits), depth < 0
+
+
+@lean
+def _branch(
+    near: Ints, spaces: Ints, path: Path, cover: Cover, depth: int, size: int, nodes: int
+) -> tuple[int, int]:
+    """Go on for so many nodes. Gives the new depth, which is −1 at the end, and the new size.
+
+    At each depth, no set of `free` vertices that has no `untried` one takes `taken` past `size`,
+    unless it is below the node that is being searched.
+    """
+    taken, free, untried, best = path
+    words = near.shape[1]
+    while depth >= 0:
+        v = _first(untried[depth])
+        if v == NONE:
+            depth -= 1
+            continue
+        if not nodes:
+            break
+        nodes -= 1
+        word, bit = v // BITS, 1 << (v % BITS)
+        untried[depth, word] ^= bit
+        for w in range(words):  # v is the last of the untried vertices that the set will have
+            free[depth + 1, w] = free[depth, w] & ~untried[depth, w] & ~near[v, w]
+            taken[depth + 1, w] = taken[depth, w]
+        depth += 1
+        taken[depth, word] |= bit
+        for s in range(len(spaces)):  # the last vertex of a space is not free
+            if spaces[s, word] & bit:
+                u = _only(spaces[s], taken[depth])
+                if u >= 0:
+                    free[depth, u // BITS] &= ~(1 << (u % BITS))
+        if depth > size:
+            size = depth
+            for w in range(words):
+                best[w] = taken[depth, w]
+        for w in range(words):
+            untried[depth, w] = free[depth, w]
+        _set_aside(near, untried[depth], size - depth, cover)
+    return depth, size
+
+
+@inner
+def _set_aside(near: Ints, rest: Ints, most: int, cover: Cover) -> None:
+    """Take from `rest` some vertices among which at most `most` are independent."""
+    cliques, common, words = cover.cliques, cover.common, len(rest)
+    count = 0
+    while count < most and _first(rest) != NONE:
+        for w in range(words):
+            common[w] = rest[w]
+            cliques[count, w] = 0
+        v = _first(common)
+        while v != NONE:  # `common` has the vertices of `rest` that are joined to the whole clique
+            bit = 1 << (v % BITS)
+            cliques[count, v // BITS] |= bit
+            rest[v // BITS] ^= bit
+            for w in range(words):
+                common[w] &= near[v, w] & rest[w]
+            v = _first(common)
+        cover.spent[count] = False
+        count += 1
+    for w in range(words):
+        candidates = rest[w]
+        while candidates:
+            bit = candidates & -candidates
+            candidates ^= bit
+            if _clashes(w * BITS + _LOG[bit % _PRIME], near, count, cover):
+                rest[w] ^= bit
+
+
+@inner
+def _clashes(v: int, near: Ints, count: int, cover: Cover) -> bool:
+    """Whether no independent set has v and meets each of some unspent cliques. It spends those.
+
+    Take v, and then any vertex that is the last of its clique, until a clique has none left.
+    """
+    cliques, spent, _, gone, struck, source, wanted = cover
+    words = len(gone)
+    for w in range(words):
+        gone[w] = near[v, w]
+    forced = c = calm = 0
+    is_empty = False
+    # An independent set that has v and meets each source has each forced vertex, and none that is
+    # gone. The last `calm` cliques forced nothing.
+    while calm < count:
+        u = SEVERAL if spent[c] else _only(cliques[c], gone)
+        if u == NONE:
+            spent[c] = is_empty = True
+            break
+        if u != SEVERAL:
+            for w in range(words):
+                struck[forced, w] = near[u, w] & ~gone[w]
+                gone[w] |= near[u, w]
+            source[forced] = c
+            spent[c] = True
+            forced += 1
+            calm = 0
+        c = c + 1 if c + 1 < count else 0
+        calm += 1
+    # Going back, a source stays spent only if it struck a vertex from a clique that does.
+    for w in range(words):
+        wanted[w] = cliques[c, w] if is_empty else 0
+    for i in range(forced - 1, -1, -1):
+        needed = 0
+        for w in range(words):
+            needed |= wanted[w] & struck[i, w]
+        spent[source[i]] = needed != 0
+        if needed:
+            for w in range(words):
+                wanted[w] |= cliques[source[i], w]
+    return is_empty
+
+
+@inner
+def _first(vertices: Ints) -> int:
+    for w in range(len(vertices)):
+        if vertices[w]:
+            lowest = vertices[w] & -vertices[w]
+            return int(w * BITS + _LOG[lowest % _PRIME])
+    return NONE
+
+
+@inner
+def _only(vertices: Ints, gone: Ints) -> int:
+    """The one vertex that is not gone, or else NONE or SEVERAL."""
+    count = last = 0
+    for w in range(len(vertices)):  # it counts no more than two in a word, and takes no branch
+        left = vertices[w] & ~gone[w]
+        count += int(left != 0) + int((left & (left - 1)) != 0)
+        last = w if left else last
+    if count != 1:
+        return SEVERAL if count else NONE
+    return int(last * BITS + _LOG[(vertices[last] & ~gone[last]) % _PRIME])
