@@ -11,7 +11,7 @@ from verifier.kernel.run import Run
 from verifier.render import terminal
 
 if TYPE_CHECKING:
-    from verifier.render.learners import Learner
+    from verifier.render.learners import AnyLearner
     from verifier.render.pictures import Picture
 
 EXIT_CODES = {"holds": 0, "solved": 0, "refuted": 1, "undecided": 3}
@@ -29,7 +29,7 @@ class Result:
         self.run, self.path = run, path  # the certificate that it was checked from, if any
         self.claim, self.verdict, self.values = run.claim.id, run.verdict, run.values
         self.statements = [(statement.words, statement.truth) for statement in run.statements]
-        self.notes, self.unchecked = run.notes, " ".join(run.unchecked)
+        self.notes, self.unchecked = terminal.notes(run), " ".join(run.unchecked)
         self.unsaved = ""  # why a certificate that was asked for was not written
 
     @cached_property
@@ -37,8 +37,8 @@ class Result:
         return terminal.witness(self.run)
 
     @cached_property
-    def learners(self) -> dict[str, "Learner"]:
-        """The checked learners of `search` and `score`, by family."""
+    def learners(self) -> dict[str, "AnyLearner"]:
+        """The checked learners of `search`, `score` and `pac`, by family."""
         from verifier.render import learners
 
         return learners.of(self.run)

@@ -13,11 +13,12 @@ from oracle import search as oracle
 
 import verifier
 from verifier import BadInput, Interval
-from verifier.commands import search as commands
 from verifier.kernel.question import Answer
+from verifier.learners import questions
 from verifier.learners import tasks as kernel_tasks
 from verifier.learners.families import FAMILIES as KERNEL_FAMILIES
 from verifier.provers.learners import least_error as provers
+from verifier.render.learners import gaps
 
 LADDER = json.loads((Path(__file__).parents[1] / "cases" / "ladder.json").read_text())["cases"]
 SQUARE = [(0, 0), (0, 1), (1, 0), (1, 1)]
@@ -205,7 +206,12 @@ def test_the_worst_pair_of_an_average():
     rows = [(0, 0), (0, 1)]
     result = verifier.score(rows, [0, 1], m=1, pairs=uniform(rows), average=True)
     assert result.values == {"error": Fraction(1, 8)}
-    assert result.witness["worst_task"] == {"pair": 1, "target": "1", "error": Fraction(1, 4)}
+    assert result.witness["worst_task"] == {
+        "pair": 1,
+        "target": "1",
+        "distribution": "uniform on 0 1",
+        "error": Fraction(1, 4),
+    }
 
 
 def test_a_broken_learner_is_a_fault(monkeypatch):
@@ -291,7 +297,7 @@ def test_bad_models(given, message):
 
 
 def test_a_model_past_the_limit_is_refused():
-    with pytest.raises(BadInput, match="too large"):
+    with pytest.raises(BadInput, match="the limit is"):
         verifier.search("incidence:q=2", n=9)
     tiny = Fraction(1, 10**3000)
     with pytest.raises(BadInput, match="100,000 bits"):
@@ -315,21 +321,21 @@ def test_the_limits_of_a_model_are_exact(limit, family, model, size, monkeypatch
     monkeypatch.setattr(kernel_tasks, limit, size)
     assert verifier.search(SQUARE, family, **model).verdict == "solved"
     monkeypatch.setattr(kernel_tasks, limit, size - 1)
-    with pytest.raises(BadInput, match="too large"):
+    with pytest.raises(BadInput, match="the limit is"):
         verifier.search(SQUARE, family, **model)
 
 
 def test_a_refusal_names_only_the_families_that_fit(monkeypatch):
-    monkeypatch.setattr(commands, "MAX_MISTAKES", 15)
+    monkeypatch.setattr(questions, "MAX_MISTAKES", 15)
     with pytest.raises(BadInput, match=r"hard: .* It does fit any: "):
         verifier.search(SQUARE, n=2)
 
 
 def test_gaps_between_intervals():
     found = {"any": Answer(1, 1), "local": Answer(1, 2), "hard": Answer(2, 3), "proper": Answer(0)}
-    assert list(commands._gaps(found)) == ["Gap: any is better than hard."]
+    assert list(gaps(found)) == ["Gap: any is better than hard."]
     equal = dict.fromkeys(["any", "hard"], Answer(1, 1))
-    assert list(commands._gaps(equal)) == ["No gap between families."]
+    assert list(gaps(equal)) == ["No gap between families."]
 
 
 @pytest.mark.parametrize("average", [False, True])

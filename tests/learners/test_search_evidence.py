@@ -240,5 +240,5 @@ def test_an_average_merges_examples_only_if_no_pair_tells_them_apart():
 def test_default_pairs_leave_out_the_background_and_refuse_a_join():
     assert len(default_pairs(build("tripartite:n=1,background=true"))) == 6
     for name in ("hexagon", "tripartite:n=1+tripartite:n=1"):
-        with pytest.raises(BadInput, match="have their own"):
+        with pytest.raises(BadInput, match=r"all .*, uniform .* or a file"):
             default_pairs(build(name))

@@ -16,12 +16,17 @@ def search(
     m: int | None = None,
     pairs: Any = None,
     average: bool = False,
+    epsilon: Any = None,
+    mistakes: int | None = None,
+    randomized: bool = False,
     below: Any = None,
+    tolerance: Any = None,
     **options: Any,
 ) -> Result:
     """The least error of each family, with its best learner in `.learners`.
 
-    The model is `n` (leave-one-out) or `m` (i.i.d.). `options` are those of `verify`.
+    The model is `n` (leave-one-out) or `m` (i.i.d.), with `pairs` a list, a file, "uniform" or
+    "all". `options` are those of `verify`.
 
     >>> search("hexagon", "any,hard", n=2, distinct=True).values
     {'any': 1, 'hard': 2}
@@ -29,7 +34,9 @@ def search(
     'refuted'
     """
     model: Any = {"n": n, "distinct": distinct, "m": m, "pairs": pairs, "average": average}
-    return verify("search", class_=class_, family=family, below=below, **model, **options)
+    learners: Any = {"family": family, "mistakes": mistakes, "randomized": randomized}
+    asked: Any = {"epsilon": epsilon, "below": below, "tolerance": tolerance}
+    return verify("search", class_=class_, **model, **learners, **asked, **options)
 
 
 def score(
@@ -43,6 +50,9 @@ def score(
     m: int | None = None,
     pairs: Any = None,
     average: bool = False,
+    epsilon: Any = None,
+    below: Any = None,
+    tolerance: Any = None,
     **options: Any,
 ) -> Result:
     """The error of a given regularizer, with ties against it, and its worst task.
@@ -52,4 +62,49 @@ def score(
     """
     model: Any = {"n": n, "distinct": distinct, "m": m, "pairs": pairs, "average": average}
     given: Any = {"class_": class_, "regularizer": regularizer, "family": family}
-    return verify("score", lambda_=lambda_, **given, **model, **options)
+    asked: Any = {"epsilon": epsilon, "below": below, "tolerance": tolerance}
+    return verify("score", lambda_=lambda_, **given, **model, **asked, **options)
+
+
+def pac(
+    class_: Any,
+    family: str | Sequence[str] | None = None,
+    *,
+    epsilon: Any,
+    delta: Any,
+    mistakes: int | None = None,
+    randomized: bool = False,
+    below: int | None = None,
+    **options: Any,
+) -> Result:
+    """The sample complexity of each family, with a learner that attains it in `.learners`.
+
+    >>> pac("hexagon", "any,hard", epsilon="1/4", delta="3/5").values
+    {'any': 2, 'hard': 3}
+    """
+    learners: Any = {"family": family, "mistakes": mistakes, "randomized": randomized}
+    asked: Any = {"epsilon": epsilon, "delta": delta, "below": below}
+    return verify("pac", class_=class_, **learners, **asked, **options)
+
+
+def envelope(
+    class_: Any,
+    *,
+    n: int | None = None,
+    distinct: bool = False,
+    m: int | None = None,
+    pairs: Any = None,
+    average: bool = False,
+    epsilon: Any = None,
+    error: Any = None,
+    below: int | None = None,
+    **options: Any,
+) -> Result:
+    """The least DS dimension of a class that holds this one and learns it properly.
+
+    >>> envelope("hexagon", n=2, distinct=True).values["ds"]
+    2
+    """
+    model: Any = {"n": n, "distinct": distinct, "m": m, "pairs": pairs, "average": average}
+    asked: Any = {"epsilon": epsilon, "error": error, "below": below}
+    return verify("envelope", class_=class_, **model, **asked, **options)

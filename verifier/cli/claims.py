@@ -13,7 +13,16 @@ from verifier.kernel.claim import Param
 from verifier.render import catalogue, terminal
 from verifier.result import EXIT_CODES, Result
 
-RESUMABLE = ("census", "hunt", "search", "dim", "pseudocube", "find")  # with --out and --scheduler
+RESUMABLE = (
+    "census",
+    "hunt",
+    "search",
+    "pac",
+    "envelope",
+    "dim",
+    "pseudocube",
+    "find",
+)  # with --out and --scheduler
 _CLASSES = ("classes", "class_ranges")
 
 

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import combinations, combinations_with_replacement
@@ -13,9 +13,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verifier.classes.table import Table
-from verifier.kernel.errors import BadInput
+from verifier.kernel.errors import PastLimit, refuse_above
 from verifier.kernel.exact import Number, simplest
 from verifier.kernel.fields import Ints
+from verifier.kernel.question import fingerprint
 
 MAX_SAMPLE = 100  # so that a count of mistakes fits in a byte
 MAX_QUERIES = 20_000_000
@@ -47,13 +48,16 @@ class Tasks:
     average: bool = False
     points: Ints | None = None  # in leave-one-out, the points of each task
     stand_in: dict[int, int] | None = None  # for each example, the one that samples hold for it
-    memo: dict[Any, Any] = field(default_factory=dict)
+    pairs: Sequence[Pair] = ()  # if i.i.d., the target and distribution of each task
 
-    @property
+    @cached_property
     def about(self) -> str:
         """What tells these tasks from those of another model on the same class."""
         measure = "mean" if self.average else "worst"
-        return f"{measure} of {len(self.task)} queries on {self.samples.shape[1]} examples"
+        about = f"{measure} of {len(self.task)} queries on {self.samples.shape[1]} examples"
+        if self.points is not None:
+            return about
+        return f"{about}, {fingerprint(self.point, self.label, self.weight % (1 << 61))}"
 
     @cached_property
     def mistakes(self) -> NDArray[np.int8]:
@@ -78,6 +82,26 @@ class Tasks:
         """The error of a cost: that of the worst task, or of all together in an average."""
         return simplest(cost * self.unit)
 
+    def weighed(self, prior: Exact) -> "Tasks":
+        """The mean of the tasks under a prior: whole weights, which are divided by their sum."""
+        kept = (prior > 0)[self.task].nonzero()[0]
+        first, sample = numbered(self.sample[kept])
+        total = sum(prior.tolist())
+        # No task weighs more than all of them do.
+        exact = np.int64 if total * int(self.weight.sum()) < 1 << 62 else object
+        return replace(
+            self,
+            samples=self.samples[self.sample[kept[first]]],
+            task=self.task[kept],
+            sample=sample,
+            point=self.point[kept],
+            label=self.label[kept],
+            weight=self.weight[kept].astype(exact) * prior.astype(exact)[self.task[kept]],
+            unit=Fraction(self.unit) / total,
+            average=True,
+            points=None,
+        )
+
 
 def totals(index: Ints, amounts: Exact, length: int) -> Exact:
     sums = np.zeros(length, dtype=amounts.dtype)
@@ -100,23 +124,14 @@ def numbered(keys: Ints) -> tuple[Ints, Ints]:
     return order[begins], number
 
 
-def _numbered_rows(rows: Ints, base: int) -> tuple[Ints, Ints]:
+def numbered_rows(rows: Ints, base: int) -> tuple[Ints, Ints]:
+    """`numbered`, for rows whose entries are below `base`."""
     keys, span = np.zeros(len(rows), dtype=np.int64), 1
     for column in rows.T:
         if span * base >= 1 << 63:
             keys, span = numbered(keys)[1], len(rows)
         keys, span = keys * base + column, span * base
     return numbered(keys)
-
-
-class PastLimit(BadInput):
-    """The tasks of a model are too many to list."""
-
-
-def refuse_above(limit: int, count: int, what: str) -> None:
-    if count > limit:
-        shown = f"{count:,}" if count < 10**15 else f"over 10^{len(str(count)) - 1}"
-        raise PastLimit(f"the model is too large: {shown} {what}, and the limit is {limit:,}")
 
 
 @lru_cache(maxsize=4)  # a sweep asks for the same ones again and again
@@ -136,10 +151,10 @@ def leave_one_out(table: Table, n: int, distinct: bool) -> Tasks:
     sets, others = _point_sets(width, n, distinct)
     examples = table.cells + np.arange(width) * labels
     labelled = examples[:, sets].swapaxes(0, 1).reshape(-1, n)
-    first = np.sort(_numbered_rows(labelled, width * labels)[0])
+    first = np.sort(numbered_rows(labelled, width * labels)[0])
     labelled = labelled[first]
     rest = labelled[:, others].reshape(labelled.size, n - 1)
-    kept, sample = _numbered_rows(rest, width * labels)
+    kept, sample = numbered_rows(rest, width * labels)
     point, label = np.divmod(labelled.ravel(), labels)
     task, weight = np.arange(len(point)) // n, np.ones_like(point)
     queries = task, sample, point, label, weight
@@ -214,4 +229,4 @@ def independent(
     queries = task, sample_, point, label, weight // common
     alike = None if detail == "sequence" else stand_in
     targets = np.array([h for h, _ in pairs])
-    return Tasks(table, samples, targets, *queries, unit, average, stand_in=alike)
+    return Tasks(table, samples, targets, *queries, unit, average, stand_in=alike, pairs=pairs)

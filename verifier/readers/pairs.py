@@ -5,15 +5,17 @@ from typing import Any
 
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
-from verifier.learners.models import PAIRS, Pairs, sparse
+from verifier.learners.models import ALL, PAIRS, UNIFORM, Pairs, sparse
 from verifier.readers import number
 from verifier.readers.labels import Names, table_in
 from verifier.readers.sheets import Sheet
 from verifier.readers.text import at, by_name, is_path, keyed, listed, load
 
 
-def read(source: Any, context: Mapping[str, Any]) -> Pairs:
+def read(source: Any, context: Mapping[str, Any]) -> Pairs | str:
     """A pair may also be `[target, distribution]`, and a distribution `{point: probability}`."""
+    if isinstance(source, str) and source.strip() in (ALL, UNIFORM):
+        return source.strip()
     table = table_in(context)
     if table is None:
         raise BadInput("pairs need one class, whose hypotheses and points they name")

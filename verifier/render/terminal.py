@@ -59,7 +59,7 @@ def settings(run: Run) -> str:
         elif value is True:
             shown.append(p.key)
         elif value is not None and value is not False:
-            if p.kind.name in ("integer", "number", "text"):
+            if p.kind.name in ("integer", "number", "text") or isinstance(value, str):
                 shown.append(f"{p.key} = {number(value)}")
             elif p.kind.name != "texts" and not p.positional:
                 shown.append(f"given {p.key}")
@@ -152,11 +152,20 @@ def lines(value: Any) -> Iterator[str]:
 
 def witness(run: Run) -> dict[str, Any]:
     """A run's witness as plain data. Learners and their obstructions have to be put into words."""
-    if run.claim.id not in ("search", "score"):
+    if run.claim.id not in ("search", "score", "pac", "envelope"):
         return witnesses.of(run)
     from verifier.render import learners
 
     return learners.witness(run)
+
+
+def notes(run: Run) -> list[str]:
+    """A run's notes. Those of `search` end with the gaps between the families."""
+    if run.claim.id != "search":
+        return run.notes
+    from verifier.render import learners
+
+    return [*run.notes[:1], *learners.gaps(run.witness.get("found", {})), *run.notes[1:]]
 
 
 def _folded(line: str, columns: int | None) -> str:
@@ -191,7 +200,7 @@ def describe(run: Run, columns: int | None = None, rows: int | None = None) -> s
     sections = [
         table([[mark(statement), sentence(statement)] for statement in run.statements]),
         list(lines(run.values)) if run.values else [],
-        [line for note in run.notes for line in textwrap.wrap(note, prose)],
+        [line for note in notes(run) for line in textwrap.wrap(note, prose)],
         list(lines(shown)) if (shown := witness(run)) else [],
     ]
 

@@ -4,6 +4,11 @@ HOMES = {
     "System": "constraints",
     "Batch": "constraints",
     "LeastError": "least_error",
+    "LeastFailure": "failures",
+    "RandomizedError": "randomized",
+    "AllDistributions": "distributions",
+    "WorstCase": "adversary",
+    "LeastEnvelope": "envelopes",
     "Learner": "preferences",
     "Menus": "preferences",
 }

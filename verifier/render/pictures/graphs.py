@@ -14,6 +14,7 @@ from verifier.learners.preferences import Learner, Menus
 from verifier.render import learners, witnesses
 from verifier.render.pictures import canvas
 from verifier.render.pictures.canvas import BLUE, COLOURS, GREY, MOST_NODES, RED, Picture
+from verifier.render.predictors import Learner as Predictor
 
 Word = tuple[str, ...]
 _SQUARE = (5.6, 4.6)
@@ -53,7 +54,9 @@ def pseudocube(run: Run) -> Picture | None:
 
 def orientation(run: Run) -> Picture | None:
     """The one-inclusion graph on the points of the best learner's worst task."""
-    if not run.arguments.get("distinct") or not (found := learners.of(run)):
+    best = learners.of(run) if run.arguments.get("distinct") else {}
+    found = {name: one for name, one in best.items() if isinstance(one, Predictor)}
+    if not found:
         return None
     family, learner = min(found.items(), key=lambda entry: entry[1].error)
     tasks, costs, table = learner.tasks, learner.scored.costs, learner.tasks.table

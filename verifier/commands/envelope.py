@@ -1,0 +1,87 @@
+"""`verify envelope`: the simplest class that holds a user's own, and learns it properly."""
+
+from typing import Any
+
+from verifier.classes.table import Table
+from verifier.kernel.bounds import Bounds
+from verifier.kernel.claim import Param, claim, fraction, whole
+from verifier.kernel.errors import BadInput, refuse_above
+from verifier.kernel.exact import Number
+from verifier.kernel.question import Answer, at_least
+from verifier.kernel.run import Run
+from verifier.learners.asking import THE_CLASS, is_below, narrow, posed
+from verifier.learners.envelopes import LeastEnvelope
+from verifier.learners.families import ANY, PROPER
+from verifier.learners.models import ALL, MODEL, Model
+from verifier.learners.tasks import Tasks
+
+MAX_QUERIES = 200_000
+
+
+def _tasks(table: Table, model: Model) -> Tasks:
+    tasks = model.tasks(table, model.detail(PROPER))
+    refuse_above(MAX_QUERIES, len(tasks.task), "queries, for an envelope")
+    return tasks
+
+
+def least_envelope(
+    run: Run, table: Table, model: Model, error: Number | None = None, below: int | None = None
+) -> tuple[Answer, Answer]:
+    """The least error of `any`, and the least DS dimension of an envelope that errs no more.
+
+    With `error` it may err so much, and there are no bounds until some learner is known to.
+    """
+    if model.pairs == ALL:
+        raise BadInput(
+            "an envelope needs finitely many tasks, as an error over all distributions is only "
+            "ever bracketed: give pairs uniform, or a file"
+        )
+    tasks = run.compute("tasks", _tasks, table, model)
+    errors = Bounds({})
+    just_above = None if error is None else (error // tasks.unit + 1) * tasks.unit
+    narrow(run, posed(run, table, model, [ANY]), errors, below=just_above)
+    least = errors[ANY.name]
+    if error is None and least.exact:
+        error = least.lower
+    if error is None or not least.at_most(error):
+        return least, Answer()
+    return least, run.ask(LeastEnvelope(tasks, error, model.epsilon), at_least(0), below=below)
+
+
+@claim(
+    "envelope",
+    THE_CLASS,
+    *MODEL,
+    Param("error", fraction(lambda x: x >= 0, "at least 0"), "the error allowed (default: any's)"),
+    Param("below", whole(0, 64), "is there an envelope of a lower DS dimension than this?"),
+    expected="solved",
+    example="hexagon --n 2 --distinct",
+)
+def envelope(
+    run: Run, class_: Table, error: Number | None, below: int | None, **given: Any
+) -> None:
+    """The least DS dimension of a proper envelope.
+
+    An envelope is a class that holds this one, with a learner that outputs only its members and
+    errs at most `error` on this class's tasks. A new member may have labels of its own.
+    """
+    model = Model(**given)
+    run.report(ds=at_least(0))
+    run.note(f"Model: {model}.")
+    least, ds = least_envelope(run, class_, model, error, below)
+    run.report(ds=ds & at_least(0), error=least if error is None else error)
+    if error is not None and not least.at_most(error):
+        run.asserts(f"some learner errs at most {error}", least.at_most(error), id="learnable")
+    if ds.upper_witness is not None:
+        run.report(table=_rows(class_, ds.upper_witness.cells.tolist()))
+    run.show(envelope=ds)
+    if below is not None:
+        statement = f"some envelope has a DS dimension below {below}"
+        run.asserts(statement, is_below(ds, below), id="below")
+
+
+def _rows(table: Table, cells: list[list[int]]) -> list[list[str]]:
+    """The members by their labels. The k-th new member's own label is ?k, if no label begins so."""
+    mark = "?" * (1 + max(len(label) - len(label.lstrip("?")) for label in table.labels))
+    labels = [*table.labels, *(f"{mark}{k + 1}" for k in range(len(cells)))]
+    return [[labels[y] for y in row] for row in cells]

@@ -1,0 +1,225 @@
+"""The worst case over every target and every distribution. See docs/trust/distributions.md.
+
+A lower bound needs only finitely many distributions. An upper bound is a learner for all samples,
+with a subdivision of the simplex of distributions for each target.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+from math import ceil
+from typing import NamedTuple
+
+import numpy as np
+
+from verifier.classes.table import Table
+from verifier.kernel import fields
+from verifier.kernel.errors import BadInput, Invalid, require
+from verifier.kernel.exact import Number
+from verifier.kernel.fields import Json
+from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
+from verifier.learners.counts import Counts, Masses, Options
+from verifier.learners.families import Family, Lambdas
+from verifier.learners.models import Model
+from verifier.learners.multisets import Layer, Multisets
+from verifier.learners.questions import Finite, on_tasks
+from verifier.learners.randomized import amounts
+from verifier.learners.simplex import Risk
+
+
+class Regularized(NamedTuple):
+    """One regularizer of a learner, with its share of the learner and each λ that it uses."""
+
+    share: int
+    psi: Sequence[Sequence[Number]]
+    lambdas: Sequence[Number]
+
+
+class Attack(NamedTuple):
+    """A target and a distribution, and what they cost one learner."""
+
+    target: int
+    masses: tuple[int, ...]
+    cost: Number
+
+
+class HardPairs(NamedTuple):
+    """On these pairs alone, no learner of `family` does better."""
+
+    family: str
+    pairs: list[Masses]
+    weights: Sequence[int] = ()  # a prior on them, if that is the whole reason
+
+
+@dataclass(frozen=True, eq=False)
+class Strategy:
+    """A learner for every sample. The shares of its layers add up to `scale` for each ordering."""
+
+    family: str
+    multisets: Multisets
+    layers: Sequence[Layer]
+    scale: int = 1
+    regularizers: Sequence[Regularized] = ()
+
+
+class Bounded(NamedTuple):
+    """A learner that no pair costs more than `bound`, and the worst pair that was found for it."""
+
+    strategy: Strategy
+    bound: Number
+    worst: Attack
+
+    @property
+    def family(self) -> str:
+        return self.strategy.family
+
+
+def _masses(field: Json, table: Table) -> Masses:
+    target, given = fields.items(field, 2)
+    masses = amounts(given, len(table.points))
+    require(masses.any(), "a distribution has no mass")
+    return fields.integer(target, 0, len(table.cells) - 1), tuple(masses)
+
+
+@dataclass(frozen=True, eq=False)
+class WorstCase(Question):
+    """The supremum, over all targets and distributions, of what one learner pays."""
+
+    name = "worst case"
+    strategy: Strategy
+    epsilon: Number | None
+
+    def risk(self, target: int) -> Risk:
+        return self.strategy.multisets.risk(self.strategy.layers, target, self.epsilon)
+
+    def by_subdivision(self, bound: Json, trees: Json, worst: Json) -> Answer:
+        """A tree for each target proves the upper bound, and the `worst` pair the lower one."""
+        table, most = self.strategy.multisets.table, fields.rational(bound)
+        for target, tree in enumerate(fields.items(trees, len(table.cells))):
+            self.risk(target).require_at_most(most, tree)
+        target, masses = _masses(worst, table)
+        attack = Attack(target, masses, self.risk(target).at(masses))
+        return Answer(attack.cost, most, attack, Bounded(self.strategy, most, attack))
+
+
+@dataclass(frozen=True, eq=False)
+class AllDistributions(Question):
+    """The least worst case of any learner of a family. The model's own pairs are not used."""
+
+    table: Table
+    model: Model
+    family: Family
+
+    @property
+    def name(self) -> str:  # type: ignore[override]
+        return f"randomized {self.family.name}" if self.model.randomized else self.family.name
+
+    @property
+    def about(self) -> str:
+        about = f"{fingerprint(self.table.cells)}, all distributions, {self.model.m} examples"
+        if self.model.epsilon is not None:
+            about += f", a loss above {self.model.epsilon}"
+        if self.family.max_mistakes:
+            about += f", at most {self.family.max_mistakes} mistakes"
+        return about
+
+    @cached_property
+    def multisets(self) -> Multisets:
+        assert self.model.m is not None
+        return Multisets(self.table, self.model.m)
+
+    def options(self) -> Options:
+        return Options(self.multisets, self.family, self.model.epsilon)
+
+    def on_pairs(self, pairs: Sequence[Masses]) -> Finite:
+        """The same question, about these pairs alone."""
+        given = tuple(
+            (target, tuple(Fraction(mass, sum(masses)) for mass in masses))
+            for target, masses in pairs
+        )
+        model = replace(self.model, pairs=given)
+        return on_tasks(self.table, model, [self.family])[self.family.name]
+
+    def by_learner(self, learner: Json, subdivision: Json) -> Answer:
+        worst_case = WorstCase(self.strategy(learner), self.model.epsilon)
+        bounded: Bounded = worst_case.by_subdivision(**subdivision).upper_witness
+        return at_most(bounded.bound, bounded)
+
+    def by_pairs(self, pairs: Json, evidence: Json) -> Answer:
+        """Evidence for a lower bound on the worst of finitely many pairs."""
+        given = self._pairs(pairs)
+        try:
+            least = self.on_pairs(given).check(evidence).lower
+        except BadInput as reason:
+            raise Invalid(str(reason)) from None
+        require(least is not None, "the evidence is no lower bound")
+        assert least is not None
+        return at_least(least, HardPairs(self.family.name, given))
+
+    def by_counts(self, bound: Json, pairs: Json, tree: Json) -> Answer:
+        """A branch tree on how many orderings of a sample get each output. Leaves are priors."""
+        require(not self.family.regularized, "a regularizer is not a choice for each sample")
+        given, least, nodes = self._pairs(pairs), fields.rational(bound), fields.items(tree)
+        require(len(nodes) == 1 or not self.model.randomized, "a mixture's counts are not whole")
+        counts = Counts(self.options(), given, least.denominator)
+        counts.lower_bound(ceil(least * counts.scale), nodes)
+        if len(nodes) > 1:
+            return at_least(least, HardPairs(self.family.name, given))
+        named = [given[pair] for pair in nodes[0]["pairs"]]
+        return at_least(least, HardPairs(self.family.name, named, nodes[0]["weights"]))
+
+    def _pairs(self, field: Json) -> list[Masses]:
+        pairs = [_masses(pair, self.table) for pair in fields.items(field)]
+        require(pairs, "no pair is named")
+        return pairs
+
+    def strategy(self, learner: Json) -> Strategy:
+        """The learner that some evidence describes, provided that it belongs to the family."""
+        regularizers: list[Regularized] = []
+        layers: list[Layer] = []
+        for part in fields.items(learner):
+            if self.family.regularized:
+                regularizer, own = self._regularizer(**part)
+                regularizers.append(regularizer)
+                layers += own
+            else:
+                layers.append(self._choices(**part))
+        require(layers, "there is no learner")
+        shares, orderings = sum(layer.shares for layer in layers), self.multisets.orderings
+        scale = np.asarray(shares)[0] // orderings[0]
+        require(scale > 0 and (shares == scale * orderings).all(), "the shares do not add up")
+        require(scale == 1 or self.model.randomized, "the learner is randomised")
+        return Strategy(self.family.name, self.multisets, layers, scale, regularizers)
+
+    def _choices(self, choices: Json, shares: Json) -> Layer:
+        """A row with a hypothesis for each sample, or in `any` such a row for each test point."""
+        multisets, (hypotheses, points) = self.multisets, self.table.cells.shape
+        shape = points if self.family.per_point else 1, len(multisets.shape)
+        outputs = multisets.chosen(fields.integers(choices, 0, hypotheses - 1, shape))
+        barred = outputs & ~self.family.allowed(multisets.mistakes)
+        require(not barred.any(), "a choice makes too many training mistakes")
+        return Layer(amounts(shares, shape[1]), outputs)
+
+    def _regularizer(
+        self, share: Json, psi: Json, divisors: Json = (), uses: Json = None
+    ) -> tuple[Regularized, list[Layer]]:
+        """λ is 1/divisor. In `weighted`, uses[k][s] of the orderings of s have the k-th λ."""
+        multisets, family = self.multisets, self.family
+        hypotheses, points = self.table.cells.shape
+        weight = fields.integer(share, 1)
+        rows = fields.items(psi, points if family.per_point else 1)
+        rows = [list(map(fields.integer, fields.items(row, hypotheses))) for row in rows]
+        count = 0 if family.ordered else 1 if uses is None else None
+        lambdas = [Fraction(1, fields.integer(d, 1)) for d in fields.items(divisors, count)]
+        regularizer = Regularized(weight, rows, lambdas)
+        if uses is None:
+            outputs = multisets.minimising(family, rows, lambdas)
+            return regularizer, [Layer(weight * multisets.orderings, outputs)]
+        require(family.lambdas is Lambdas.PER_SAMPLE, "λ may not depend on the sample")
+        used = [amounts(row, len(multisets.shape)) for row in fields.items(uses, len(lambdas))]
+        require(np.array_equal(sum(used), multisets.orderings), "not every ordering has one λ")
+        return regularizer, [
+            Layer(weight * row, multisets.minimising(family, rows, [lambda_]))
+            for row, lambda_ in zip(used, lambdas, strict=True)
+        ]

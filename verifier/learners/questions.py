@@ -1,0 +1,73 @@
+"""Which question is that of a family's least error, in a model with finitely many tasks."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from fractions import Fraction
+from typing import get_args
+
+from verifier.classes.table import Table
+from verifier.kernel.errors import PastLimit, refuse_above
+from verifier.learners.failures import LeastFailure, Trials, with_all_words
+from verifier.learners.families import ANY, Family, in_asking_order
+from verifier.learners.least_error import LeastError
+from verifier.learners.models import Model
+from verifier.learners.randomized import Deterministic, RandomizedError
+from verifier.learners.tasks import MAX_MISTAKES, Detail, Tasks
+
+Finite = Deterministic | RandomizedError
+
+
+def on_tasks(table: Table, model: Model, families: Iterable[Family]) -> dict[str, Finite]:
+    """The question for each family, in the order in which to ask them."""
+    asked = in_asking_order(families)
+    built: dict[Detail, Tasks] = {}
+    found: dict[str, Finite] = {}
+    # The families with the fewest samples come first, so that a refusal can name those that fit.
+    for family in sorted(asked, key=lambda family: -get_args(Detail).index(model.detail(family))):
+        detail = model.detail(family)
+        try:
+            if family.unrestricted and model.epsilon is not None:
+                question = _any_word(table, model)
+            else:
+                if detail not in built:
+                    built[detail] = model.tasks(table, detail)
+                question = deterministic(built[detail], model, family)
+        except PastLimit as error:
+            fit = f". It does fit {', '.join(found)}: choose with family" if found else ""
+            raise PastLimit(f"{family.name}: {error}{fit}") from None
+        # In an average, no mixture is better than the best of its learners.
+        mixes = model.randomized and not model.average
+        found[family.name] = RandomizedError(question) if mixes else question
+    return {family.name: found[family.name] for family in asked}
+
+
+def deterministic(tasks: Tasks, model: Model, family: Family) -> Deterministic:
+    """The question for a family that follows the rows of the tasks' table."""
+    if not family.unrestricted:
+        size = len(tasks.samples) * len(tasks.table.cells)
+        refuse_above(MAX_MISTAKES, size, "pairs of a sample and a hypothesis")
+    if model.epsilon is None:
+        return LeastError(tasks, family)
+    if family.per_point:
+        return LeastFailure(tasks, family, model.epsilon)
+    return LeastError(Trials(tasks, model.epsilon).of_outputs(), family)
+
+
+def _any_word(table: Table, model: Model) -> Deterministic:
+    """With ε, `any` outputs a whole word. It loses nothing by fitting the sample."""
+    points = {x for _, chances in model.pairs_of(table) for x in chances}
+    tasks = model.tasks(table, model.detail(ANY), with_all_words(table, points))
+    return deterministic(tasks, model, replace(ANY, per_point=False))
+
+
+def relaxations(question: Finite) -> Iterator[Finite]:
+    """Easier questions about the same i.i.d. tasks, whose values are no greater than this one's."""
+    tasks, family = question.tasks, question.family
+    if tasks.points is not None or tasks.average or isinstance(question, RandomizedError):
+        return
+    if family.ordered:
+        mean = replace(tasks, average=True, unit=Fraction(tasks.unit) / len(tasks.targets))
+        yield replace(question, tasks=mean)
+        yield RandomizedError(question)
+    if isinstance(question, LeastError) and not family.unrestricted:
+        yield RandomizedError(LeastError(tasks, ANY))

@@ -1,0 +1,250 @@
+"""The worst distribution for one learner: by a grid first, and then by subdividing the simplex."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import lru_cache
+from heapq import heappop, heappush
+from itertools import combinations, count
+from math import ceil, comb, gcd
+from typing import Any
+
+import numpy as np
+
+from verifier.kernel.exact import Number
+from verifier.kernel.fields import Ints, Json
+from verifier.kernel.question import Evidence
+from verifier.learners.distributions import Attack, WorstCase
+from verifier.learners.simplex import Cell, Risk, monomials
+from verifier.learners.tasks import Exact
+from verifier.provers import Job, proves
+from verifier.provers.learners.games import Floats
+
+_GRID_WORK = 100_000  # distributions in the grid, times multisets
+_DENOMINATORS = (60, 30, 20, 12, 6, 4, 2, 1)
+_FINEST = Fraction(1, 10**9)  # the narrowest gap that is tried, against a threshold
+_SPLITS = 200_000
+_LUCK = 6  # further splits for each target, in the hope of an exact value
+
+
+@lru_cache(maxsize=2)
+def _grid(points: int, m: int) -> tuple[Ints, Floats]:
+    """Distributions with a small denominator, and the value of each monomial at each."""
+    shapes = monomials(points, m)
+    most = _GRID_WORK // len(shapes.counts)
+    total = next(d for d in _DENOMINATORS if comb(d + points - 1, d) <= max(most, points))
+    masses = monomials(points, total).counts
+    return masses, np.prod((masses[:, None] / total) ** shapes.counts, axis=2)
+
+
+def _attack(target: int, risk: Risk, masses: Sequence[int]) -> Attack:
+    common = gcd(*masses)
+    lowest = tuple(mass // common for mass in masses)
+    return Attack(target, lowest, risk.at(lowest))
+
+
+def on_grid(target: int, risk: Risk) -> Attack:
+    """The worst distribution of the grid."""
+    masses, values = _grid(risk.shapes.variables, risk.shapes.degree)
+    chances = values @ (risk.forms / risk.forms[:, 0].sum()).astype(float).T
+    total = int(masses[0].sum())
+    losses = (risk.wrong.astype(np.int64) @ masses.T).max(axis=1).T
+    if risk.epsilon is not None:
+        losses = losses > int(risk.epsilon * total)
+    return _attack(target, risk, masses[(chances * losses).sum(axis=1).argmax()].tolist())
+
+
+@dataclass
+class _Node:
+    """A cell with its greatest coefficient, which is that of the monomial `powers`."""
+
+    target: int
+    cell: Cell
+    ceiling: Fraction
+    powers: Ints
+    split: list[int] | None = None
+    halves: Sequence["_Node"] = ()
+    peak: list[int] = field(default_factory=list)  # a point to make a corner, in terms of corners
+
+    def tree(self) -> Iterator[Json]:
+        nodes = [self]
+        while nodes:
+            node = nodes.pop()
+            yield node.split or 0
+            nodes += reversed(node.halves)
+
+
+class Adversary:
+    """Branch and bound on the cells of all targets, the one with the highest ceiling first.
+
+    The worst case lies between `worst.cost` and `ceiling`.
+    """
+
+    def __init__(self, worst_case: WorstCase) -> None:
+        targets = range(len(worst_case.strategy.multisets.table.cells))
+        self.risks = [worst_case.risk(target) for target in targets]
+        self.attacks = [on_grid(target, risk) for target, risk in enumerate(self.risks)]
+        self._heap: list[tuple[float, Fraction, int, _Node]] = []
+        self._count = count()
+        self._roots: list[_Node] = []
+        self._reached = 0.0  # the highest value at or beside a corner
+        self._corner: tuple[_Node, int] | None = None
+
+    @property
+    def worst(self) -> Attack:
+        return max(self.attacks, key=lambda attack: attack.cost)
+
+    @property
+    def ceiling(self) -> Fraction:
+        return self._heap[0][-1].ceiling
+
+    def narrow(self, gap: Number, enough: Number | None = None, hopeless: Any = np.inf) -> None:
+        """Go on until the bounds are within `gap`, or the ceiling is below `enough`.
+
+        Once the worst case is above `hopeless`, finding it roughly will do.
+        """
+        if not self._roots:
+            self._reached = float(self.worst.cost)
+            for target, risk in enumerate(self.risks):
+                self._roots.append(self._node(target, risk.whole))
+                if risk.epsilon is None and self.attacks[target].cost == self.worst.cost:
+                    self._roots[target].peak = list(self.attacks[target].masses)
+        luck = _LUCK * len(self.risks) * (self.risks[0].epsilon is None)
+        for _ in range(_SPLITS):
+            width = max(float(gap), (self._reached - float(hopeless)) / 2)
+            if self.ceiling <= self._reached + width / 2:
+                # If the worst of the grid is the worst of all, a few more splits may prove that.
+                luck -= 1
+                if luck < 0 or not self._reached <= float(self.worst.cost) < self.ceiling - 1e-15:
+                    break
+            if enough and self.ceiling < enough:
+                break
+            self._split(heappop(self._heap)[-1])
+        wanted = self._reached - width / 4
+        if self._corner is not None and self.worst.cost < wanted:
+            self._visit(*self._corner, wanted)
+
+    def _node(self, target: int, cell: Cell) -> _Node:
+        risk = self.risks[target]
+        top, bottom = risk.coefficients(cell)
+        ratios = (top / bottom).astype(float)
+        near = (ratios >= ratios.max() * (1 - 1e-12)).nonzero()[0] if ratios.any() else [0]
+        ceiling, place = max((Fraction(top[k], bottom[k]), k) for k in near)
+        higher = monomials(risk.shapes.variables, risk.shapes.degree + 1)
+        node = _Node(target, cell, ceiling, higher.counts[place])
+        heappush(self._heap, (-float(ceiling), -ceiling, next(self._count), node))
+        corners = ratios[higher.counts.argmax(axis=0)]
+        if corners.max() > self._reached and self._crossing(node) is None:
+            self._reached, self._corner = corners.max(), (node, int(corners.argmax()))
+        return node
+
+    def _crossing(self, node: _Node) -> list[int] | None:
+        """A split at a place where some loss passes ε, if the cell has one."""
+        risk, (corners, forms) = self.risks[node.target], node.cell
+        if risk.epsilon is None:
+            return None
+        sizes = corners.sum(axis=1)
+        over = risk.losses(corners) * risk.epsilon.denominator - sizes * risk.epsilon.numerator
+        above, below = (over > 0).any(axis=2), (over < 0).any(axis=2)
+        settled = (above & ~below).any(axis=1, keepdims=True)  # the outcome fails throughout
+        crossed = np.argwhere(above & below & ~settled)
+        if not len(crossed):
+            return None
+        # The outcome that weighs most at the greatest coefficient is settled first.
+        lower = node.powers.copy()
+        lower[lower.argmax()] -= 1
+        weights = forms[:, risk.shapes.number[tuple(lower)]]
+        excess = over[tuple(max(crossed, key=lambda place: weights[place[0]]))]
+        i, j = int((excess / sizes).argmax()), int((excess / sizes).argmin())
+        common = gcd(excess[i], excess[j])
+        return [i, j, -excess[j] // common, excess[i] // common]
+
+    def _split(self, node: _Node) -> None:
+        around = np.flatnonzero(node.peak).tolist()
+        if len(around) > 1:
+            i, j = around[:2]
+            node.split = [i, j, node.peak[i], node.peak[j]]
+        else:
+            node.split = self._crossing(node) or _at_coefficient(node.cell.corners, node.powers)
+        halves = self.risks[node.target].split(node.cell, *node.split)
+        node.halves = [self._node(node.target, cell) for cell in halves]
+        if len(around) > 1:
+            for half, (kept, new) in zip(node.halves, [(i, j), (j, i)], strict=True):
+                half.peak = list(node.peak)
+                half.peak[kept], half.peak[new] = 0, 1
+
+    def _visit(self, node: _Node, corner: int, wanted: float) -> None:
+        """Find a simple distribution near a corner that costs nearly what the corner promises.
+
+        With ε, the corner may lie where a loss is just ε, so that only points inside will do.
+        """
+        risk, corners = self.risks[node.target], node.cell.corners
+        points = corners * np.array([Fraction(1, size) for size in corners.sum(axis=1)])[:, None]
+        inwards = points.sum(axis=0) / len(points) - points[corner]
+        base = 60 if risk.epsilon is None else np.lcm(60, risk.epsilon.denominator).item()
+        for total in (base * 10**k for k in range(16)):
+            for steps in (0,) if risk.epsilon is None else (0, 1, 2, 4, 16, 64):
+                shift = min(Fraction(steps, total) / max(abs(inwards).max(), _FINEST), 1)
+                masses = apportion(points[corner] + shift * inwards, total)
+                attack = _attack(node.target, risk, masses)
+                if attack.cost > self.attacks[node.target].cost:
+                    self.attacks[node.target] = attack
+            if self.attacks[node.target].cost >= wanted:
+                return
+
+    def subdivision(self, slack: Number) -> Json:
+        """The evidence for the ceiling, raised by up to `slack` to make it short."""
+        bound, worst = self.ceiling, self.worst
+        if bound != worst.cost and slack:
+            bound = min(short_above(bound, slack), 1)  # type: ignore[assignment]
+        trees = [list(root.tree()) for root in self._roots]
+        return {"bound": bound, "trees": trees, "worst": [worst.target, list(worst.masses)]}
+
+
+def _at_coefficient(corners: Exact, powers: Ints) -> list[int]:
+    """Split the edge that is longest for the greatest coefficient, where that coefficient sits."""
+    sizes = corners.sum(axis=1)
+    points = (corners / sizes[:, None]).astype(float)
+
+    def length(edge: tuple[int, int]) -> tuple[float, float]:
+        i, j = edge
+        squared = float(((points[i] - points[j]) ** 2).sum())
+        return int(powers[i] * powers[j]) * squared, squared
+
+    i, j = max(combinations(range(len(corners)), 2), key=length)
+    near_i, near_j = max(int(powers[i]), 1), max(int(powers[j]), 1)
+    a, b = near_i * sizes[j], near_j * sizes[i]
+    return [i, j, a // gcd(a, b), b // gcd(a, b)]
+
+
+def apportion(chances: Any, total: int) -> list[int]:
+    """Whole numbers with a given sum, as nearly as may be in proportion to some chances."""
+    exact = [Fraction(chance) for chance in chances]
+    whole = sum(exact)
+    quotas = [chance * total / whole for chance in exact]
+    counts = [int(quota) for quota in quotas]
+    by_remainder = sorted(range(len(counts)), key=lambda i: counts[i] - quotas[i])
+    for i in by_remainder[: total - sum(counts)]:
+        counts[i] += 1
+    return counts
+
+
+def short_above(number: Number, slack: Number) -> Fraction:
+    """A number at most `slack` above this one, with few digits: itself, or a short decimal."""
+    if number.denominator * slack <= 1:
+        return Fraction(number)
+    scale = next(10**k for k in count() if 10**k * slack >= 1)
+    return Fraction(ceil(number * scale), scale)
+
+
+@proves(WorstCase)
+def _auto(question: WorstCase, job: Job) -> Iterator[Evidence]:
+    adversary, below = Adversary(question), job.hints.get("below")
+    gap = Fraction(job.hints["tolerance"]) / 2
+    for width in (max(gap, Fraction(1, 20)), gap):
+        adversary.narrow(width)
+        yield {"by": "subdivision", **adversary.subdivision(width / 2)}
+    while below is not None and job.answer.at_least(below) is None and gap > _FINEST:
+        gap /= 16
+        adversary.narrow(gap, below)
+        yield {"by": "subdivision", **adversary.subdivision(gap / 2)}

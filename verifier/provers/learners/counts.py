@@ -1,0 +1,213 @@
+"""Branch and cut on the number of orderings of each sample that get each output.
+
+The relaxation is the game of a randomised learner against the pairs so far, and its prior is the
+evidence at a leaf. Rounding its shares gives a learner, whose worst pairs are the cuts.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from heapq import heappop, heappush
+from itertools import count, pairwise
+
+import numpy as np
+
+from verifier.kernel.fields import Ints, Json
+from verifier.kernel.ilp import Box
+from verifier.kernel.question import Evidence
+from verifier.learners.counts import SILENT, Counts
+from verifier.learners.tasks import Exact, starts
+from verifier.provers.learners.adversary import apportion, short_above
+from verifier.provers.learners.duel import Duel
+from verifier.provers.learners.games import Floats, Game, rounded
+
+Steps = Iterator[Evidence]
+
+_NICE = 720_720  # divisible by every number up to 16, so that simple shares stay exact
+_SLACK = 1e-9
+_REPORT = 500  # nodes before the first lower bound is given, and then twice as many each time
+
+
+@dataclass
+class _Node:
+    """`prior` proves `bound` on the box. Until the node is solved, both are its parent's."""
+
+    box: Box
+    bound: float
+    prior: Floats
+    branch: list[int] = field(default_factory=list)
+    children: Sequence["_Node"] = ()
+
+
+class Branching:
+    def __init__(self, duel: Duel) -> None:
+        self.duel, self.question = duel, duel.question
+        self.options = options = self.question.options()
+        self.randomized = self.question.model.randomized
+        self.scale = _NICE * (1 if duel.gap > 1e-4 else 10_000)
+        self.first = np.array(options.first[:-1], dtype=np.int64)
+        self.decision = np.arange(len(self.first)).repeat(np.diff(options.first))
+        self.orderings = options.orderings.astype(float)
+        self.rows = np.zeros((0, len(self.decision)))  # what all orderings cost each pair
+        self.game = Game(len(self.first), options="use_dual_simplex:true")
+        for decision in self.decision.tolist():
+            self.game.add_column(decision)
+        self._box: Box = {}
+        self._tried: set[tuple[int, ...]] = set()
+
+    def search(self, most: int | None) -> Steps:
+        """The most promising node comes first, and then a dive from it."""
+        shares = np.zeros(len(self.decision))
+        shares[self._fitting()] = 1
+        yield from self.duel.play(self._learner(self._counts(shares)), None)
+        if not len(self.decision):
+            return
+        root, order = _Node({}, 0.0, np.ones(1)), count()
+        waiting, solved, report = [(0.0, next(order), root)], 0, _REPORT
+        while waiting and solved != most and waiting[0][0] < self.duel.aim() + _SLACK:
+            node = heappop(waiting)[-1]
+            while solved != most and not self.duel.is_over:
+                solved += 1
+                yield from self._solve(node)
+                if not node.children:
+                    break
+                option, split = node.branch
+                is_up = self.game.shares[option] * self.orderings[option] > split + 0.5
+                node, other = node.children[::-1] if is_up else node.children
+                heappush(waiting, (other.bound, next(order), other))
+            if self.duel.is_over:
+                return
+            if solved > report:
+                report *= 4
+                yield self._lower(root)
+        yield self._lower(root)
+
+    def _fitting(self) -> Ints:
+        """For each decision, an option that makes no training mistake."""
+        options, multisets = self.options, self.question.multisets
+        labels = multisets.table.cells[multisets.labeller[options.sample]]
+        fits = ((options.words == labels) | (options.words == SILENT)).all(axis=1).nonzero()[0]
+        first: Ints = fits[starts(self.decision[fits])]
+        return first
+
+    def _take_pairs(self) -> bool:
+        """Add a row for each pair that is new. Says whether there was one."""
+        new = self.duel.pairs[len(self.rows) :]
+        for target, masses in new:
+            charges = self.options.charges(target, masses) * self.options.orderings
+            row = (charges / sum(masses) ** (self.question.multisets.m + 1)).astype(float)
+            row[row < 1e-13] = 0
+            self.rows = np.vstack([self.rows, row])
+            self.game.add_row(0, zip(row.nonzero()[0].tolist(), row[row > 0].tolist(), strict=True))
+        return bool(new)
+
+    def _solve(self, node: _Node) -> Steps:
+        """Raise a node's bound with cuts, try its rounded learner, and branch if need be."""
+        for option in self._box.keys() | node.box.keys():
+            if self._box.get(option) != node.box.get(option):
+                low, high = node.box.get(option, (0, self.orderings[option]))
+                self.game.restrict(option, *np.array([low, high], float) / self.orderings[option])
+        self._box = node.box
+        self._take_pairs()
+        while (value := self.game.solve()) is not None:
+            node.bound, node.prior = value, self.game.prior
+            if value >= self.duel.aim() + _SLACK:
+                return
+            counts = self._counts(self.game.shares)
+            shares = (counts / self.options.orderings).astype(float)
+            cost = (self.rows @ shares).max() / (self.scale if self.randomized else 1)
+            if cost < self.duel.aim() + self.duel.gap / 8 and tuple(counts) not in self._tried:
+                self._tried.add(tuple(counts))
+                worth = Fraction(cost) + self.duel.gap / 8
+                yield from self.duel.play(self._learner(counts), worth)
+                if self.duel.is_over:
+                    return
+            if not self._take_pairs():
+                if value < self.duel.aim() + _SLACK and not self.randomized:
+                    self._branch(node)
+                return
+
+    def _branch(self, node: _Node) -> None:
+        """On the count whose rounding could change a cost most."""
+        counts = self.game.shares * self.orderings
+        off = np.abs(counts - np.rint(counts))
+        stake = (self.rows.max(axis=0) / 8 + node.prior @ self.rows) / self.orderings
+        stake = np.maximum.reduceat(stake, self.first)[self.decision]
+        option = int(np.where(off > 1e-6, off * stake, -1).argmax())
+        split = int(counts[option])
+        low, high = node.box.get(option, (0, self.options.orderings[option]))
+        if off[option] > 1e-6 and low <= split < high:
+            node.branch = [option, split]
+            node.children = [
+                _Node(node.box | {option: span}, node.bound, node.prior)
+                for span in ((low, split), (split + 1, high))
+            ]
+
+    def _counts(self, shares: Floats) -> Exact:
+        """Whole counts near some shares. A randomised learner has `scale` for each ordering."""
+        totals = self.options.orderings * (self.scale if self.randomized else 1)
+        if totals.max(initial=0) < 1 << 40:  # the largest remainders, all decisions at once
+            quotas = shares * totals.astype(float)
+            counts = np.floor(quotas + 1e-6)
+            spare = totals[self.first].astype(float) - np.add.reduceat(counts, self.first)
+            order = np.lexsort((counts - quotas, self.decision))
+            counts[order] += (
+                np.arange(len(order)) - self.first[self.decision] < spare[self.decision]
+            )
+            if (np.add.reduceat(counts, self.first) == totals[self.first]).all():
+                return np.array(counts.astype(np.int64), dtype=object)
+        spans = pairwise(self.options.first)
+        return np.array([n for a, b in spans for n in apportion(shares[a:b], totals[a])], object)
+
+    def _learner(self, counts: Exact) -> Json:
+        """Layers of choices. The orderings of a sample go to its options in turn, at each point."""
+        options, multisets = self.options, self.question.multisets
+        cells, per_point = multisets.table.cells, self.question.family.per_point
+        totals = multisets.orderings * (self.scale if self.randomized else 1)
+        # For each sample, the first ordering that each option takes.
+        turns: list[list[tuple[int, int]]] = [[] for _ in totals]
+        for begin, end in pairwise(options.first):
+            taken = 0
+            for option in (begin + counts[begin:end].nonzero()[0]).tolist():
+                turns[options.sample[option]].append((taken, option))
+                taken += counts[option]
+        cuts = [sorted({0, *(at for at, _ in own)}) for own in turns]
+        layers = max(map(len, cuts))
+        choices = np.tile(multisets.labeller, (layers, cells.shape[1] if per_point else 1, 1))
+        shares = np.zeros((layers, len(totals)), dtype=object)
+        for s, own in enumerate(turns):
+            shares[: len(cuts[s]), s] = [b - a for a, b in pairwise([*cuts[s], totals[s]])]
+            for at, option in own:  # a later option of the decision overwrites the later layers
+                word, later = options.words[option], slice(cuts[s].index(at), None)
+                if per_point:
+                    follows = ((cells == word) & (multisets.mistakes[s, :, None] == 0)).argmax(0)
+                    choices[later, word != SILENT, s] = follows[word != SILENT]
+                else:
+                    choices[later, 0, s] = (cells == word).all(axis=1).argmax()
+        return [{"choices": c, "shares": n.tolist()} for c, n in zip(choices, shares, strict=True)]
+
+    def _lower(self, root: _Node) -> Evidence:
+        """The tree so far, with the bound that its weakest leaf proves."""
+        nodes, tree, leaves = [root], [], []
+        while nodes:
+            node = nodes.pop()
+            nodes += reversed(node.children)
+            if node.children:
+                tree.append(node.branch)
+                continue
+            named = (node.prior > 1 / self.scale).nonzero()[0]
+            weights = rounded(node.prior[named], self.scale).tolist()
+            leaves.append((node.box, {"pairs": named.tolist(), "weights": weights}))
+            tree.append(leaves[-1][1])  # type: ignore[arg-type]
+        used = sorted({pair for _, leaf in leaves for pair in leaf["pairs"]})
+        pairs, place = [self.duel.pairs[k] for k in used], {k: at for at, k in enumerate(used)}
+        program, bounds = Counts(self.options, pairs), []
+        for box, leaf in leaves:
+            leaf["pairs"] = [place[pair] for pair in leaf["pairs"]]
+            least = program.least(box, leaf["pairs"], leaf["weights"])
+            bounds.append(Fraction(least, sum(leaf["weights"]) * program.scale))
+        bound = min(bounds)
+        slack = min(self.duel.gap / 8, (bound - self.duel.aim()) or 0)
+        if slack:
+            bound = -short_above(-bound, slack if slack > 0 else self.duel.gap / 8)
+        return {"by": "counts", "bound": bound, "pairs": pairs, "tree": tree}

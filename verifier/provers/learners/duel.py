@@ -1,0 +1,95 @@
+"""A search against all distributions: its goal, and the pairs that have beaten its learners."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from verifier.kernel.exact import Number
+from verifier.kernel.fields import Json
+from verifier.kernel.question import Evidence
+from verifier.learners.counts import Masses
+from verifier.learners.distributions import AllDistributions, WorstCase
+from verifier.provers import Job
+from verifier.provers.learners.adversary import Adversary, short_above
+
+_HAIR = Fraction(1, 10**9)  # of a threshold: what a bound must pass it by, to be strictly beyond
+
+
+class Goal:
+    """Bounds within a `tolerance`, or only whether the value is `below` or `at_most` a number."""
+
+    def __init__(self, job: Job) -> None:
+        self.job, self.tolerance = job, Fraction(job.hints.get("tolerance", 0))
+        self._at_most: Number | None = job.hints.get("at_most")
+        self.threshold: Number | None = job.hints.get("below")
+        if self._at_most is not None:
+            self.threshold = self._at_most * (1 + _HAIR)
+
+    @property
+    def is_met(self) -> bool:
+        answer = self.job.answer
+        if self._at_most is not None:
+            return answer.at_most(self._at_most) is not None
+        if self.threshold is not None:
+            return answer.at_least(self.threshold) is not None
+        return answer.upper is not None and answer.upper - (answer.lower or 0) <= self.tolerance
+
+
+class Duel:
+    """The search goes on until the bounds are within `gap`."""
+
+    def __init__(self, question: AllDistributions, goal: Goal) -> None:
+        self.question, self.goal = question, goal
+        self.gap = goal.tolerance
+        self.pairs: list[Masses] = []
+        self._attained: Number | None = None  # an upper bound that some pair costs its learner
+
+    @property
+    def is_over(self) -> bool:
+        answer = self.goal.job.answer
+        return answer.upper is not None and answer.upper - (answer.lower or 0) <= self.gap
+
+    def aim(self, exactly: bool = False) -> Number:
+        """A lower bound that would end the search. A learner is of use only if it is below that.
+
+        With `exactly`, it aims to close the gap altogether where the best learner's value is known.
+        """
+        upper, threshold = self.goal.job.answer.upper, self.goal.threshold
+        aim = 1 if upper is None else short_above(upper - self.gap, self.gap / 8)
+        if exactly and upper is not None and upper == self._attained:
+            aim = upper
+        if threshold is not None and (upper is None or threshold <= upper):
+            return min(aim, threshold)
+        return aim
+
+    def play(self, learner: Json, aim: Number | None) -> Iterator[Evidence]:
+        """Attack a learner, and keep each pair that costs it `aim` or more.
+
+        If it is the best so far, give the evidence for it.
+        """
+        worst_case = WorstCase(self.question.strategy(learner), self.question.model.epsilon)
+        adversary, upper = Adversary(worst_case), self.goal.job.answer.upper
+        to_beat = 2 if upper is None else upper
+        if adversary.worst.cost < to_beat:
+            adversary.narrow(self.gap / 2, self.goal.threshold, to_beat)
+            self._keep(adversary, aim)
+            if adversary.ceiling < to_beat:
+                subdivision = adversary.subdivision(self._slack(adversary.ceiling))
+                if adversary.ceiling == adversary.worst.cost:
+                    self._attained = adversary.ceiling
+                yield {"by": "learner", "learner": learner, "subdivision": subdivision}
+                return
+            self._attained = None
+        self._keep(adversary, aim)
+
+    def _slack(self, ceiling: Fraction) -> Number:
+        """How far a ceiling may be rounded up without crossing the threshold."""
+        threshold = self.goal.threshold
+        if threshold is None or ceiling >= threshold:
+            return self.gap / 8
+        room = Fraction(threshold) / (1 + _HAIR) - ceiling
+        return min(self.gap / 8, room / 2) if room > 0 else 0
+
+    def _keep(self, adversary: Adversary, aim: Number | None) -> None:
+        for target, masses, cost in adversary.attacks:
+            if (aim is None or cost >= aim) and (target, masses) not in self.pairs:
+                self.pairs.append((target, masses))

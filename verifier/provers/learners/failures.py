@@ -1,0 +1,59 @@
+"""The least chance of failure of a local regularizer, by SAT, halving the range of costs."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from math import ceil
+from typing import Any
+
+import numpy as np
+
+from verifier.kernel.exact import Number
+from verifier.kernel.question import Evidence
+from verifier.learners.choices import TooLarge
+from verifier.learners.failures import LeastFailure
+from verifier.provers import Job, proves
+from verifier.provers.kernel import sat
+from verifier.provers.learners.least_error import _potential
+
+_CONFLICTS = (300, 3_000, 30_000, 300_000, None)  # of each call in each round
+
+
+def _regularizer(question: LeastFailure, comparisons: list[tuple[Any, int]]) -> Evidence:
+    hypotheses, points = question.tasks.table.cells.shape
+    psi = _potential(comparisons, points, hypotheses)
+    if question.family.ordered:
+        return {"by": "regularizer", "psi": psi.argsort(kind="stable").argsort()}
+    whole = np.floor(psi).astype(np.int64)
+    values = (whole - whole.min()) * hypotheses + (psi - whole).argsort(kind="stable").argsort()
+    divisor = hypotheses * max(question.tasks.samples.shape[1], 1)
+    return {"by": "regularizer", "psi": values, "divisors": [divisor]}
+
+
+@proves(LeastFailure, "*")
+def _auto(question: LeastFailure, job: Job) -> Iterator[Evidence]:
+    tasks, below = question.tasks, job.hints.get("below")
+
+    def cost(error: Number | None) -> int:
+        return ceil(Fraction(error or 0) / tasks.unit)
+
+    if job.answer.upper is None:
+        yield _regularizer(question, [])
+    just_below_the_best = True
+    while below is None or job.answer.at_least(below) is None:
+        low, high = cost(job.answer.lower), cost(job.answer.upper) - 1
+        cap = high if just_below_the_best else (low + high) // 2
+        cap = cap if below is None else cost(below) - 1
+        just_below_the_best = not just_below_the_best
+        try:
+            cnf = question.formula(cap)
+        except TooLarge:
+            return
+        outcome = sat.solve(cnf, job, _CONFLICTS[job.round])
+        if outcome.proof is not None:
+            yield {"by": "refutation", "bound": cap + 1, "proof": outcome.proof}
+        elif outcome.model is not None:
+            before = [(name[1:], v) for name, v in cnf.variables.items() if name[0] == "before"]
+            yield _regularizer(question, [(name, v in outcome.model) for name, v in before])
+        else:
+            job.again = True
+            return

@@ -1,0 +1,192 @@
+"""The best mixture of learners and the hardest prior.
+
+Without a regularizer each decision mixes by itself, and that is one linear program. With one, the
+columns of a matrix game are whole learners: the best reply to each prior joins them, until none is
+better than their mixture.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from verifier.kernel.exact import Number
+from verifier.kernel.question import Evidence
+from verifier.learners.randomized import RandomizedError
+from verifier.learners.tasks import Exact, totals
+from verifier.provers import Job, proves
+from verifier.provers.learners import nested
+from verifier.provers.learners.games import Game, rounded, solve_matrix
+from verifier.provers.learners.lotteries import Lotteries
+
+Steps = Iterator[Evidence]
+
+# What each round may spend. Only the last is unbounded.
+_REPLIES = (0, 0, 30, 300, None)  # new learners
+_EFFORT = (2, 2, 3, 3, None)  # rounds of the search for a best reply
+_QUERIES = (0, 3_000, 100_000, 1_000_000, None)  # in the linear program
+_COARSE = 720  # a prior that is only tried is rounded to multiples of this share of its mean
+_SLACK = 1e-7
+_FEW_CELLS = 400  # of a matrix game that is quicker in integers than with a solver
+
+
+def _within(size: int, limit: int | None) -> bool:
+    return limit is None or size <= limit
+
+
+def _prior(weights: Exact, evidence: Evidence | None = None) -> Evidence:
+    named = weights.nonzero()[0]
+    found = {"by": "prior", "tasks": named, "weights": weights[named].tolist()}
+    return found if evidence is None else found | {"evidence": evidence}
+
+
+class Learners:
+    """The matrix game of the tasks against the learners that have been found."""
+
+    def __init__(self, question: RandomizedError, job: Job) -> None:
+        self.question, self.tasks, self.round = question, question.tasks, job.round
+        self.evidence: list[Evidence] = []
+        self.costs = np.zeros((len(self.tasks.targets), 0), dtype=object)
+        self._unit = int(self.tasks.costs(np.ones(len(self.tasks.task), dtype=bool)).max())
+        self._floats = np.zeros(self.costs.shape)
+        self._game: Game | None = None
+        self._rows: list[int] = []  # the tasks that have been the worst for some mixture
+        self._lotteries = None if question.family.regularized else Lotteries(question)
+
+    def reply(self, prior: Exact, rounds: int | None, below: Number | None) -> nested.Found:
+        """A good learner under a prior and, if there was time, the proof that none is better."""
+        if self._lotteries is not None:
+            found = nested.Found(self.question.check(lower := _prior(prior)), lower)
+            found.upper = {"by": "choices", "choices": self._lotteries.cheapest(prior)}
+            return found
+        found = nested.ask(self.question.under(prior), rounds, below)
+        found.lower = found.lower and _prior(prior, found.lower)
+        if found.upper and "psi" not in found.upper:  # the orders that the checker has worked out
+            found.upper = {"by": "regularizer", "psi": found.answer.upper_witness.psi}
+        if found.upper and found.upper.get("use") is not None:
+            # On the samples that the prior never draws, the least λ makes the fewest mistakes.
+            use = np.full(len(self.tasks.samples), len(found.upper["divisors"]))
+            use[np.unique(self.tasks.sample[(prior > 0)[self.tasks.task]])] = found.upper["use"]
+            tiny = (self.tasks.samples.shape[1] + 1) * (max(found.upper["psi"][0]) + 1)
+            found.upper |= {"divisors": [*found.upper["divisors"], tiny], "use": use}
+        return found
+
+    def add(self, learner: Evidence | None, prior: Exact, below: Number | float) -> bool:
+        """Take in a learner if its mean cost under the prior is below a number."""
+        if learner is None:
+            return False
+        costs = self.question.deterministic.check(learner).upper_witness.costs.astype(object)
+        if Fraction(prior @ costs, prior.sum()) >= below:
+            return False
+        self.evidence.append(learner)
+        self.costs = np.column_stack([self.costs, costs])
+        self._floats = np.column_stack([self._floats, (costs / self._unit).astype(float)])
+        if self._game is not None:
+            self._game.add_column(0, enumerate(costs[self._rows].tolist()))
+        return True
+
+    def approximately(self) -> Exact | None:
+        """A coarse prior that is nearly the hardest, with a little weight on every task."""
+        if self._game is None:
+            self._game = Game(1, self._unit)
+            for _ in self.evidence:
+                self._game.add_column(0)
+        new = [] if self._rows else [int(self._floats[:, 0].argmax())]
+        while True:
+            for task in new:
+                self._rows.append(task)
+                self._game.add_row(0, enumerate(self.costs[task].tolist()))
+            if (value := self._game.solve()) is None:
+                return None
+            excess = self._floats @ self._game.shares - value
+            excess[self._rows] = 0
+            new = [t for t in np.argsort(-excess, kind="stable")[:20] if excess[t] > _SLACK / 100]
+            if not new:
+                break
+        prior = totals(np.array(self._rows), self._game.prior, len(self.costs))
+        self.value, self.hardest = value * self._unit, prior
+        coarse: Exact = np.rint(prior * _COARSE * len(prior)).astype(np.int64) + 1
+        return coarse
+
+    def exactly(self) -> tuple[Exact, Exact]:
+        """The best shares of the learners, and the hardest prior for them."""
+        rows = list(range(len(self.costs)))
+        if self.costs.size > _FEW_CELLS and self.approximately() is not None:
+            assert self._game is not None
+            shares, weights = self._game.exact()
+            if shares is not None and weights is not None:
+                prior = totals(np.array(self._rows), weights, len(self.costs))
+                worst, least = (self.costs @ shares).max(), (prior @ self.costs).min()
+                if worst * prior.sum() == least * shares.sum():
+                    return shares, prior
+            rows = self.hardest.nonzero()[0].tolist()
+        while True:
+            shares, weights = solve_matrix(self.costs[rows])
+            costs = self.costs @ shares
+            if costs.max() == costs[rows].max():
+                return shares, totals(np.array(rows), weights, len(self.costs))
+            rows.append(int(costs.argmax()))
+
+    def mixture(self, shares: Exact) -> Evidence:
+        used = shares.nonzero()[0]
+        learners = [self.evidence[k] for k in used]
+        return {"by": "mixture", "learners": learners, "shares": shares[used].tolist()}
+
+    def _quick_reply(self) -> bool:
+        """Whether a short search found a learner that improves on the mixture."""
+        if self.costs.size <= _FEW_CELLS or (coarse := self.approximately()) is None:
+            return False
+        fine = rounded(self.hardest, 1 << 40)
+        return self.add(self.reply(coarse, 1, None).upper, fine, self.value * (1 - _SLACK))
+
+    def improve(self) -> Steps:
+        prior = np.ones(len(self.costs), dtype=object)
+        found = self.reply(prior, _EFFORT[self.round], None)
+        self.add(found.upper, prior, np.inf)
+        while True:
+            if found.lower:
+                yield found.lower
+            while _within(len(self.evidence), _REPLIES[self.round]) and self._quick_reply():
+                pass
+            shares, prior = self.exactly()
+            yield self.mixture(shares)
+            if not _within(len(self.evidence), _REPLIES[self.round]):
+                return
+            value = Fraction((self.costs @ shares).max(), shares.sum())
+            found = self.reply(prior, _EFFORT[self.round], value * self.tasks.unit)
+            if not self.add(found.upper, prior, value):
+                break
+        if found.lower:
+            yield found.lower
+
+
+def _one_program(question: RandomizedError) -> Steps:
+    lotteries = Lotteries(question)
+    for shares, prior in lotteries.solutions():
+        yield _prior(prior)
+        yield lotteries.evidence(shares)
+
+
+@proves(RandomizedError, "*")
+def _auto(question: RandomizedError, job: Job) -> Steps:
+    below = job.hints.get("below")
+    job.again = job.round < len(_REPLIES) - 1
+
+    def steps() -> Steps:
+        size, last = len(question.tasks.task), _QUERIES[job.round - 1] if job.round else 0
+        if question.family.regularized:
+            if job.round != 1:
+                yield from Learners(question, job).improve()
+        elif not job.round or not job.again:  # the last round is for what rounding has spoilt
+            if job.round and not _within(size, last):
+                yield from _one_program(question)
+            yield from Learners(question, job).improve()
+        elif _within(size, _QUERIES[job.round]) and not _within(size, last):
+            yield from _one_program(question)
+
+    evidence = steps()
+    while below is None or job.answer.at_least(below) is None:
+        if (piece := next(evidence, None)) is None:
+            return
+        yield piece
+    job.again = False

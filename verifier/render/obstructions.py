@@ -1,0 +1,64 @@
+"""Why no learner of a family does better, in the user's own names."""
+
+from verifier.classes.table import Table
+from verifier.kernel.exact import Number
+from verifier.kernel.fields import Json
+from verifier.learners.distributions import HardPairs
+from verifier.learners.families import FAMILIES
+from verifier.learners.least_error import Obstruction
+from verifier.learners.randomized import Prior
+from verifier.learners.tasks import Tasks
+from verifier.render.tasks import chances_of, pair, share, task
+
+_SHOWN = 40  # the tasks that are worth reading
+
+
+def _reason(tasks: Tasks, why: Obstruction, count: int, bound: Number) -> str:
+    some = f"{count:,} {'task' if tasks.points is not None else 'pair'}{'s' * (count != 1)}"
+    if why.rule == "subsets":
+        return "every order, by a dynamic programme over subsets"
+    if why.rule == "core":
+        shape = "a cycle" if bound == 2 else "a core"
+        return f"{shape} of {some}: whichever ψ reaches last loses {bound} of its edges"
+    if why.rule != "weights":
+        proof = "an LRAT refutation" if why.rule == "refutation" else "a branch tree"
+        return proof if tasks.average else f"no such learner stays below {bound} on {some}: {proof}"
+    if tasks.average:
+        return f"the best choice after each sample still leaves {bound}"
+    assert why.weights is not None
+    if not why.weights.any():
+        return f"after one sample, every choice costs one of {some} at least {bound}"
+    if why.weights.min() < why.weights.max():
+        return f"the weighted mean error on {some} forces {bound}"
+    if tasks.points is not None and bound == 1 and count == 2:
+        return "2 tasks that no learner gets both right"
+    if tasks.points is not None and FAMILIES[why.family].unrestricted:
+        return f"a dense part of the one-inclusion graph: {some}, with a mean above {bound - 1}"
+    return f"the mean error on {some} forces {bound}"
+
+
+def on_tasks(tasks: Tasks, why: Obstruction | Prior, bound: Number) -> Json:
+    if isinstance(why, Prior):
+        total = why.weights.sum()
+        named = why.weights.nonzero()[0].tolist()
+        prior = [task(tasks, t) | {"chance": share(why.weights[t], total)} for t in named]
+        return {"reason": f"under this prior, the mean error is at least {bound}", "prior": prior}
+    some = [] if why.tasks is None or tasks.average else why.tasks.tolist()
+    reason = _reason(tasks, why, len(some), bound)
+    if not 0 < len(some) <= _SHOWN:
+        return reason
+    rows: list[Json] = [task(tasks, t) for t in some]
+    if why.weights is not None and why.weights.min() < why.weights.max():
+        rows = [row | {"weight": w} for row, w in zip(rows, why.weights.tolist(), strict=True)]
+    elif tasks.points is not None:
+        rows = [[row["task"]] for row in rows]
+    return {"reason": reason, "tasks": rows}
+
+
+def on_distributions(table: Table, why: HardPairs, bound: Number) -> Json:
+    rows = [pair(table, target, chances_of(masses)) for target, masses in why.pairs]
+    if not why.weights:
+        return {"reason": f"one of these pairs costs any such learner {bound}", "pairs": rows}
+    chances = (share(weight, sum(why.weights)) for weight in why.weights)
+    prior = [row | {"chance": chance} for row, chance in zip(rows, chances, strict=True)]
+    return {"reason": f"under this prior, the mean error is at least {bound}", "prior": prior}
