@@ -1,6 +1,7 @@
 """Example 5.2: the paper's classes, each completed by a family of fallback hypotheses."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
@@ -8,10 +9,14 @@ from verifier.classes import constructions
 from verifier.classes.constructions import DOLLAR, OWN, STAR, Component, join
 from verifier.classes.table import Table
 from verifier.kernel.claim import Param, claim, whole
+from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import UNKNOWN, Answer
 from verifier.kernel.run import Run
+from verifier.paper.section5 import failure
 from verifier.paper.section5.cases import leave_open
+from verifier.paper.section5.failure import Accuracy, Behaviour
+from verifier.paper.section5.selection import HardSrm
 from verifier.quantities.contours import is_core
 from verifier.quantities.engine import equals, measure
 
@@ -63,17 +68,58 @@ def _is_fallback(run: Run, table: Table, family: Table) -> bool:
     return run.compute("family", is_core, table.codes, added)
 
 
+def family_first(table: Table, family: Table) -> Ints:
+    """ψ is 0 on the fallback family, and 1 elsewhere."""
+    return np.array([name not in family.hypotheses for name in table.hypotheses], dtype=np.int64)
+
+
+def _behaviours(accuracy: Accuracy, completed: tuple[Table, Table]) -> set[Behaviour]:
+    table, family = completed
+    return accuracy.behaviours(HardSrm(table.codes, family_first(table, family)[None]))
+
+
+def _learn(
+    run: Run, classes: dict[str, tuple[Table, Table]], accuracy: Accuracy, delta: Number
+) -> None:
+    """Theorem 5.3 on the Cantor block, and Theorem 5.5 on the two unions."""
+    learned = [classes[name] for name in ("cantor", "incidence", "tripartite")]
+    cantor, incidence, tripartite = run.map("learner", partial(_behaviours, accuracy), learned)
+    run.asserts(
+        "cantor: with the all-* hypothesis first, a wrong output errs on one set",
+        all(one.is_consistent and one.error_sets <= 1 for one in cantor),
+        id="cantor-error-sets",
+    )
+    words = "cantor: on ⌈log(1/δ)/ε⌉ examples the failure is at most (1 − ε)^m ≤ δ"
+    guarantee = partial(accuracy.for_core, delta, 1)
+    failure.assert_bound(run, accuracy, cantor, guarantee, words, "cantor-failure")
+    words = "both unions: with the family first, the failure is within the ε-net bound for d = 1"
+    guarantee = partial(accuracy.for_dimension, delta, 1)
+    failure.assert_bound(run, accuracy, incidence | tripartite, guarantee, words, "unions-failure")
+
+
 @claim(
     "ex5-completions",
     Param("points", whole(2, 12), "the points of one Cantor block, an even number", 6),
     Param("q", whole(2, 4), "the order of the first incidence component", 2),
     Param("n", whole(1, 2), "the parts of the first tripartite component", 1),
     Param("components", whole(2, 12), "components in the incidence and tripartite unions", 3),
+    failure.EPSILON,
+    failure.DELTA,
+    failure.GRID,
     paper=("5.2",),
     infinitary="The unions have infinitely many components. The EMX class is not finite at all.",
     example="--points 8 --q 3 --n 2",
 )
-def completions(run: Run, points: int, q: int, n: int, components: int) -> None:
+def completions(
+    run: Run,
+    points: int,
+    q: int,
+    n: int,
+    components: int,
+    epsilon: Number,
+    delta: Number,
+    grid: int,
+) -> None:
     """The completed classes have fallback families, and those have graph dimension 1.
 
     A sample is ambiguous if two hypotheses are consistent with it. A core is a set of hypotheses
@@ -85,6 +131,10 @@ def completions(run: Run, points: int, q: int, n: int, components: int) -> None:
     a union of tripartite components. Components after the first are the smallest. `incidence_graph`
     and `tripartite_graph` are the graph dimensions of these two families, and `incidence_core` and
     `tripartite_core` are the sizes of the least cores.
+
+    Hard SRM is then run with the fallbacks first. Its loss is above ε with chance at most δ, for
+    every target and distribution. On the Cantor block that takes ⌈log(1/δ)/ε⌉ examples. On the
+    unions it takes those of `thm5-disagreement` for dimension 1, however many the components are.
     """
     leave_open(run, "cantor_core", "union_core", "incidence_core", "tripartite_core")
     leave_open(run, "incidence_graph", "tripartite_graph")
@@ -120,3 +170,4 @@ def completions(run: Run, points: int, q: int, n: int, components: int) -> None:
         run.asserts(
             f"{name}: that family has graph dimension 1", equals(graph, 1), id=f"{name}-graph"
         )
+    _learn(run, classes, Accuracy(epsilon, grid), delta)
