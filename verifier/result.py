@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from verifier import files, saving
+from verifier.classes.table import Table
 from verifier.kernel import certificate
 from verifier.kernel.errors import BadInput
 from verifier.kernel.run import Run
 from verifier.render import terminal
 
 if TYPE_CHECKING:
+    from verifier.render.class_table import ClassTable
     from verifier.render.learners import AnyLearner
     from verifier.render.pictures import Picture
 
@@ -42,6 +44,16 @@ class Result:
         from verifier.render import learners
 
         return learners.of(self.run)
+
+    @cached_property
+    def table(self) -> "ClassTable | None":
+        """The class that was found, or else the one that was given, as rows with names."""
+        from verifier.render.class_table import ClassTable
+
+        found, given = self.values.get("table"), self.run.arguments.get("class_")
+        if isinstance(found, list):
+            return ClassTable.of(Table.of(found))
+        return ClassTable.of(given) if isinstance(given, Table) else None
 
     @property
     def params(self) -> dict[str, Any]:

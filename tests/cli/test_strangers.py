@@ -42,6 +42,17 @@ def test_names_stay_on_their_line_in_every_output(tmp_path, command):
         assert outcome.code == 1 and is_inert(outcome.err) and is_inert(out.read_text())
 
 
+@pytest.mark.parametrize("options", [[], ["--timeout", 500]])
+def test_an_author_s_own_quantities_need_their_file(options, tmp_path, command):
+    mine, cert = tmp_path / "mine.py", tmp_path / "c.json"
+    mine.write_text("def size(rows): return len(rows)")
+    verifier.census(2, 2, compute="size", define=mine, cert=cert)
+    for words in (["check", cert], ["report", cert, "--out", tmp_path / "r.md"]):
+        without = command(*words, *options)
+        assert without.code == 2 and "not checked" in without.out + without.err
+        assert command(*words, *options, "--define", mine).code == 0
+
+
 def test_expect(cert, command):
     assert command("check", cert, "--expect", "holds").code == 0
     other = command("check", cert, "--expect", "refuted")

@@ -1,5 +1,6 @@
 """Nothing is lost: kills, dead workers, full disks, damaged ledgers and clusters."""
 
+import csv
 import json
 import os
 import resource
@@ -148,6 +149,21 @@ def test_an_unfinished_run_leaves_the_finished_results(tmp_path, undisturbed):
     stopped = verifier.census(**SMALL, out=tmp_path, timeout=1e-9)
     assert f"{tmp_path / 'census.csv'} is from an earlier run." in stopped.notes
     assert outputs(tmp_path) == undisturbed
+
+
+def test_the_table_quotes_names_and_holds_only_the_classes_that_count(tmp_path):
+    result = verifier.census(2, 2, compute="ds", where="vc == 1", out=tmp_path)
+    rows = (tmp_path / "census.csv").read_text().splitlines()[1:]
+    assert len(rows) == result.to_frame()["classes"].sum() == 3
+    verifier.hunt("any(distinct=True, n=2) < 9", 2, 2, out=tmp_path)
+    header, *rows = csv.reader((tmp_path / "hunt.csv").read_text().splitlines())
+    assert header[3:] == ["any(distinct=True, n=2)"] and {*map(len, rows)} == {4}
+
+
+def test_a_hunt_on_one_class_has_no_table(tmp_path):
+    found = verifier.hunt("ds == natarajan", class_="hexagon", out=tmp_path)
+    assert len(found.table) == 6 and not (tmp_path / "hunt.csv").exists()
+    assert verifier.check(tmp_path / "hunt.json").verdict == "refuted"
 
 
 def test_another_database_s_error_is_not_blamed_on_the_ledger(tmp_path, monkeypatch, command):

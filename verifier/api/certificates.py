@@ -7,26 +7,38 @@ from typing import Any
 from verifier import files
 from verifier.api.claims import checked_options
 from verifier.driver import checking
-from verifier.driver.checking import NotChecked
+from verifier.driver.checking import Failure
 from verifier.kernel.errors import BadInput, Invalid
 from verifier.render.terminal import one_line
 from verifier.result import Result
 
-Outcome = Result | Invalid | NotChecked
+Outcome = Result | Failure
 
 
 def outcomes(
-    paths: Iterable[files.PathLike], timeout: float | None = None, jobs: int | None = None
+    paths: Iterable[files.PathLike],
+    timeout: float | None = None,
+    jobs: int | None = None,
+    define: Any = None,
 ) -> Iterator[tuple[Path, Outcome]]:
     """Each certificate under `paths`, with the result that it proves or the reason it does not."""
     options = checked_options(timeout=timeout, jobs=jobs)
-    for path, outcome in checking.outcomes(map(Path, paths), options):
+    if define is not None:
+        from verifier.readers import definitions
+
+        define = definitions.read(define, {})
+    for path, outcome in checking.outcomes(map(Path, paths), options, define):
         yield path, outcome if isinstance(outcome, Exception) else Result(outcome, path)
 
 
-def failure(reason: Invalid | NotChecked) -> str:
+def failure(reason: Failure) -> str:
     """What is said of a certificate that was not accepted."""
     return one_line(f"{'INVALID' if isinstance(reason, Invalid) else 'not checked'}: {reason}")
+
+
+def gravity(reason: Failure) -> int:
+    """The exit code. Where there are several reasons, the least code counts."""
+    return 1 if isinstance(reason, Invalid) else 2 if isinstance(reason, BadInput) else 3
 
 
 def flattened(given: Iterable[Any]) -> list[Any]:
@@ -43,18 +55,20 @@ def check(
     *more: files.PathLike,
     timeout: float | None = None,
     jobs: int | None = None,
+    define: Any = None,
 ) -> Result | list[Result]:
     """The result that a certificate proves, or a list of them for a folder or several files.
 
     Raises `Invalid`, with the file and the reason, if one does not prove what it states, and
     `NotChecked` if time or memory ran out first. `timeout` is for all the files together.
+    `define` gives the functions of the author's own quantities, if a certificate uses some.
     """
     results, paths = [], flattened([path, *more])
     if any(isinstance(given, Result) for given in paths):
         raise BadInput(
             "check takes files: a result is checked already, and `.save(path)` writes it"
         )
-    for file, outcome in outcomes(paths, timeout, jobs):
+    for file, outcome in outcomes(paths, timeout, jobs, define):
         if not isinstance(outcome, Result):
             raise type(outcome)(one_line(f"{file}: {outcome}"))
         results.append(outcome)

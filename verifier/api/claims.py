@@ -1,6 +1,7 @@
 """Proving claims by name, and reading the catalogue."""
 
 import builtins
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
@@ -99,6 +100,8 @@ def verify(
         if arguments is None:
             run = _unread(found, options, cert)
             return Swept(run) if is_sweep else Result(run)
+        if supervised and found.id == "hunt":
+            _warn_of_limits(arguments)
         ledger, client = stack.enter_context(means(out, scheduler))
         kind = partial(Sweeping, ledger=ledger, client=client)
         run = driver.prove(found, arguments, options, began, kind)
@@ -150,6 +153,14 @@ def _unread(claim: Claim, options: driver.Options, cert: files.PathLike | None) 
     run.note("Time ran out while the input was being read, so there is no certificate.")
     run.notes += outputs.older(cert)
     return run
+
+
+def _warn_of_limits(arguments: dict[str, Any]) -> None:
+    """Say before a hunt starts that it cannot hold, as some of its shapes are out of reach."""
+    from verifier.commands.hunt import past_limits
+
+    if sentence := past_limits(arguments):
+        print(f"verify: {sentence}", file=sys.stderr)
 
 
 def _note_ending(run: Sweeping) -> None:

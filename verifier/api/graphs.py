@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from verifier.api.classes import ClassTable
 from verifier.api.dimensions import dim
+from verifier.render.class_table import ClassTable
 
 
 def one_inclusion_graph(class_: Any, /, **options: Any) -> Any:

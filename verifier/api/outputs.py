@@ -82,16 +82,16 @@ def fill_folder(out: Path, ledger: "Ledger", run: "Sweeping", result: Result) ->
     """Write a finished run's results beside its ledger. An unfinished run replaces nothing."""
     ledger.settle(now=True)
     certificate = out / f"{run.claim.id}.json"
-    tables = [certificate.with_suffix(".csv")] * (run.claim.id in WITH_TABLE)
+    table = certificate.with_suffix(".csv")
+    has_table = run.claim.id in WITH_TABLE and run.arguments.get("class_") is None
+    earlier = [table, certificate]
     if run.stopped:
         run.note(f"The same command carries on from the ledger in {out}.")
-        for path in filter(Path.exists, [*tables, certificate]):
-            run.note(f"{path} is from an earlier run.")
-        return
-    if not keep(result, certificate):
-        return
-    for table in tables:
-        from verifier.sweep import export
+    elif keep(result, certificate):
+        if has_table:
+            from verifier.sweep import export
 
-        files.write(table, export.csv(ledger, run))
-    run.note(f"Wrote {' and '.join(map(str, [*tables, certificate]))}.")
+            files.write(table, export.csv(ledger, run))
+        run.note(f"Wrote {table} and {certificate}." if has_table else f"Wrote {certificate}.")
+        earlier = [] if has_table else [table]
+    run.notes += [f"{path} is from an earlier run." for path in earlier if files.is_ours(path)]

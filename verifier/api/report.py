@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 from verifier import files, registry
-from verifier.api.certificates import failure, flattened, outcomes
-from verifier.driver.checking import NotChecked
+from verifier.api.certificates import failure, flattened, gravity, outcomes
+from verifier.driver.checking import Failure
 from verifier.kernel.errors import BadInput, Invalid
 from verifier.render import overview, tables
 from verifier.render.terminal import one_line
@@ -20,6 +21,7 @@ def report(
     pictures: files.PathLike | None = None,
     timeout: float | None = None,
     jobs: int | None = None,
+    define: Any = None,
 ) -> list[Result]:
     """Check certificates and write them up, with any results given, as `.html`, `.tex` or `.md`.
 
@@ -35,14 +37,14 @@ def report(
     given = flattened(paths)
     results = [item for item in given if isinstance(item, Result)]
     stored = [item for item in given if not isinstance(item, Result)]
-    checked = list(outcomes(stored, timeout, jobs)) if stored or not results else []
+    checked = list(outcomes(stored, timeout, jobs, define)) if stored or not results else []
     results += [outcome for _, outcome in checked if isinstance(outcome, Result)]
     failed = [(path.name, why) for path, why in checked if not isinstance(why, Result)]
     write(results, out, failed)
     if pictures is not None:
         _save_pictures(results, Path(pictures))
     if failed:
-        kind = Invalid if any(isinstance(why, Invalid) for _, why in failed) else NotChecked
+        kind = type(min((why for _, why in failed), key=gravity))
         raise kind("\n".join(f"{one_line(name)}: {failure(why)}" for name, why in failed))
     return results
 
@@ -50,12 +52,12 @@ def report(
 def write(
     results: Sequence[Result],
     out: files.PathLike,
-    failed: Sequence[tuple[str, Invalid | NotChecked]] = (),
+    failed: Sequence[tuple[str, Failure]] = (),
 ) -> None:
     """Write up results that have been checked already."""
     groups = _groups(results)
     invalid = [(name, str(why)) for name, why in failed if isinstance(why, Invalid)]
-    unfinished = [(name, str(why)) for name, why in failed if isinstance(why, NotChecked)]
+    unfinished = [(name, str(why)) for name, why in failed if not isinstance(why, Invalid)]
     if table := _TABLES.get(Path(out).suffix.lower()):
         rows = [[name, "", "INVALID", "", "", "", ""] for name, _ in invalid]
         rows += [[name, "", "not checked", "", "", "", why] for name, why in unfinished]

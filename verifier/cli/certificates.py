@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from verifier.api.certificates import Outcome, failure, outcomes
+from verifier.api.certificates import Outcome, failure, gravity, outcomes
 from verifier.cli.claims import add_jobs, shown
 from verifier.kernel.certificate import dumps
 from verifier.kernel.errors import Invalid
@@ -16,6 +16,7 @@ def add_checking(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("paths", nargs="+", metavar="PATH", help="a certificate, or a folder")
     add("--timeout", type=float, metavar="SECONDS", help="stop checking then, with exit code 3")
+    add("--define", metavar="FILE.py", help="run this file, for its author's own quantities")
     add_jobs(parser)
 
 
@@ -41,13 +42,13 @@ def _text(outcome: Outcome, alone: bool, expected: str | None) -> str:
 def _status(outcome: Outcome, expected: str | None) -> int:
     if isinstance(outcome, Result):
         return 0 if expected in (None, outcome.verdict) else 1
-    return 1 if isinstance(outcome, Invalid) else 3
+    return gravity(outcome)
 
 
 def run(name: str, options: argparse.Namespace) -> int:
     alone = len(options.paths) == 1 and not Path(options.paths[0]).is_dir()
     entries, statuses = [], set()
-    for path, outcome in outcomes(options.paths, options.timeout, options.jobs):
+    for path, outcome in outcomes(options.paths, options.timeout, options.jobs, options.define):
         statuses.add(_status(outcome, options.expect))
         if options.json:
             entries.append({"path": str(path), **_fields(outcome)})

@@ -3,10 +3,11 @@
 import argparse
 import sys
 
+from verifier.api.certificates import gravity
 from verifier.api.report import report
 from verifier.cli.certificates import add_checking
 from verifier.driver.checking import NotChecked
-from verifier.kernel.errors import Invalid
+from verifier.kernel.errors import Invalid, Unchecked
 from verifier.render.terminal import one_line
 
 
@@ -21,8 +22,8 @@ def run(name: str, options: argparse.Namespace) -> int:
     wrote = one_line(f"Wrote {options.out}")
     try:
         results = report(*given.pop("paths"), **given)
-    except (Invalid, NotChecked) as reasons:
+    except (Invalid, Unchecked, NotChecked) as reasons:
         print(f"{reasons}\n{wrote}, which says so.", file=sys.stderr)
-        return 1 if isinstance(reasons, Invalid) else 3
+        return gravity(reasons)
     print(f"{wrote}. Valid certificates: {len(results)}.")
     return 0

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from math import inf
 from pathlib import Path
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from verifier import checker
 from verifier.driver.limits import Options, OutOfTime
@@ -11,17 +12,23 @@ from verifier.driver.pool import Pool, WorkerDied
 from verifier.driver.progress import Progress
 from verifier.driver.relay import Broker, Relay
 from verifier.driver.worker import Line
-from verifier.kernel.errors import Invalid
+from verifier.kernel.errors import Invalid, Unchecked
 from verifier.kernel.replay import Mapper, Replay
+
+if TYPE_CHECKING:
+    from verifier.quantities.defined import Definitions
 
 
 class NotChecked(RuntimeError):
     """Time or memory ran out. That says nothing about the certificate."""
 
 
+Failure = Invalid | Unchecked | NotChecked
+
+
 def outcomes(
-    paths: Iterable[Path], options: Options
-) -> Iterator[tuple[Path, Replay | Invalid | NotChecked]]:
+    paths: Iterable[Path], options: Options, define: "Definitions | None" = None
+) -> Iterator[tuple[Path, Replay | Failure]]:
     """Each certificate with the run that it proves, or the reason why there is none.
 
     The time limit is for all of them together. Only killing a process stops a rule or a claim
@@ -35,15 +42,15 @@ def outcomes(
             raise OutOfTime
         progress.draw()
 
-    def check(path: Path) -> Replay | Invalid | NotChecked:
+    def check(path: Path) -> Replay | Failure:
         try:
             tick()
             if options.timeout is None and not progress.shown:
-                return _check(path, pool.spread)
+                return _check(path, pool.spread, define)
             with Broker(pool, progress) as broker:
-                run: Replay = pool.call(_check_in_worker, (path, pool.jobs), broker)
+                run: Replay = pool.call(_check_in_worker, (path, pool.jobs, define), broker)
                 return run
-        except Invalid as reason:
+        except (Invalid, Unchecked) as reason:
             return reason
         except OutOfTime:
             return NotChecked("the time limit came first")
@@ -61,12 +68,12 @@ def outcomes(
             yield path, check(path)
 
 
-def _check(path: Path, mapper: Mapper) -> Replay:
-    run = checker.check(path, mapper)
+def _check(path: Path, mapper: Mapper, define: "Definitions | None") -> Replay:
+    run = checker.check(path, mapper, define)
     run._mapper = map  # a finished run holds no process, and so can be pickled
     return run
 
 
-def _check_in_worker(task: tuple[Path, int], line: Line) -> Replay:
-    path, jobs = task
-    return _check(path, Relay(line).spread if jobs > 1 else map)
+def _check_in_worker(task: tuple[Path, int, "Definitions | None"], line: Line) -> Replay:
+    path, jobs, define = task
+    return _check(path, Relay(line).spread if jobs > 1 else map, define)

@@ -1,9 +1,10 @@
 """A sweep's classes as CSV, straight from its ledger."""
 
+import io
 from collections.abc import Iterator
+from csv import writer
 
-from verifier.classes.conjecture import Conjecture
-from verifier.commands.survey import NAMES
+from verifier.commands.census import columns
 from verifier.driver.sweeping import Sweeping
 from verifier.kernel.errors import BadInput
 from verifier.sweep.ledger import Ledger
@@ -13,9 +14,11 @@ _SIZES = ("hypotheses", "points")
 
 def csv(ledger: Ledger, run: Sweeping) -> Iterator[bytes]:
     """One row for each class: its size, its hypotheses as words, and its values."""
-    names = run.arguments.get("compute") or Conjecture(run.arguments["conjecture"], NAMES).names
+    names = columns(run.arguments)
     kept = [at for at, name in enumerate(names) if name not in _SIZES]
-    yield ",".join([*_SIZES, "table", *(names[at] for at in kept)]).encode() + b"\n"
+    header = io.StringIO()
+    writer(header, lineterminator="\n").writerow([*_SIZES, "table", *(names[at] for at in kept)])
+    yield header.getvalue().encode()
     for key in run.recorded:
         if not (outcome := ledger.get(run.sweep, key)):
             raise BadInput("the ledger was damaged during the run: the same command repairs it")
