@@ -17,7 +17,7 @@ TESTS = 31  # in a word
 ANY_OTHER = -1  # in place of a test's second label
 _ALL = (1 << (2 * TESTS)) - 1
 _SIDE_0 = _ALL // 3  # every other bit
-_RANKS = 32  # by which cells are sorted
+_RANKS = 128  # more than any cell's
 
 
 class Splits(NamedTuple):
@@ -25,6 +25,7 @@ class Splits(NamedTuple):
 
     first: Ints  # [i]: the first test of the i-th point. One more entry ends the last point's
     point: Ints  # [test]: that i
+    rarer: Ints  # [test]: the side with fewer rows, which is the likelier to fail
     mask: Ints  # [word, row]
     gap: Ints  # [row]: from this test on, it has the sides of the row before it
     order: Ints  # [row]: its row in the table
@@ -38,7 +39,7 @@ class Scratch(NamedTuple):
 
     chosen: Ints  # [k]: the test that was tried last after those k
     rows: Ints  # [k, place]: cell c has the places from low[k, c] up to high[k, c]
-    gap: Ints  # [k, place]: from this test on, its row has the sides of the one before it
+    gap: Ints  # [k, place]: as in `Splits`, among the tests of later points
     low: Ints
     high: Ints
     live: Ints  # [k, word]: both bits of each test that may still be chosen
@@ -58,26 +59,32 @@ def prepare(
     point = np.repeat(np.arange(len(points)), first[1:] - first[:-1])
     # Most of the work is on the last tests. So the numbers begin where those get a word together.
     unused = (-1 - len(point)) % TESTS
-    mask = fastest(_masks, steps)(columns, points[point], labels, against, unused)
+    mask, rarer = fastest(_masks, steps)(columns, points[point], labels, against, unused)
     first, point = unused + first, np.concatenate([np.zeros(unused, np.int64), point])
     order = np.lexsort(mask)  # any order is right, and this one makes the gaps small
     mask = mask.take(order, axis=1)
-    return Splits(first, point, mask, fastest(_gaps, steps)(mask), order)
+    return Splits(first, point, rarer, mask, fastest(_gaps, steps)(mask), order)
 
 
-def _masks(columns: Ints, points: Ints, labels: Ints, against: Ints, unused: int) -> Ints:
+def _masks(
+    columns: Ints, points: Ints, labels: Ints, against: Ints, unused: int
+) -> tuple[Ints, Ints]:
     height = columns.shape[1]
     mask = np.zeros(((unused + len(points)) // TESTS + 1, height), np.int64)
+    rarer = np.zeros(unused + len(points), np.int64)
     for i in range(len(points)):
         column, zero, one = columns[points[i]], labels[i], against[i]
         word = mask[(unused + i) // TESTS]
         shift = 2 * ((unused + i) % TESTS)
+        excess = 0  # of side 0 over side 1
         for h in range(height):
             label = column[h]
             is_other = (one == ANY_OTHER) | (label == one)
             sides = 1 if label == zero else 2 if (label >= 0) & is_other else 0
             word[h] |= sides << shift
-    return mask
+            excess += (sides & 1) - (sides >> 1)
+        rarer[unused + i] = excess > 0
+    return mask, rarer
 
 
 def _gaps(mask: Ints) -> Ints:
@@ -141,15 +148,28 @@ def _search(given: Splits, s: Scratch, size: int, window: Ints, most: int) -> tu
             continue
         s.chosen[k] = test
         later = first[given.point[test] + 1]  # the first test of the next point
-        taken, is_promising = _descend(given.mask, s, k, later, left)
+        taken, is_promising = _descend(given, s, k, later, left)
         steps += taken
         if is_promising:
             k += 1
             s.chosen[k] = later - 1
-            for c in range(1 << k):  # small cells are the likeliest to fail, so they go first
-                s.rank[c] = min(_RANKS - 1, (2 * (s.high[k, c] - s.low[k, c])) >> left)
-            sort(s.cells[: 1 << k], s.rank, _RANKS, s.visit[k], s.starts)
+            _order_cells(s, k, left)
     return steps, k == size
+
+
+@inner
+def _order_cells(s: Scratch, k: int, left: int) -> None:
+    """Small cells are the likeliest to fail, so they go first. Any order would be right."""
+    top = 0
+    for c in range(1 << k):
+        # The rank grows as the logarithm of the cell's size, by 4 for each doubling.
+        bulk, rank = (2 * (s.high[k, c] - s.low[k, c])) >> left, 0
+        while bulk >= 8:
+            bulk >>= 1
+            rank += 4
+        s.rank[c] = rank + bulk
+        top = max(top, s.rank[c])
+    sort(s.cells[: 1 << k], s.rank, top + 1, s.visit[k], s.starts)
 
 
 @inner
@@ -164,8 +184,9 @@ def _next_live(live: Ints, test: int, end: int) -> int:
 
 
 @inner
-def _descend(mask: Ints, s: Scratch, k: int, later: int, left: int) -> tuple[int, bool]:
+def _descend(given: Splits, s: Scratch, k: int, later: int, left: int) -> tuple[int, bool]:
     """Make level k + 1 by `chosen[k]`. Gives the steps, and whether `left` tests may follow."""
+    mask, rarer = given.mask, given.rarer[s.chosen[k]]
     live, words = s.live[k + 1], len(mask)
     begin = later // TESTS  # no earlier word is read again
     for w in range(begin, words):
@@ -173,7 +194,8 @@ def _descend(mask: Ints, s: Scratch, k: int, later: int, left: int) -> tuple[int
     live[begin] &= -1 << (2 * (later % TESTS))
     steps = high = 0
     for i in range(2 << k):
-        parent, side = s.visit[k, i >> 1], i & 1
+        parent = s.visit[k, i >> 1]
+        side = (i & 1) ^ rarer
         low = high
         high = _fill(mask, s, k, parent, side, later, low)
         cell = (side << k) | parent
@@ -199,14 +221,15 @@ def _fill(mask: Ints, s: Scratch, k: int, parent: int, side: int, later: int, ou
     new_rows, new_gaps = s.rows[k + 1], s.gap[k + 1]
     place = np.uint64(out)
     gap = len(mask) * TESTS  # past every test, as no row has been written
+    # On the tests from both `gap` and `later` on, rows[i] has the sides of the last row written.
     for i in range(np.uint64(s.low[k, parent]), np.uint64(s.high[k, parent])):
-        gap = max(gap, gaps[i])  # from this test on, rows[i] has the sides of the last row written
-        keep = (word[rows[i]] >> bit) & (gap > later)
+        gap = max(gap, gaps[i])
+        is_on_side = (word[rows[i]] >> bit) & 1
         # Writing in any case, and moving on only if the row is kept, saves a branch.
         new_rows[place] = rows[i]
         new_gaps[place] = gap
-        place += np.uint64(keep)
-        gap &= keep - 1  # 0 if it is kept
+        place += np.uint64(is_on_side & (gap > later))
+        gap &= is_on_side - 1  # 0 after a row that was written, or that repeats the last
     return int(place)
 
 
