@@ -17,7 +17,7 @@ from verifier.kernel.question import Answer
 from verifier.learners import questions
 from verifier.learners import tasks as kernel_tasks
 from verifier.learners.families import FAMILIES as KERNEL_FAMILIES
-from verifier.provers.learners import least_error as provers
+from verifier.provers.learners import evidence, state
 from verifier.render.learners import gaps
 
 LADDER = json.loads((Path(__file__).parents[1] / "cases" / "ladder.json").read_text())["cases"]
@@ -111,7 +111,9 @@ def test_a_component_too_large_for_subsets_is_cut(monkeypatch, certified):
     rows = random_class(9, 4, 2, 1)
     model = {"m": 1, "pairs": uniform(rows), "average": True}
     whole = verifier.search(rows, "hard,local", **model).values
-    monkeypatch.setattr(provers, "_SUBSETS", (1, 2_000, 20_000, 10**9, 10**9))
+    steps = (1, 2_000, 20_000, 10**9, 10**9)
+    efforts = [e._replace(subset_steps=s) for e, s in zip(state.EFFORTS, steps, strict=True)]
+    monkeypatch.setattr(state, "EFFORTS", efforts)
     assert certified(verifier.search(rows, "hard,local", **model)).values == whole
 
 
@@ -215,10 +217,10 @@ def test_the_worst_pair_of_an_average():
 
 
 def test_a_broken_learner_is_a_fault(monkeypatch):
-    def inconsistent(self, choices, picks, psi=None):
+    def inconsistent(family, choices, picks, psi=None):
         return {"by": "choices", "choices": np.zeros_like(picks)}
 
-    monkeypatch.setattr(provers.Search, "learner", inconsistent)
+    monkeypatch.setattr(evidence, "learner", inconsistent)
     with pytest.raises(verifier.Fault, match="training mistakes"):
         verifier.search(SQUARE, "consistent", n=2)
 

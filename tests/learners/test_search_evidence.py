@@ -13,8 +13,9 @@ from verifier import BadInput, Invalid
 from verifier.classes.constructions import build
 from verifier.classes.table import Table
 from verifier.kernel.cnf import Cnf
-from verifier.learners import choices, least_error
-from verifier.learners.choices import Choices, Encoding
+from verifier.learners import choices, subsets, sums
+from verifier.learners.choices import Choices
+from verifier.learners.encoding import Encoding
 from verifier.learners.families import FAMILIES, minimisers
 from verifier.learners.least_error import LeastError
 from verifier.learners.models import PAIRS, Model, default_pairs
@@ -148,7 +149,7 @@ def test_the_adder_at_its_boundary(seed):
         cnf = Cnf("adder")
         for v in weights:
             cnf.add(cnf.var(v) * (1 if v in true else -1))
-        choices.at_most(cnf, weights, cap)
+        sums.at_most(cnf, weights, cap)
         assert any(name[0] == "adder" for name in cnf.variables)
         assert (sat.solve(cnf, Job()).model is not None) == (cap >= total)
 
@@ -182,9 +183,9 @@ def test_subsets_are_only_for_averages_and_small_parts(monkeypatch):
     worst = question("hard", m=1, pairs=[(h, [Fraction(1, 2)] * 2) for h in ALL])
     with pytest.raises(Invalid, match="only for an average"):
         worst.check({"by": "subsets", "parts": [0] * 4})
-    monkeypatch.setattr(least_error, "MAX_ORDERED", 4)
+    monkeypatch.setattr(subsets, "MAX_ORDERED", 4)
     assert average("hard").check({"by": "subsets", "parts": [0] * 4}).exact
-    monkeypatch.setattr(least_error, "MAX_ORDERED", 3)
+    monkeypatch.setattr(subsets, "MAX_ORDERED", 3)
     with pytest.raises(Invalid, match="too many"):
         average("hard").check({"by": "subsets", "parts": [0] * 4})
 

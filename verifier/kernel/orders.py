@@ -31,6 +31,20 @@ def make_transitive(cnf: Cnf, before: Before, count: int) -> None:
     forbid_cycles(cnf, ((before[a, b], before[b, c], before[c, a]) for a, b, c in triples))
 
 
+def eliminated(graph: dict[int, set[int]]) -> Iterator[tuple[int, list[int]]]:
+    """Empty a graph: each vertex of least degree in turn, with its neighbours, which are joined.
+
+    With the edges so added, every cycle has a chord. So if no triangle of a vertex and two of its
+    listed neighbours is cyclic, no cycle is.
+    """
+    while graph:
+        vertex = min(graph, key=lambda v: (len(graph[v]), v))
+        others = sorted(graph.pop(vertex))
+        for other in others:
+            graph[other] = graph[other].union(others) - {vertex, other}
+        yield vertex, others
+
+
 class Prefixes(Cases):
     """For solutions that order `count` items: one follows a path if its order begins with it.
 

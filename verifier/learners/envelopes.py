@@ -18,8 +18,8 @@ from verifier.kernel.errors import require
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
-from verifier.learners.choices import at_most as at_most_weight
 from verifier.learners.failures import Trials
+from verifier.learners.sums import at_most as at_most_weight
 from verifier.learners.tasks import Exact, Tasks
 from verifier.quantities.shattering import Shattered, dimension
 

@@ -20,10 +20,11 @@ from verifier.kernel.errors import refuse_above
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, at_least, at_most
-from verifier.learners.choices import Choices, Encoding
-from verifier.learners.choices import at_most as at_most_weight
+from verifier.learners.choices import Choices
+from verifier.learners.encoding import Encoding
 from verifier.learners.families import Family, Scored
 from verifier.learners.least_error import LeastError, Obstruction
+from verifier.learners.sums import at_most as at_most_weight
 from verifier.learners.tasks import Exact, Tasks, starts, totals
 
 MAX_WORDS = 100_000

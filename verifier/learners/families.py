@@ -75,6 +75,11 @@ class Family:
         """The family of those of its learners that have at most one λ."""
         return WEIGHTED_FIXED if self.lambdas is Lambdas.PER_SAMPLE else self
 
+    @property
+    def in_version_space(self) -> "Family":
+        """Those of its learners that make no training mistake."""
+        return replace(self, lambdas=Lambdas.NONE, max_mistakes=0)
+
     def detail(self, average: bool) -> Detail:
         """How much of an i.i.d. sample can matter to the family's best learner."""
         if self.ordered:
@@ -88,6 +93,10 @@ class Family:
     def allowed(self, mistakes: NDArray[np.int8]) -> Marks:
         """Which hypotheses it may output, given the mistakes of each."""
         return mistakes <= (MAX_SAMPLE if self.max_mistakes is None else self.max_mistakes)
+
+    def rows(self, tasks: Tasks) -> int:
+        """How many rows its ψ has."""
+        return len(tasks.table.points) if self.per_point else 1
 
     def decisions(self, tasks: Tasks) -> Ints:
         """For each query, the number of the decision that answers it."""
@@ -148,7 +157,7 @@ class Scored:
         return tasks.error(int(self.costs.sum() if tasks.average else self.costs.max()))
 
 
-def wrong(tasks: Tasks, hypotheses: Ints, queries: Ints) -> Marks:
+def wrong(tasks: Tasks, hypotheses: Ints | int, queries: Ints) -> Marks:
     """Whether each of these hypotheses answers its query wrongly."""
     found: Marks = tasks.table.cells[hypotheses, tasks.point[queries]] != tasks.label[queries]
     return found
@@ -208,7 +217,7 @@ def _worst(tasks: Tasks, queries: Ints, decision: Ints, best: Marks) -> Ints:
     worst = best.argmax(axis=1)[decision[first]]
     most = np.zeros(len(first), dtype=weight.dtype)
     # No minimiser before h costs a group more than `most`, and its `worst` costs at least that.
-    for h in best.any(axis=0).nonzero()[0]:
+    for h in np.flatnonzero(best.any(axis=0)).tolist():
         errs = best[decision, h] & wrong(tasks, h, queries)
         cost = totals(group[errs], weight[errs], len(first))
         worst[cost > most] = h

@@ -5,16 +5,16 @@ A `bound` in evidence is a cost: a whole number of the tasks' units.
 
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from verifier.kernel import fields, jit
+from verifier.kernel import fields
 from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
-from verifier.learners.choices import Choices, Encoding
+from verifier.learners.choices import Choices
+from verifier.learners.encoding import Encoding
 from verifier.learners.families import (
     Family,
     Lambdas,
@@ -22,9 +22,10 @@ from verifier.learners.families import (
     score_choices,
     score_regularizer,
 )
-from verifier.learners.tasks import Exact, Tasks, numbered, starts, totals
-
-MAX_ORDERED = 21  # hypotheses in one part of the dynamic programme over subsets
+from verifier.learners.predictions import Beginnings, Predictions
+from verifier.learners.subsets import best_orders
+from verifier.learners.symmetric import symmetry
+from verifier.learners.tasks import Tasks, numbered, totals
 
 
 class Obstruction(NamedTuple):
@@ -66,12 +67,14 @@ class LeastError(Question):
         """Rows of ψ. λ is 1/divisor, and in `weighted` each sample says which it will `use`."""
         tasks, family = self.tasks, self.family
         require(family.regularized, "this family has no regularizer")
-        hypotheses, points = tasks.table.cells.shape
-        rows = fields.items(psi, points if family.per_point else 1)
-        rows = [list(map(fields.integer, fields.items(row, hypotheses))) for row in rows]
-        count = 0 if family.ordered else 1 if use is None else None
-        lambdas = [Fraction(1, fields.integer(d, 1)) for d in fields.items(divisors, count)]
-        if use is not None:
+        rows = [
+            [fields.integer(value) for value in fields.items(row, len(tasks.table.cells))]
+            for row in fields.items(psi, family.rows(tasks))
+        ]
+        lambdas = [Fraction(1, fields.integer(d, 1)) for d in fields.items(divisors)]
+        if use is None:
+            require(len(lambdas) == (0 if family.ordered else 1), "the number of divisors is wrong")
+        else:
             require(family.lambdas is Lambdas.PER_SAMPLE, "λ may not depend on the sample")
             lambdas = [lambdas[i] for i in fields.indices(use, len(lambdas), len(tasks.samples))]
         return self._above(score_regularizer(tasks, family, rows, lambdas))
@@ -81,7 +84,8 @@ class LeastError(Question):
 
         An option that alone costs some task that much is ruled out, even by a task of weight 0.
         """
-        cap, among = fields.integer(bound, 1) - 1, self._some(tasks)
+        cap = _cap(bound)
+        among = self._some(tasks)
         given = fields.integers(weights, 0, 1 << 62, (len(among),))
         spread = totals(among, given, len(self.tasks.targets))
         total = Choices(self.tasks, self.family, among).least_total(spread, cap)
@@ -90,22 +94,48 @@ class LeastError(Question):
 
     def by_core(self, tasks: Json) -> Answer:
         """Whichever of these tasks is realised last errs wherever another of them disagrees."""
-        whole, among = self.tasks, self._some(tasks)
+        whole = self.tasks
+        among = self._some(tasks)
         one_order = self.family.ordered and not self.family.per_point
         require(one_order and whole.points is not None, "only for hard, leave-one-out")
         inside = np.bincount(among, minlength=len(whole.targets))[whole.task] > 0
-        asked, label = whole.asked[inside], whole.label[inside]
-        labels = np.bincount(asked[numbered(asked * len(whole.table.labels) + label)[0]])
-        inside[inside] = labels[asked] > 1
-        return self._below(int(whole.costs(inside)[among].min()), "core", among)
+        asked = whole.asked[inside]
+        answers = numbered(asked * len(whole.table.labels) + whole.label[inside])[0]
+        labels = np.bincount(asked[answers])  # that these tasks give after a sample, at a point
+        contested = np.zeros_like(inside)
+        contested[inside] = labels[asked] > 1
+        return self._below(int(whole.costs(contested)[among].min()), "core", among)
 
     def by_refutation(self, bound: Json, tasks: Json, proof: Json) -> Answer:
-        cap, among = fields.integer(bound, 1) - 1, self._some(tasks)
+        cap = _cap(bound)
+        among = self._some(tasks)
         Encoding(Choices(self.tasks, self.family, among), self.family).formula(cap).refute(proof)
         return self._below(cap + 1, "refutation", among)
 
+    def by_predictions(
+        self, bound: Json, proof: Json, symmetries: Json = (), leading: Json = ()
+    ) -> Answer:
+        """A refutation of what a regularizer would have to predict.
+
+        With one row of ψ, its cubes may be beginnings of the order. With a row for each point,
+        `symmetries` may be broken on some `leading` queries. The two are never combined.
+        """
+        tasks, family = self.tasks, self.family
+        require(family.regularized, "this family has no regularizer")
+        cap = _cap(bound)
+        images = [symmetry(tasks, family, field).queries for field in fields.items(symmetries)]
+        predictions = Predictions(tasks, family, cap)
+        if family.per_point:
+            predictions.prefer_greatest(images, fields.indices(leading, len(tasks.task)))
+            predictions.cnf.refute(proof)
+        else:
+            require(not images and not len(leading), "only a local family breaks symmetries")
+            predictions.cnf.refute(proof, Beginnings(predictions))
+        return self._below(cap + 1, "refutation", np.unique(tasks.task))
+
     def by_branch_tree(self, bound: Json, tasks: Json, tree: Json) -> Answer:
-        cap, among = fields.integer(bound, 1) - 1, self._some(tasks)
+        cap = _cap(bound)
+        among = self._some(tasks)
         program, kept = Encoding(Choices(self.tasks, self.family, among), self.family).program(cap)
         program.lower_bound(kept + 1, tree)
         return self._below(cap + 1, "branch-tree", among)
@@ -117,29 +147,11 @@ class LeastError(Question):
         """
         tasks, family = self.tasks, self.family
         require(tasks.average and family.ordered, "only for an average of orders")
-        choices, (hypotheses, points) = Choices(tasks, family), tasks.table.cells.shape
+        choices = Choices(tasks, family)
         count = len(choices.first)
-        part = fields.integers(parts, -1, count, (count,))[choices.decision]
-        cost = totals(choices.option, choices.amount, len(part))
-        order = np.argsort(part, kind="stable")[np.count_nonzero(part < 0) :]
-        psi, bound = np.zeros((points if family.per_point else 1, hypotheses), dtype=np.int64), 0
-        for begin, end in pairwise([*starts(part[order]).nonzero()[0], len(order)]):
-            options = order[begin:end]
-            x, decision = choices.point[choices.decision[options]], choices.decision[options]
-            require(x.min() == x.max(), "a part has two test points")
-            members, member = np.unique(choices.hypothesis[options], return_inverse=True)
-            require(len(members) <= MAX_ORDERED, "a part has too many hypotheses")
-            begins = starts(decision)
-            space = np.add.reduceat(1 << member, begins.nonzero()[0])[begins.cumsum() - 1]
-            table = np.zeros((len(members), 1 << len(members)), dtype=cost.dtype)
-            np.add.at(table, (member, space), cost[options])
-            least, rank = np.zeros_like(table[0]), np.zeros_like(members)
-            steps = table.size * len(members) * (part.max() + 1)
-            loop = _best_order if cost.dtype == object else jit.fastest(_best_order, steps)
-            loop(table, least, rank)
-            psi[x[0], members], bound = rank, bound + int(least[-1])
-        strict = psi.argsort(kind="stable").argsort()
-        return self._below(bound, "subsets") & self.by_regularizer(strict)
+        part = fields.integers(parts, -1, count, (count,))
+        bound, psi = best_orders(choices, part, family.rows(tasks))
+        return self._below(bound, "subsets") & self.by_regularizer(psi)
 
     def _some(self, tasks: Json) -> Ints:
         among = fields.distinct(tasks, 1 if self.tasks.average else len(self.tasks.targets))
@@ -153,28 +165,6 @@ class LeastError(Question):
         return at_least(self.tasks.error(bound), Obstruction(self.name, *reason))
 
 
-def _best_order(cost: Exact, least: Exact, rank: Ints) -> None:
-    """cost[h, V] is what h costs on the version space V. least[U] becomes the least cost, over
-    orders of U, of the version spaces within U: the first of U takes all that it is in.
-
-    No sum exceeds the total weight, which fits the type of the arrays.
-    """
-    count, sets = cost.shape
-    for h in range(count):
-        row = cost[h]
-        for g in range(count):
-            bit = 1 << g
-            for block in range(0, sets, 2 * bit):
-                for u in range(block, block + bit):
-                    row[u + bit] += row[u]
-    for u in range(1, sets):
-        least[u] = -1
-        for h in range(count):
-            if u >> h & 1 and not 0 <= least[u] <= cost[h, u] + least[u ^ 1 << h]:
-                least[u] = cost[h, u] + least[u ^ 1 << h]
-    u = sets - 1
-    for place in range(count):
-        for h in range(count):
-            if u >> h & 1 and least[u] == cost[h, u] + least[u ^ 1 << h]:
-                rank[h], u = place, u ^ 1 << h
-                break
+def _cap(bound: Json) -> int:
+    """The greatest cost that a lower bound rules out."""
+    return fields.integer(bound, 1) - 1

@@ -13,14 +13,14 @@ from verifier.learners.choices import TooLarge
 from verifier.learners.failures import LeastFailure
 from verifier.provers import Job, proves
 from verifier.provers.kernel import sat
-from verifier.provers.learners.least_error import _potential
+from verifier.provers.learners.evidence import potential
 
 _CONFLICTS = (300, 3_000, 30_000, 300_000, None)  # of each call in each round
 
 
 def _regularizer(question: LeastFailure, comparisons: list[tuple[Any, int]]) -> Evidence:
     hypotheses, points = question.tasks.table.cells.shape
-    psi = _potential(comparisons, points, hypotheses)
+    psi = potential(comparisons, points, hypotheses)
     if question.family.ordered:
         return {"by": "regularizer", "psi": psi.argsort(kind="stable").argsort()}
     whole = np.floor(psi).astype(np.int64)

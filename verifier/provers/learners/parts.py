@@ -4,7 +4,7 @@ import numpy as np
 
 from verifier.kernel.fields import Ints
 from verifier.learners.choices import Choices
-from verifier.learners.least_error import MAX_ORDERED
+from verifier.learners.subsets import MAX_ORDERED
 from verifier.learners.tasks import numbered, totals
 from verifier.provers.learners.densities import components
 

@@ -1,0 +1,130 @@
+"""The steps towards a least error that need no formula."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from verifier.kernel.question import Evidence
+from verifier.learners.choices import TooLarge
+from verifier.learners.tasks import numbered
+from verifier.provers.learners import densities, evidence, parts
+from verifier.provers.learners.descent import Descent, cheapest
+from verifier.provers.learners.efforts import EFFORTS
+from verifier.provers.learners.state import Search, Steps
+from verifier.provers.learners.weights import best_weights
+
+TINY = 600  # charges: so few that SAT is quicker than anything that could spare it
+_TINY_SHARE = 20  # a tiny problem gets this much less local search before SAT
+
+
+def first_learner(search: Search) -> Steps:
+    """The class in its given order: no good learner, but one for any size."""
+    tasks, family = search.tasks, search.family
+    if search.job.answer.upper is not None:
+        return
+    if family.regularized:
+        hypotheses = len(tasks.table.cells)
+        psi = np.tile(np.arange(hypotheses), (family.rows(tasks), 1))
+        divisors = [] if family.ordered else [hypotheses * tasks.samples.shape[1] + 1]
+        yield {"by": "regularizer", "psi": psi, "divisors": divisors}
+    else:
+        first_query = numbered(family.decisions(tasks))[0]
+        yield {"by": "choices", "choices": tasks.targets[tasks.task[first_query]]}
+
+
+def _graph(search: Search) -> densities.Graph:
+    return search.shared("graph", lambda: densities.Graph(search.tasks))
+
+
+def counting(search: Search) -> Steps:
+    """Equal weights: a dense part of the one-inclusion graph, or the mean over the tasks."""
+    tasks, family, count = search.tasks, search.family, search.count
+    if tasks.points is not None:
+        graph = _graph(search)
+        yield from graph.dense_part(graph.degree > 0, search.lower, search.readable)
+        if family.ordered and not family.per_point:
+            yield from graph.core(search.lower, search.readable)
+        return
+    choices = search.choices()
+    total = choices.least_total(np.ones(count, dtype=np.int64), int(tasks.weight.sum()))
+    if total > search.lower * count:
+        yield densities.weights(-(-total // count), np.arange(count))
+    if not family.regularized:
+        yield evidence.learner(family, choices, cheapest(choices))
+
+
+def flows(search: Search) -> Steps:
+    """The one-inclusion graph's best orientation, which bounds every family from below."""
+    while search.tasks.points is not None:
+        choices, dense = _graph(search).orient(search.caps[0])
+        if choices is not None:
+            if search.family.unrestricted:
+                yield {"by": "choices", "choices": choices}
+            return
+        yield from _graph(search).dense_part(dense, search.lower, search.readable)
+
+
+def subsets(search: Search) -> Steps:
+    if search.tasks.average and search.family.ordered:
+        found = parts.split(search.choices(), search.effort.subset_steps, cutting=search.level > 0)
+        if found is not None:
+            yield {"by": "subsets", "parts": found}
+
+
+class LocalSearch:
+    """A descent that can be taken up again. Where the options are too many, it keeps to those in
+    the version space.
+    """
+
+    def __init__(self, search: Search, consistent: bool = False) -> None:
+        self._search = search
+        self._family = search.family.in_version_space if consistent else search.family
+        try:
+            self._choices = search.choices(self._family)
+        except TooLarge:
+            self._family = search.family.in_version_space
+            self._choices = search.choices(self._family)
+        self._descent = Descent(self._choices, self._family, search.level)
+        self.size = self._descent.size
+        self.is_narrowed = self._family != search.family
+        search.blame = self._descent.blame
+
+    def improve(self, work: float) -> Iterator[Evidence]:
+        search, descent = self._search, self._descent
+        low, high = search.caps
+        if search.job.answer.upper is None:
+            high = int(search.tasks.weight.sum())
+        for _ in descent.improve(high, low, int(work)):
+            psi = descent.psi
+            if self.is_narrowed:  # so small that any mistake outweighs it
+                psi = psi.argsort().argsort() / len(psi)
+            yield evidence.learner(search.family, self._choices, descent.picks, psi)
+
+
+def descent(search: Search) -> Steps:
+    local = LocalSearch(search)
+    work = min(local.size * search.effort.sweeps, search.effort.most_work)
+    if search.level == 1 and local.size < TINY:
+        work //= _TINY_SHARE
+    return local.improve(work)
+
+
+def weights(search: Search) -> Steps:
+    """Weights on tasks, from a linear program."""
+    if search.tasks.average:
+        return
+    choices = search.choices()
+    if len(choices.amount) < TINY and not search.readable and search.tasks.unit == 1:
+        return
+    sizes = range(EFFORTS[search.level - 1].lp_entries, search.effort.lp_entries)  # not yet tried
+    cap = search.caps[1]
+    while sizes:
+        found = best_weights(choices, cap, sizes)
+        if found and found["bound"] > search.lower:
+            yield found
+        # A lower cap deletes more options, and so may prove more.
+        amounts = choices.amount
+        dearer = np.unique(amounts[(amounts > search.caps[0]) & (amounts <= cap)])
+        if not len(dearer):
+            return
+        cap = int(dearer[len(dearer) // 2]) - 1

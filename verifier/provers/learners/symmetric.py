@@ -1,0 +1,73 @@
+"""Symmetries of a learning problem, as the checker takes them."""
+
+from contextlib import suppress
+
+import numpy as np
+
+from verifier.kernel.errors import Invalid
+from verifier.kernel.fields import Ints, Json
+from verifier.learners.families import Family
+from verifier.learners.symmetric import symmetry
+from verifier.learners.tasks import Tasks, totals
+from verifier.provers.classes import automorphisms
+from verifier.provers.classes.automorphisms import Weighted, matching, mixed
+
+_HASHED = 1 << 61  # weights are hashed by their remainders
+
+
+def generators(tasks: Tasks, family: Family) -> list[Json]:
+    """Those generators of the class's automorphisms that can be carried over to the tasks."""
+    weight = (tasks.weight % _HASHED).astype(np.int64)
+    kept = None  # in leave-one-out every automorphism permutes the tasks
+    if tasks.points is None:
+        example = tasks.point * len(tasks.table.labels) + tasks.label
+        pairs = np.stack([tasks.task, example])
+        (task, example), number = np.unique(pairs, axis=1, return_inverse=True)
+        kept = Weighted(task, example, totals(number.ravel(), weight, len(task)))
+    height, width = tasks.table.cells.shape
+    samples, own = _keys(tasks, family, weight, np.arange(height), np.arange(width))
+    found = []
+    for field in automorphisms.generators(tasks.table, kept):
+        moved_samples, moved = _keys(tasks, family, weight, field["hypotheses"], field["points"])
+        field |= {"samples": matching(moved_samples, samples), "tasks": matching(moved, own)}
+        with suppress(Invalid):
+            symmetry(tasks, family, field)
+            found.append(field)
+    return found
+
+
+def _keys(
+    tasks: Tasks, family: Family, weight: Ints, hypotheses: Ints, points: Ints
+) -> tuple[Ints, Ints]:
+    """A hash of the image of each sample, and of each task, under an automorphism."""
+    labels = len(tasks.table.labels)
+
+    def example(x: Ints, h: Ints) -> Ints:
+        return mixed(points[x] * labels + tasks.table.cells[hypotheses[h], points[x]])
+
+    target = tasks.targets[tasks.task]
+    if tasks.stand_in is not None:  # a sample stands for all those with its mistakes
+        seen = tasks.mistakes == 0 if family.consistent else tasks.mistakes
+        samples = seen @ mixed(hypotheses)
+    else:
+        fitting = np.zeros(len(tasks.samples), dtype=np.int64)
+        fitting[tasks.sample] = target
+        examples = example(tasks.samples // labels, fitting[:, None])
+        places = np.arange(examples.shape[1]) * (tasks.points is None)  # if the order matters
+        samples = mixed(examples + places).sum(axis=1)
+    queries = mixed(mixed(samples[tasks.sample] + weight) + example(tasks.point, target))
+    return samples, totals(tasks.task, queries, len(tasks.targets))
+
+
+def products(given: list[Json], most: int) -> list[Json]:
+    """So many elements of the group, shortest products first, without the identity."""
+    found = list(given[:most])
+    seen = {field["hypotheses"].tobytes() for field in found}
+    seen |= {np.sort(field["hypotheses"]).tobytes() for field in found}
+    for field in found:
+        for factor in given:
+            key = factor["hypotheses"][field["hypotheses"]].tobytes()
+            if key not in seen and len(found) < most:
+                seen.add(key)
+                found.append({part: factor[part][field[part]] for part in field})
+    return found
