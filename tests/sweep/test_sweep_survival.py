@@ -222,6 +222,17 @@ asyncio.run(serve())
 """
 
 
+# A prover whose items say where they ran.
+PROVER = """
+import sys, verifier
+from verifier import provers
+from verifier.provers.paper.plane_questions import MinEdges
+def prover(question, job):
+    assert set(job.map(eval, ["__import__('sys').argv[2]"] * 3)) == {"spared"}
+    yield {"by": "squares", "bound": 70}
+provers.PROVERS[MinEdges, "auto"] = prover
+print(verifier.verify("lemma4-mixing", scheduler=sys.argv[1], jobs=1).verdict)
+"""
 SCHEDULER = """
 import sys, time
 from distributed import LocalCluster
@@ -251,6 +262,7 @@ def test_a_cluster_loses_a_worker_and_gives_the_same_bytes(tmp_path, undisturbed
         doomed.kill()
         (tmp_path / "killed").touch()
         assert json.loads(run.communicate()[0])["verdict"] == "solved"
+        assert stack.enter_context(started("-c", PROVER, address)).communicate()[0] == "holds\n"
     assert outputs(tmp_path / "out") == undisturbed
 
 
