@@ -134,3 +134,12 @@ def test_a_quantity_takes_arguments(certified):
     assert result.values["hard(distinct=True, n=2)"] == 2
     assert result.values["any"] == verifier.search("hexagon", "any", n=1).values["any"]
     assert certified(verifier.hunt("any(n=3) <= 3 * any(n=1)", 2, 4)).verdict == "holds"
+
+
+def test_envelopes_and_randomised_learners_in_a_condition(certified):
+    table, model = ["000", "012", "111", "120", "222"], {"n": 2, "distinct": True}
+    text = "envelope == ds or any(randomized=True) > any"
+    values = certified(verifier.hunt(text, class_=[*map(list, table)], **model)).values
+    assert (values["envelope"], values["ds"]) == (2, 1)
+    found = certified(verifier.hunt("any(randomized=True) == any", 1, 2, n=1, jobs=1)).values
+    assert (found["any(randomized=True)"], found["any"]) == (Fraction(1, 2), 1)

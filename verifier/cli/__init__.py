@@ -26,6 +26,7 @@ COMMANDS = {
     "list": ("catalogue", "list the paper's claims", "list"),
     "explain": ("catalogue", "say what a claim states", "explain lemma4-mixing"),
     "CLAIM": ("claims", "prove one claim, by id or number", "lemma4-mixing --q 7 --cert c.json"),
+    "theorem": ("claims", "every step of a theorem", "theorem 4.2"),
     "all": ("everything", "prove every claim", "all --out certificates"),
     "check": ("certificates", "check certificates", "check c.json"),
     "lrat": ("lrat", "check an LRAT refutation", "lrat formula.cnf proof.lrat"),

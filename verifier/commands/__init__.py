@@ -7,7 +7,10 @@ HOMES = {
     "constraints": "commands.preferences",
     "search": "commands.search",
     "score": "commands.search",
+    "pac": "commands.pac",
+    "envelope": "commands.envelope",
     "census": "commands.census",
     "hunt": "commands.hunt",
     "table": "commands.table",
+    "theorem": "theorems",
 }

@@ -55,7 +55,8 @@ def declare(run: Run, survey: Survey, where: Test | None) -> None:
     if where:
         errors = {**where.survey.errors, **survey.errors}
         terms = tuple(dict.fromkeys([*survey.terms, *where.survey.terms]))
-        survey = replace(survey, terms=terms, errors=errors)
+        envelopes = {**where.survey.envelopes, **survey.envelopes}
+        survey = replace(survey, terms=terms, errors=errors, envelopes=envelopes)
     survey.declare(run)
 
 

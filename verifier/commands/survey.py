@@ -1,8 +1,7 @@
 """Measuring some quantities and least errors on many classes: a row of values for each."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from fractions import Fraction
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,6 @@ import numpy as np
 from verifier.classes.conjecture import FUNCTIONS, Conjecture
 from verifier.classes.logic import Term
 from verifier.classes.table import Table
-from verifier.commands.search import between_families, least_errors
 from verifier.exhaustive import small_learners
 from verifier.kernel.claim import FLAG, Param
 from verifier.kernel.errors import BadInput, Invalid, Stopped
@@ -19,6 +17,7 @@ from verifier.kernel.fields import Ints
 from verifier.kernel.question import Answer
 from verifier.kernel.run import Run
 from verifier.learners import models
+from verifier.learners.asking import LEARNERS, between_families, least_errors
 from verifier.learners.families import FAMILIES
 from verifier.learners.models import Model
 from verifier.quantities import defined
@@ -35,13 +34,16 @@ UNKNOWN = ".."
 # the first one is cannot decide whether a certificate is valid.
 _ENDLESS = 1 << 62
 HYPOTHESES, POINTS = Term("hypotheses"), Term("points")
-NAMES = ("points", "hypotheses", *QUANTITIES, *FAMILIES)
+_ENVELOPE = "envelope"
+NAMES = ("points", "hypotheses", *QUANTITIES, *FAMILIES, _ENVELOPE)
 _HELP = {
     "m": "i.i.d. with m uniform examples, for every target",
     "average": "the mean over targets",
 }
 _MODEL = {
-    p.name: replace(p, help=_HELP.get(p.name, p.help)) for p in models.MODEL if p.name != "pairs"
+    p.name: replace(p, help=_HELP.get(p.name, p.help))
+    for p in (*models.MODEL, *LEARNERS)
+    if p.name not in ("pairs", "family", "mistakes")
 }
 # The options of `dim` that hold for every class alike, such as --list.
 _PLAIN = {
@@ -92,33 +94,40 @@ def condition(text: str, define: Definitions | None) -> Conjecture:
 
 @dataclass(frozen=True)
 class Survey:
-    """Each term is a size, a quantity, a family's least error or a user's function."""
+    """Each term is a size, a quantity, a family's least error, an envelope or a user's function."""
 
     terms: tuple[Term, ...]
     arguments: Mapping[Term, Mapping[str, Any]]  # of each quantity
     errors: Mapping[Model, Mapping[str, Sequence[Term]]]  # the terms of each model and family
     own: Definitions
+    envelopes: Mapping[Term, Model] = field(default_factory=dict)
 
     @classmethod
     def of(cls, terms: Sequence[Term], define: Definitions | None, **options: Any) -> "Survey":
         """The terms' own arguments go before the command's `options`."""
-        arguments, errors = {}, dict[Model, dict[str, list[Term]]]()
+        arguments, envelopes, errors = {}, {}, dict[Model, dict[str, list[Term]]]()
         for term in terms:
             if term.name in QUANTITIES:
                 arguments[term] = _arguments(term, options)
             elif term.name in FAMILIES:
                 errors.setdefault(_model(term, options), {}).setdefault(term.name, []).append(term)
+            elif term.name == _ENVELOPE:
+                envelopes[term] = _model(term, options)
+                if envelopes[term].randomized:
+                    raise BadInput(
+                        "an envelope is for deterministic learners: leave randomized out"
+                    )
             elif term.arguments:
                 raise BadInput(f"{term.name} takes no argument")
-        return cls(tuple(terms), arguments, errors, define or defined.NONE)
+        return cls(tuple(terms), arguments, errors, define or defined.NONE, envelopes)
 
     def declare(self, run: Run) -> None:
-        """Have the result name the defaults in force, the models, and the functions that it believes."""
+        """Have the result name its defaults and models, and the functions that it believes."""
         for term in self.terms:
             for p in QUANTITIES[term.name].arguments.values() if term.name in QUANTITIES else ():
                 if p.name in _PLAIN and run.arguments[p.name] is None:
                     run.resolve(**{p.name: p.default})
-        for model in self.errors:
+        for model in dict.fromkeys([*self.errors, *self.envelopes.values()]):
             pairs = " Each hypothesis is paired with the uniform distribution."
             run.note(f"Model: {model}.{'' if model.m is None else pairs}")
         self.own.declare(run, [term.name for term in self.terms if term.name in self.own.names])
@@ -191,6 +200,8 @@ class Survey:
             if UNKNOWN in known.values():
                 for name, cell in _errors(run, table, model, known, exhaust).items():
                     cells.update(dict.fromkeys(families[name], cell))
+        for term, model in self.envelopes.items():
+            cells[term] = _envelope(run, table, model)
 
 
 def _sizes(hypotheses: int, points: int) -> dict[Term, Any]:
@@ -228,7 +239,7 @@ def _model(term: Term, options: Mapping[str, Any]) -> Model:
     given = shared | own
     if given["n"] is None and given["m"] is None:
         raise BadInput(f"{term} needs an error model: --n (leave-one-out) or --m (i.i.d.)")
-    return Model(**given)
+    return Model(**given, pairs=None if given["m"] is None else models.UNIFORM)
 
 
 def _batch(tables: Ints, name: str, endless: bool, arguments: Mapping[str, Any]) -> list[Cell]:
@@ -253,10 +264,10 @@ def _lacks_points(model: Model, points: int) -> bool:
 def _least_errors(
     tables: Ints, model: Model, families: Collection[str], endless: bool
 ) -> dict[str, list[Cell]]:
-    """The families' least errors on each table by exhaustion, which knows only leave-one-out."""
+    """The families' least errors on each table by exhaustion, for deterministic leave-one-out."""
     if _lacks_points(model, tables.shape[2]):
         return dict.fromkeys(families, [None] * len(tables))
-    if model.n is None:
+    if model.n is None or model.randomized:
         return {}
     found = small_learners.settled(tables, model.n, model.distinct, families, _ENDLESS * endless)
     return {
@@ -265,18 +276,22 @@ def _least_errors(
     }
 
 
+def _envelope(run: Run, table: Table, model: Model) -> Cell:
+    from verifier.commands.envelope import least_envelope
+
+    if _lacks_points(model, len(table.points)):
+        return None
+    return encoded(least_envelope(run, table, model)[1])
+
+
 def _errors(
     run: Run, table: Table, model: Model, known: Mapping[str, Cell], exhaust: bool
 ) -> dict[str, Cell]:
     """The least errors on one class, of which those that are `known` bound the others."""
-    hypotheses, points = table.cells.shape
-    if _lacks_points(model, points):
+    if _lacks_points(model, len(table.points)):
         return dict.fromkeys(known)
     settled = {name: Answer(cell, cell) for name, cell in known.items() if isinstance(cell, int)}
     bounds = between_families(settled)
-    if model.m is not None:  # the only pairs that no isomorphism changes
-        uniform = (Fraction(1, points),) * points
-        model = replace(model, pairs=tuple((h, uniform) for h in range(hypotheses)))
     least_errors(run, table, model, [name for name in known if name not in settled], bounds)
     if exhaust and not all(bounds[name].exact for name in known):
         for name, (error,) in _least_errors(table.codes[None], model, known, True).items():
