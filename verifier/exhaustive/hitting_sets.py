@@ -101,6 +101,7 @@ def _each_is_needed(hits: Bits, once: Bits, chosen: Ints, count: int) -> bool:
 @lean
 def _extend(
     hits: Bits,
+    later: Bits,
     unhit: Bits,
     once: Bits,
     chosen: Ints,
@@ -114,7 +115,8 @@ def _extend(
 
     `chosen[:d]` is irredundant. It leaves `unhit[d]`, and hits `once[d]` just once. `once` covers
     only the nearest rivals. With `hitting`, a set counts only if it hits every rival. Each set that
-    counts is put in `best`, and `size` moves past it. Gives the size, the depth and the steps left.
+    counts is put in `best`, and `size` moves past it. `later[x]` is what the points from x on hit.
+    Gives the size, the depth and the steps left.
     """
     points = len(hits)
     near = once.shape[1]
@@ -122,7 +124,8 @@ def _extend(
     while depth >= 0 and steps > 0:
         steps -= 1 + words + depth
         x = chosen[depth] + 1
-        if x == points or depth + (points - x) < size:
+        is_short = x == points or depth + (points - x) < size
+        if is_short or (hitting and _misses_some(later, x, unhit, depth)):
             depth -= 1
             continue
         chosen[depth] = x
@@ -193,11 +196,13 @@ class Columns:
         # A rival that just one point of the set hits agrees with the target on all the others.
         near = int(np.count_nonzero(distances <= count - (size - 1)))
         counts = differs[:, :near].sum(axis=1)
-        order = np.argsort(counts, kind="stable")  # the points that fail soonest come first
+        # Any order will do. The points that are soonest needed, or soonest fail, come first.
+        order = np.argsort(differs.argmax(axis=1) if hitting else counts, kind="stable")
         order = order[counts[order] > 0]
         levels = min(len(order), len(rivals)) + 2
         once = np.zeros((levels, near // 64 + 1), np.uint64)
         hits = _packed(differs[order])
+        later = np.bitwise_or.accumulate(hits[::-1])[::-1].copy()
         unhit = _everyone(len(rivals) if hitting else near, levels)
         chosen = np.full(levels, -1)
         best = np.zeros(levels, np.int64)
@@ -205,7 +210,9 @@ class Columns:
         while depth >= 0:
             allowed, sought = _slice(), size
             loop = fastest(_extend, _steps)
-            size, depth, left = loop(hits, unhit, once, chosen, best, hitting, size, depth, allowed)
+            size, depth, left = loop(
+                hits, later, unhit, once, chosen, best, hitting, size, depth, allowed
+            )
             _steps += allowed - left
             if size > sought:
                 yield np.sort(self.points[order[best[: size - 1]]])

@@ -162,7 +162,7 @@ _LIST = (
         "The largest d such that, in some subclass, every member has a neighbour in d directions.",
         measure="quantities.one_inclusion:measure",
         batch=_TINY,
-        witness="render.quantity_witnesses:peeling_order",
+        witness="render.quantity_witnesses:order_and_stuck",
         monotone=("members",),
     ),
     Quantity(
@@ -217,7 +217,7 @@ _LIST = (
         "order_compression",
         "The least k with an order of the class under which every realizable sample has a "
         "subsample of at most k points with the same first consistent member.",
-        "compressing_order",
+        "order_and_stuck",
         monotone=("points",),
     ),
 )

@@ -22,7 +22,7 @@ from verifier.kernel.question import UNKNOWN, Answer, at_least, at_most
 from verifier.quantities.dimensions import refuse_if_long
 from verifier.quantities.engine import Measurement
 from verifier.quantities.no_clash import sample_counts
-from verifier.quantities.teaching import OfClass
+from verifier.quantities.teaching import OfClass, RecursiveTeaching
 
 MAX_SAMPLES = 1 << 22  # hypotheses × sets of points
 MAX_ORDERED = 128  # hypotheses, for order_compression
@@ -116,8 +116,11 @@ class Compression(_Scheme):
 
     def literals(self, size: int, samples: Ints) -> int:
         """About the length of the formula."""
-        lengths = np.bitwise_count(samples[:, 1]).tolist()
-        return sum(comb(n, k) * (2 * n + 1) for n in lengths for k in range(size + 1))
+        total = 0
+        for length, count in enumerate(np.bincount(np.bitwise_count(samples[:, 1])).tolist()):
+            subsamples = sum(comb(length, k) for k in range(size + 1))
+            total += count * subsamples * (2 * length + 1)
+        return total
 
     def formula(self, size: int, samples: Ints) -> Cnf:
         refuse_if_long(self.literals(size, samples))
@@ -156,6 +159,10 @@ class OrderCompression(_Scheme):
         order = fields.distinct(order, len(self.codes), len(self.codes))
         _, masks = np.nonzero(self.incompressible(order))
         return at_most(int(np.bitwise_count(masks).max()), order)
+
+    def by_stuck(self, hard: Json, size: Json, proof: Json) -> Answer:
+        """Whichever of these comes last, `size` points do not tell it from the others."""
+        return RecursiveTeaching(self.codes).by_refutation(hard, size, proof)
 
     def incompressible(self, order: Ints) -> Marks:
         """For each hypothesis h and mask: h is first on that sample, and on no smaller one."""

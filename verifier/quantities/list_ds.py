@@ -50,7 +50,7 @@ class ListDimension(Largest):
         return at_most(size - 1)
 
     def by_refutation(self, size: Json, proof: Json) -> Answer:
-        size = fields.integer(size, 1, self.codes.shape[1])
+        size = fields.integer(size, 1, self.codes.shape[1] + 1)
         self.formula(size).refute(proof)
         return at_most(size - 1)
 

@@ -52,7 +52,7 @@ class _Stars(Largest):
         return at_least(len(points), Star(points, labels, is_ray.argmax(axis=0), centres))
 
     def by_refutation(self, size: Json, proof: Json) -> Answer:
-        size = fields.integer(size, 1, self.codes.shape[1])
+        size = fields.integer(size, 1, self.codes.shape[1] + 1)
         self.formula(size).refute(proof)
         return at_most(size - 1)
 

@@ -27,8 +27,8 @@ def busiest_point(found: Found) -> Json:
 
 def _lessons(found: Found, lower: str, upper: str) -> Json:
     """The hypotheses that prove the lower bound, and each teaching set as a sample."""
-    table, hard = found.table, found.answer.lower_witness
-    shown: dict[str, Json] = hypotheses(table, **{lower: hard}) if lower else {}
+    table = found.table
+    shown: dict[str, Json] = hypotheses(table, **{lower: found.answer.lower_witness})
     if found.answer.upper_witness is not None:
         shown[upper] = [
             {
@@ -46,7 +46,8 @@ def worst_teaching(found: Found) -> Json:
 
 
 def best_teaching(found: Found) -> Json:
-    return _lessons(found, "", "easiest").get("easiest", [None])[0]
+    lessons = _lessons(found, "everyone", "easiest").get("easiest")
+    return lessons and lessons[0]
 
 
 def teaching_order(found: Found) -> Json:
@@ -54,7 +55,7 @@ def teaching_order(found: Found) -> Json:
 
 
 def no_clash(found: Found) -> Json:
-    return _lessons(found, "dense" if found.answer.lower else "", "sets")
+    return _lessons(found, "dense", "sets")
 
 
 def dense_part(found: Found) -> Json:
@@ -75,7 +76,7 @@ def dense_part(found: Found) -> Json:
     return shown
 
 
-def peeling_order(found: Found) -> Json:
+def order_and_stuck(found: Found) -> Json:
     answer = found.answer
     return hypotheses(found.table, stuck=answer.lower_witness, order=answer.upper_witness)
 
@@ -109,10 +110,6 @@ def decoder(found: Found) -> Json:
             entry["labels"] = [names[x][y] for x, y in zip(points, labels, strict=True)]
         entries.append(entry | {"output": [names[x][y] for x, y in enumerate(output)]})
     return entries
-
-
-def compressing_order(found: Found) -> Json:
-    return hypotheses(found.table, order=found.answer.upper_witness)
 
 
 def sauer_sum(found: Found) -> Json:

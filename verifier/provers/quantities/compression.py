@@ -10,8 +10,9 @@ from verifier.kernel.cnf import Cnf
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
 from verifier.provers import Job, proves
-from verifier.provers.kernel import conquer
+from verifier.provers.kernel import conquer, sat
 from verifier.provers.kernel.splitting import Splitter
+from verifier.provers.quantities.teaching import peel
 from verifier.quantities.compression import (
     Compression,
     Decoding,
@@ -19,33 +20,50 @@ from verifier.quantities.compression import (
     OrderCompression,
     UnlabeledCompression,
 )
+from verifier.quantities.teaching import RecursiveTeaching
 
 _LITERALS = 5_000_000  # past this, only bounds are given
+_AT_ONCE = 2_000_000  # up to so many literals, the second round has every sample
+_CONFLICTS = 10_000  # in a brief try
+_FEW = 16  # hypotheses, up to which SAT alone finds the lower bound for an order
 _FIRST = 500  # samples that a round may add at least; it may also double their number
 
 
+Reader = Callable[[Cnf, set[int], int], tuple[Evidence, Marks]]
+
+
 def _from_below(
-    question: Compression | OrderCompression,
-    job: Job,
-    first: Callable[[int], Marks],
-    scheme: Callable[[Cnf, set[int], int], tuple[Evidence, Marks]],
+    question: Compression | OrderCompression, job: Job, first: Callable[[int], Marks], read: Reader
 ) -> Iterator[Evidence]:
-    """Try each size in turn. `scheme` reads a model, and marks the samples on which it fails."""
-    while True:
-        size = int(job.answer.lower or 0)
-        samples = _some(first(size), _FIRST)
-        while size == (job.answer.lower or 0):
+    """Try each size in turn: briefly, so as to have some scheme, and then for as long as it takes.
+
+    `first` marks samples to begin with. `read` turns a model into evidence, if it is any, and marks
+    the samples on which it fails.
+    """
+    for is_brief in (True, False):
+        for size in range(int(job.answer.lower or 0), question.codes.shape[1] + 1):
+            samples = _some(first(size), _FIRST)
+            while job.answer.at_most(size) is None:
+                if question.literals(size, samples) > _LITERALS:
+                    break
+                cnf = question.formula(size, samples)
+                if is_brief:
+                    outcome = sat.solve(cnf, job, _CONFLICTS)
+                else:
+                    outcome = conquer.solve(Splitter(cnf), job)
+                if (proof := outcome.proof) is not None:
+                    yield {"by": "refutation", "size": size, "samples": samples, "proof": proof}
+                if outcome.model is None:
+                    break
+                evidence, failed = read(cnf, outcome.model, size)
+                if evidence:
+                    yield evidence
+                samples = np.vstack([samples, _some(failed, max(_FIRST, len(samples)))])
+                everything = np.argwhere(first(size) | _marked(samples, failed.shape))
+                if question.literals(size, everything) <= _AT_ONCE:
+                    samples = everything
             if question.literals(size, samples) > _LITERALS:
-                return
-            cnf = question.formula(size, samples)
-            outcome = conquer.solve(Splitter(cnf), job)
-            if outcome.model is None:
-                yield {"by": "refutation", "size": size, "samples": samples, "proof": outcome.proof}
                 break
-            evidence, failed = scheme(cnf, outcome.model, size)
-            if evidence:
-                yield evidence
-            samples = np.vstack([samples, _some(failed, max(_FIRST, len(samples)))])
 
 
 def _some(marked: Marks, most: int) -> Ints:
@@ -53,6 +71,12 @@ def _some(marked: Marks, most: int) -> Ints:
     pairs = np.argwhere(marked)
     pairs = np.random.default_rng(0).permutation(pairs)
     return pairs[np.argsort(np.bitwise_count(pairs[:, 1]), kind="stable")[:most]]
+
+
+def _marked(samples: Ints, shape: tuple[int, ...]) -> Marks:
+    marks = np.zeros(shape, bool)
+    marks[samples[:, 0], samples[:, 1]] = True
+    return marks
 
 
 def _distinct_samples(question: Compression) -> Marks:
@@ -119,4 +143,16 @@ def order(question: OrderCompression, job: Job) -> Iterator[Evidence]:
         return {"by": "order", "order": found}, too_long(found, size)
 
     yield {"by": "order", "order": question.everyone}
+    if count > _FEW:
+        yield from _stuck(RecursiveTeaching(question.codes), job)
     yield from _from_below(question, job, lambda size: too_long(question.everyone, size), scheme)
+
+
+def _stuck(teaching: RecursiveTeaching, job: Job) -> Iterator[Evidence]:
+    """The subclass that is hardest to teach, if that is soon refuted."""
+    hard, size = teaching.everyone, 0
+    while len(harder := peel(teaching, hard, size, {})):
+        hard, size = harder, size + 1
+    proof = sat.solve(teaching.formula(hard, size - 1), job, 10 * _CONFLICTS).proof
+    if proof is not None:
+        yield {"by": "stuck", "hard": hard, "size": size - 1, "proof": proof}
