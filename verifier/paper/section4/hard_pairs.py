@@ -30,9 +30,18 @@ class HardPair:
     def loss(self, hypothesis: int) -> Fraction:
         return 1 - Fraction(int(self.right[hypothesis].sum()), len(self.points))
 
+    def _kept_by_one_draw(self) -> dict[int, int]:
+        """Each set of hypotheses that is right at some point, with the number of such points."""
+        columns = np.ascontiguousarray(self.right.T)
+        as_bytes = columns.view(f"V{columns.shape[1]}").ravel().tolist()
+        return {
+            as_mask(np.frombuffer(column, dtype=bool)): count
+            for column, count in Counter(as_bytes).items()
+        }
+
     def version_spaces(self, m: int) -> Law:
         """The law of the version space of m independent draws, by counting all sequences."""
-        one_draw = Counter(map(as_mask, self.right.T))
+        one_draw = self._kept_by_one_draw()
         spaces = set[int]()  # the intersections of one or more of those
         for kept in one_draw:
             spaces |= {kept} | {space & kept for space in spaces}

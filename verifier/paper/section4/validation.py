@@ -1,9 +1,11 @@
 """Theorem 4.4 (i): the union is properly learnable, by validating between two learners."""
 
 from collections.abc import Sequence
-from itertools import combinations, combinations_with_replacement
+from functools import cache
+from itertools import combinations, combinations_with_replacement, product
 
 import numpy as np
+from numpy.typing import NDArray
 
 from verifier.classes import constructions
 from verifier.classes.constructions import DOLLAR
@@ -42,7 +44,16 @@ def validate(examples: Sequence[Mistakes]) -> int:
     return int(second < first)
 
 
-def _keeps_the_better(kinds: set[Mistakes], own: int, r: int) -> bool:
+def _kinds(first_errs: NDArray[np.bool_], second_errs: NDArray[np.bool_]) -> frozenset[Mistakes]:
+    """The ways in which two candidates can fare on one example."""
+    return frozenset(
+        (first, second)
+        for first, second in product((False, True), repeat=2)
+        if ((first_errs == first) & (second_errs == second)).any()
+    )
+
+
+def _keeps_the_better(kinds: frozenset[Mistakes], own: int, r: int) -> bool:
     """Whether candidate `own` wins on every r examples of which one has only the other wrong."""
     for examples in combinations_with_replacement(sorted(kinds), r):
         decisive = any(mistakes[1 - own] and not mistakes[own] for mistakes in examples)
@@ -55,6 +66,7 @@ def _learn(q: int, r: int) -> tuple[Steps, int]:
     """The steps, and the number of targets."""
     table = constructions.build(f"poisoned:n=1+incidence:q={q},background=true")
     learner = OwnerLearner.of(table, table.parts[1], q)
+    keeps_the_better = cache(_keeps_the_better)
     steps = Steps()
     for t, (name, target) in enumerate(zip(table.hypotheses, table.cells, strict=True)):
         outcomes = learner.on_all_samples(target)
@@ -76,11 +88,10 @@ def _learn(q: int, r: int) -> tuple[Steps, int]:
                 *case,
                 id="no-worse",
             )
-            in_order = (background_errs, errs) if own else (errs, background_errs)
-            kinds = set(map(tuple, np.transpose(in_order).tolist()))
+            kinds = _kinds(background_errs, errs) if own else _kinds(errs, background_errs)
             steps.check(
                 "validation keeps that output if it meets a point at which only h_$ errs",
-                _keeps_the_better(kinds, own, r),
+                keeps_the_better(kinds, own, r),
                 *case,
                 id="validation",
             )
