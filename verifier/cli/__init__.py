@@ -36,6 +36,8 @@ COMMANDS = {
     "constraints": ("claims", "solve difference constraints", "constraints system.csv"),
     "search": ("claims", "least error of each family", "search cantor:points=4 --n 2"),
     "score": ("claims", "error of a regularizer", "score class.csv --n 2 --regularizer psi.json"),
+    "pac": ("claims", "sample complexity of each family", "pac hexagon --epsilon 1/4 --delta 3/5"),
+    "envelope": ("claims", "least DS of a proper envelope", "envelope hexagon --n 2 --distinct"),
     "census": ("claims", "every class of a shape", "census --points 3 --labels 2 --compute vc"),
     "hunt": ("claims", "smallest counterexample", 'hunt "ds == graph" --points 2 --hypotheses 4'),
     "table": ("claims", "quantities along a range", "table cube:points=1..4 --compute vc,rtd"),
