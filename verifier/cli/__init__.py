@@ -78,8 +78,14 @@ def _configure(name: str, parser: argparse.ArgumentParser) -> ModuleType:
     home, summary, use = COMMANDS.get(name, COMMANDS["CLAIM"])
     parser.description, parser.epilog = summary.capitalize() + ".", f"Example: verify {use}"
     parser.formatter_class, parser.allow_abbrev = argparse.RawDescriptionHelpFormatter, False
-    module = import_module(f"verifier.cli.{home}")
-    module.configure(name, parser)
+    gc.disable()  # imports make many objects and no garbage
+    try:
+        module = import_module(f"verifier.cli.{home}")
+        module.configure(name, parser)
+    finally:
+        if not gc.get_freeze_count():
+            gc.freeze()
+        gc.enable()
     return module
 
 
