@@ -19,9 +19,9 @@ paper and the product differ, [the findings](findings.md) say how.
 A claim runs by its id or by the paper's number, and `verify explain` prints what is on this page:
 
 ```console
-$ verify A.2 --k 3
-lemmaA-halfset (k = 3, n = 1, m = 2): holds
-  probability  2/3
+$ verify A.2 --k 5
+lemmaA-halfset (k = 5, n = 1, m = 2): holds
+  probability  67/70
 $ verify explain 2.1
 Definition 2.1 (hard SRM) has no claim of its own. It defines a family of learners ...
 ```

@@ -61,3 +61,11 @@ def test_a_definition_gives_its_reason(command):
     assert (refused.code, explained.code) == (2, 0)
     assert "--family hard" in refused.err
     assert explained.out.strip() in refused.err
+
+
+@pytest.mark.parametrize(
+    ("number", "id"),
+    [("3.1", "thm3-no-envelope"), ("4.4", "thm4-union"), ("4.6", "thm4-local")],
+)
+def test_a_number_runs_its_main_claim(number, id):
+    assert find(number).id == id

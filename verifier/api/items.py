@@ -10,6 +10,7 @@ class Item:
     number: str
     subject: str
     reason: str = ""
+    runs: str = ""  # the claim that its number runs, if several check it
 
     @property
     def name(self) -> str:
@@ -47,17 +48,17 @@ ITEMS = (
     Item("Equation", "(2)", "the weighted SRM rule", _model("weighted")),
     Item("Definition", "2.3", "local regularization", _model("local")),
     Item("Equation", "(3)", "the local rule", _model("local")),
-    Item("Definition", "2.4", "closedness, finite range, identifiers"),
+    Item("Definition", "2.4", "closedness, finite range, identifiers", runs="lemma2-range"),
     Item("Lemma", "2.5", "closedness by finite projections"),
     Item("Lemma", "2.6", "restrictions are compact"),
-    Item("Theorem", "3.1", "no properly learnable envelope"),
+    Item("Theorem", "3.1", "no properly learnable envelope", runs="thm3-no-envelope"),
     Item("Lemma", "3.2", "the tree learner"),
     Item("Lemma", "3.3", "a full cube or a missed path"),
     Item("Corollary", "3.4", "disambiguation"),
     Item("Definition", "3.5", "the poisoned Cantor class"),
-    Item("Theorem", "3.6", "interpolation fails"),
+    Item("Theorem", "3.6", "interpolation fails", runs="thm3-poisoned"),
     Item("Corollary", "3.7", "hard SRM fails"),
-    Item("Theorem", "3.8", "sublinear training error suffices"),
+    Item("Theorem", "3.8", "sublinear training error suffices", runs="thm3-sublinear"),
     Item("Theorem", "3.9", "every sublinear scale is needed"),
     Item(
         "Definition",
@@ -73,9 +74,9 @@ ITEMS = (
     Item("Equation", "(7)", "an inversion for every regularizer"),
     Item("Equation", "(8)", "some neighbour interpolates"),
     Item("Item", "4.3", "absent", "The text that we follow goes from Theorem 4.2 to Theorem 4.4."),
-    Item("Theorem", "4.4", "one class with both obstructions"),
-    Item("Definition", "4.5", "the tripartite class"),
-    Item("Theorem", "4.6", "local regularization fails"),
+    Item("Theorem", "4.4", "one class with both obstructions", runs="thm4-union"),
+    Item("Definition", "4.5", "the tripartite class", runs="lemma4-triangles"),
+    Item("Theorem", "4.6", "local regularization fails", runs="thm4-local"),
     Item("Equation", "(9)", "a triangle's error witness"),
     Item("Equation", "(10)", "the average error"),
     Item("Definition", "5.1", "fallback cores", _defines("fallback_core")),
@@ -91,13 +92,13 @@ ITEMS = (
     Item("Theorem", "5.11", "acyclic preferences"),
     Item("Proposition", "5.12", "finite menus"),
     Item("Definition", "5.13", "the weighted preference graph"),
-    Item("Theorem", "5.14", "positive cycles"),
+    Item("Theorem", "5.14", "positive cycles", runs="thm5-cycles"),
     Item("Lemma", "A.1", "a least-observed marker"),
     Item("Lemma", "A.2", "the hidden half"),
     Item("Lemma", "A.3", "mixing in a plane"),
-    Item("Theorem", "A.4", "approximate interpolation"),
+    Item("Theorem", "A.4", "approximate interpolation", runs="thmA-weighted"),
     Item("Equation", "(11)", "the tuned parameters"),
-    Item("Lemma", "B.1", "the tuned class is learnable"),
+    Item("Lemma", "B.1", "the tuned class is learnable", runs="thm3-error-scale"),
     Item("Proposition", "B.2", "a pathological learner"),
     Item("Proposition", "B.3", "the same at the optimal rate"),
 )
