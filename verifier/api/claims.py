@@ -21,6 +21,20 @@ from verifier.result import Result
 if TYPE_CHECKING:
     from verifier.sweep.ledger import Ledger
 
+# The claim that a number stands for, where others only support that one.
+_MAIN = {
+    "2.4": "lemma2-range",
+    "3.1": "thm3-no-envelope",
+    "3.6": "thm3-poisoned",
+    "3.8": "thm3-sublinear",
+    "4.4": "thm4-union",
+    "4.5": "lemma4-triangles",
+    "4.6": "thm4-local",
+    "5.14": "thm5-cycles",
+    "A.4": "thmA-weighted",
+    "B.1": "thm3-error-scale",
+}
+
 
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C stopped a proof. `result` has the bounds proved until then."""
@@ -52,15 +66,24 @@ def find(name: str) -> Claim:
         return registry.get(name)
     item = items.lookup(name)
     ids = [c.id for c in list() if item.number in c.paper] if item else []
-    if len(ids) == 1:
-        return registry.get(ids[0])
-    if ids:
-        raise BadInput(f"{name} is checked by several claims: {', '.join(ids)}")
+    if item and (len(ids) == 1 or item.number in _MAIN):
+        return registry.get(_MAIN.get(item.number, ids[0]))
     if item:
-        raise BadInput(str(item))
+        problem = f"{name} is checked by several claims: {', '.join(ids)}." if ids else str(item)
+        raise BadInput(" ".join([problem, *_whole_proof(name)]))
     known = [*registry.CLAIMS, *registry.COMMANDS, "list", "explain", "all", "check", "lrat"]
     hint = readers.suggestion(name, [*known, "nightly", "report"])
     raise BadInput(f"there is no claim or command {name!r}.{hint} `verify list` shows every claim.")
+
+
+def _whole_proof(name: str) -> builtins.list[str]:
+    """A sentence on `verify theorem`, if this is the number of a theorem that it knows."""
+    from verifier.theorems import theorems
+
+    item = items.lookup(name)
+    if item is None or item.number not in theorems():
+        return []
+    return [f"`verify theorem {item.number}` runs every step of the proof."]
 
 
 def verify(
@@ -105,6 +128,8 @@ def verify(
         ledger, client = stack.enter_context(means(out, scheduler))
         kind = partial(Sweeping, ledger=ledger, client=client)
         run = driver.prove(found, arguments, options, began, kind)
+        if claim != found.id:
+            run.notes += _whole_proof(claim)
         result = Swept(run) if is_sweep else Result(run)
         _note_ending(run)
         if cert is not None:
