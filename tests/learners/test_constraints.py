@@ -13,6 +13,7 @@ from oracle import preferences as oracle
 import verifier
 from verifier import BadInput, Invalid
 from verifier.learners.constraints import Batch, System
+from verifier.provers.learners import sparse_potentials
 from verifier.readers import systems
 
 INSTANCES = Path(__file__).parents[2] / "instances"
@@ -190,3 +191,21 @@ def test_forged_inputs_and_short_batches():
             System.load(SYSTEM.dump() | forged)
     with pytest.raises(Invalid):
         Batch([SYSTEM, SYSTEM], "ilp").check({"by": "each", "pieces": [GOOD]})
+
+
+def test_a_hub_that_falls_again_and_again_is_followed_only_a_few_times(monkeypatch):
+    """Slack edges hide the chain's order, so its values arrive one pass at a time."""
+    monkeypatch.setenv("VERIFY_COMPILE", "never")
+    n, sort, looked = 300, sparse_potentials._sort, []
+    monkeypatch.setattr(
+        sparse_potentials, "_sort", lambda *a: looked.append(sort(*a)) or looked[-1]
+    )
+    slack = np.random.default_rng(0).permutation(n).tolist()
+    rows = [(f"c{j}", f"c{i}", "<=", 100 * n) for i, j in enumerate(slack)]
+    rows += [(f"c{i}", f"c{i - 1}", "<=", 1 if i > 1 else -10 * n) for i in range(1, n)]
+    rows += [("hub", f"c{i}", "<=", -2 * i) for i in range(n)]
+    rows += [(f"leaf{i}", "hub", "<=", -1) for i in range(n)]
+    assert verifier.constraints(rows, jobs=1).verdict == "holds"
+    assert len(looked) > n // 4
+    assert sum(edges for _, edges in looked) < 20 * len(rows)
+    assert verifier.constraints([*rows, ("c0", "leaf7", "<=", 11 * n - 1)]).verdict == "refuted"

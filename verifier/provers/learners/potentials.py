@@ -4,15 +4,13 @@ Each function gives the potential and no cycle, or an unfinished potential and a
 lists edges so that the right end of each is the left end of the next.
 """
 
-from typing import Any
-
 import numpy as np
 
-from verifier.kernel import jit
 from verifier.kernel.fields import Ints
 from verifier.kernel.ilp import Program
 from verifier.learners.constraints import SAFE, Whole, magnitude
 from verifier.provers import Job
+from verifier.provers.learners import sparse_potentials
 
 _ROUNDS = 24  # of a dense matrix, before its paths count as long
 _BLOCK = 1 << 15  # entries that stay in the cache
@@ -34,7 +32,7 @@ def bellman_ford(n: int, left: Ints, right: Ints, weights: Whole) -> tuple[Whole
             lightest = np.flatnonzero(weights == matrix[pairs]) if found[1] else pairs[:0]
             matrix[pairs[lightest]] = lightest
             return found[0], [int(matrix[v * n + u]) for v, u in found[1]]
-    return _sparse(n, left, right, weights, small)
+    return sparse_potentials.solve(n, left, right, weights, small)
 
 
 def _rounds(matrix: Ints) -> tuple[Whole, list[tuple[int, int]]] | None:
@@ -60,100 +58,6 @@ def _rounds(matrix: Ints) -> tuple[Whole, list[tuple[int, int]]] | None:
                 cycle.append((u, int(parent[u])))
             return x, cycle
     return None
-
-
-def _sparse(
-    n: int, left: Ints, right: Ints, weights: Whole, small: bool
-) -> tuple[Whole, list[int]]:
-    edges = np.sort(right * len(right) + np.arange(len(right))) % max(1, len(right))  # stable
-    first = np.concatenate([[0], np.bincount(right, minlength=n).cumsum()])
-    graph = first, left[edges], weights[edges]
-    loop = jit.fastest(_scan, 12 * (n + len(edges))) if small else _scan
-    if loop is _scan:  # lists are quicker to interpret, and hold integers of any size
-        state: Any = [[0] * (n + 1) for _ in range(12)]
-        closing = loop(*(part.tolist() for part in graph), *state)
-    else:
-        state = np.zeros((12, n + 1), np.int64)
-        closing = loop(*graph, *state)
-    x, via = np.array(state[0][:n], np.int64 if small else object), state[1]
-    cycle = [closing] if closing >= 0 else []
-    tails = right[edges] if cycle else right
-    while cycle and tails[cycle[-1]] != graph[1][closing]:
-        cycle.append(via[tails[cycle[-1]]])
-    return x, edges[cycle].tolist()
-
-
-def _scan(
-    first: Any, head: Any, weight: Any, x: Any, via: Any, depth: Any, after: Any, before: Any,
-    due: Any, queue: Any, order: Any, seen: Any, stack: Any, at: Any, put: Any,
-) -> Any:  # fmt: skip
-    """Gives the edge that closes a negative cycle in the tree `via`, or −1.
-
-    Three passes go down, up and down a depth-first order of the whole graph, which settles chains
-    and acyclic graphs however they are listed. Each later pass sorts only what violated edges
-    reach over tight ones (Goldberg and Radzik). Tarjan's subtree disassembly sees a cycle as soon
-    as it forms: the tree is a ring in preorder through `after` and `before`, with n as its root,
-    and a depth of 0 is out of the tree.
-    """
-    n = len(first) - 1
-    for v in range(n + 1):
-        depth[v], due[v], queue[v] = 1, 1, v
-        after[v], before[v] = (v + 1) % (n + 1), (v + n) % (n + 1)
-    depth[n] = 0
-    waiting, passes = n, 0
-    while waiting:
-        passes += 1
-        every, sweep = passes == 1, passes in (2, 3)
-        count = n if sweep else 0
-        for i in range(0 if sweep else waiting):
-            root = queue[i]
-            if seen[root] == passes or not (due[root] and depth[root]):
-                continue
-            e = first[root]
-            while not every and e < first[root + 1] and x[root] + weight[e] >= x[head[e]]:
-                e += 1
-            if not every and e == first[root + 1]:
-                due[root] = 0
-                continue
-            top, stack[0], at[0], seen[root] = 0, root, e, passes
-            while top >= 0:
-                u, e = stack[top], at[top]
-                while e < first[u + 1] and (
-                    seen[head[e]] == passes or not (every or x[u] + weight[e] <= x[head[e]])
-                ):
-                    e += 1
-                if e < first[u + 1]:
-                    at[top], v = e + 1, head[e]
-                    top += 1
-                    stack[top], at[top], seen[v] = v, first[v], passes
-                else:
-                    order[count] = u
-                    count, top = count + 1, top - 1
-        waiting = 0
-        for i in range(count):
-            u = order[i if passes == 2 else count - 1 - i]
-            scan, due[u] = due[u] and depth[u], 0
-            for e in range(first[u], first[u + 1] if scan else 0):
-                v = head[e]
-                if x[u] + weight[e] >= x[v]:
-                    continue
-                if v == u:
-                    return e
-                if depth[v]:
-                    w = after[v]
-                    while depth[w] > depth[v]:
-                        if w == u:
-                            return e
-                        depth[w], w = 0, after[w]
-                    after[before[v]], before[w] = w, before[v]
-                x[v], via[v], depth[v], due[v] = x[u] + weight[e], e, depth[u] + 1, 1
-                after[v], before[v] = after[u], u
-                before[after[u]] = v
-                after[u] = v
-                if put[v] != passes:
-                    put[v], queue[waiting] = passes, v
-                    waiting += 1
-    return -1
 
 
 def ilp_cycles(n: int, edges: list[tuple[int, int, int]], job: Job) -> list[list[int]]:
