@@ -21,20 +21,6 @@ from verifier.result import Result
 if TYPE_CHECKING:
     from verifier.sweep.ledger import Ledger
 
-# The claim that a number stands for, where others only support that one.
-_MAIN = {
-    "2.4": "lemma2-range",
-    "3.1": "thm3-no-envelope",
-    "3.6": "thm3-poisoned",
-    "3.8": "thm3-sublinear",
-    "4.4": "thm4-union",
-    "4.5": "lemma4-triangles",
-    "4.6": "thm4-local",
-    "5.14": "thm5-cycles",
-    "A.4": "thmA-weighted",
-    "B.1": "thm3-error-scale",
-}
-
 
 class Interrupted(KeyboardInterrupt):
     """Ctrl-C stopped a proof. `result` has the bounds proved until then."""
@@ -65,9 +51,11 @@ def find(name: str) -> Claim:
     if name in registry.CLAIMS + registry.COMMANDS:
         return registry.get(name)
     item = items.lookup(name)
+    if item and item.runs:
+        return registry.get(item.runs)
     ids = [c.id for c in list() if item.number in c.paper] if item else []
-    if item and (len(ids) == 1 or item.number in _MAIN):
-        return registry.get(_MAIN.get(item.number, ids[0]))
+    if len(ids) == 1:
+        return registry.get(ids[0])
     if item:
         problem = f"{name} is checked by several claims: {', '.join(ids)}." if ids else str(item)
         raise BadInput(" ".join([problem, *_whole_proof(name)]))
