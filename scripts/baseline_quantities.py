@@ -5,6 +5,7 @@ A class ``H`` is a list of distinct tuples. Each function has the name of its qu
 
 from collections import Counter, defaultdict
 from fractions import Fraction
+from functools import cache
 from itertools import combinations, count
 from math import comb
 from operator import itemgetter
@@ -35,6 +36,22 @@ def _lines(H):
 
 def labels(H):
     return max(len(set(column)) for column in zip(*H, strict=True))
+
+
+def littlestone(H):
+    @cache
+    def depth(V):
+        best = 0
+        for x in points(H):
+            parts = defaultdict(list)
+            for h in V:
+                parts[h[x]].append(h)
+            sizes = sorted(map(len, parts.values()))
+            if len(parts) > 1 and sizes[-2] >= 2**best:
+                best = max(best, 1 + sorted(depth(tuple(part)) for part in parts.values())[-2])
+        return best
+
+    return depth(tuple(H))
 
 
 def density(H):

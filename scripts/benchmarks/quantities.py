@@ -8,6 +8,7 @@ from benchmarks import Case, command, script
 
 # A quantity, and hypotheses × points × labels of a random class.
 QUICK = [
+    ("littlestone", (1000, 16, 2)),
     ("td_min", (500, 16, 2)),
     ("td", (300, 16, 2)),
     ("rtd", (500, 16, 2)),
@@ -16,7 +17,7 @@ QUICK = [
     ("list_ds", (1000, 12, 4)),
     ("density", (5000, 14, 2)),
     ("degeneracy", (50_000, 18, 2)),
-    ("nctd", (200, 16, 2)),
+    ("nctd", (60, 16, 2)),
     ("ample", (3000, 16, 2)),
     ("compression", (20, 6, 2)),
     ("unlabeled_compression", (20, 6, 2)),
@@ -24,7 +25,6 @@ QUICK = [
 ]
 # On these the baseline needs over a minute.
 SLOW = [
-    ("td_min", (3000, 22, 2)),
     ("rtd", (3000, 22, 2)),
     ("td", (1500, 20, 2)),
     ("star", (1500, 18, 2)),

@@ -219,5 +219,4 @@ def test_a_class_past_a_limit_is_refused(class_, name):
 def test_the_speed_baseline_computes_the_same(case):
     rows = list(map(tuple, case["table"]))
     for name, value in case["values"].items():
-        if name != "littlestone":
-            assert getattr(baseline_quantities, name)(rows) == Fraction(value), name
+        assert getattr(baseline_quantities, name)(rows) == Fraction(value), name

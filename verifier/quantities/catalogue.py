@@ -50,7 +50,7 @@ def _teaching(name: str, definition: str, witness: str, monotone: tuple[str, ...
     return Quantity(
         name,
         definition,
-        opening="quantities.teaching:admit",
+        opening="quantities.questions:admit",
         measure="quantities.teaching:measure",
         batch=_TINY,
         witness=f"render.quantity_witnesses:{witness}",
@@ -140,7 +140,7 @@ _LIST = (
     Quantity(
         "ample",
         "1 if the hypotheses are as many as the shattered sets, counting the empty one, else 0.",
-        opening="quantities.teaching:admit",
+        opening="quantities.questions:admit",
         measure="quantities.counting:ample",
         batch=_TINY,
         witness="render.quantity_witnesses:shattered_sets",
@@ -193,7 +193,7 @@ _LIST = (
         "nctd",
         "The least k with a set T(h) of at most k points for each h, such that any two hypotheses "
         "differ on T(g) ∪ T(h).",
-        opening="quantities.teaching:admit",
+        opening="quantities.questions:admit",
         measure="quantities.no_clash:measure",
         batch="exhaustive.small_graphs:nctd",
         witness="render.quantity_witnesses:no_clash",

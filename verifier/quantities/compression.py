@@ -22,7 +22,8 @@ from verifier.kernel.question import UNKNOWN, Answer, at_least, at_most
 from verifier.quantities.dimensions import refuse_if_long
 from verifier.quantities.engine import Measurement
 from verifier.quantities.no_clash import sample_counts
-from verifier.quantities.teaching import OfClass, RecursiveTeaching
+from verifier.quantities.questions import OfClass
+from verifier.quantities.teaching import RecursiveTeaching
 
 MAX_SAMPLES = 1 << 22  # hypotheses × sets of points
 MAX_ORDERED = 128  # hypotheses, for order_compression

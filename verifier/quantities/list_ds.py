@@ -17,8 +17,8 @@ from verifier.kernel.fields import Json
 from verifier.kernel.question import Answer, Evidence, at_least, at_most, fingerprint
 from verifier.quantities.dimensions import refuse_if_long
 from verifier.quantities.engine import Measurement
-from verifier.quantities.largest import Largest
 from verifier.quantities.one_inclusion import lines_of
+from verifier.quantities.questions import Largest
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,7 +15,7 @@ from verifier.kernel.question import Answer, at_least, at_most
 from verifier.quantities.dimensions import refuse_if_long
 from verifier.quantities.engine import Measurement
 from verifier.quantities.one_inclusion import Density
-from verifier.quantities.teaching import Lessons, OfClass
+from verifier.quantities.teaching import Lessons, WithLessons
 
 
 def sample_counts(codes: Ints, size: int) -> list[int]:
@@ -27,7 +27,7 @@ def sample_counts(codes: Ints, size: int) -> list[int]:
     return counts
 
 
-class NoClashTeaching(OfClass):
+class NoClashTeaching(WithLessons):
     name = "no-clash-teaching"
 
     def by_sets(self, sets: Json) -> Answer:

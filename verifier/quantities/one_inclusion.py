@@ -16,7 +16,7 @@ from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, at_least, at_most
 from verifier.quantities.engine import Measurement
-from verifier.quantities.teaching import OfClass
+from verifier.quantities.questions import OfClass
 
 
 class Lines(NamedTuple):

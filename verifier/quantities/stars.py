@@ -20,7 +20,7 @@ from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Evidence, at_least, at_most
 from verifier.quantities.dimensions import refuse_if_long
 from verifier.quantities.engine import Measurement
-from verifier.quantities.largest import Largest
+from verifier.quantities.questions import Largest
 
 
 class Star(NamedTuple):

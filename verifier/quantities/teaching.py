@@ -13,13 +13,12 @@ from numpy.typing import NDArray
 from verifier.exhaustive.hitting_sets import Columns
 from verifier.kernel import fields
 from verifier.kernel.cnf import Cnf
-from verifier.kernel.errors import refuse_above, require
+from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
-from verifier.kernel.question import UNKNOWN, Answer, Question, at_least, at_most, fingerprint
+from verifier.kernel.question import Answer, at_least, at_most
 from verifier.quantities.dimensions import refuse_if_long
 from verifier.quantities.engine import Measurement
-
-MAX_COMPARISONS = 100_000_000_000
+from verifier.quantities.questions import OfClass
 
 
 class Lessons(NamedTuple):
@@ -33,19 +32,8 @@ class Lessons(NamedTuple):
         return max(map(len, self.sets))
 
 
-@dataclass(frozen=True, eq=False)
-class OfClass(Question):
-    """A question about a class and nothing else."""
-
-    codes: Ints
-
-    @property
-    def about(self) -> str:
-        return fingerprint(self.codes)
-
-    @cached_property
-    def everyone(self) -> Ints:
-        return np.arange(len(self.codes))
+class WithLessons(OfClass):
+    """A question whose evidence gives hypotheses sets of points."""
 
     @cached_property
     def labels(self) -> NDArray[Any]:
@@ -63,7 +51,7 @@ class OfClass(Question):
 
 
 @dataclass(frozen=True, eq=False)
-class Teaching(OfClass):
+class Teaching(WithLessons):
     """What the three dimensions share: the proofs that some hypotheses are hard to teach."""
 
     searching = ("search",)
@@ -179,13 +167,6 @@ class RecursiveTeaching(Teaching):
 
 
 _QUESTIONS = {"td": WorstTeaching, "td_min": BestTeaching, "rtd": RecursiveTeaching}
-
-
-def admit(of: Measurement, name: str) -> Answer:
-    """Refuse a class in which each hypothesis cannot be compared with each other one."""
-    needed = len(of.codes) * of.codes.size
-    refuse_above(MAX_COMPARISONS, needed, f"comparisons (hypotheses² × points) for {name}")
-    return UNKNOWN
 
 
 def measure(of: Measurement, name: str) -> Answer:

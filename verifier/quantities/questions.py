@@ -1,0 +1,62 @@
+"""What the questions about teaching, stars, compression and the one-inclusion graph share."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from verifier.kernel import fields
+from verifier.kernel.errors import refuse_above, require
+from verifier.kernel.fields import Ints, Json
+from verifier.kernel.question import UNKNOWN, Answer, Evidence, Question, at_most, fingerprint
+from verifier.quantities.engine import Measurement
+
+MAX_COMPARISONS = 100_000_000_000
+
+
+def admit(of: Measurement, name: str) -> Answer:
+    """Refuse a class in which each hypothesis cannot be compared with each other one."""
+    needed = len(of.codes) * of.codes.size
+    refuse_above(MAX_COMPARISONS, needed, f"comparisons (hypotheses² × points) for {name}")
+    return UNKNOWN
+
+
+@dataclass(frozen=True, eq=False)
+class OfClass(Question):
+    """A question about a class and nothing else."""
+
+    codes: Ints
+
+    @property
+    def about(self) -> str:
+        return fingerprint(self.codes)
+
+    @cached_property
+    def everyone(self) -> Ints:
+        return np.arange(len(self.codes))
+
+
+@dataclass(frozen=True, eq=False)
+class Largest(OfClass):
+    """The most points that carry some pattern. A search for a larger one bounds it from above."""
+
+    searching = ("search",)
+    # The sizes that `search` has ruled out, so that `by_search` need not search again.
+    _too_large: set[int] = field(default_factory=set, init=False)
+
+    def witnesses(self, size: int) -> Iterator[Evidence]:
+        """Evidence on ever more `points`, from `size` ≥ 1 on. None has more than the last."""
+        raise NotImplementedError
+
+    def search(self, size: int) -> Iterator[Evidence]:
+        for witness in self.witnesses(size):
+            size = len(witness["points"]) + 1
+            yield witness
+        self._too_large.add(size)
+
+    def by_search(self, size: Json) -> Answer:
+        """There is no witness with `size` points or more."""
+        size = fields.integer(size, 1, self.codes.shape[1] + 1)
+        require(size in self._too_large or not any(self.search(size)), "there is a larger witness")
+        return at_most(size - 1)
