@@ -87,8 +87,8 @@ class Tasks:
         kept = (prior > 0)[self.task].nonzero()[0]
         first, sample = numbered(self.sample[kept])
         total = sum(prior.tolist())
-        # No task weighs more than all of them do.
-        exact = np.int64 if total * int(self.weight.sum()) < 1 << 62 else object
+        heaviest = int(totals(self.task, self.weight, len(prior)).max())
+        exact = np.int64 if total * heaviest < 1 << 62 else object
         return replace(
             self,
             samples=self.samples[self.sample[kept[first]]],

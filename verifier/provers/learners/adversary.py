@@ -18,7 +18,7 @@ from verifier.learners.distributions import Attack, WorstCase
 from verifier.learners.simplex import Cell, Risk, monomials
 from verifier.learners.tasks import Exact
 from verifier.provers import Job, proves
-from verifier.provers.learners.games import Floats
+from verifier.provers.learners.games import Floats, apportion
 
 _GRID_WORK = 100_000  # distributions in the grid, times multisets
 _DENOMINATORS = (60, 30, 20, 12, 6, 4, 2, 1)
@@ -215,18 +215,6 @@ def _at_coefficient(corners: Exact, powers: Ints) -> list[int]:
     near_i, near_j = max(int(powers[i]), 1), max(int(powers[j]), 1)
     a, b = near_i * sizes[j], near_j * sizes[i]
     return [i, j, a // gcd(a, b), b // gcd(a, b)]
-
-
-def apportion(chances: Any, total: int) -> list[int]:
-    """Whole numbers with a given sum, as nearly as may be in proportion to some chances."""
-    exact = [Fraction(chance) for chance in chances]
-    whole = sum(exact)
-    quotas = [chance * total / whole for chance in exact]
-    counts = [int(quota) for quota in quotas]
-    by_remainder = sorted(range(len(counts)), key=lambda i: counts[i] - quotas[i])
-    for i in by_remainder[: total - sum(counts)]:
-        counts[i] += 1
-    return counts
 
 
 def short_above(number: Number, slack: Number) -> Fraction:

@@ -17,9 +17,9 @@ from verifier.kernel.ilp import Box
 from verifier.kernel.question import Evidence
 from verifier.learners.counts import SILENT, Counts
 from verifier.learners.tasks import Exact, starts
-from verifier.provers.learners.adversary import apportion, short_above
+from verifier.provers.learners.adversary import short_above
 from verifier.provers.learners.duel import Duel
-from verifier.provers.learners.games import Floats, Game, rounded
+from verifier.provers.learners.games import DUAL_SIMPLEX, Floats, Game, apportion_each, rounded
 
 Steps = Iterator[Evidence]
 
@@ -49,7 +49,7 @@ class Branching:
         self.decision = np.arange(len(self.first)).repeat(np.diff(options.first))
         self.orderings = options.orderings.astype(float)
         self.rows = np.zeros((0, len(self.decision)))  # what all orderings cost each pair
-        self.game = Game(len(self.first), options="use_dual_simplex:true")
+        self.game = Game(len(self.first), method=DUAL_SIMPLEX)
         for decision in self.decision.tolist():
             self.game.add_column(decision)
         self._box: Box = {}
@@ -145,19 +145,8 @@ class Branching:
 
     def _counts(self, shares: Floats) -> Exact:
         """Whole counts near some shares. A randomised learner has `scale` for each ordering."""
-        totals = self.options.orderings * (self.scale if self.randomized else 1)
-        if totals.max(initial=0) < 1 << 40:  # the largest remainders, all decisions at once
-            quotas = shares * totals.astype(float)
-            counts = np.floor(quotas + 1e-6)
-            spare = totals[self.first].astype(float) - np.add.reduceat(counts, self.first)
-            order = np.lexsort((counts - quotas, self.decision))
-            counts[order] += (
-                np.arange(len(order)) - self.first[self.decision] < spare[self.decision]
-            )
-            if (np.add.reduceat(counts, self.first) == totals[self.first]).all():
-                return np.array(counts.astype(np.int64), dtype=object)
-        spans = pairwise(self.options.first)
-        return np.array([n for a, b in spans for n in apportion(shares[a:b], totals[a])], object)
+        sums = self.options.orderings[self.first] * (self.scale if self.randomized else 1)
+        return apportion_each(shares, self.decision, sums)
 
     def _learner(self, counts: Exact) -> Json:
         """Layers of choices. The orderings of a sample go to its options in turn, at each point."""

@@ -5,28 +5,21 @@ from fractions import Fraction
 from math import ceil
 from typing import Any
 
-import numpy as np
-
 from verifier.kernel.exact import Number
 from verifier.kernel.question import Evidence
 from verifier.learners.choices import TooLarge
 from verifier.learners.failures import LeastFailure
 from verifier.provers import Job, proves
 from verifier.provers.kernel import sat
-from verifier.provers.learners.evidence import potential
+from verifier.provers.learners import evidence
 
 _CONFLICTS = (300, 3_000, 30_000, 300_000, None)  # of each call in each round
 
 
 def _regularizer(question: LeastFailure, comparisons: list[tuple[Any, int]]) -> Evidence:
     hypotheses, points = question.tasks.table.cells.shape
-    psi = potential(comparisons, points, hypotheses)
-    if question.family.ordered:
-        return {"by": "regularizer", "psi": psi.argsort(kind="stable").argsort()}
-    whole = np.floor(psi).astype(np.int64)
-    values = (whole - whole.min()) * hypotheses + (psi - whole).argsort(kind="stable").argsort()
-    divisor = hypotheses * max(question.tasks.samples.shape[1], 1)
-    return {"by": "regularizer", "psi": values, "divisors": [divisor]}
+    psi = evidence.potential(comparisons, points, hypotheses)
+    return evidence.regularizer(question.tasks, question.family, psi)
 
 
 @proves(LeastFailure, "*")

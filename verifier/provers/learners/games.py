@@ -13,27 +13,39 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from verifier.learners.tasks import Exact, totals
+from verifier.kernel.fields import Ints
+from verifier.learners.tasks import Exact, starts, totals
 
 Floats = NDArray[np.float64]
 Entry = tuple[int, int, int]  # row, column, value
 
+_FINE = 1 << 40
 _LIFT = 24  # bits that each solve in floating point adds to an exact solution
+# OR-Tools' solvers with their parameters. The last is quick on a large program but has no basis.
+PRIMAL_SIMPLEX = "GLOP", "use_preprocessing:false"
+DUAL_SIMPLEX = "GLOP", "use_preprocessing:false use_dual_simplex:true"
+FIRST_ORDER = (
+    "PDLP",
+    "num_threads:1 termination_criteria { iteration_limit:100000 simple_optimality_criteria "
+    "{ eps_optimal_absolute:1e-6 eps_optimal_relative:1e-6 } }",
+)
 
 
-def _glop(options: str = "") -> Any:
+def _solver(method: tuple[str, str]) -> Any:
     from ortools.linear_solver import pywraplp
 
-    solver = pywraplp.Solver.CreateSolver("GLOP")
-    solver.SetSolverSpecificParametersAsString(f"use_preprocessing:false {options}")
+    solver = pywraplp.Solver.CreateSolver(method[0])
+    solver.SetSolverSpecificParametersAsString(method[1])
     return solver
 
 
 class Game:
     """Entries are whole numbers, which the solver sees divided by `unit`."""
 
-    def __init__(self, decisions: int, unit: int = 1, options: str = "") -> None:
-        self._solver, self._unit = _glop(options), unit
+    def __init__(
+        self, decisions: int, unit: int = 1, method: tuple[str, str] = PRIMAL_SIMPLEX
+    ) -> None:
+        self._solver, self._unit = _solver(method), unit
         self._value = self._solver.NumVar(-np.inf, np.inf, "")
         self._solver.Objective().SetCoefficient(self._value, 1)
         self._sums = [self._solver.Constraint(1, 1) for _ in range(decisions)]
@@ -79,11 +91,18 @@ class Game:
         self.prior: Floats = np.array(solution.dual_value)[len(self._sums) :].clip(0)
         return float(solution.objective_value)
 
-    def exact(self) -> tuple[Exact | None, Exact | None]:
+    def exact(self) -> tuple[Exact, Exact]:
         """The shares and the prior of the last solution's basis, each up to a common factor.
 
-        Either is None if it has a negative entry, as happens where rounding misled the solver.
+        Where rounding has misled the solver, they are only near to optimal.
         """
+        shares, prior = self._of_basis()
+        return (
+            rounded(self.shares, _FINE) if shares is None else shares,
+            rounded(self.prior, _FINE) if prior is None else prior,
+        )
+
+    def _of_basis(self) -> tuple[Exact | None, Exact | None]:
         basic = self._solver.BASIC
         columns = [j for j, column in enumerate(self._columns) if column.basis_status() == basic]
         rows = [t for t, row in enumerate(self._rows) if row.basis_status() != basic]
@@ -127,6 +146,32 @@ def rounded(chances: Floats, scale: int) -> Exact:
     return lowest_terms(np.array([round(p * scale) for p in chances.tolist()], dtype=object))
 
 
+def apportion(chances: Any, total: int) -> list[int]:
+    """Whole numbers with a given sum, as nearly as may be in proportion to some chances."""
+    exact = [Fraction(chance) for chance in chances]
+    whole = sum(exact)
+    quotas = [chance * total / whole for chance in exact]
+    counts = [int(quota) for quota in quotas]
+    by_remainder = sorted(range(len(counts)), key=lambda i: counts[i] - quotas[i])
+    for i in by_remainder[: total - sum(counts)]:
+        counts[i] += 1
+    return counts
+
+
+def apportion_each(shares: Floats, decision: Ints, sums: Exact) -> Exact:
+    """`apportion` for the shares of each decision, which are side by side."""
+    first = starts(decision).nonzero()[0]
+    if max(sums, default=0) > _FINE:
+        parts = zip(np.split(shares, first[1:]), sums, strict=True)
+        return np.array([n for own, total in parts for n in apportion(own, total)], dtype=object)
+    quotas = shares * (sums.astype(float) / np.add.reduceat(shares, first))[decision]
+    counts = np.floor(quotas).astype(np.int64)
+    spare = sums.astype(np.int64) - np.add.reduceat(counts, first)
+    by_remainder = np.lexsort((counts - quotas, decision))
+    counts[by_remainder] += np.arange(len(counts)) - first[decision] < spare[decision]
+    return counts.astype(object)
+
+
 def solve_exactly(entries: Sequence[Entry], right: Sequence[int]) -> Exact | None:
     """The solution of a sparse square system, times a positive number. None if it is ill-posed.
 
@@ -134,7 +179,7 @@ def solve_exactly(entries: Sequence[Entry], right: Sequence[int]) -> Exact | Non
     leading bits, and repeat until continued fractions give a solution that checks.
     """
     size, unit = len(right), max(abs(value) for _, _, value in entries)
-    solver = _glop()
+    solver = _solver(PRIMAL_SIMPLEX)
     unknowns = [solver.NumVar(-np.inf, np.inf, "") for _ in range(size)]
     equations = [solver.Constraint(0, 0) for _ in range(size)]
     for i, j, value in entries:

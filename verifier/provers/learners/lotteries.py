@@ -4,8 +4,10 @@ A column is an output at one decision, and a row is a task. The row's base is th
 queries, and a column takes off the weight of those that it gets right.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -13,11 +15,19 @@ from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
 from verifier.learners.randomized import RandomizedError
 from verifier.learners.tasks import Exact, numbered, starts, totals
-from verifier.provers.learners.games import Floats, Game, rounded
+from verifier.provers.learners.games import (
+    FIRST_ORDER,
+    PRIMAL_SIMPLEX,
+    Floats,
+    Game,
+    apportion_each,
+)
 
-_AT_ONCE = 40_000  # columns: a program with more begins with the outputs that make fewest mistakes
-_SLACK = 1e-9
-_FINE = 1 << 40
+_AT_ONCE = 3_000  # options: with more, a first-order method goes before the simplex method
+_AT_FIRST = 20  # options of each decision that it begins with
+_KEPT = (255, 15)  # how many times the correction the rounded shares weigh, in each attempt
+_GRAIN = 256  # steps of a rounded share in the weight of the correction
+_SLACK, _ROUGH = 1e-9, 1e-5
 
 
 class Lotteries:
@@ -38,6 +48,9 @@ class Lotteries:
             self.decision, self.hypothesis = question.allowed(tasks).nonzero()
             self.mistakes = tasks.mistakes[self.decision, self.hypothesis]
         self.first = starts(self.decision).nonzero()[0]
+        self.bases = tasks.costs(np.ones(len(tasks.task), dtype=bool)).tolist()
+        self.unit = max(self.bases)
+        self.weight = (tasks.weight / self.unit).astype(float)
 
     def _gains(self, prior: Floats | Exact, weight: Floats | Exact) -> Exact:
         """For each option, the weight under a prior of the queries that it gets right."""
@@ -72,7 +85,7 @@ class Lotteries:
         order = self.owner.argsort(kind="stable")
         return np.split(order, starts(self.owner[order]).nonzero()[0][1:])
 
-    def _entries(self, option: int) -> dict[int, int]:
+    def entries(self, option: int) -> dict[int, int]:
         tasks, queries = self.tasks, self._queries[self.decision[option]]
         word = tasks.table.cells[self.hypothesis[option]]
         right = queries[word[tasks.point[queries]] == tasks.label[queries]]
@@ -83,36 +96,77 @@ class Lotteries:
             entries[task] = entries.get(task, 0) - weight
         return entries
 
+    def costs(self, options: Ints, shares: Exact | Floats, weight: Exact | Floats) -> Exact:
+        """What some shares of some options cost each task. Each decision's add up to the same."""
+        tasks, asked = self.tasks, self._asked
+        if self.per_point:
+            right = totals(options, shares, len(asked))
+        else:
+            right = np.zeros(len(asked), dtype=shares.dtype)
+            for x in np.unique(tasks.point[asked]):
+                by_label = np.zeros((len(self.first), len(tasks.table.labels)), dtype=shares.dtype)
+                given = self.decision[options], tasks.table.cells[self.hypothesis[options], x]
+                np.add.at(by_label, given, shares)
+                here = tasks.point[asked] == x
+                right[here] = by_label[self.owner[asked[here]], tasks.label[asked[here]]]
+        whole = shares[self.decision[options] == 0].sum()
+        return totals(tasks.task, (whole - right[self.answer]) * weight, len(tasks.targets))
+
+    def improving(self, prior: Floats, options: Ints, slack: float) -> Ints:
+        """The best option of each decision at which it gains more than any of these."""
+        gains = self._gains(prior, self.weight)
+        held = np.zeros(len(self.first))
+        np.maximum.at(held, self.decision[options], gains[options])
+        best = self._best(gains)
+        better: Ints = best[gains[best] > held + slack]
+        return better
+
     def solutions(self) -> Iterator[tuple[Exact, Exact]]:
         """A share for each option, and a prior. They are optimal unless rounding spoils them."""
-        tasks = self.tasks
-        bases = tasks.costs(np.ones(len(tasks.task), dtype=bool)).tolist()
-        game = Game(len(self.first), max(bases))
-        for base in bases:
-            game.add_row(base)
-        weight = (tasks.weight / max(bases)).astype(float)
-        columns: list[int] = []
-        new = np.arange(len(self.decision))
-        if len(new) > _AT_ONCE:
-            fewest = np.minimum.reduceat(self.mistakes, self.first)
-            new = (self.mistakes == fewest[self.decision]).nonzero()[0]
-        while len(new):
-            for option in new.tolist():
-                game.add_column(int(self.decision[option]), self._entries(option).items())
-            columns += new.tolist()
-            if game.solve() is None:
-                return
-            gains = self._gains(game.prior, weight)
-            held = np.zeros(len(self.first))
-            np.maximum.at(held, self.decision[columns], gains[columns])
-            best = self._best(gains)
-            new = best[gains[best] > held + _SLACK]
-        shares, prior = game.exact()
-        if shares is None:
-            shares = rounded(game.shares, _FINE)
-        if prior is None:
-            prior = rounded(game.prior, _FINE)
-        yield totals(np.array(columns), shares, len(self.decision)), prior
+        everything = np.arange(len(self.decision)), np.arange(len(self.bases))
+        if not self.per_point and len(self.decision) > _AT_ONCE:
+            yield from self._refined()
+        program = _Program(self, *everything)
+        if program.solve() is not None:
+            yield program.exact()
+
+    def _roughly(self) -> "_Program | None":
+        """A solution by a first-order method, which leaves slack wherever there can be some."""
+        order = np.lexsort((self.mistakes, self.decision))
+        place = np.arange(len(order)) - self.first[self.decision]
+        options = np.sort(order[(place < _AT_FIRST) | (self.mistakes[order] == 0)])
+        program = _Program(self, options, np.arange(len(self.bases)), method=FIRST_ORDER)
+        return None if program.solve(slack=_ROUGH) is None else program
+
+    def _refined(self) -> Iterator[tuple[Exact, Exact]]:
+        """The simplex method on the few tasks that a rough solution shows to matter.
+
+        They give the prior. The rough shares are rounded, and keep nearly all of each decision.
+        What is left goes to a correction, which is too small to hurt a task that has slack.
+        """
+        if (rough := self._roughly()) is None:
+            return
+        hard, shares = (rough.prior > _ROUGH).nonzero()[0], rough.shares
+        matters = np.isin(self.decision, self.owner[np.isin(self.tasks.task, hard)])
+        start = np.union1d(self._best(shares), (matters & (shares > _ROUGH)).nonzero()[0])
+        program = _Program(self, start, hard)
+        if (value := program.solve()) is None:
+            return
+        prior = program.exact()[1]
+        gains = self._gains(program.prior, self.weight)
+        shares[gains < np.maximum.reduceat(gains, self.first)[self.decision] - _SLACK] = 0
+        shares[self._best(gains)] += _SLACK
+        for times in _KEPT:
+            sums = np.full(len(self.first), times * _GRAIN, dtype=object)
+            options = shares.nonzero()[0]
+            kept = apportion_each(shares[options], self.decision[options], sums)
+            costs = self.costs(options, kept, self.tasks.weight.astype(object))
+            program = _Program(self, start, hard, costs - costs.max(), _GRAIN)
+            enough = value * (times + 1) - costs.max() / (self.unit * _GRAIN)
+            if program.solve(enough, all_tasks=True) is not None:
+                correction = program.exact()[0]
+                scale = correction[self.decision == 0].sum()
+                yield totals(options, kept * scale, len(shares)) + correction * _GRAIN, prior
 
     def evidence(self, shares: Exact) -> Evidence:
         """Learner k follows the k-th option that has a share, at each decision that has so many."""
@@ -128,3 +182,76 @@ class Lotteries:
         table[0] += sums.max() - sums  # rounded shares need not have had a common sum
         learners = [{"by": "choices", "choices": row} for row in choices]
         return {"by": "lotteries", "learners": learners, "shares": table.tolist()}
+
+
+class _Program:
+    """The game on some options and tasks, which takes in more of them as they are needed.
+
+    A task costs its `offset`, plus `factor` times what the shares cost it.
+    """
+
+    def __init__(
+        self,
+        lotteries: Lotteries,
+        options: Ints,
+        tasks: Ints,
+        offset: Exact | None = None,
+        factor: int = 1,
+        method: tuple[str, str] = PRIMAL_SIMPLEX,
+    ) -> None:
+        self._of, self._factor = lotteries, factor
+        self._offset = np.zeros(len(lotteries.bases), dtype=object) if offset is None else offset
+        self._game = Game(len(lotteries.first), lotteries.unit * factor, method)
+        self._options: list[int] = []
+        self._row: dict[int, int] = {}
+        self._waiting = defaultdict[int, list[tuple[int, int]]](list)  # entries of other tasks
+        self._add_tasks(tasks)
+        self._add_options(options)
+
+    def _add_tasks(self, tasks: Ints) -> None:
+        for task in tasks.tolist():
+            self._row[task] = len(self._row)
+            base = self._offset[task] + self._factor * self._of.bases[task]
+            self._game.add_row(base, self._waiting.pop(task, ()))
+
+    def _add_options(self, options: Ints) -> None:
+        for option in options.tolist():
+            entries = []
+            for task, value in self._of.entries(option).items():
+                if task in self._row:
+                    entries.append((self._row[task], value * self._factor))
+                else:
+                    self._waiting[task].append((len(self._options), value * self._factor))
+            self._game.add_column(int(self._of.decision[option]), entries)
+            self._options.append(option)
+
+    def _spread(self, shares: Any, prior: Any) -> tuple[Any, Any]:
+        """The game's shares and prior, for all options and all tasks."""
+        return (
+            totals(np.array(self._options), shares, len(self._of.decision)),
+            totals(np.array(list(self._row)), prior, len(self._offset)),
+        )
+
+    def solve(
+        self, enough: float = -np.inf, slack: float = _SLACK, all_tasks: bool = False
+    ) -> float | None:
+        """The value over all options, or any that is low `enough`."""
+        of, game = self._of, self._game
+        while (value := game.solve()) is not None:
+            self.shares, self.prior = self._spread(game.shares, game.prior)
+            options = np.array(self._options)
+            if value > enough + slack and len(new := of.improving(self.prior, options, slack)):
+                self._add_options(new)
+                continue
+            if not all_tasks:
+                break
+            offset = (self._offset / (of.unit * self._factor)).astype(float)
+            excess = offset + of.costs(options, game.shares, of.weight) - value
+            excess[list(self._row)] = 0
+            if excess.max() <= slack:
+                break
+            self._add_tasks((excess > slack).nonzero()[0])
+        return value
+
+    def exact(self) -> tuple[Exact, Exact]:
+        return self._spread(*self._game.exact())

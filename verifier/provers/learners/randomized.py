@@ -5,27 +5,33 @@ columns of a matrix game are whole learners: the best reply to each prior joins 
 better than their mixture.
 """
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import cached_property
 
 import numpy as np
 
 from verifier.kernel.exact import Number
 from verifier.kernel.question import Evidence
+from verifier.learners.least_error import LeastError
 from verifier.learners.randomized import RandomizedError
 from verifier.learners.tasks import Exact, totals
 from verifier.provers import Job, proves
 from verifier.provers.learners import nested
-from verifier.provers.learners.games import Game, rounded, solve_matrix
+from verifier.provers.learners.games import Floats, Game, rounded, solve_matrix
 from verifier.provers.learners.lotteries import Lotteries
+from verifier.provers.learners.orders import Orders
 
 Steps = Iterator[Evidence]
 
 # What each round may spend. Only the last is unbounded.
-_REPLIES = (0, 0, 30, 300, None)  # new learners
-_EFFORT = (2, 2, 3, 3, None)  # rounds of the search for a best reply
-_QUERIES = (0, 3_000, 100_000, 1_000_000, None)  # in the linear program
+_REPLIES = (0, 0, 60, 2_000, None)  # new learners
+_EFFORT = (1, 1, 3, 4, None)  # rounds of the search for a best reply
+_QUERIES = (3_000, 100_000)  # of a linear program, in the rounds 1 and 2
 _COARSE = 720  # a prior that is only tried is rounded to multiples of this share of its mean
+_BLENDS = (0.8, 0.4, 0, 0)
+_STARTS = 12  # of one local search over orders
 _SLACK = 1e-7
 _FEW_CELLS = 400  # of a matrix game that is quicker in integers than with a solver
 
@@ -51,7 +57,20 @@ class Learners:
         self._floats = np.zeros(self.costs.shape)
         self._game: Game | None = None
         self._rows: list[int] = []  # the tasks that have been the worst for some mixture
-        self._lotteries = None if question.family.regularized else Lotteries(question)
+        self._steady = np.full(len(self.costs), 1 / len(self.costs))
+        self._random = np.random.default_rng(job.round)
+
+    @cached_property
+    def _lotteries(self) -> Lotteries | None:
+        return None if self.question.family.regularized else Lotteries(self.question)
+
+    @cached_property
+    def _orders(self) -> Orders | None:
+        family, is_linear = (
+            self.question.family,
+            isinstance(self.question.deterministic, LeastError),
+        )
+        return Orders(self.tasks, family) if family.ordered and is_linear else None
 
     def reply(self, prior: Exact, rounds: int | None, below: Number | None) -> nested.Found:
         """A good learner under a prior and, if there was time, the proof that none is better."""
@@ -85,8 +104,8 @@ class Learners:
             self._game.add_column(0, enumerate(costs[self._rows].tolist()))
         return True
 
-    def approximately(self) -> Exact | None:
-        """A coarse prior that is nearly the hardest, with a little weight on every task."""
+    def approximately(self) -> bool:
+        """Find the `value` and the `hardest` prior in floating point, if the solver can."""
         if self._game is None:
             self._game = Game(1, self._unit)
             for _ in self.evidence:
@@ -97,7 +116,7 @@ class Learners:
                 self._rows.append(task)
                 self._game.add_row(0, enumerate(self.costs[task].tolist()))
             if (value := self._game.solve()) is None:
-                return None
+                return False
             excess = self._floats @ self._game.shares - value
             excess[self._rows] = 0
             new = [t for t in np.argsort(-excess, kind="stable")[:20] if excess[t] > _SLACK / 100]
@@ -105,20 +124,18 @@ class Learners:
                 break
         prior = totals(np.array(self._rows), self._game.prior, len(self.costs))
         self.value, self.hardest = value * self._unit, prior
-        coarse: Exact = np.rint(prior * _COARSE * len(prior)).astype(np.int64) + 1
-        return coarse
+        return True
 
     def exactly(self) -> tuple[Exact, Exact]:
         """The best shares of the learners, and the hardest prior for them."""
         rows = list(range(len(self.costs)))
-        if self.costs.size > _FEW_CELLS and self.approximately() is not None:
+        if self.costs.size > _FEW_CELLS and self.approximately():
             assert self._game is not None
             shares, weights = self._game.exact()
-            if shares is not None and weights is not None:
-                prior = totals(np.array(self._rows), weights, len(self.costs))
-                worst, least = (self.costs @ shares).max(), (prior @ self.costs).min()
-                if worst * prior.sum() == least * shares.sum():
-                    return shares, prior
+            prior = totals(np.array(self._rows), weights, len(self.costs))
+            worst, least = (self.costs @ shares).max(), (prior @ self.costs).min()
+            if worst * prior.sum() == least * shares.sum():
+                return shares, prior
             rows = self.hardest.nonzero()[0].tolist()
         while True:
             shares, weights = solve_matrix(self.costs[rows])
@@ -133,11 +150,33 @@ class Learners:
         return {"by": "mixture", "learners": learners, "shares": shares[used].tolist()}
 
     def _quick_reply(self) -> bool:
-        """Whether a short search found a learner that improves on the mixture."""
-        if self.costs.size <= _FEW_CELLS or (coarse := self.approximately()) is None:
+        """Whether a short search found a learner that improves on the mixture.
+
+        It aims first at a blend with the hardest prior so far, which steadies the game (Wentges).
+        """
+        if self.costs.size <= _FEW_CELLS or not self.approximately():
             return False
         fine = rounded(self.hardest, 1 << 40)
-        return self.add(self.reply(coarse, 1, None).upper, fine, self.value * (1 - _SLACK))
+        for blend in _BLENDS:
+            prior = blend * self._steady + (1 - blend) * self.hardest
+            replies = self._short_search(prior)
+            added = [self.add(learner, fine, self.value * (1 - _SLACK)) for learner in replies]
+            if (prior @ self._floats).min() > (self._steady @ self._floats).min():
+                self._steady = prior
+            if any(added):
+                return True
+        return False
+
+    def _short_search(self, prior: Floats) -> list[Evidence | None]:
+        if self._orders is None:
+            coarse = np.rint(prior * _COARSE * len(prior)).astype(np.int64) + 1
+            return [self.reply(coarse, 1, None).upper]
+        best = np.argsort(prior @ self._floats, kind="stable")[: _STARTS // 2]
+        known = np.array([self.evidence[k]["psi"] for k in best])
+        fresh = self._random.random((_STARTS - len(known), *known.shape[1:]))
+        ranks = np.concatenate([known, fresh]).argsort(kind="stable").argsort()
+        found = np.unique(self._orders.improved(ranks, prior), axis=0)
+        return [{"by": "regularizer", "psi": psi} for psi in found]
 
     def improve(self) -> Steps:
         prior = np.ones(len(self.costs), dtype=object)
@@ -160,33 +199,31 @@ class Learners:
             yield found.lower
 
 
-def _one_program(question: RandomizedError) -> Steps:
-    lotteries = Lotteries(question)
-    for shares, prior in lotteries.solutions():
-        yield _prior(prior)
-        yield lotteries.evidence(shares)
+def _steps(question: RandomizedError, job: Job) -> Steps:
+    """Round 0 gives quick bounds. Without a regularizer, one later round solves the program.
+
+    The last round then does the same in integers, in case rounding has spoilt that solution.
+    """
+    if question.family.regularized:
+        if job.round != 1:
+            yield from Learners(question, job).improve()
+        return
+    if job.round == 1 + bisect_left(_QUERIES, len(question.tasks.task)):
+        lotteries = Lotteries(question)
+        for shares, prior in lotteries.solutions():
+            yield _prior(prior)
+            yield lotteries.evidence(shares)
+    if not job.round or not job.again:
+        yield from Learners(question, job).improve()
 
 
 @proves(RandomizedError, "*")
 def _auto(question: RandomizedError, job: Job) -> Steps:
     below = job.hints.get("below")
     job.again = job.round < len(_REPLIES) - 1
-
-    def steps() -> Steps:
-        size, last = len(question.tasks.task), _QUERIES[job.round - 1] if job.round else 0
-        if question.family.regularized:
-            if job.round != 1:
-                yield from Learners(question, job).improve()
-        elif not job.round or not job.again:  # the last round is for what rounding has spoilt
-            if job.round and not _within(size, last):
-                yield from _one_program(question)
-            yield from Learners(question, job).improve()
-        elif _within(size, _QUERIES[job.round]) and not _within(size, last):
-            yield from _one_program(question)
-
-    evidence = steps()
+    steps = _steps(question, job)
     while below is None or job.answer.at_least(below) is None:
-        if (piece := next(evidence, None)) is None:
+        if (evidence := next(steps, None)) is None:
             return
-        yield piece
+        yield evidence
     job.again = False
