@@ -453,3 +453,37 @@ def test_a_refutation_fits_only_the_question_it_was_made_for(both_ways):
         assert isinstance(made_for.check(evidence), Answer)
         with pytest.raises(Invalid):
             other.check(evidence)
+
+
+@pytest.fixture
+def in_cubes(monkeypatch):
+    """No formula is decided whole."""
+    monkeypatch.setattr(sat, "solve", lambda *_, **__: sat.Outcome())
+
+
+def cubes_of(result):
+    (evidence,) = [e.evidence for e in result.run.evidence if e.evidence["by"] == "refutation"]
+    assert evidence["proof"]["parts"]
+    return evidence
+
+
+def test_pseudocubes_and_completions_in_cubes(in_cubes, certified):
+    assert verifier.pseudocube(dim=2, labels=3, natarajan=1, jobs=1).verdict == "holds"
+    absent = certified(verifier.pseudocube(dim=3, labels=4, natarajan=1, jobs=1))
+    assert absent.verdict == "refuted"
+    tree = verifier.dim("partial-tree:d=2,depth=2", "disambiguation", undefined="*", jobs=1)
+    assert certified(tree).values == {"disambiguation": 2}
+    assert cubes_of(absent) and cubes_of(tree)
+
+
+def test_d_sod_in_cubes_needs_true_symmetries_and_every_orbit(in_cubes, certified):
+    cube = np.array(list(product((0, 1), repeat=4)))
+    result = certified(verifier.dim(cube, "d_sod", jobs=1))
+    assert result.values == {"d_sod": 2}
+    evidence, question = cubes_of(result), LeastOrderedDimension(cube, True)
+    assert question.check(evidence).lower == 2
+    rotation = {"hypotheses": [*range(1, 16), 0], "points": [0, 1, 2, 3]}
+    for generators in ([], [rotation]):
+        forged = evidence["proof"] | {"generators": generators, "words": []}
+        with pytest.raises(Invalid):
+            question.check(evidence | {"proof": forged})

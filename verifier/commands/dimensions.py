@@ -129,7 +129,7 @@ def pseudocube(
             raise BadInput("--natarajan goes with --labels, and not with a class")
         answer = shatters(Measurement(run, class_), "ds", dim)
         statement = f"some projection of the class contains a pseudocube of dimension {dim}"
-        if run.asserts(statement, answer.at_least(dim)):
+        if run.asserts(statement, answer.at_least(dim), id="exists"):
             run.report(size=len(answer.lower_witness.rows))
             run.show(pseudocube=Found(class_, "ds", answer))
     elif labels is not None:
@@ -138,7 +138,7 @@ def pseudocube(
         answer = run.ask(AnyPseudocube(dim, labels, dim if natarajan is None else natarajan))
         statement = f"some pseudocube of dimension {dim} has at most {labels} labels at each point"
         cap = "" if natarajan is None else f" and Natarajan dimension at most {natarajan}"
-        if run.asserts(statement + cap, answer.truth):
+        if run.asserts(statement + cap, answer.truth, id="exists"):
             words = answer.lower_witness.tolist()
             run.report(size=len(words), table=words)
     if run.statements[0].truth is None:

@@ -48,7 +48,11 @@ def represent(run: Run, model: str, file: Learner | Menus | System) -> None:
 def _hard(run: Run, menus: Menus, source: tuple[Learner, Ints] | None) -> None:
     answer, names, count = run.ask(menus), menus.names, len(menus.sizes)
     where = _counted(count, "realizable sample" if source else "menu")
-    run.asserts(f"One injective ψ has the choice as its minimiser on {where}", answer.truth)
+    run.asserts(
+        f"One injective ψ has the choice as its minimiser on {where}",
+        answer.truth,
+        id="representable",
+    )
     if answer.truth:
         run.report(psi=dict(zip(names, answer.lower_witness.tolist(), strict=True)))
     elif answer.truth is False:
@@ -70,7 +74,11 @@ def _hard(run: Run, menus: Menus, source: tuple[Learner, Ints] | None) -> None:
 def _weighted(run: Run, learner: Learner) -> None:
     answer, names = run.ask(learner), learner.table.hypotheses
     where = _counted(len(learner.sizes), "sample")
-    run.asserts(f"One ψ ≥ 0 makes the choice the only minimiser of L̂ + λψ on {where}", answer.truth)
+    run.asserts(
+        f"One ψ ≥ 0 makes the choice the only minimiser of L̂ + λψ on {where}",
+        answer.truth,
+        id="representable",
+    )
     if answer.truth:
         run.report(psi=_named(names, *answer.lower_witness))
     elif answer.truth is False:
@@ -101,7 +109,7 @@ def constraints(run: Run, file: System) -> None:
 
 def _solve(run: Run, system: System, statement: str, key: str) -> None:
     answer, names = run.ask(system), system.names
-    run.asserts(statement, answer.truth)
+    run.asserts(statement, answer.truth, id="representable" if key == "psi" else "solvable")
     if answer.truth:
         run.report(**{key: _named(names, *answer.lower_witness)})
     elif answer.truth is False:

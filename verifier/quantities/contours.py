@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 
 from verifier.classes import version_spaces
 from verifier.classes.regularizer import ranks
+from verifier.classes.symmetries import automorphism
+from verifier.classes.table import Table
 from verifier.kernel import fields, orders
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import PastLimit, Stopped, require
@@ -166,9 +168,13 @@ class LeastOrderedDimension(Question):
         return at_least(size)
 
     def cases(self, cnf: Cnf) -> orders.Prefixes:
-        """A solution is an order under which no target at all shatters so many points."""
-        before = orders.comparisons(cnf, len(self.codes))
-        return orders.Prefixes(len(self.codes), before)
+        """A solution is an order under which no target shatters `size` points, listed or not.
+
+        A symmetry of the class takes such an order to another.
+        """
+        height, table = len(self.codes), Table.of(self.codes)
+        before = orders.comparisons(cnf, height)
+        return orders.Prefixes(height, before, lambda g: automorphism(table, g).hypotheses)
 
     def formula(self, size: int, sets: list[Json]) -> Cnf:
         """Satisfiable if, under some strict order, no listed [target, *points] is shattered."""

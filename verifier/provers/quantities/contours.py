@@ -1,18 +1,21 @@
 """The orders with the least d_OD and d_SOD."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from math import comb
 
 import numpy as np
 
+from verifier.classes.table import Table
+from verifier.kernel.cnf import Cnf
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
 from verifier.provers import Job, proves
-from verifier.provers.kernel import sat
+from verifier.provers.classes import automorphisms
+from verifier.provers.kernel.splitting import Splitter
 from verifier.provers.quantities import reordering
-from verifier.provers.quantities.dimensions import shattered_sets, true_names, within_limit
+from verifier.provers.quantities.dimensions import decide, shattered_sets, true_names, within_limit
 from verifier.quantities.contours import (
     LeastOrderedDimension,
     OrderedDimension,
@@ -27,6 +30,7 @@ from verifier.quantities.contours import (
 MAX_HYPOTHESES = 2_000  # past this, there are too many pairs to visit
 _EAGER = 3_000_000  # clauses
 _SMALL = 26  # hypotheses that the solver orders sooner than numba would load
+_PREFIX = 2  # hypotheses, after which cubes are split on variables
 _OPTIONS = {"inprocessing": 0, "phase": 0, "stabilize": 0}  # about twice as fast on these orders
 
 
@@ -128,6 +132,12 @@ def _reordered(question: LeastOrderedDimension, job: Job) -> Ints | None:
     return np.array(order)
 
 
+def _by_prefixes(question: LeastOrderedDimension, cnf: Cnf) -> Splitter:
+    """Split on the first hypotheses of the order, with one case for each orbit."""
+    symmetries = automorphisms.generators(Table.of(question.codes))
+    return Splitter(cnf, question.cases(cnf), symmetries, depth=_PREFIX)
+
+
 def _by_sat(question: LeastOrderedDimension, job: Job) -> Iterator[Evidence]:
     """Raise the lower bound until an order meets it."""
     (height, width), order = question.codes.shape, job.answer.upper_witness
@@ -143,7 +153,7 @@ def _by_sat(question: LeastOrderedDimension, job: Job) -> Iterator[Evidence]:
             sets += more
             if not (cnf := within_limit(question, job, size, sets)):
                 return
-            outcome = sat.solve(cnf, job, options=_OPTIONS)
+            outcome = decide(cnf, job, partial(_by_prefixes, question), options=_OPTIONS)
             if outcome.model is None:
                 yield {"by": "refutation", "size": size, "sets": sets, "proof": outcome.proof}
                 break

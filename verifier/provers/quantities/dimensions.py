@@ -1,6 +1,6 @@
 """Shattered sets, pseudocubes and completions of partial classes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice, product
 from typing import Any
 
@@ -11,10 +11,12 @@ from verifier.kernel.errors import BadInput, Stopped
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
 from verifier.provers import Job, proves
-from verifier.provers.kernel import sat
+from verifier.provers.kernel import conquer, sat
+from verifier.provers.kernel.splitting import Splitter
 from verifier.quantities.dimensions import AnyPseudocube, Dimension, Disambiguation
 
 _QUICK = 30_000_000  # steps, after which the search that all cores share takes over
+_WHOLE = 300_000  # conflicts. On easier formulas, cubes cost up to three times as much in all
 
 
 def true_names(cnf: Cnf, model: set[int], tag: str) -> list[Any]:
@@ -31,6 +33,17 @@ def within_limit(question: Any, job: Job, size: int, sets: list[Any]) -> Cnf | N
             raise
         return None
     return cnf
+
+
+def decide(
+    cnf: Cnf, job: Job, split: Callable[[Cnf], Splitter] = Splitter, **settings: Any
+) -> sat.Outcome:
+    """Solve a formula whole or, if that proves hard, in cubes that all cores share."""
+    outcome = sat.solve(cnf, job, _WHOLE, **settings)
+    if outcome.decided:
+        return outcome
+    outcomes = conquer.search(split(cnf), job, whole_first=False, **settings)
+    return next(outcome for outcome in outcomes if outcome.decided)
 
 
 def shattered_sets(binary: Ints, size: int) -> Iterator[list[int]]:
@@ -97,7 +110,7 @@ def pseudocube(question: AnyPseudocube, job: Job) -> Iterator[Evidence]:
     if job.method == "auto" and question.cap >= question.size and question.labels > 1:
         yield {"by": "words", "words": list(product((0, 1), repeat=question.size))}
     cnf = question.formula()
-    outcome = sat.solve(cnf, job)
+    outcome = decide(cnf, job)
     if outcome.model is None:
         yield {"by": "refutation", "proof": outcome.proof}
     else:
@@ -118,9 +131,7 @@ def disambiguate(question: Disambiguation, job: Job) -> Iterator[Evidence]:
             if not (cnf := within_limit(question, job, size, sets)):
                 return
             cells: dict[int, Any] = {v: n[1:] for n, v in cnf.variables.items() if n[0] == "one"}
-            outcome = sat.solve(
-                cnf, job, phases=[v if total[at] else -v for v, at in cells.items()]
-            )
+            outcome = decide(cnf, job, phases=[v if total[at] else -v for v, at in cells.items()])
             if outcome.model is None:
                 yield {"by": "refutation", "size": size, "sets": sets, "proof": outcome.proof}
                 return
