@@ -180,7 +180,9 @@ class Learners:
 
     def improve(self) -> Steps:
         prior = np.ones(len(self.costs), dtype=object)
-        found = self.reply(prior, _EFFORT[self.round], None)
+        # The least mean chance of failure is dear, and any learner will do for a start.
+        is_dear = not isinstance(self.question.deterministic, LeastError)
+        found = self.reply(prior, _EFFORT[self.round], 2 if is_dear else None)
         self.add(found.upper, prior, np.inf)
         while True:
             if found.lower:
