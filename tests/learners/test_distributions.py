@@ -20,7 +20,7 @@ from verifier.render.strategies import _rank
 CASES = json.loads((ROOT / "tests/cases/learners.json").read_text())["cases"]
 TWO = [(0, 0), (1, 0)]
 HEXAGON = [(0, 0), (0, 1), (1, 1), (1, 2), (2, 2), (2, 0)]
-COIN = [(0, 0, 0), (0, 0, 1), (0, 0, 2), (0, 0, 3)]
+SIX = CASES[0]["table"].split()
 TOLERANCE = Fraction(1, 1000)
 
 
@@ -53,10 +53,11 @@ def test_two_hypotheses(m):
 
 
 def test_the_order_of_a_sample_is_a_coin():
-    result = verifier.search(COIN, "any", m=2, pairs="all", tolerance="1/100")
-    seen = [(0, 0), (1, 0)]
-    labels = {result.learners["any"].predict(sample, 2) for sample in permutations(seen)}
-    assert len(labels) == 2 and "on 1 of 2 orderings" in str(result)
+    result = verifier.search(SIX, "any", m=2, pairs="all")
+    predict = result.learners["any"].predict
+    samples = [[(x, row[x]), (z, row[z])] for row in SIX for x, z in permutations(range(3), 2)]
+    assert any(predict(s, x) != predict(s[::-1], x) for s in samples for x in range(3))
+    assert "on 1 of 2 orderings" in str(result)
 
 
 def test_the_orderings_of_a_sample_are_numbered_as_in_a_dictionary():
@@ -212,6 +213,7 @@ def test_forged_hard_pairs_are_rejected():
     order = {"by": "regularizer", "psi": [list(range(6))]}
     for family, evidence in (
         ("hard", lower | {"pairs": []}),
+        ("hard", lower | {"bound": Fraction(251, 1000)}),
         ("hard", lower | {"pairs": lower["pairs"][:1]}),
         ("hard", lower | {"evidence": order}),
         ("hard", lower | {"evidence": {}}),

@@ -5,7 +5,7 @@ from typing import Any
 from verifier.classes.table import Table
 from verifier.kernel.bounds import Bounds
 from verifier.kernel.claim import Param, claim, fraction, whole
-from verifier.kernel.errors import BadInput, refuse_above
+from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
 from verifier.kernel.question import Answer, at_least
 from verifier.kernel.run import Run
@@ -13,15 +13,8 @@ from verifier.learners.asking import THE_CLASS, is_below, narrow, posed
 from verifier.learners.envelopes import LeastEnvelope
 from verifier.learners.families import ANY, PROPER
 from verifier.learners.models import ALL, MODEL, Model
-from verifier.learners.tasks import Tasks
 
 MAX_QUERIES = 200_000
-
-
-def _tasks(table: Table, model: Model) -> Tasks:
-    tasks = model.tasks(table, model.detail(PROPER))
-    refuse_above(MAX_QUERIES, len(tasks.task), "queries, for an envelope")
-    return tasks
 
 
 def least_envelope(
@@ -36,7 +29,7 @@ def least_envelope(
             "an envelope needs finitely many tasks, as an error over all distributions is only "
             "ever bracketed: give pairs uniform, or a file"
         )
-    tasks = run.compute("tasks", _tasks, table, model)
+    tasks = run.compute("tasks", model.tasks, table, model.detail(PROPER), None, MAX_QUERIES)
     errors = Bounds({})
     just_above = None if error is None else (error // tasks.unit + 1) * tasks.unit
     narrow(run, posed(run, table, model, [ANY]), errors, below=just_above)

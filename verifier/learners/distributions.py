@@ -146,15 +146,14 @@ class AllDistributions(Question):
         bounded: Bounded = worst_case.by_subdivision(**subdivision).upper_witness
         return at_most(bounded.bound, bounded)
 
-    def by_pairs(self, pairs: Json, evidence: Json) -> Answer:
+    def by_pairs(self, bound: Json, pairs: Json, evidence: Json) -> Answer:
         """Evidence for a lower bound on the worst of finitely many pairs."""
-        given = self._pairs(pairs)
+        given, least = self._pairs(pairs), fields.rational(bound)
         try:
-            least = self.on_pairs(given).check(evidence).lower
+            proved = self.on_pairs(given).check(evidence)
         except BadInput as reason:
             raise Invalid(str(reason)) from None
-        require(least is not None, "the evidence is no lower bound")
-        assert least is not None
+        require(proved.at_least(least), "the evidence does not prove the bound")
         return at_least(least, HardPairs(self.family.name, given))
 
     def by_counts(self, bound: Json, pairs: Json, tree: Json) -> Answer:

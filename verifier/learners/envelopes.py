@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verifier.classes.table import first_occurrences
+from verifier.classes.table import Table, first_occurrences
 from verifier.kernel import fields
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import require
@@ -80,7 +80,7 @@ class LeastEnvelope(Question):
         cost = int(costs.sum() if tasks.average else costs.max())
         require(cost <= self.cap, "the learner errs too much")
         found = Envelope(cells, tasks.samples, chosen, tasks.error(cost))
-        return at_most(dimension(cells, "ds") or 0, found)
+        return at_most(dimension(Table.of(cells).codes, "ds") or 0, found)
 
     def _costs(self, wrong: Exact) -> Exact:
         if self._trials is None:

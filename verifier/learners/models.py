@@ -138,10 +138,13 @@ class Model:
             return [_uniform(target, points) for target in range(len(table.cells))]
         return [sparse(*pair, table) for pair in self.pairs]
 
-    def tasks(self, table: Table, detail: Detail, outputs: Table | None = None) -> Tasks:
+    def tasks(
+        self, table: Table, detail: Detail, outputs: Table | None = None, most: int | None = None
+    ) -> Tasks:
         """The queries and their weights, before any `epsilon`.
 
         `outputs` is a table that begins with the class, if learners may output more than that.
+        `most` is a limit on the queries, if it is lower than the usual one.
         """
         if self.m is None:
             assert self.n is not None
@@ -149,10 +152,10 @@ class Model:
                 raise BadInput(
                     f"{self.n} distinct points are more than the class's {len(table.points)}"
                 )
-            return leave_one_out(table, self.n, self.distinct)
+            return leave_one_out(table, self.n, self.distinct, most)
         pairs = self.pairs_of(table)
         if self.average or not self.randomized:
-            return independent(outputs or table, self.m, pairs, self.average, detail)
+            return independent(outputs or table, self.m, pairs, self.average, detail, most)
         # A learner that has a coin needs no more of a sample than it does in an average.
-        mean = independent(outputs or table, self.m, pairs, True, detail)
+        mean = independent(outputs or table, self.m, pairs, True, detail, most)
         return replace(mean, unit=mean.unit * len(pairs), average=False)

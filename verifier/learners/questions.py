@@ -15,11 +15,20 @@ from verifier.learners.randomized import Deterministic, RandomizedError
 from verifier.learners.tasks import MAX_MISTAKES, Detail, Tasks
 
 Finite = Deterministic | RandomizedError
+MAX_MIXED_QUERIES = 2_000_000
+MAX_MIXED_OUTPUTS = 20_000_000  # samples × outputs
+
+
+def _outputs(tasks: Tasks) -> int:
+    return len(tasks.samples) * len(tasks.table.cells)
 
 
 def on_tasks(table: Table, model: Model, families: Iterable[Family]) -> dict[str, Finite]:
     """The question for each family, in the order in which to ask them."""
     asked = in_asking_order(families)
+    # In an average, no mixture is better than the best of its learners.
+    mixes = model.randomized and not model.average
+    most = MAX_MIXED_QUERIES if mixes else None
     built: dict[Detail, Tasks] = {}
     found: dict[str, Finite] = {}
     # The families with the fewest samples come first, so that a refusal can name those that fit.
@@ -27,16 +36,17 @@ def on_tasks(table: Table, model: Model, families: Iterable[Family]) -> dict[str
         detail = model.detail(family)
         try:
             if family.unrestricted and model.epsilon is not None:
-                question = _any_word(table, model)
+                question = _any_word(table, model, most)
             else:
                 if detail not in built:
-                    built[detail] = model.tasks(table, detail)
+                    built[detail] = model.tasks(table, detail, most=most)
                 question = deterministic(built[detail], model, family)
+            if mixes:
+                size = _outputs(question.tasks)
+                refuse_above(MAX_MIXED_OUTPUTS, size, "pairs of a sample and an output, to mix")
         except PastLimit as error:
             fit = f". It does fit {', '.join(found)}: choose with family" if found else ""
             raise PastLimit(f"{family.name}: {error}{fit}") from None
-        # In an average, no mixture is better than the best of its learners.
-        mixes = model.randomized and not model.average
         found[family.name] = RandomizedError(question) if mixes else question
     return {family.name: found[family.name] for family in asked}
 
@@ -44,8 +54,7 @@ def on_tasks(table: Table, model: Model, families: Iterable[Family]) -> dict[str
 def deterministic(tasks: Tasks, model: Model, family: Family) -> Deterministic:
     """The question for a family that follows the rows of the tasks' table."""
     if not family.unrestricted:
-        size = len(tasks.samples) * len(tasks.table.cells)
-        refuse_above(MAX_MISTAKES, size, "pairs of a sample and a hypothesis")
+        refuse_above(MAX_MISTAKES, _outputs(tasks), "pairs of a sample and a hypothesis")
     if model.epsilon is None:
         return LeastError(tasks, family)
     if family.per_point:
@@ -53,10 +62,10 @@ def deterministic(tasks: Tasks, model: Model, family: Family) -> Deterministic:
     return LeastError(Trials(tasks, model.epsilon).of_outputs(), family)
 
 
-def _any_word(table: Table, model: Model) -> Deterministic:
+def _any_word(table: Table, model: Model, most: int | None) -> Deterministic:
     """With ε, `any` outputs a whole word. It loses nothing by fitting the sample."""
     points = {x for _, chances in model.pairs_of(table) for x in chances}
-    tasks = model.tasks(table, model.detail(ANY), with_all_words(table, points))
+    tasks = model.tasks(table, model.detail(ANY), with_all_words(table, points), most)
     return deterministic(tasks, model, replace(ANY, per_point=False))
 
 
@@ -68,6 +77,9 @@ def relaxations(question: Finite) -> Iterator[Finite]:
     if family.ordered:
         mean = replace(tasks, average=True, unit=Fraction(tasks.unit) / len(tasks.targets))
         yield replace(question, tasks=mean)
+    if len(tasks.task) > MAX_MIXED_QUERIES or _outputs(tasks) > MAX_MIXED_OUTPUTS:
+        return
+    if family.ordered:
         yield RandomizedError(question)
     if isinstance(question, LeastError) and not family.unrestricted:
         yield RandomizedError(LeastError(tasks, ANY))

@@ -142,11 +142,11 @@ def _point_sets(points: int, n: int, distinct: bool) -> tuple[Ints, Ints]:
     return np.array(list(choose(range(points), n))), np.array(others, dtype=np.int64)
 
 
-def leave_one_out(table: Table, n: int, distinct: bool) -> Tasks:
+def leave_one_out(table: Table, n: int, distinct: bool, most: int | None = None) -> Tasks:
     """A task for each (multi)set of n points and each labelling of it by a hypothesis."""
     (hypotheses, width), labels = table.cells.shape, len(table.labels)
     count = comb(width if distinct else width + n - 1, n) * hypotheses * n
-    refuse_above(MAX_QUERIES, count, "queries (sets of points × hypotheses × n)")
+    refuse_above(most or MAX_QUERIES, count, "queries (sets of points × hypotheses × n)")
     refuse_above(MAX_EXAMPLES, count * n, "examples in the samples of all queries")
     sets, others = _point_sets(width, n, distinct)
     examples = table.cells + np.arange(width) * labels
@@ -162,7 +162,12 @@ def leave_one_out(table: Table, n: int, distinct: bool) -> Tasks:
 
 
 def independent(
-    table: Table, m: int, pairs: Sequence[Pair], average: bool, detail: Detail
+    table: Table,
+    m: int,
+    pairs: Sequence[Pair],
+    average: bool,
+    detail: Detail,
+    most: int | None = None,
 ) -> Tasks:
     """A task for each target and distribution: m independent draws, and then a test point."""
     cells, labels = table.cells, len(table.labels)
@@ -195,7 +200,7 @@ def independent(
 
     def refuse(samples: int, queries: int) -> None:
         refuse_above(MAX_DRAWS, samples, f"samples, taken as {detail}s")
-        refuse_above(MAX_QUERIES, queries, f"queries, with samples taken as {detail}s")
+        refuse_above(most or MAX_QUERIES, queries, f"queries, with samples taken as {detail}s")
 
     draws = [Counter[int]() for _ in laws]
     for draw, law in zip(draws, laws, strict=True):

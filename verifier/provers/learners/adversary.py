@@ -24,6 +24,7 @@ _GRID_WORK = 100_000  # distributions in the grid, times multisets
 _DENOMINATORS = (60, 30, 20, 12, 6, 4, 2, 1)
 _FINEST = Fraction(1, 10**9)  # the narrowest gap that is tried, against a threshold
 _SPLITS = 200_000
+_PEAKS = 8
 _LUCK = 6  # further splits for each target, in the hope of an exact value
 
 
@@ -43,15 +44,16 @@ def _attack(target: int, risk: Risk, masses: Sequence[int]) -> Attack:
     return Attack(target, lowest, risk.at(lowest))
 
 
-def on_grid(target: int, risk: Risk) -> Attack:
-    """The worst distribution of the grid."""
+def _on_grid(risk: Risk) -> list[list[int]]:
+    """The worst distributions of the grid: one, or a few that tie."""
     masses, values = _grid(risk.shapes.variables, risk.shapes.degree)
     chances = values @ (risk.forms / risk.forms[:, 0].sum()).astype(float).T
     total = int(masses[0].sum())
     losses = (risk.wrong.astype(np.int64) @ masses.T).max(axis=1).T
     if risk.epsilon is not None:
         losses = losses > int(risk.epsilon * total)
-    return _attack(target, risk, masses[(chances * losses).sum(axis=1).argmax()].tolist())
+    costs = (chances * losses).sum(axis=1)
+    return list(masses[costs >= costs.max() * (1 - 1e-12)][:_PEAKS].tolist())
 
 
 @dataclass
@@ -64,7 +66,7 @@ class _Node:
     powers: Ints
     split: list[int] | None = None
     halves: Sequence["_Node"] = ()
-    peak: list[int] = field(default_factory=list)  # a point to make a corner, in terms of corners
+    peaks: list[list[int]] = field(default_factory=list)  # to become corners, in terms of these
 
     def tree(self) -> Iterator[Json]:
         nodes = [self]
@@ -83,7 +85,8 @@ class Adversary:
     def __init__(self, worst_case: WorstCase) -> None:
         targets = range(len(worst_case.strategy.multisets.table.cells))
         self.risks = [worst_case.risk(target) for target in targets]
-        self.attacks = [on_grid(target, risk) for target, risk in enumerate(self.risks)]
+        self._peaks = list(map(_on_grid, self.risks))
+        self.attacks = [_attack(h, self.risks[h], self._peaks[h][0]) for h in targets]
         self._heap: list[tuple[float, Fraction, int, _Node]] = []
         self._count = count()
         self._roots: list[_Node] = []
@@ -108,7 +111,7 @@ class Adversary:
             for target, risk in enumerate(self.risks):
                 self._roots.append(self._node(target, risk.whole))
                 if risk.epsilon is None and self.attacks[target].cost == self.worst.cost:
-                    self._roots[target].peak = list(self.attacks[target].masses)
+                    self._roots[target].peaks = self._peaks[target]
         luck = _LUCK * len(self.risks) * (self.risks[0].epsilon is None)
         for _ in range(_SPLITS):
             width = max(float(gap), (self._reached - float(hopeless)) / 2)
@@ -160,18 +163,18 @@ class Adversary:
         return [i, j, -excess[j] // common, excess[i] // common]
 
     def _split(self, node: _Node) -> None:
-        around = np.flatnonzero(node.peak).tolist()
-        if len(around) > 1:
-            i, j = around[:2]
-            node.split = [i, j, node.peak[i], node.peak[j]]
+        peak = next((peak for peak in node.peaks if np.count_nonzero(peak) > 1), None)
+        if peak is not None:
+            i, j = [k for k, part in enumerate(peak) if part][:2]
+            common = gcd(peak[i], peak[j])
+            node.split = [i, j, peak[i] // common, peak[j] // common]
         else:
             node.split = self._crossing(node) or _at_coefficient(node.cell.corners, node.powers)
-        halves = self.risks[node.target].split(node.cell, *node.split)
+        i, j, a, b = node.split
+        halves = self.risks[node.target].split(node.cell, i, j, a, b)
         node.halves = [self._node(node.target, cell) for cell in halves]
-        if len(around) > 1:
-            for half, (kept, new) in zip(node.halves, [(i, j), (j, i)], strict=True):
-                half.peak = list(node.peak)
-                half.peak[kept], half.peak[new] = 0, 1
+        node.halves[0].peaks = list(_inside(node.peaks, i, j, a, b))
+        node.halves[1].peaks = list(_inside(node.peaks, j, i, b, a))
 
     def _visit(self, node: _Node, corner: int, wanted: float) -> None:
         """Find a simple distribution near a corner that costs nearly what the corner promises.
@@ -201,6 +204,15 @@ class Adversary:
         return {"bound": bound, "trees": trees, "worst": [worst.target, list(worst.masses)]}
 
 
+def _inside(peaks: list[list[int]], i: int, j: int, a: int, b: int) -> Iterator[list[int]]:
+    """The points that lie in the half of a split that keeps the corner i, in its own terms."""
+    for peak in peaks:
+        moved = [part * b for part in peak]
+        moved[i], moved[j] = peak[i] * b - peak[j] * a, peak[j]
+        if moved[i] >= 0:
+            yield moved
+
+
 def _at_coefficient(corners: Exact, powers: Ints) -> list[int]:
     """Split the edge that is longest for the greatest coefficient, where that coefficient sits."""
     sizes = corners.sum(axis=1)
@@ -223,6 +235,12 @@ def short_above(number: Number, slack: Number) -> Fraction:
         return Fraction(number)
     scale = next(10**k for k in count() if 10**k * slack >= 1)
     return Fraction(ceil(number * scale), scale)
+
+
+def short_below(number: Number, slack: Number, aim: Number) -> Number:
+    """The same from below. It stays at or above `aim`, if the number is."""
+    short = -short_above(-number, slack)
+    return max(short, aim) if number >= aim else short
 
 
 @proves(WorstCase)

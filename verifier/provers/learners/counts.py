@@ -17,7 +17,7 @@ from verifier.kernel.ilp import Box
 from verifier.kernel.question import Evidence
 from verifier.learners.counts import SILENT, Counts
 from verifier.learners.tasks import Exact, starts
-from verifier.provers.learners.adversary import short_above
+from verifier.provers.learners.adversary import short_below
 from verifier.provers.learners.duel import Duel
 from verifier.provers.learners.games import DUAL_SIMPLEX, Floats, Game, apportion_each, rounded
 
@@ -195,8 +195,5 @@ class Branching:
             leaf["pairs"] = [place[pair] for pair in leaf["pairs"]]
             least = program.least(box, leaf["pairs"], leaf["weights"])
             bounds.append(Fraction(least, sum(leaf["weights"]) * program.scale))
-        bound = min(bounds)
-        slack = min(self.duel.gap / 8, (bound - self.duel.aim()) or 0)
-        if slack:
-            bound = -short_above(-bound, slack if slack > 0 else self.duel.gap / 8)
+        bound = short_below(min(bounds), self.duel.gap / 8, self.duel.aim())
         return {"by": "counts", "bound": bound, "pairs": pairs, "tree": tree}

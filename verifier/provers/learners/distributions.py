@@ -20,6 +20,7 @@ from verifier.learners.multisets import Multisets
 from verifier.learners.tasks import Tasks
 from verifier.provers import Job, proves
 from verifier.provers.learners import nested
+from verifier.provers.learners.adversary import short_below
 from verifier.provers.learners.counts import Branching
 from verifier.provers.learners.duel import Duel, Goal
 
@@ -49,7 +50,8 @@ def _by_regularizers(duel: Duel, round: int) -> Steps:
         finite = question.on_pairs(pairs)
         found = nested.ask(finite, _EFFORT[round], aim)
         if found.lower is not None:
-            yield {"by": "pairs", "pairs": pairs, "evidence": found.lower}
+            bound = short_below(found.answer.lower or 0, duel.gap / 8, aim)
+            yield {"by": "pairs", "bound": bound, "pairs": pairs, "evidence": found.lower}
         if found.upper is None or found.answer.at_least(aim) is not False:
             return
         yield from duel.play(_everywhere(found.upper, finite.tasks, question.multisets), aim)
