@@ -3,6 +3,7 @@
 import json
 import random
 from fractions import Fraction
+from itertools import permutations
 
 import numpy as np
 import pytest
@@ -13,10 +14,12 @@ from oracle.search import iid, leave_one_out
 
 import verifier
 from verifier import BadInput, Invalid, driver
+from verifier.classes.constructions import build
 from verifier.classes.table import Table
 from verifier.kernel.claim import claim
 from verifier.learners.asking import least_randomized
 from verifier.learners.families import FAMILIES, PROPER
+from verifier.learners.lenient import LenientError
 from verifier.learners.models import Model
 from verifier.learners.questions import on_tasks
 from verifier.learners.randomized import RandomizedError
@@ -242,3 +245,36 @@ def test_a_local_score_with_ties_has_no_average_chance_of_failure():
     with pytest.raises(BadInput, match="has ties"):
         verifier.score(["00", "01"], [0, 0], "local", **model)
     assert verifier.score(["00", "01"], [0, 1], "local", **model).values == {"error": HALF / 2}
+
+
+@pytest.mark.parametrize("family", ["weighted", "weighted_fixed", "local_soft"])
+def test_the_lenient_bound_is_its_definition_and_no_more_than_the_least_error(family):
+    rng, positive = random.Random(5), 0
+    for _ in range(6):
+        rows = rows_of(rng, 4, 2)
+        pairs = tuple((h, (HALF, HALF)) for h in range(len(rows)))
+        (task,) = iid(rows, pairs, 1, True)
+
+        def charged(order, point, task=task):
+            return sum(
+                weight
+                for (((z, seen),), x, y), weight in task.items()
+                if point in (None, x)
+                and next(h for h in order if h[z] == seen or h[x] == y)[x] != y
+            )
+
+        points = [0, 1] if family == "local_soft" else [None]
+        expected = sum(min(charged(order, x) for order in permutations(rows)) for x in points)
+        asked = question(family, rows, m=1, pairs=pairs, average=True)
+        bound = LenientError(asked.tasks, asked.family).check({"by": "subsets"}).lower
+        assert bound == expected <= nested.ask(asked, None).answer.value
+        positive += bound > 0
+    assert positive or family == "local_soft"
+
+
+def test_the_lenient_bound_sees_the_cyclic_triangles():
+    asked = on_tasks(build("tripartite:n=1"), Model(m=2, average=True), [FAMILIES["local_soft"]])
+    lenient = LenientError(asked["local_soft"].tasks, FAMILIES["local_soft"])
+    assert lenient.check({"by": "subsets"}).lower == Fraction(1, 48)
+    with pytest.raises(Invalid):
+        lenient.check({"by": "subsets", "bound": 1})

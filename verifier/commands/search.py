@@ -35,7 +35,7 @@ from verifier.learners.families import (
 )
 from verifier.learners.models import ALL, MODEL, Model
 from verifier.learners.multisets import Layer, Multisets, refuse_if_many
-from verifier.learners.questions import Finite, deterministic, relaxations
+from verifier.learners.questions import Aid, Finite, deterministic, relaxations
 from verifier.learners.randomized import Deterministic
 
 Rows = Sequence[Sequence[Number]]
@@ -43,7 +43,7 @@ Rows = Sequence[Sequence[Number]]
 
 def _aids(
     questions: Mapping[str, Finite | AllDistributions],
-) -> tuple[dict[str, Finite], list[Inequality]]:
+) -> tuple[dict[str, Aid], list[Inequality]]:
     """Easier questions that are asked only for their lower bounds, and what each one bounds."""
     aids, inequalities = {}, []
     for name, question in questions.items():

@@ -19,7 +19,7 @@ from verifier.learners.distributions import AllDistributions
 from verifier.learners.families import DEFAULT, FAMILIES, Family, in_asking_order, inclusions
 from verifier.learners.models import ALL, Model
 from verifier.learners.multisets import refuse_if_many
-from verifier.learners.questions import Finite, on_tasks
+from verifier.learners.questions import Aid, Finite, on_tasks
 from verifier.learners.randomized import RandomizedError
 from verifier.learners.tasks import MAX_SAMPLE
 
@@ -97,7 +97,7 @@ def posed(
 
 
 def narrow(
-    run: Run, questions: Mapping[str, Finite | AllDistributions], bounds: Bounds, **hints: Any
+    run: Run, questions: Mapping[str, Aid | AllDistributions], bounds: Bounds, **hints: Any
 ) -> None:
     """Ask for some least errors together."""
     for key, question in questions.items():

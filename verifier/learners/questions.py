@@ -10,11 +10,14 @@ from verifier.kernel.errors import PastLimit, refuse_above
 from verifier.learners.failures import LeastFailure, Trials, with_all_words
 from verifier.learners.families import ANY, Family, in_asking_order
 from verifier.learners.least_error import LeastError
+from verifier.learners.lenient import LenientError
 from verifier.learners.models import Model
 from verifier.learners.randomized import Deterministic, RandomizedError
+from verifier.learners.subsets import MAX_ORDERED
 from verifier.learners.tasks import MAX_MISTAKES, Detail, Tasks
 
 Finite = Deterministic | RandomizedError
+Aid = Finite | LenientError
 MAX_MIXED_QUERIES = 2_000_000
 MAX_MIXED_OUTPUTS = 20_000_000  # samples × outputs
 
@@ -69,17 +72,22 @@ def _any_word(table: Table, model: Model, most: int | None) -> Deterministic:
     return deterministic(tasks, model, replace(ANY, per_point=False))
 
 
-def relaxations(question: Finite) -> Iterator[Finite]:
+def relaxations(question: Finite) -> Iterator[Aid]:
     """Easier questions about the same i.i.d. tasks, whose values are no greater than this one's."""
     tasks, family = question.tasks, question.family
-    if tasks.points is not None or tasks.average or isinstance(question, RandomizedError):
+    if tasks.points is not None or isinstance(question, RandomizedError):
         return
-    if family.ordered:
+    is_linear, mean = isinstance(question, LeastError), tasks
+    if not tasks.average:
         mean = replace(tasks, average=True, unit=Fraction(tasks.unit) / len(tasks.targets))
-        yield replace(question, tasks=mean)
-    if len(tasks.task) > MAX_MIXED_QUERIES or _outputs(tasks) > MAX_MIXED_OUTPUTS:
+        if family.ordered:
+            yield replace(question, tasks=mean)
+    weighs = family.regularized and not family.ordered
+    if weighs and is_linear and len(tasks.table.cells) <= MAX_ORDERED:
+        yield LenientError(mean, family)
+    if tasks.average or len(tasks.task) > MAX_MIXED_QUERIES or _outputs(tasks) > MAX_MIXED_OUTPUTS:
         return
     if family.ordered:
         yield RandomizedError(question)
-    if isinstance(question, LeastError) and not family.unrestricted:
+    if is_linear and not family.unrestricted:
         yield RandomizedError(LeastError(tasks, ANY))

@@ -5,6 +5,7 @@ HOMES = {
     "Batch": "constraints",
     "LeastError": "least_error",
     "LeastFailure": "failures",
+    "LenientError": "lenient",
     "RandomizedError": "randomized",
     "AllDistributions": "distributions",
     "WorstCase": "adversary",
