@@ -64,7 +64,8 @@ def density(H):
         G = nx.DiGraph()
         G.add_nodes_from("st")
         for h, degree in Counter(h for e in lines for h in e).items():
-            G.add_edge("s", h, capacity=max(degree * best.denominator - best.numerator, 0))
+            G.add_edge("s", h, capacity=degree * best.denominator)
+            G.add_edge(h, "t", capacity=best.numerator)
         for i, e in enumerate(lines):
             G.add_edges_from((h, i) for h in e)
             G.add_edge(i, "t", capacity=best.denominator)

@@ -220,3 +220,8 @@ def test_the_speed_baseline_computes_the_same(case):
     rows = list(map(tuple, case["table"]))
     for name, value in case["values"].items():
         assert getattr(baseline_quantities, name)(rows) == Fraction(value), name
+
+
+def test_the_baseline_finds_a_dense_part_among_sparse_members():
+    rows = random_class(Random(2), 40, 7, 2)
+    assert baseline_quantities.density(rows) == verifier.dim(rows, "density").values["density"]
