@@ -10,36 +10,17 @@ from verifier.classes.constructions import CLASS
 from verifier.classes.table import Table
 from verifier.kernel.claim import TEXT, Kind, Param, claim, some_of, whole
 from verifier.kernel.errors import BadInput, refuse_above
-from verifier.kernel.exact import Interval, Number
-from verifier.kernel.question import Answer
+from verifier.kernel.exact import Interval
 from verifier.kernel.run import Run
 from verifier.quantities import cited
-from verifier.quantities.catalogue import GLOBAL, QUANTITIES
-from verifier.quantities.engine import Found, Measurement, equals
-
-__all__ = ["GLOBAL", "dim", "equals", "measure", "pseudocube", "witness"]
+from verifier.quantities.catalogue import QUANTITIES
+from verifier.quantities.engine import Found, Measurement
 
 DEFAULT_KINDS = ("vc", "natarajan", "ds", "graph")
 MAX_WORDS = 100_000
 _LABEL = Kind("undefined", TEXT.load)
 # Each argument of a quantity, under its keyword. It has a default only where it is used.
 _ARGUMENTS = {key: option for q in QUANTITIES.values() for key, option in q.arguments.items()}
-
-
-def measure(
-    run: Run,
-    table: Table,
-    kind: str,
-    regularizer: Sequence[Number] | None = None,
-    undefined: str | None = None,
-) -> Answer | None:
-    """For the claims that do not yet call `engine.measure`."""
-    return Measurement(run, table, undefined, regularizer=regularizer).take([kind])[kind]
-
-
-def witness(table: Table, kind: str, answer: Answer) -> dict[str, Found]:
-    """For the claims that do not yet show a `Found`."""
-    return {kind: Found(table, kind, answer)}
 
 
 def _takers(keyword: str) -> tuple[str, ...]:

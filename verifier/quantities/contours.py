@@ -230,8 +230,10 @@ def measure(of: Measurement, name: str, regularizer: Sequence[Number] | None) ->
         answer = of.run.ask(OrderedDimension(codes, ranks(regularizer), selected))
     if answer.exact:
         return answer
-    of.measured("graph")  # which bounds both, through the inequalities
-    if regularizer is not None and not selected:
+    graph = of.measured("graph")  # which bounds both, under any ψ
+    if regularizer is None:
+        answer &= Answer(upper=graph.upper, upper_witness=np.arange(len(codes)))
+    elif not selected:
         least = of.least(LeastOrderedDimension(codes, selected), lower)
         answer &= Answer(least.lower, lower_witness=least.lower_witness)
     return answer & at_least(lower)

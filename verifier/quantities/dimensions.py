@@ -82,37 +82,50 @@ class Dimension(Question):
 
     def formula(self, size: int) -> Cnf:
         """Satisfiable if some `size` points are shattered."""
-        cnf, (height, width) = Cnf(f"{self.kind}-{size}"), self.codes.shape
+        cnf = Cnf(f"{self.kind}-{size}")
         if self.kind == "ds":
-            refuse_if_long(comb(width, size) * height * size * (int(self.codes.max()) + 1))
-            for points in combinations(range(width), size):
-                words = dict.fromkeys(map(tuple, self.codes[:, points].tolist()))
-                present = {w: cnf.var("word", points, w) for w in words if min(w) >= 0}
-                _neighbours(cnf, present, size)
-            cnf.add(*cnf.variables.values())
-            return cnf
-        refuse_if_long(height * size * (6 * width + (2 << size)) + (size - 1) * comb(width, 2))
-        for i in range(size):  # the i-th point is x, and a row may be on side 0 or 1 of it
-            cnf.add(*(cnf.var("point", i, x) for x in range(width)))
-        for x, column in enumerate(self.codes.T.tolist()):
-            labels = [y for y in sorted(set(column)) if y >= 0]
-            first, second = ({y: cnf.var("label", x, s, y) for y in labels} for s in (0, 1))
-            for y in labels:
-                cnf.add(-first[y], -second[y])
-            for side in [first] if self.kind == "graph" else [first, second]:
-                cnf.at_most(list(side.values()), 1)
-            for i, (s, side), (h, y) in product(
-                range(size), enumerate([first, second]), enumerate(column)
-            ):
-                fits = [side[y]] if y >= 0 else []
-                cnf.add(-cnf.var("point", i, x), -cnf.var("side", i, s, h), *fits)
-            for i in range(1, size):
-                cnf.add(-cnf.var("point", i, x), *(cnf.var("point", i - 1, z) for z in range(x)))
-        for pattern in product((0, 1), repeat=size):
-            cnf.add(*(cnf.var("row", pattern, h) for h in range(height)))
-            for h, (i, s) in product(range(height), enumerate(pattern)):
-                cnf.add(-cnf.var("row", pattern, h), cnf.var("side", i, s, h))
+            _some_pseudocube(cnf, self.codes, size)
+        else:
+            _all_patterns(cnf, self.codes, size, self.kind == "graph")
         return cnf
+
+
+def _some_pseudocube(cnf: Cnf, codes: Ints, size: int) -> None:
+    height, width = codes.shape
+    refuse_if_long(comb(width, size) * height * size * (int(codes.max()) + 1))
+    for points in combinations(range(width), size):
+        words = dict.fromkeys(map(tuple, codes[:, points].tolist()))
+        present = {word: cnf.var("word", points, word) for word in words if min(word) >= 0}
+        _neighbours(cnf, present, size)
+    cnf.add(*cnf.variables.values())
+
+
+def _all_patterns(cnf: Cnf, codes: Ints, size: int, graph: bool) -> None:
+    """There are `size` increasing points, each with two sides, and a row for each pattern of sides.
+
+    The first side has one label. So has the second, unless the kind is `graph`.
+    """
+    height, width = codes.shape
+    refuse_if_long(height * size * (6 * width + (2 << size)) + (size - 1) * comb(width, 2))
+    for i in range(size):  # some x is the i-th point
+        cnf.add(*(cnf.var("point", i, x) for x in range(width)))
+    for x, column in enumerate(codes.T.tolist()):
+        labels = [y for y in sorted(set(column)) if y >= 0]
+        sides = [{y: cnf.var("label", x, s, y) for y in labels} for s in (0, 1)]
+        for y in labels:
+            cnf.add(-sides[0][y], -sides[1][y])
+        for side in sides[:1] if graph else sides:
+            cnf.at_most(list(side.values()), 1)
+        for i, s, h in product(range(size), (0, 1), range(height)):
+            # If x is the i-th point and h is on side s of that, then h's label is on that side.
+            fits = [sides[s][column[h]]] if column[h] >= 0 else []
+            cnf.add(-cnf.var("point", i, x), -cnf.var("side", i, s, h), *fits)
+        for i in range(1, size):  # the points increase
+            cnf.add(-cnf.var("point", i, x), *(cnf.var("point", i - 1, z) for z in range(x)))
+    for pattern in product((0, 1), repeat=size):
+        cnf.add(*(cnf.var("row", pattern, h) for h in range(height)))
+        for h, i in product(range(height), range(size)):
+            cnf.add(-cnf.var("row", pattern, h), cnf.var("side", i, pattern[i], h))
 
 
 def _distinct_points(codes: Ints) -> tuple[Ints, Ints]:
@@ -196,15 +209,14 @@ class AnyPseudocube(Question):
 
     def formula(self) -> Cnf:
         size, labels, box = self.size, self.labels, self.cap + 1
-        refuse_if_long(
-            labels**size * (size * labels + 2 * comb(size, box))
-            + (comb(size, box) * comb(labels, 2) ** box << box)
-        )
+        about_words = labels**size * (size * labels + 2 * comb(size, box))
+        about_boxes = (comb(size, box) * comb(labels, 2) ** box) << box
+        refuse_if_long(about_words + about_boxes)
         cnf = Cnf(f"pseudocube-{size}-{labels}")
         present = {w: cnf.var("word", w) for w in product(range(labels), repeat=size)}
         cnf.add(*present.values())
         _neighbours(cnf, present, size)
-        for points in combinations(range(size), box):
+        for points in combinations(range(size), box):  # the words' shadow there holds no box
             for word, variable in present.items():
                 cnf.add(-variable, cnf.var("shadow", points, tuple(word[x] for x in points)))
             for pairs in product(combinations(range(labels), 2), repeat=box):
@@ -241,15 +253,17 @@ class Disambiguation(Question):
 
     def formula(self, size: int, sets: list[Json]) -> Cnf:
         """Satisfiable if some completion shatters none of these sets of `size` points."""
-        refuse_if_long(len(sets) * len(self.codes) * size << size)
+        refuse_if_long((len(sets) * len(self.codes) * size) << size)
         cnf = Cnf(f"disambiguation-{size}")
         for number, listed in enumerate(sets):
             points = fields.distinct(listed, self.codes.shape[1], size).tolist()
             cnf.add(*(cnf.var("missed", number, p) for p in product((0, 1), repeat=size)))
             for h, word in enumerate(self.codes[:, points].tolist()):
-                free = [(i, cnf.var("one", h, x)) for i, x in enumerate(points) if word[i] < 0]
-                for p in product(*((0, 1) if y < 0 else (y,) for y in word)):
-                    cnf.add(-cnf.var("missed", number, p), *(-v if p[i] else v for i, v in free))
+                gaps = [(i, cnf.var("one", h, x)) for i, x in enumerate(points) if word[i] < 0]
+                choices = [(0, 1) if label < 0 else (label,) for label in word]
+                for pattern in product(*choices):  # if it is missed, h differs from it in some gap
+                    differs = [-is_one if pattern[i] else is_one for i, is_one in gaps]
+                    cnf.add(-cnf.var("missed", number, pattern), *differs)
         return cnf
 
 

@@ -23,6 +23,7 @@ ENDLESS = 1 << 60
 MAX_COMPARISONS = 1 << 31  # hypotheses × common labels: each takes two bits
 _EVERYWHERE = np.array([[0, ENDLESS]] * 3)
 _ONE_SHARD = 300_000_000  # hypotheses × sets of points: about a second, once compiled
+_FEW_POINTS, _SHARDS = 64, 512  # on more points, so many shards divide only the first one
 _TRIAL = 300_000  # steps that a search may take before compiling it is considered
 _steps = 0  # taken by this process: many small searches also pay for compiling
 
@@ -43,8 +44,8 @@ class Shattered(NamedTuple):
         require(len(first_occurrences(words)) == len(words), "a word is repeated")
         if kind == "ds":
             for i in range(size):
-                rest = np.where(np.arange(size) == i, 0, words)
-                sizes = np.unique(rest.view(f"V{rest[0].nbytes}"), return_counts=True)[1]
+                rest = np.where(np.arange(size) == i, 0, words)  # equal for neighbours at i
+                _, sizes = np.unique(rest.view(f"V{rest[0].nbytes}"), return_counts=True)
                 require(sizes.min() > 1, "a word lacks a neighbour")
         else:
             require(len(words) == 1 << size and is_binary(words), "a mixture is missing")
@@ -112,12 +113,12 @@ class Search:
         height, width = self.codes.shape
         if height * comb(width, self.size) < _ONE_SHARD:
             return [_EVERYWHERE]
-        if self.size > 2 and width <= 64:
-            spans = [(x, x + 1, y, y + 1) for x, y in combinations(range(width), 2)]
-        else:
-            step = width // 512 + 1
-            spans = [(x, x + step, 0, width) for x in range(0, width, step)]
-        return list(np.array([(*span, 0, width) for span in spans]).reshape(-1, 3, 2))
+        anywhere = (0, width)
+        if self.size > 2 and width <= _FEW_POINTS:
+            pairs = combinations(range(width), 2)
+            return [np.array([(x, x + 1), (y, y + 1), anywhere]) for x, y in pairs]
+        step = width // _SHARDS + 1
+        return [np.array([(x, x + step), anywhere, anywhere]) for x in range(0, width, step)]
 
 
 def ceiling(codes: Ints) -> int:
