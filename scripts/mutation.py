@@ -2,7 +2,8 @@
 
     scripts/run python scripts/mutation.py [FILE...] [--guards] [--sample N] [--learn [TEST...]]
 
-The first run, and `--learn`, record which tests enter which functions. Each mutant then meets the
+`COVERING` names the tests of each trusted module. The first run that needs a file of tests, and
+`--learn`, record which of its tests enter which functions. Each mutant then meets the
 quickest tests that enter its function. It exists only in a forked process: no file is changed.
 """
 
@@ -25,17 +26,46 @@ import numpy  # noqa: F401 (imported once here, and not in every fork)
 import pytest
 
 ROOT = Path(__file__).parents[1]
-_FOLDERS = ("kernel", "classes", "quantities", "learners", "exhaustive", "commands", "paper")
 RECORD = ROOT / ".mutation.json"
-TRUSTED = [
-    ROOT / "verifier/checker.py",
-    *sorted(p for part in _FOLDERS for p in (ROOT / "verifier" / part).rglob("*.py")),
-]
-# These start other processes, which a mutant does not reach, or compare with stored text.
-SKIPPED = ("docs", "install", "report", "catalogue")
+_CHECKING = (
+    "kernel/test_guards.py kernel/test_replay.py kernel/test_bounds.py formats/test_format_2.py "
+    "formats/test_damaged.py formats/test_migration.py"
+)
+_SWEEPING = "classes/test_where.py classes/test_conditions.py classes/test_census.py"
+# Trusted modules and folders of `verifier`, with their files and folders of `tests`. A module has
+# the first line that holds it. None is a test that starts a new Python, which no mutant reaches.
+COVERING = {
+    "checker.py migration.py registry.py": _CHECKING,
+    "kernel/replay.py kernel/run.py kernel/bounds.py": _CHECKING,
+    "kernel": "kernel formats/test_format_2.py formats/test_damaged.py",
+    "classes/logic.py classes/conjecture.py": "classes/test_conditions.py classes/test_where.py",
+    "classes/census.py classes/ranges.py commands/census.py commands/hunt.py": _SWEEPING,
+    "commands/listing.py commands/survey.py commands/table.py": _SWEEPING,
+    "classes": "classes readers kernel/test_guards.py",
+    "quantities": "quantities kernel/test_guards.py",
+    "learners": "learners kernel/test_guards.py",
+    "exhaustive": "exhaustive classes/test_census.py paper/test_triangles.py",
+    "commands": "quantities learners classes",
+    "paper theorems.py": "paper kernel/test_guards.py",
+}
+
+
+def python_files(folder, names):
+    """The files that some names, between spaces, stand for in a folder."""
+    paths = [ROOT / folder / name for name in names.split()]
+    return [file for p in paths for file in (sorted(p.rglob("*.py")) if p.is_dir() else [p])]
+
+
+TESTS_OF = {
+    module: [str(test.relative_to(ROOT)) for test in python_files("tests", tests)]
+    for modules, tests in reversed(COVERING.items())
+    for module in python_files("verifier", modules)
+}
+TRUSTED = sorted(TESTS_OF)
 SWAPS = {
     ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt, ast.Eq: ast.NotEq,
-    ast.NotEq: ast.Eq, ast.And: ast.Or, ast.Or: ast.And, ast.Add: ast.Sub, ast.Sub: ast.Add,
+    ast.NotEq: ast.Eq, ast.In: ast.NotIn, ast.NotIn: ast.In,
+    ast.And: ast.Or, ast.Or: ast.And, ast.Add: ast.Sub, ast.Sub: ast.Add,
 }  # fmt: skip
 OPPOSITES = {"all": "any", "any": "all", "min": "max", "max": "min"}
 
@@ -60,10 +90,10 @@ def changes(node, guards):
             yield "repeats allowed", node.func, "attr", "indices"
         case ast.If(body=[ast.Raise()]):
             yield "no raise", node, "test", ast.Constant(False)
-        case _ if guards:
-            return
         case ast.Compare(ops=[op, *rest]) if type(op) in SWAPS:
             yield f"{type(op).__name__} swapped", node, "ops", [SWAPS[type(op)](), *rest]
+        case _ if guards:
+            return
         case ast.BoolOp(op=op) | ast.BinOp(op=op) if type(op) in SWAPS:
             yield f"{type(op).__name__} swapped", node, "op", SWAPS[type(op)]()
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)) if name in OPPOSITES:
@@ -81,6 +111,14 @@ def mutants(path, guards):
                 yield label, f"{path.relative_to(ROOT)}:{name}", path, tree, change
 
 
+def recorded():
+    return json.loads(RECORD.read_text()) if RECORD.exists() else {}
+
+
+def file_of(test):
+    return test.partition("::")[0]
+
+
 def learn(tests):
     """For each test, its seconds and the functions that it enters."""
     tracer = coverage.Coverage(data_file=None, include=list(map(str, TRUSTED)))
@@ -91,12 +129,11 @@ def learn(tests):
             tracer.switch_context(item.nodeid)
 
         def pytest_runtest_logreport(self, report):
-            if report.when == "call" and report.passed and "always" not in report.nodeid:
+            if report.when == "call" and report.passed:
                 seconds[report.nodeid] = report.duration
 
     with tracer.collect():
-        ignored = [f"--ignore=tests/test_{name}.py" for name in SKIPPED]
-        pytest.main(["-q", *ignored, *tests], plugins=[Recorder()])
+        pytest.main(["-q", "-knot always", *tests], plugins=[Recorder()])
     entered = defaultdict(set)
     for path in TRUSTED:
         contexts = tracer.get_data().contexts_by_lineno(str(path))
@@ -104,8 +141,7 @@ def learn(tests):
             for line in range(node.body[0].lineno, node.end_lineno + 1):
                 for test in contexts.get(line, ()):
                     entered[test].add(f"{path.relative_to(ROOT)}:{name}")
-    known = json.loads(RECORD.read_text()) if tests and RECORD.exists() else {}
-    known = {t: v for t, v in known.items() if t.partition("::")[0] not in tests}
+    known = {t: v for t, v in recorded().items() if file_of(t) not in tests}
     RECORD.write_text(json.dumps(known | {t: [s, sorted(entered[t])] for t, s in seconds.items()}))
 
 
@@ -144,14 +180,14 @@ def attack(path, tree, change, tests, budget, cache):
                 (i for i in items if i.nodeid in tests), key=lambda i: tests[i.nodeid]
             )
 
-    files = sorted({test.partition("::")[0] for test in tests})
+    files = sorted(set(map(file_of, tests)))
     return pytest.main(["-x", "--tb=no", "-pno:cacheprovider", *files], plugins=[Selector()])
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("files", nargs="*", type=Path, default=TRUSTED)
-    parser.add_argument("--guards", action="store_true", help="only remove checks")
+    parser.add_argument("--guards", action="store_true", help="only checks and comparisons")
     parser.add_argument("--sample", type=int, help="so many mutants, drawn with --seed")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--budget", type=float, default=5, help="seconds of tests for a mutant")
@@ -163,13 +199,16 @@ def main():
     if options.sample is not None:
         chosen = random.Random(options.seed).sample(chosen, min(options.sample, len(chosen)))
     os.chdir(ROOT)
-    if options.learn is not None or not RECORD.exists():
+    needed = {file for _, _, path, *_ in chosen for file in TESTS_OF[path]}
+    new = needed - set(map(file_of, recorded()))
+    if stale := needed if options.learn == [] else new.union(options.learn or []):
         sys.stdout.reconfigure(line_buffering=True)
-        forked(learn, options.learn or [])
-    record, tally, began = json.loads(RECORD.read_text()), Counter(), time.monotonic()
+        forked(learn, sorted(stale))
+    record, tally, began = recorded(), Counter(), time.monotonic()
     for label, function, *mutant in chosen:
-        tests, spent = {}, 0
-        for seconds, test in sorted((s, t) for t, (s, seen) in record.items() if function in seen):
+        tests, spent, files = {}, 0, TESTS_OF[mutant[0]]
+        entering = [(s, t) for t, (s, seen) in record.items() if function in seen]
+        for seconds, test in sorted((s, t) for s, t in entering if file_of(t) in files):
             if not tests or (spent := spent + seconds) < options.budget:
                 tests[test] = seconds
         with tempfile.TemporaryDirectory() as cache:
