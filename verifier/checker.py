@@ -42,9 +42,12 @@ def check_fields(
     require(version in ("1", "2"), "this version reads only the formats 1 and 2")
     place = str(stored.get("claim"))[:60]
     with rejecting(place):
+        finished = {}
         if version == "1":
             stored = migration.from_format_1(stored)
         else:
+            stored = dict(stored)
+            finished = _counts(stored.pop(certificate.PROGRESS, {}))
             certificate.require_fields(stored, certificate.FIELDS)
         claim = registry.get(stored["claim"])
         arguments = claim.arguments(stored["params"] | stored["inputs"], older=True)
@@ -52,9 +55,10 @@ def check_fields(
         arguments["define"] = arguments["define"].supplied(define)
     with rejecting(place):
         # A run that was cut off may have been in a recomputation that would take years. So allow
-        # one more at a time, until all that the certificate states has followed.
-        for allowed in count() if stored["stopped"] else [inf]:
-            run = Replay(claim, arguments, stored["evidence"], stored["sweeps"], mapper, allowed)
+        # those that it finished, and then one more at a time, until all that it states follows.
+        evidence, sweeps = stored["evidence"], stored["sweeps"]
+        for further in count() if stored["stopped"] else [inf]:
+            run = Replay(claim, arguments, evidence, sweeps, mapper, further, finished)
             gap = next(_gaps(stored, run.evaluate()), None)
             if gap is None or not run.stopped:
                 break
@@ -66,6 +70,11 @@ def check_fields(
         if version == "1" and claim.id in migration.CORRECTIONS:
             raise Invalid(f"{gap}. {migration.CORRECTIONS[claim.id]}")
         raise Invalid(gap)
+
+
+def _counts(field: Json) -> dict[str, int]:
+    require(isinstance(field, dict), f"its field {certificate.PROGRESS} has the wrong type")
+    return {name: fields.integer(number, 0) for name, number in field.items()}
 
 
 def _gaps(stored: dict[str, Json], run: Replay) -> Iterator[str]:
@@ -109,6 +118,8 @@ def _is_table(value: Any) -> bool:
 def _is_derived(stated: Json, run: Replay) -> bool:
     """An open statement follows from a settled one, and an argued one from a checked one."""
     require(set(stated) == {"id", "true", "basis"}, "a statement is malformed")
+    if stated["true"] is None and run.verdict == "solved":
+        return True  # it stood for values that were open, and that the checker has settled
     return any(
         statement.id == stated["id"]
         and (stated["true"] is None or stated["true"] is statement.truth)

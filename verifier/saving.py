@@ -15,11 +15,12 @@ from verifier import files, naming
 from verifier.kernel import certificate, fields
 from verifier.kernel.errors import BadInput, Invalid
 from verifier.kernel.exact import Interval
-from verifier.kernel.packed import PIECE, InMemory, Packed, in_pieces
+from verifier.kernel.packed import PIECE, InFile, InMemory, Packed, in_pieces
 from verifier.kernel.question import rejecting
 from verifier.kernel.run import Run
 
-INLINE = 1 << 25  # bytes of compressed evidence, and of any one field, that the main file takes
+INLINE = 1 << 25  # bytes that the main file takes, before fields and evidence go beside it
+_SHORT = 200  # a text of so many bytes is hardly longer than a reference to it
 _OFFSET = re.compile(r'(\{"\$beside": \["\w+", \d+, )(\d+)')
 
 
@@ -128,11 +129,13 @@ class _Writer:
         return json.dumps(field, default=self._plain) if name == "sweeps" else self._json(field)
 
     def _json(self, value: Any) -> str:
-        began = self._spill.tell()
+        began, room = self._spill.tell(), self._room
         text = json.dumps(value, default=self._plain)
         points_beside = self._spill.tell() > began  # and that can be done only from the main file
-        if len(text) <= INLINE or points_beside:
+        if len(text) <= max(room, _SHORT) or points_beside:
+            self._room = room - len(text)
             return text
+        self._room = room
         data = text.encode()
         return json.dumps({"$beside": ["json", len(data), *self._append(_compressed(data))]})
 
@@ -140,6 +143,7 @@ class _Writer:
         if isinstance(value, bytes):
             length, stream = len(value), _compressed(value)
         elif isinstance(value, Packed):
+            _require_intact(value)
             length, stream = value.length, value.compressed()
         else:
             return certificate.plain(value)
@@ -157,6 +161,18 @@ class _Writer:
         at = self._spill.tell()
         self._spill.writelines(stream)
         return at, self._spill.tell() - at
+
+
+def _require_intact(packed: Packed) -> None:
+    """A checked result leaves long evidence in its file, which may have changed since."""
+    try:
+        for _ in packed.pieces() if isinstance(packed, InFile) else ():
+            pass
+    except Invalid:
+        raise BadInput(
+            "the file of evidence beside the checked certificate has changed or moved: "
+            "check the certificate again, and save that result"
+        ) from None
 
 
 def _compressed(data: bytes) -> Iterator[bytes]:

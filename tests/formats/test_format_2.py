@@ -129,7 +129,7 @@ def test_damaged_evidence_beside_a_certificate(split, damage):
     if damage == "remove":
         beside.unlink()
     else:
-        beside.write_bytes(data[:-9] if damage == "cut" else data[:20] + b"?!" + data[22:])
+        beside.write_bytes(data[:-9] if damage == "cut" else data[:-22] + b"?!" + data[-20:])
     with pytest.raises(Invalid, match="beside it" if damage == "remove" else "compressed"):
         verifier.check(path)
 

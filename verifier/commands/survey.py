@@ -36,6 +36,8 @@ _ENDLESS = 1 << 62
 HYPOTHESES, POINTS = Term("hypotheses"), Term("points")
 _ENVELOPE = "envelope"
 NAMES = ("points", "hypotheses", *QUANTITIES, *FAMILIES, _ENVELOPE)
+# A class's values are reported beside these, so no function of the user's may have such a name.
+_REPORTED = ("classes", "table", "at", "parameter", "skipped", "undecided", "none_up_to")
 _HELP = {
     "m": "i.i.d. with m uniform examples, for every target",
     "average": "the mean over targets",
@@ -81,7 +83,7 @@ def is_open(row: Row) -> bool:
 
 def known_names(define: Definitions | None, built_in: Collection[str] = NAMES) -> list[str]:
     own = define.names if define else ()
-    if taken := [name for name in own if name in (*NAMES, *FUNCTIONS, "implies", "classes")]:
+    if taken := [name for name in own if name in (*NAMES, *FUNCTIONS, "implies", *_REPORTED)]:
         raise BadInput(f"your function {taken[0]} has the name of a built-in one: rename it")
     return [*built_in, *own]
 

@@ -33,6 +33,7 @@ FIELDS = {
     "evidence": list,
     "sweeps": dict,
 }
+PROGRESS = "recomputed"  # a further field, which a run that was cut off may have
 BESIDE = ".evidence"  # added to a certificate's name, for the file that holds its long evidence
 
 
@@ -48,12 +49,14 @@ def question(run: Run) -> tuple[dict[str, Any], dict[str, Any]]:
 def contents(run: Run) -> dict[str, Any]:
     """The fields of a run's certificate, for `dumps` to write."""
     params, inputs = question(run)
+    progress = {PROGRESS: dict(+run.recomputed)} if run.stopped else {}
     return {
         "format": FORMAT,
         "claim": run.claim.id,
         "params": params,
         "verdict": run.verdict,
         "stopped": run.stopped is not None,
+        **progress,
         "values": {name: run.values[name] for name in run.values if name not in run.in_words},
         "statements": [{"id": s.id, "true": s.truth, "basis": s.basis} for s in run.statements],
         "inputs": inputs,

@@ -53,6 +53,8 @@ class InFile(Packed):
 
     def compressed(self) -> Iterator[bytes]:
         require(self.path.is_file(), f"its evidence, {self.path.name}, is not beside it")
+        is_inside = self.at + self.size <= self.path.stat().st_size
+        require(is_inside, "a compressed proof lies past the end of the file beside it")
         with self.path.open("rb") as file:
             file.seek(self.at)
             left = self.size

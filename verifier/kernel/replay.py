@@ -24,7 +24,8 @@ _FOUND_AGAIN = "shattering"
 class Replay(Run):
     """`evidence` is a list of entries or, in format 1, an object from keys to lists of pieces.
 
-    After `allowed` recomputations the run stops, as one that was cut off did.
+    It does the recomputations that were `finished`, so many of each name, and `allowed` more.
+    Then it stops, as the run that was cut off did.
     """
 
     def __init__(
@@ -35,11 +36,12 @@ class Replay(Run):
         sweeps: Mapping[str, Json],
         mapper: Mapper = map,
         allowed: float = inf,
+        finished: Mapping[str, int] | None = None,
         is_shard: bool = False,
     ) -> None:
         super().__init__(claim, arguments)
         self._stored_sweeps, self._mapper, self._allowed = sweeps, mapper, allowed
-        self._is_shard = is_shard
+        self._finished, self._is_shard = finished or {}, is_shard
         self._filed: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         self._unfiled: list[tuple[str, Evidence]] = []
         if isinstance(evidence, dict):
@@ -50,21 +52,23 @@ class Replay(Run):
                 self._filed[entry.question, entry.about].append(entry)
         self._next = 0  # the unfiled piece after the last one that settled its questions
         self._asked: set[tuple[str, str]] = set()
+        self._used: set[tuple[str, str, int]] = set()  # so that no entry is saved twice
         self._accepted: set[int] = set()  # of the unfiled pieces
         self._rejected: dict[int, str] = {}  # each with the first reason
 
     def settle(self, questions: Mapping[str, Question], bounds: Bounds, **hints: Any) -> None:
-        if self.stopped:
-            return
         for key, question in questions.items():
             file = question.name, question.about
+            if self.stopped and file not in self._asked:  # a stopped run keeps what it has learnt
+                continue
             for entry in self._filed.get(file, []):
                 answer = self._checked(question, entry.evidence)
                 proved = answer.within(entry.proves)
                 require(proved, f"evidence for {question.name} proves less than its entry states")
                 bounds.learn(key, answer)
             self._asked.add(file)
-        self._offer_unfiled(questions, bounds)
+        if not self.stopped:
+            self._offer_unfiled(questions, bounds)
 
     def _offer_unfiled(self, questions: Mapping[str, Question], bounds: Bounds) -> None:
         """Format 1 files a piece only by its question's name, so try it on each of that name.
@@ -92,7 +96,9 @@ class Replay(Run):
     def _checked(self, question: Question, evidence: Evidence) -> Answer:
         answer = question.check(evidence)
         self.trusted_search |= evidence["by"] in question.searching
-        self.evidence.append(question.entry(answer, evidence))
+        if (use := (question.name, question.about, id(evidence))) not in self._used:
+            self._used.add(use)
+            self.evidence.append(question.entry(answer, evidence))
         return answer
 
     def rejections(self) -> list[str]:
@@ -110,7 +116,8 @@ class Replay(Run):
     def _parts(
         self, name: str, work: Callable[[Shard], Part], shards: Sequence[Shard]
     ) -> Iterator[Part]:
-        self._allowed -= 1
+        if self.recomputed[name] > self._finished.get(name, 0):  # the count includes this one
+            self._allowed -= 1
         if self._allowed < 0:
             self.stopped = "the certificate goes no further"
         return self._mapper(work, [] if self.stopped else shards)
@@ -124,15 +131,15 @@ class Replay(Run):
     ) -> Iterator[tuple[Span, Part]]:
         if self.stopped or name not in self._stored_sweeps:
             return
-        shards = fields.items(self._stored_sweeps[name])
-        stops = [tuple(map(fields.integer, fields.items(shard["stop"]))) for shard in shards]
-        spans = [Span(*ends) for ends in pairwise([whole.start, *stops])]
+        shards = list(map(_shard, fields.items(self._stored_sweeps[name])))
+        spans = [Span(*ends) for ends in pairwise([whole.start, *(s["stop"] for s in shards)])]
         in_order = all(span.start < span.stop <= whole.stop for span in spans)
         require(in_order, "the shards are out of order")
-        self.sweeps[name] = shards
+        self.sweeps[name] = []
         cases = [(span, shard["evidence"]) for span, shard in zip(spans, shards, strict=True)]
         outcomes = self._mapper(partial(_replay_span, self.claim, work), cases)
-        for span, (part, trusted_search) in zip(spans, outcomes, strict=True):
+        for shard, span, (part, trusted_search) in zip(shards, spans, outcomes, strict=True):
+            self.sweeps[name].append(shard)
             self.trusted_search |= trusted_search
             yield span, part
 
@@ -144,6 +151,13 @@ def _replay_span(
     evidence = [] if packed is None else certificate.unpacked(packed)
     run = Replay(claim, {}, evidence, {}, is_shard=True)
     return work(run, span), run.trusted_search
+
+
+def _shard(field: Json) -> dict[str, Any]:
+    require(isinstance(field, dict) and set(field) == {"stop", "evidence"}, "a shard is malformed")
+    stop = tuple(map(fields.integer, fields.items(field["stop"])))
+    evidence = None if field["evidence"] is None else fields.packed(field["evidence"])
+    return {"stop": stop, "evidence": evidence}
 
 
 def _entry(field: Json) -> Entry:

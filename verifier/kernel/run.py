@@ -5,6 +5,7 @@ evidence comes from: a prover, or a certificate.
 """
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple, Self, TypeVar
@@ -59,6 +60,7 @@ class Run(ABC):
         self.stopped: str | None = None  # why it ended early
         self.evidence: list[Entry] = []
         self.sweeps: dict[str, list[Json]] = {}  # each finished shard's `stop` and `evidence`
+        self.recomputed = Counter[str]()  # of each name, those that were begun and not cut off
         self._complete = False
 
     def evaluate(self) -> Self:
@@ -103,11 +105,13 @@ class Run(ABC):
         `work` is pure and can be pickled, and a shard takes a moment. The caller may stop early.
         It may report nothing from an unfinished recomputation, which no certificate records.
         """
+        self.recomputed[name] += 1
         done = 0
         for part in self._parts(name, work, shards):
             done += 1
             yield part
         if done < len(shards):
+            self.recomputed[name] -= 1
             raise Stopped
 
     def compute(self, name: str, work: Callable[..., Part], *arguments: Any) -> Part:
