@@ -3,6 +3,7 @@
 import json
 
 import baseline
+import numpy as np
 
 from benchmarks import Case, call, command, script
 
@@ -20,6 +21,18 @@ RANDOM = [
     ("d_sod", (300, 14, 3)),
 ]
 REACH = ["poisoned:n=2", "tripartite:n=2", "incidence:q=3", "tree:d=2,depth=3"]
+STRUCTURED = [
+    ("intervals:points=300", "vc,natarajan,ds,graph", 3.2),
+    ("thresholds:points=1000", "d_od", 1.6),
+    ("thresholds:points=1000", "fallback_core", 1.6),
+]
+
+
+def neighbourhoods(vertices, seed):
+    """The closed neighbourhoods of a random graph of mean degree 8."""
+    table = np.eye(vertices, dtype=np.int8)
+    table[*np.random.default_rng(seed).integers(0, vertices, (2, 4 * vertices))] = 1
+    return table | table.T
 
 
 def cases(folder, seed):
@@ -46,6 +59,12 @@ def cases(folder, seed):
         yield against_baseline(kind, shape, ratio=50, slow=True)
     for text in REACH:
         yield Case(f"dim {text}", command("dim", text), seconds=60, megabytes=2000)
+    for text, kinds, seconds in STRUCTURED:
+        ours = command("dim", text, "--kind", kinds)
+        yield Case(f"dim {kinds} {text}", ours, seconds=seconds, megabytes=500)
+    np.save(folder / "neighbourhoods.npy", neighbourhoods(5000, seed))
+    ours = command("dim", folder / "neighbourhoods.npy")
+    yield Case("dim of 5,000 neighbourhoods", ours, seconds=3.2, megabytes=700)
     words = "dim", "poisoned:n=2", "--kind", "d_od"
     yield Case("dim d_od poisoned:n=2", command(*words), seconds=60, megabytes=2000)
     for labels in (6, 7):

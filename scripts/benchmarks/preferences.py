@@ -42,6 +42,13 @@ SHAPES = {
     "sparse": "x = rng.integers(0, 10**6, m // 5); left, right = rng.integers(0, m // 5, (2, m)); "
     "bound = x[left] - x[right] + rng.integers(0, 1000, m)",
 }
+# A chain whose every vertex lowers a hub with n leaves. Slack edges hide the chain's order.
+HUB = """
+chain, hub, leaves = np.arange(n), np.full(n, n), n + 1 + np.arange(n)
+left = np.concatenate([rng.permutation(n), chain[1:], hub, leaves])
+right = np.concatenate([chain, chain[:-1], chain, hub])
+bound = np.concatenate([[100 * n] * n, [-10 * n], [1] * (n - 2), -2 * chain, [-1] * n])
+"""
 SOLVE = "constraints({'left': left, 'right': right, 'relation': '<=', 'bound': bound})"
 
 
@@ -75,3 +82,7 @@ def cases(folder, seed):
             for m in (10**5, 10**6)
         )
         yield Case(f"constraints() {shape} 10^6", full, tenth, "a tenth of it", ratio=1 / 30)
+    tenth, full = (
+        call(f"{OURS}n, rng = {n}, np.random.default_rng({seed}){HUB}", SOLVE) for n in (400, 4000)
+    )
+    yield Case("constraints() chain and hub 4,000", full, tenth, "a tenth of it", ratio=1 / 30)

@@ -487,3 +487,18 @@ def test_d_sod_in_cubes_needs_true_symmetries_and_every_orbit(in_cubes, certifie
         forged = evidence["proof"] | {"generators": generators, "words": []}
         with pytest.raises(Invalid):
             question.check(evidence | {"proof": forged})
+
+
+def test_a_users_own_quantity_is_believed_and_named(tmp_path):
+    define = {"ones": lambda rows: sum(map(sum, rows))}
+    result = verifier.dim(SQUARE, "ones,vc", define=define, cert=tmp_path / "c.json")
+    assert (result.verdict, result.values) == ("solved", {"ones": 4, "vc": 2})
+    assert "trusting your function ones" in str(result)
+    assert verifier.check(tmp_path / "c.json", define=define).values == result.values
+    with pytest.raises(Invalid):
+        verifier.check(tmp_path / "c.json", define={"ones": lambda rows: 5})
+    assert list(verifier.dim(SQUARE, define=define).values) == [*FOUR, "ones"]
+    with pytest.raises(BadInput, match="partial"):
+        verifier.dim(SQUARE, "ones", define=define, undefined=1)
+    with pytest.raises(BadInput, match="built-in"):
+        verifier.dim(SQUARE, "vc", define={"vc": len})

@@ -8,12 +8,13 @@ from typing import Any
 
 from verifier.classes.constructions import CLASS
 from verifier.classes.table import Table
-from verifier.kernel.claim import TEXT, Kind, Param, claim, some_of, whole
+from verifier.kernel.claim import TEXT, Kind, Param, claim, names_like, require_among, whole
 from verifier.kernel.errors import BadInput, refuse_above
 from verifier.kernel.exact import Interval
 from verifier.kernel.run import Run
 from verifier.quantities import cited
 from verifier.quantities.catalogue import QUANTITIES
+from verifier.quantities.defined import DEFINE, Definitions, rows_of
 from verifier.quantities.engine import Found, Measurement
 
 DEFAULT_KINDS = ("vc", "natarajan", "ds", "graph")
@@ -25,6 +26,22 @@ _ARGUMENTS = {key: option for q in QUANTITIES.values() for key, option in q.argu
 
 def _takers(keyword: str) -> tuple[str, ...]:
     return tuple(name for name, record in QUANTITIES.items() if keyword in record.arguments)
+
+
+def _kinds(
+    given: tuple[str, ...] | None, has_regularizer: bool, define: Definitions | None
+) -> tuple[str, ...]:
+    """The default kinds are joined by those that a regularizer or the user's functions are for."""
+    known = list(QUANTITIES)
+    if define is not None:
+        from verifier.commands.survey import known_names
+
+        known = known_names(define, known)
+    if given is not None:
+        require_among("kind", given, known)
+        return given
+    ordered = _takers("regularizer") if has_regularizer else ()
+    return (*DEFAULT_KINDS, *ordered, *(define.names if define else ()))
 
 
 def _arguments(run: Run, kinds: Sequence[str], options: dict[str, Any]) -> dict[str, Any]:
@@ -44,20 +61,29 @@ def _arguments(run: Run, kinds: Sequence[str], options: dict[str, Any]) -> dict[
 @claim(
     "dim",
     Param("class_", CLASS, "the class", required=True, positional=True),
-    Param("kind", some_of(*QUANTITIES), "which values; by default " + ",".join(DEFAULT_KINDS)),
+    Param("kind", names_like(*QUANTITIES), "which values; by default " + ",".join(DEFAULT_KINDS)),
     *(replace(option, default=None) for option in _ARGUMENTS.values()),
     Param("undefined", _LABEL, "the label that means 'undefined' in a partial class"),
+    DEFINE,
     methods=("sat", "ilp"),
     expected="solved",
     example="hexagon",
 )
 def dim(
-    run: Run, class_: Table, kind: tuple[str, ...] | None, undefined: str | None, **options: Any
+    run: Run,
+    class_: Table,
+    kind: tuple[str, ...] | None,
+    undefined: str | None,
+    define: Definitions | None,
+    **options: Any,
 ) -> None:
     """Dimensions of a class, each with a witness and a proof that it is exact."""
     regularizer = options["regularizer"]
-    kinds = kind or DEFAULT_KINDS + (() if regularizer is None else _takers("regularizer"))
+    kinds = _kinds(kind, regularizer is not None, define)
     run.resolve(kind=kinds)
+    own = [name for name in kinds if name not in QUANTITIES]
+    if own and undefined is not None:
+        raise BadInput(f"your function {own[0]} cannot take a partial class")
     arguments = _arguments(run, kinds, options)
     if regularizer is not None:
         arguments["regularizer"] = regularizer.psi(class_)
@@ -65,7 +91,8 @@ def dim(
     if undefined is not None and measurement.codes.min() >= 0:
         run.note(f"No cell has the label {undefined!r}, so the class is total.")
     run.report(**dict.fromkeys(kinds, Interval()))
-    for name, answer in cited.narrowed(run, measurement.take(kinds)).items():
+    answers = measurement.take([name for name in kinds if name in QUANTITIES])
+    for name, answer in cited.narrowed(run, answers).items():
         run.report(**{name: answer})
         if answer is None:
             run.note(f"{name} is defined only where no point has more than two labels.")
@@ -73,6 +100,10 @@ def dim(
         if not answer.exact and not run.stopped:
             run.note(f"{name} is only bounded. docs/limits.md says where its search gives up.")
         run.show(**{"pseudocube" if name == "ds" else name: Found(class_, name, answer, undefined)})
+    if define is not None:
+        define.declare(run, own)
+        for name in own:
+            run.report(**{name: run.compute(name, define.value, name, rows_of(class_))})
 
 
 _DEFINITIONS = (

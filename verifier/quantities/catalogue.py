@@ -136,6 +136,7 @@ _LIST = (
         batch=_TINY,
         witness="render.quantity_witnesses:sauer_sum",
         binary_only=True,
+        condition=True,
     ),
     Quantity(
         "ample",
@@ -145,6 +146,7 @@ _LIST = (
         batch=_TINY,
         witness="render.quantity_witnesses:shattered_sets",
         binary_only=True,
+        condition=True,
     ),
     Quantity(
         "density",

@@ -37,6 +37,7 @@ class Quantity:
     binary_only: bool = False  # it is undefined if some point has more than two labels
     partial: bool = False  # it is defined for partial classes too
     whole: bool = True  # or else it may be a fraction
+    condition: bool = False  # it is 1 or 0, and may stand alone in a condition
     monotone: tuple[str, ...] = ()  # "members", "points": removing one never makes it larger
 
     def completed(self, given: Mapping[str, Any]) -> dict[str, Any]:
