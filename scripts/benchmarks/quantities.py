@@ -23,7 +23,7 @@ QUICK = [
     ("unlabeled_compression", (20, 6, 2)),
     ("order_compression", (30, 8, 2)),
 ]
-# On these the baseline needs half a minute or more.
+# On these the baseline needs from 20 seconds to over a minute.
 SLOW = [
     ("rtd", (3000, 22, 2)),
     ("td", (1500, 20, 2)),
