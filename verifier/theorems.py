@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any
 
 from verifier import registry
-from verifier.kernel import certificate
+from verifier.kernel import certificate, fields
 from verifier.kernel.bounds import Bounds
 from verifier.kernel.claim import Claim, Param, claim, some_of
 from verifier.kernel.errors import require
@@ -63,13 +63,8 @@ def _use(step: Step, size: Size) -> Use:
     return step.claim or "", json.dumps(size, sort_keys=True)
 
 
-def _outcome(uses: list[Use], outer: Run, span: Span) -> Json:
-    """What one claim gives at one size."""
-    require(len(numbers(span)) == 1, "a shard of a theorem is one claim at one size")
-    id, size = uses[numbers(span).start]
-    used = registry.get(id)
-    run = _Within(outer, used, used.arguments(json.loads(size), older=False)).evaluate()
-    outer.trusted_search |= run.trusted_search
+def outcome_of(run: Run) -> Json:
+    """What the steps need to know of a claim's run, as plain JSON."""
     outcome = {
         "params": certificate.question(run)[0],
         "verdict": run.verdict,
@@ -80,44 +75,64 @@ def _outcome(uses: list[Use], outer: Run, span: Span) -> Json:
     return json.loads(certificate.dumps(outcome))
 
 
+def _outcome(uses: list[Use], outer: Run, span: Span) -> Json:
+    """What one claim gives at one size."""
+    require(len(numbers(span)) == 1, "a shard of a theorem is one claim at one size")
+    id, size = uses[numbers(span).start]
+    used = registry.get(id)
+    run = _Within(outer, used, used.arguments(json.loads(size), older=False)).evaluate()
+    outer.trusted_search |= run.trusted_search
+    return outcome_of(run)
+
+
 def _statements(step: Step, outcome: Json) -> list[Statement]:
-    """The statements that make a step. One that the claim never reached is open."""
-    made = {statement[0]: Statement(*statement) for statement in outcome["statements"]}
-    return [made.get(id, Statement(id, id, None)) for id in step.statements or made]
+    """The statements that make a step. One that the claim never made is open."""
+    made = [Statement(*statement) for statement in outcome["statements"]]
+    if not step.statements:
+        return made
+    absent = [id for id in step.statements if all(one.id != id for one in made)]
+    chosen = [one for one in made if one.id in step.statements]
+    return chosen + [Statement(id, id, None) for id in absent]
 
 
-def _truth(step: Step, outcome: Json) -> bool | None:
-    """A statement may lean on those before it, so a step needs the whole claim to go well."""
-    expected = registry.get(step.claim or "").expected
-    if outcome["verdict"] == "undecided":
-        return None
-    if outcome["verdict"] != expected:
+def _truth(statements: list[Statement], verdict: str) -> bool | None:
+    """A statement may lean on any other of its claim, so a step needs the whole claim to hold."""
+    truths = {statement.truth for statement in statements}
+    if False in truths:
         return False
-    is_reached = all(statement.truth is not None for statement in _statements(step, outcome))
-    return True if is_reached else None
+    return True if verdict == "holds" and truths == {True} else None
 
 
-def _checked_step(run: Run, step: Step, use: Use, outcome: Json | None) -> dict[str, Json]:
-    """Assert a step at one size, and give its row."""
-    row = {"step": step.words, "claim": step.claim, "basis": "none", "size": json.loads(use[1])}
-    id = " ".join([*use, *step.statements])
-    if outcome is None:
-        run.asserts(step.words, None, id=id)
-        return row | {"true": None}
-    statements, truth = _statements(step, outcome), _truth(step, outcome)
-    argued = "; ".join(dict.fromkeys(s.argument for s in statements if s.argument))
-    run.asserts(step.words, truth, id=id, argued=argued)
-    if truth is not None:
-        row["basis"] = "argued" if argued else "checked"
-    shown = [name for name in (step.value, step.bound) if name in outcome["values"]]
-    return row | {
+def _exact(field: Json) -> Any:
+    return fields.interval(field) if fields.is_interval(field) else fields.rational(field)
+
+
+def judged(step: Step, outcome: Json) -> dict[str, Any]:
+    """The row of a step, given what its claim gave at one size."""
+    statements = _statements(step, outcome)
+    truth = _truth(statements, outcome["verdict"])
+    argument = "; ".join(dict.fromkeys(one.argument for one in statements if one.argument))
+    values = outcome["values"]
+    shown = [name for name in (step.value, step.bound) if values.get(name) is not None]
+    return {
+        "step": step.words,
+        "claim": step.claim,
+        "basis": "none" if truth is None else "argued" if argument else "checked",
         "size": outcome["params"],
         "true": truth,
-        "argument": argued,
+        "argument": argument,
         "qualifications": outcome["qualifications"],
-        "values": {name: outcome["values"][name] for name in shown},
-        "statements": [statement.words for statement in statements],
+        "values": {name: _exact(values[name]) for name in shown},
+        "statements": [one.words for one in statements],
     }
+
+
+def unchecked(one: Theorem) -> str:
+    """What no run of this theorem's steps covers."""
+    places = [str(place) for place, step in enumerate(one.steps, start=1) if step.claim is None]
+    listed = " and ".join(filter(None, [", ".join(places[:-1]), *places[-1:]]))
+    steps = f"Step{'s' * (len(places) > 1)} {listed}. " if places else ""
+    return f"{one.kind} {one.number}: {steps}{one.unchecked}"
 
 
 @claim(
@@ -131,29 +146,56 @@ def theorem(run: Run, numbers: tuple[str, ...]) -> None:
     Each step of a proof is run at a size that is checked in full, and at the paper's own size. It
     is listed as proved, as argued from checked premises, or as not checked. The verdict is about
     those finite steps only, and never about the theorem itself.
+
+    `steps` has a row for each step at each of its sizes, in the paper's order.
     """
-    chosen = [theorems()[number] for number in numbers]
+    chosen = [one for one in theorems().values() if one.number in numbers]
     steps = [step for one in chosen for step in one.steps if step.claim]
     uses = list(dict.fromkeys(_use(step, size) for step in steps for size in step.sizes))
-    run.unchecked += [f"{one.kind} {one.number}: {one.unchecked}" for one in chosen]
+    run.unchecked += map(unchecked, chosen)
     run.qualify("for the finite steps only")
-    outcomes: dict[Use, Json] = {}
+    outcomes = {use: _not_reached(use) for use in uses}
     whole, cuts = Span((0,), (len(uses),)), partial(every, 1, len(uses))
     try:
         for span, outcome in run.cases("steps", partial(_outcome, uses), whole, cuts):
             outcomes[uses[span.start[0]]] = outcome
     finally:
-        run.report(steps=[row for one in chosen for row in _rows(run, one, outcomes)])
+        run.report(steps=[row for one in chosen for row in _rows(one, outcomes)])
         run.in_words.add("steps")
-    if not uses:
-        run.asserts("Some step has a finite check", None, id="any")
+        _assert_steps(run, steps, outcomes)
 
 
-def _rows(run: Run, one: Theorem, outcomes: Mapping[Use, Json]) -> Iterator[dict[str, Json]]:
+def _not_reached(use: Use) -> Json:
+    nothing: Json = {"statements": [], "values": {}, "qualifications": []}
+    return {"params": json.loads(use[1]), "verdict": "undecided", **nothing}
+
+
+def _rows(one: Theorem, outcomes: Mapping[Use, Json]) -> Iterator[dict[str, Any]]:
     for place, step in enumerate(one.steps, start=1):
         head = {"theorem": one.number, "place": place}
         if step.claim is None:
             yield head | {"step": step.words, "claim": None, "basis": "none"}
             continue
+        for size in step.sizes:
+            yield head | judged(step, outcomes[_use(step, size)])
+
+
+def _assert_steps(run: Run, steps: Sequence[Step], outcomes: Mapping[Use, Json]) -> None:
+    """Assert each step once at each size. A refuted claim refutes the run, in a step or not."""
+    asserted = set()
+    for step in steps:
         for use in (_use(step, size) for size in step.sizes):
-            yield head | _checked_step(run, step, use, outcomes.get(use))
+            id, row = " ".join([*use, *step.statements]), judged(step, outcomes[use])
+            if id not in asserted:
+                words = f"{step.words} [{_where(use, outcomes[use])}]"
+                run.asserts(words, row["true"], id=id, argued=row["argument"])
+            asserted.add(id)
+    for use, outcome in outcomes.items():
+        if outcome["verdict"] == "refuted":
+            words = f"Every statement is true in {_where(use, outcome)}"
+            run.asserts(words, False, id=" ".join(["all of", *use]))
+
+
+def _where(use: Use, outcome: Json) -> str:
+    size = [f"{key} = {value}" for key, value in outcome["params"].items()]
+    return ", ".join([use[0], *size, *outcome["qualifications"]])
