@@ -19,14 +19,18 @@ EVIDENCE_HEAD = b"Evidence written by verify\n"
 SIGNATURE = "Written by verify"  # in a comment or the metadata, within the first 500 bytes
 _SIGNED = rb".{0,500}" + SIGNATURE.encode()
 _PAGE = rb".{0,500}<title>verify: checked results</title>|" + _SIGNED
+_MARKDOWN = (
+    rb"<!-- verify: checked results -->\n.*<!-- end of the checked results -->\n\Z"
+    rb"|\| Claim \| Paper \| Verdict [^\n]*\n(\|[^\n]*\n)*\Z"  # as release 0.1.0 wrote it
+)
 _MARKS = {
     ".json": CERTIFICATE + rb'|\{"claim": "nightly"',
     ".evidence": EVIDENCE_HEAD,
-    ".csv": rb"hypotheses,points,table[,\n]",
+    ".csv": rb"hypotheses,points,table[,\n]|checked_class,",
     ".html": _PAGE,
     ".htm": _PAGE,
     ".tex": rb"% Compile this file alone, or \\input it\..*\\verifyend\n\Z|" + _SIGNED,
-    ".md": rb"# nightly: |\| Claim \| Paper \| Verdict [^\n]*\n(\|[^\n]*\n)*\Z|" + _SIGNED,
+    ".md": rb"# nightly: |" + _MARKDOWN + b"|" + _SIGNED,
     ".xml": rb'<\?xml[^>]*>\s*<testsuites>\s*<testsuite [^>]*name="nightly"',
     ".svg": rb".{0,1500}<dc:title>" + SIGNATURE.encode(),
     ".pdf": rb"%PDF.*/Creator \(" + SIGNATURE.encode(),

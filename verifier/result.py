@@ -9,7 +9,7 @@ from verifier.classes.table import Table
 from verifier.kernel import certificate
 from verifier.kernel.errors import BadInput
 from verifier.kernel.run import Run
-from verifier.render import terminal
+from verifier.render import scope, terminal
 
 if TYPE_CHECKING:
     from verifier.render.class_table import ClassTable
@@ -31,7 +31,7 @@ class Result:
         self.run, self.path = run, path  # the certificate that it was checked from, if any
         self.claim, self.verdict, self.values = run.claim.id, run.verdict, run.values
         self.statements = [(statement.words, statement.truth) for statement in run.statements]
-        self.notes, self.unchecked = terminal.notes(run), " ".join(run.unchecked)
+        self.notes, self.unchecked = terminal.notes(run), " ".join(scope.unchecked(run))
         self.unsaved = ""  # why a certificate that was asked for was not written
 
     @cached_property
@@ -72,9 +72,9 @@ class Result:
                 for s in self.run.statements
             ],
             "qualifications": self.run.qualifications,
-            "unchecked": self.unchecked,
             "notes": self.notes,
             "witness": self.witness,
+            "unchecked": self.unchecked,
         }
 
     def to_json(self) -> str:
@@ -97,12 +97,12 @@ class Result:
         """Pictures of the evidence by name, each with `.save("a.pdf")` and `.figure()`."""
         from verifier.render import pictures
 
-        return pictures.of_group([self.run], self.run)
+        return pictures.of_run(self.run)
 
     def _repr_html_(self) -> str:
-        from verifier.render import page
+        from verifier.render import page, review
 
-        return page.fragment(self.run)
+        return page.fragment(review.alone(self.run))
 
     def __str__(self) -> str:
         return terminal.describe(self.run)

@@ -10,7 +10,7 @@ import pytest
 import verifier
 from verifier import BadInput
 from verifier.readers import regularizers
-from verifier.render import overview, pictures, terminal
+from verifier.render import pictures, terminal
 from verifier.render.pictures import canvas
 
 INSTANCES = Path(__file__).parents[2] / "instances"
@@ -112,7 +112,8 @@ def test_a_terminal_gets_folded_lines_and_the_answer_last(command, monkeypatch):
     shown = command("search", DINNERS, "--n", 2).out
     assert max(map(len, shown.splitlines())) <= 60 < max(map(len, piped.splitlines()))
     above, _, last = shown.rpartition("\n\n")
-    assert above.split() == piped.split()
+    assert above.split() == piped.partition("Not checked:")[0].split()
+    assert "Not checked:" in last
     assert "solved\n  any: 1" in last
 
 
@@ -125,12 +126,7 @@ def test_real_names_stay_apart():
     assert canvas.label("a long category 1") != canvas.label("a long category 2")
 
 
-def test_a_report_names_the_columns_of_a_cycle_once():
-    row = overview.cells(verifier.constraints(INSTANCES / "system-cyclic.csv").run)
-    assert "(left, right, relation, bound) = (a, b, <, 1/10), (b, c," in row[4]
-
-
 def test_growth_is_drawn_to_scale():
     runs = [verifier.verify("lemma4-mixing", q=q).run for q in (2, 3, 5)]
-    axes = pictures.of_group(runs, runs[-1])["growth"].figure().axes[0]
+    axes = pictures.charts.growth(runs).figure().axes[0]
     assert list(axes.lines[0].get_xdata()) == [2, 3, 5]

@@ -35,7 +35,6 @@ def here(tmp_path, monkeypatch):
         ("dim hexagon --export .", "a.b.lrat"),
         ("dim hexagon --export .", "a.b.lp"),
         *((f"report . --out paper.{end}", f"paper.{end}") for end in ("tex", "md", "html")),
-        ("report . --out r.md --pictures .", "search-families.pdf"),
         *(("nightly --out .", name) for name in ("summary.md", "summary.json", "junit.xml")),
         ("nightly --out .", "report.html"),
         ("nightly --out .", "certificates/lemma4-support-q-2.json"),

@@ -1,18 +1,20 @@
-"""Certificates, checked again, as a page, a table or pictures."""
+"""Certificates, checked again, as a page, a document or pictures."""
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from verifier import files, registry
+from verifier import checker, files
 from verifier.api.certificates import failure, flattened, gravity, outcomes
 from verifier.driver.checking import Failure
 from verifier.kernel.errors import BadInput, Invalid
-from verifier.render import overview, tables
+from verifier.render import latex, markdown, review
+from verifier.render.document import Block
 from verifier.render.terminal import one_line
 from verifier.result import Result
 
-_TABLES = {".tex": tables.latex, ".md": tables.markdown}
+PAGES = (".html", ".htm")
+SUFFIXES = (*PAGES, ".tex", ".md")
 
 
 def report(
@@ -29,14 +31,12 @@ def report(
     report says so, and `Invalid` is raised once it has been written. The same goes for
     `NotChecked`, if `timeout` or the memory ran out while they were being checked.
     """
-    if Path(out).suffix.lower() not in (".html", ".htm", *_TABLES):
-        raise BadInput(f"{out}: a report is .html, .tex or .md; --pictures DIR gives SVG and PDF")
-    files.require_replaceable(out)
-    if pictures is not None:
-        _require_free(Path(pictures))
+    require_free(out, SUFFIXES, "a report is .html, .tex or .md; --pictures DIR gives SVG and PDF")
     given = flattened(paths)
     results = [item for item in given if isinstance(item, Result)]
     stored = [item for item in given if not isinstance(item, Result)]
+    if pictures is not None:
+        _require_free_folder(Path(pictures), results, stored)
     checked = list(outcomes(stored, timeout, jobs, define)) if stored or not results else []
     results += [outcome for _, outcome in checked if isinstance(outcome, Result)]
     failed = [(path.name, why) for path, why in checked if not isinstance(why, Result)]
@@ -49,46 +49,76 @@ def report(
     return results
 
 
+def suffix(path: files.PathLike) -> str:
+    return Path(path).suffix.lower()
+
+
+def require_free(
+    out: files.PathLike, suffixes: Sequence[str], rule: str, cert: files.PathLike | None = None
+) -> None:
+    """Refuse a place for output before the work begins. `rule` says which suffixes will do."""
+    if suffix(out) not in suffixes:
+        raise BadInput(f"{out}: {rule}")
+    if cert is not None and Path(cert).resolve() == Path(out).resolve():
+        raise BadInput(f"{out} is also the place for the certificate: give each its own")
+    files.require_replaceable(out)
+
+
 def write(
     results: Sequence[Result],
     out: files.PathLike,
     failed: Sequence[tuple[str, Failure]] = (),
 ) -> None:
     """Write up results that have been checked already."""
-    groups = _groups(results)
-    invalid = [(name, str(why)) for name, why in failed if isinstance(why, Invalid)]
-    unfinished = [(name, str(why)) for name, why in failed if not isinstance(why, Invalid)]
-    if table := _TABLES.get(Path(out).suffix.lower()):
-        rows = [[name, "", "INVALID", "", "", "", ""] for name, _ in invalid]
-        rows += [[name, "", "not checked", "", "", "", why] for name, why in unfinished]
-        rows += [overview.cells(run, group.name) for group in groups for run in group.runs]
-        files.write(out, table(rows))
+    reasons = [review.Failed(name, str(why), isinstance(why, Invalid)) for name, why in failed]
+    write_blocks(review.report(_entries(results), reasons, suffix(out) in PAGES), out)
+
+
+def write_blocks(blocks: Sequence[Block], out: files.PathLike) -> None:
+    if suffix(out) in PAGES:
+        from verifier.render.page import page
+
+        files.write(out, page(blocks))
     else:
-        from verifier.render import page
-
-        files.write(out, page.page(groups, invalid, unfinished))
+        files.write(out, (latex.latex if suffix(out) == ".tex" else markdown.markdown)(blocks))
 
 
-def _groups(results: Sequence[Result]) -> list[overview.Group]:
-    return overview.groups((r.run, r.path.name if r.path else "") for r in results)
+def _entries(results: Sequence[Result]) -> list[review.Entry]:
+    return [review.Entry(one.run, one.path.name if one.path else "") for one in results]
 
 
-def _require_free(folder: Path) -> None:
-    """Refuse a folder with somebody's file that is named as our pictures are, CLAIM-NAME."""
+def _stem(result: Result) -> str:
+    return result.path.stem if result.path else result.claim
+
+
+def _require_free_folder(folder: Path, results: Sequence[Result], stored: Sequence[Any]) -> None:
+    """Refuse a folder with somebody's file that is named as one of the pictures might be."""
+    from verifier.render.pictures import KINDS
+
     files.require_writable(folder, folder=True)
-    starts = tuple(f"{id}-" for id in (*registry.CLAIMS, *registry.COMMANDS))
+    stems = [path.stem for path in checker.certificates(stored)] if stored else []
+    starts = tuple(f"{stem}-" for stem in (*stems, *map(_stem, results)))
     for path in [*folder.glob("*.svg"), *folder.glob("*.pdf")]:
-        if path.name.startswith(starts):
+        is_picture = path.stem.startswith(starts) and path.stem.rpartition("-")[2] in KINDS
+        if is_picture or path.stem.endswith("-growth"):
             files.require_replaceable(path)
 
 
 def _save_pictures(results: Sequence[Result], folder: Path) -> None:
+    """As CERTIFICATE-KIND, or for several certificates of one claim as CLAIM-growth."""
     from verifier.render import pictures
 
-    seen: list[str] = []
-    for group in _groups(results):
-        seen.append(id := group.claim.id)
-        stem = id if seen.count(id) == 1 else f"{id}-{seen.count(id)}"
-        for name, picture in pictures.of_group(group.runs, group.foremost).items():
-            for suffix in ("svg", "pdf"):
-                picture.save(folder / f"{stem}-{name}.{suffix}")
+    named, taken = dict[str, pictures.Picture](), set[str]()
+    for result in results:
+        stem, copy = _stem(result), 1
+        while stem.casefold() in taken:  # some file systems ignore case
+            copy += 1
+            stem = f"{_stem(result)}-{copy}"
+        taken.add(stem.casefold())
+        named |= {f"{stem}-{kind}": picture for kind, picture in result.pictures().items()}
+    for id, entries in review.by_claim(_entries(results)).items():
+        if growth := pictures.charts.growth([entry.run for entry in entries]):
+            named[f"{id}-growth"] = growth
+    for name, picture in named.items():
+        for format in ("svg", "pdf"):
+            picture.save(folder / f"{name}.{format}")

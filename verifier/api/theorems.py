@@ -2,10 +2,38 @@
 
 from typing import Any
 
-from verifier.api.claims import verify
+from verifier import files
+from verifier.api import claims, items, report
+from verifier.api.certificates import flattened
+from verifier.kernel.errors import BadInput
 from verifier.result import Result
+from verifier.theorems import theorems
 
 
-def theorem(*numbers: str, **options: Any) -> Result:
-    """Run every step of these theorems' proofs. `options` are those of `verify`."""
-    return verify("theorem", numbers=",".join(map(str, numbers)), **options)
+def theorem(*numbers: Any, out: files.PathLike | None = None, **options: Any) -> Result:
+    """Run every step of these theorems' proofs, or with no number those of every theorem.
+
+    `out` gets the report, as `.html`, `.tex` or `.md`. `options` are those of `verify`.
+
+    >>> [(row["place"], row["basis"]) for row in theorem("2.5").values["steps"]]
+    [(1, 'none'), (2, 'checked')]
+    """
+    asked = [_number(word) for given in flattened(numbers) for word in str(given).split(",")]
+    chosen = [number for number in theorems() if number in asked or not asked]
+    if out is not None:
+        rule = "a review is .html, .tex or .md; --cert FILE saves the certificate"
+        report.require_free(out, report.SUFFIXES, rule, options.get("cert"))
+    result = claims.verify("theorem", numbers=chosen, **options)
+    if out is not None:
+        report.write([result], out)
+        result.run.note(f"Wrote {out}.")
+    return result
+
+
+def _number(word: str) -> str:
+    """The theorem that a reader means by `a.3` or `Theorem 4.2`."""
+    item = items.lookup(word)
+    if item and item.number in theorems():
+        return item.number
+    cause = f"{item.name} has no proof of its own" if item else f"there is no theorem {word!r:.40}"
+    raise BadInput(f"{cause}. Choose among {', '.join(theorems())}.")

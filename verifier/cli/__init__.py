@@ -26,7 +26,7 @@ COMMANDS = {
     "list": ("catalogue", "list the paper's claims", "list"),
     "explain": ("catalogue", "say what a claim states", "explain lemma4-mixing"),
     "CLAIM": ("claims", "prove one claim, by id or number", "lemma4-mixing --q 7 --cert c.json"),
-    "theorem": ("claims", "every step of a theorem", "theorem 4.2"),
+    "theorem": ("theorem", "every step of a theorem", "theorem 4.2"),
     "all": ("everything", "prove every claim", "all --out certificates"),
     "check": ("certificates", "check certificates", "check c.json"),
     "lrat": ("lrat", "check an LRAT refutation", "lrat formula.cnf proof.lrat"),
@@ -40,7 +40,7 @@ COMMANDS = {
     "envelope": ("claims", "least DS of a proper envelope", "envelope hexagon --n 2 --distinct"),
     "census": ("claims", "every class of a shape", "census --points 3 --labels 2 --compute vc"),
     "hunt": ("claims", "smallest counterexample", 'hunt "ds == graph" --points 2 --hypotheses 4'),
-    "table": ("claims", "quantities along a range", "table cube:points=1..4 --compute vc,rtd"),
+    "table": ("table", "quantities along a range", "table cube:points=1..4 --compute vc,rtd"),
     "nightly": ("sweeps", "the exhaustive checks", "nightly --out night --hours 8"),
     "report": ("report", "certificates as a page or table", "report proofs --out paper.html"),
 }

@@ -28,7 +28,7 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
 
 def _fields(outcome: Outcome) -> dict[str, Any]:
     if isinstance(outcome, Result):
-        return {"valid": True, **outcome.fields(), "trusted_search": outcome.run.trusted_search}
+        return {"valid": True, "trusted_search": outcome.run.trusted_search, **outcome.fields()}
     return {"valid": False if isinstance(outcome, Invalid) else None, "reason": str(outcome)}
 
 

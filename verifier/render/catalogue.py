@@ -3,6 +3,7 @@
 import textwrap
 
 from verifier.kernel.claim import Claim, Param
+from verifier.render import glossary
 from verifier.render.terminal import inline, table
 
 
@@ -27,6 +28,8 @@ def explanation(claim: Claim) -> str:
         parts.append(f"In the paper: {', '.join(claim.paper)}. Expected verdict: {claim.expected}.")
     if claim.infinitary:
         parts.append(textwrap.fill(f"What stays infinitary: {claim.infinitary}", 96))
+    if values := glossary.values(claim):
+        parts.append("\n  ".join(["Values:", *table(list(values.items()))]))
     rows = [[option(p), meaning(p)] for p in claim.params]
     rows.append(["--method", ", ".join(claim.methods)])
     parts.append("\n  ".join(["Parameters:", *table(rows)]))

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from verifier.classes.table import Table
+from verifier.kernel.run import Run
 
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")
 
@@ -42,3 +44,17 @@ class ClassTable(list[list[Any]]):
 
         index = pandas.Index(self.hypotheses, name="hypothesis")
         return pandas.DataFrame(list(self), index=index, columns=self.points)
+
+
+def found_class(run: Run) -> Table | None:
+    """The class that a run gives as its value `table`, under the user's names if it has some."""
+    rows, given = run.values.get("table"), run.arguments.get("class_")
+    if not isinstance(rows, list) or not rows:
+        return None
+    if run.claim.id == "hunt" and given is not None:  # its rows are codes for one of the members
+        at = run.values.get("at", {}).get(given.parameter)
+        members: dict[int | None, Table] = dict(given.members)
+        return members[at]
+    table = Table.of(rows)
+    points = given.points if isinstance(given, Table) else [f"x{x}" for x in table.points]
+    return replace(table, points=tuple(points), hypotheses=tuple(f"h{h}" for h in table.hypotheses))

@@ -28,6 +28,13 @@ def number(value: Any) -> str:
     return str(value)
 
 
+def with_decimal(value: Any) -> str:
+    """The same, and after a fraction that is hard to compare at a glance, also its decimal."""
+    if not isinstance(value, Fraction) or value.denominator <= 10 or _is_long(value):
+        return number(value)
+    return f"{value} ≈ {Context(4).divide(value.numerator, value.denominator):g}"
+
+
 def _is_long(value: Number) -> bool:
     return value.denominator >= _LONG or abs(value.numerator) >= _LONG**3
 

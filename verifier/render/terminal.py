@@ -1,4 +1,4 @@
-"""A result as text: the answer first, then what was proved, then the witness."""
+"""A result as text: the answer first, then the reason, a short witness, and what is unchecked."""
 
 import re
 import textwrap
@@ -10,14 +10,18 @@ import numpy as np
 
 from verifier.classes.table import Table
 from verifier.kernel.run import Run, Statement
-from verifier.render import witnesses
+from verifier.render import scope, witnesses
 from verifier.render.numbers import number
 
 if TYPE_CHECKING:
     from verifier.classes.ranges import ClassRange
+    from verifier.render.steps import Reading
 
 MARKS = {True: "proved", False: "false", None: "open"}
-_MOST = 40  # entries of a list that are shown
+_MOST = 40  # rows of a value that are shown
+_FEW = 8  # rows of a witness that are shown
+_IN_A_LINE = 12  # entries of a list
+_BINDING = re.compile(r" (?=[=−])|(?<=[=−≈]) ")  # a space at which no line breaks, as in `q = 3`
 # Controls, the ends of lines and paragraphs, marks of direction, and halves of surrogate pairs.
 _UNSAFE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u206f\ud800-\udfff\ufffe\uffff]"
@@ -34,7 +38,7 @@ def plain(text: str) -> str:
     return "\n".join(map(one_line, text.split("\n")))
 
 
-def _class(table: Table) -> str:
+def class_name(table: Table) -> str:
     if table.construction:
         return table.construction
     return f"{len(table.hypotheses):,} hypotheses × {len(table.points):,} points"
@@ -43,7 +47,7 @@ def _class(table: Table) -> str:
 def _range(classes: "ClassRange") -> str:
     (first, table), (last, _) = classes.members[0], classes.members[-1]
     if classes.parameter is None:
-        return _class(table)
+        return class_name(table)
     return classes.construction or f"classes for {classes.parameter} = {first} to {last}"
 
 
@@ -53,9 +57,11 @@ def settings(run: Run) -> str:
     for p in run.claim.params:
         value = run.arguments[p.name]
         if isinstance(value, Table):
-            shown.append(_class(value))
+            shown.append(class_name(value))
         elif p.kind.name == "class_ranges" and value is not None:
             shown.append(_range(value))
+        elif p.positional and p.kind.name in ("text", "texts"):
+            continue  # the headline has it
         elif value is True:
             shown.append(p.key)
         elif value is not None and value is not False:
@@ -66,9 +72,20 @@ def settings(run: Run) -> str:
     return ", ".join(shown)
 
 
+def question(run: Run) -> str:
+    """What was asked, much as it was typed, such as `hunt "ds == graph" (points = 2)`."""
+    words = [run.claim.id]
+    for p in run.claim.params:
+        value = run.arguments[p.name]
+        if p.positional and value and p.kind.name == "text":
+            words.append(f'"{value}"')
+        elif p.positional and value and p.kind.name == "texts":
+            words += value
+    return f"{' '.join(words)} ({settings(run)})".removesuffix(" ()")
+
+
 def headline(run: Run) -> str:
-    asked = f"{run.claim.id} ({settings(run)})".removesuffix(" ()")
-    return one_line(f"{asked}: {qualified(run)}")
+    return one_line(f"{question(run)}: {qualified(run)}")
 
 
 def qualified(run: Run) -> str:
@@ -117,26 +134,19 @@ def inline(value: Any) -> str:
     if not _nested(value):
         return number(value)
     if isinstance(value, Mapping):
-        parts = [f"{k}: {inline(v)}" for k, v in list(value.items())[:_MOST]]
+        parts = [f"{k}: {inline(v)}" for k, v in list(value.items())[:_IN_A_LINE]]
     else:
-        parts = [_listed(v) for v in value[:_MOST]]
-    more = [f"… ({len(value):,} in all)"] * (len(value) > _MOST)
+        parts = [_listed(v) for v in value[:_IN_A_LINE]]
+    more = [f"… ({len(value):,} in all)"] * (len(value) > _IN_A_LINE)
     return ", ".join(parts + more) or "none"
 
 
-def lines(value: Any) -> Iterator[str]:
+def lines(value: Any, most: int = _MOST) -> Iterator[str]:
     """A mapping as aligned pairs, a list of records or rows as a table, and the rest inline."""
     if isinstance(value, Mapping) and value:
-        entries = list(value.items())[:_MOST]
-        width = max(_width(str(key)) for key, _ in entries)
-        for key, entry in entries:
-            below = list(lines(entry))
-            if len(below) == 1:
-                yield f"{_padded(str(key), width)}  {below[0]}"
-            else:
-                yield from [str(key), *(f"  {line}" for line in below)]
-    elif _nested(value) and len(value) and all(map(_nested, value[:_MOST])):
-        rows = list(value[:_MOST])
+        yield from _pairs(dict(list(value.items())[:most]), most)
+    elif _nested(value) and len(value) and all(map(_nested, value[:most])):
+        rows = list(value[:most])
         if isinstance(rows[0], Mapping) and all(list(row) == list(rows[0]) for row in rows):
             yield from table([list(rows[0]), *([inline(v) for v in r.values()] for r in rows)])
         elif len({len(row) for row in rows}) == 1 and len(rows[0]) <= _MOST:
@@ -146,8 +156,18 @@ def lines(value: Any) -> Iterator[str]:
     else:
         yield inline(value)
         return
-    if len(value) > _MOST:
+    if len(value) > most:
         yield f"… ({len(value):,} in all; --json has every one)"
+
+
+def _pairs(entries: Mapping[str, Any], most: int) -> Iterator[str]:
+    width = max((_width(str(key)) for key in entries), default=0)
+    for key, entry in entries.items():
+        below = list(lines(entry, most))
+        if len(below) == 1:
+            yield f"{_padded(str(key), width)}  {below[0]}"
+        else:
+            yield from [str(key), *(f"  {line}" for line in below)]
 
 
 def witness(run: Run) -> dict[str, Any]:
@@ -182,27 +202,80 @@ def _folded(line: str, columns: int | None) -> str:
     return "\n".join(rows)
 
 
-def _unchecked(run: Run) -> str:
-    return f"Not checked: {' '.join(run.unchecked)}" if run.unchecked else ""
+def _wrapped(text: str, columns: int, lead: str = "", hang: int = 0) -> list[str]:
+    """A paragraph after a `lead`. Its further lines start where it does, or `hang` further in."""
+    indent = " " * (len(lead) + hang)
+    folded = textwrap.wrap(
+        _BINDING.sub("\0", one_line(text)),
+        max(columns, len(indent) + 20),
+        initial_indent=lead,
+        subsequent_indent=indent,
+        break_on_hyphens=False,
+        break_long_words=False,
+    )
+    return [line.replace("\0", " ") for line in folded]
+
+
+def _unchecked(run: Run, columns: int) -> list[str]:
+    parts = scope.unchecked(run)
+    if run.claim.id != "theorem" or len(parts) == 1:
+        return _wrapped(f"Not checked: {' '.join(parts)}", columns)
+    return ["Not checked:", *(line for part in parts for line in _wrapped(part, columns, "  ", 2))]
+
+
+def _prose(columns: int | None) -> int:
+    """The width of a paragraph."""
+    return 96 if columns is None else max(20, min(96, columns - 2))
+
+
+def _theorem(reading: "Reading", columns: int) -> list[list[str]]:
+    """What it says, its steps, and its findings."""
+    steps, width = [], max(len(line.mark) for line in reading.lines)
+    for place, line in enumerate(reading.lines, start=1):
+        lead = f"{place:2}  {line.mark:{width}}  "
+        claim = f" [{line.step.claim}]" if line.step.claim else ""
+        steps += _wrapped(line.step.words + claim, columns, lead)
+        for text in line.below():
+            steps += _wrapped(text, columns, " " * (len(lead) + 2), hang=2)
+    findings = [_wrapped(text, columns, "Finding: ") for text in reading.theorem.findings]
+    return [
+        _wrapped(f"{reading.name} claims: {reading.theorem.says}", columns),
+        steps,
+        [f"Steps: {reading.tally}.", *(line for finding in findings for line in finding)],
+    ]
+
+
+def _sections(run: Run, columns: int) -> list[list[str]]:
+    """All that stands between the headline and what was not checked."""
+    said = notes(run)
+    if run.claim.id == "theorem":
+        from verifier.render import steps
+
+        read = [part for one in steps.readings([run]) for part in _theorem(one, columns)]
+        false = [["false", s.words] for s in run.statements if s.truth is False]
+        return [*read, table(false), [line for note in said for line in _wrapped(note, columns)]]
+    # The rows of a range are the answer itself, so none is left out.
+    most = len(run.values.get("rows", ())) if run.claim.id == "table" else _MOST
+    return [
+        table([[mark(statement), sentence(statement)] for statement in run.statements]),
+        list(_pairs(run.values, most)),
+        [line for note in said for line in _wrapped(note, columns)],
+        list(_pairs(witness(run), _FEW)),
+    ]
 
 
 def answer(run: Run, columns: int) -> str:
     """The verdict, the plain values and what was not checked, to repeat below a tall result."""
-    values = {name: value for name, value in run.values.items() if not _nested(value)}
-    below = [inline(values) if values else "", _unchecked(run)]
+    values = [f"{name}: {number(one)}" for name, one in run.values.items() if not _nested(one)]
+    below = [", ".join(values), *_unchecked(run, _prose(columns))]
     rows = [headline(run), *(f"  {row}" for row in below if row)]
     return "\n".join(_folded(one_line(row), columns) for row in rows)
 
 
 def describe(run: Run, columns: int | None = None, rows: int | None = None) -> str:
     """If it does not fit in so many `rows`, it ends with its answer again."""
-    prose = 96 if columns is None else max(20, min(96, columns - 2))
-    sections = [
-        table([[mark(statement), sentence(statement)] for statement in run.statements]),
-        list(lines(run.values)) if run.values else [],
-        [line for note in notes(run) for line in textwrap.wrap(note, prose)],
-        list(lines(shown)) if (shown := witness(run)) else [],
-    ]
+    prose = _prose(columns)
+    sections = _sections(run, prose)
 
     def joined(sections: list[list[str]]) -> str:
         blocks = [[f"  {line}" for line in section] for section in sections if section]
@@ -211,7 +284,7 @@ def describe(run: Run, columns: int | None = None, rows: int | None = None) -> s
             for block in [[headline(run)], *blocks]
         )
 
-    text = joined([*sections, textwrap.wrap(_unchecked(run), prose)])
+    text = joined([*sections, _unchecked(run, prose)])
     if rows is None or columns is None or text.count("\n") + 2 < rows:
         return text
     return f"{joined(sections)}\n\n{answer(run, columns)}"
@@ -232,4 +305,8 @@ def summary(runs: Sequence[Run]) -> str:
     rows = [[r.claim.id, ", ".join(r.claim.paper), verdict(r), settings(r)] for r in runs]
     good = sum(run.verdict == run.claim.expected for run in runs)
     last = f"{good} of {len(runs)} claims have their expected verdict."
-    return "\n".join([*table([["claim", "paper", "verdict", "size"], *rows]), "", last])
+    beyond = _wrapped(f"Not checked: the theorems themselves. {scope.FINITE}", 96)
+    listed = table([["claim", "paper", "verdict", "size"], *rows])
+    return "\n".join(
+        [*listed, "", last, "`verify theorem` lists each step of each proof.", *beyond]
+    )

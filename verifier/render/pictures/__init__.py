@@ -1,25 +1,23 @@
 """Pictures of the evidence. A large object is summarised, or left out."""
 
-from collections.abc import Sequence
-
 from verifier.kernel.run import Run
-from verifier.render.pictures import charts, graphs
+from verifier.render.pictures import charts, graphs, orientations, surveys
 from verifier.render.pictures.canvas import Picture
 
-__all__ = ["Picture", "of_group"]
+__all__ = ["KINDS", "Picture", "charts", "of_run"]
 
-_OF_ONE_RUN = (
-    charts.incidence,
-    charts.families,
-    graphs.pseudocube,
-    graphs.orientation,
-    graphs.preferences,
-)
+KINDS = {
+    "incidence": charts.incidence,
+    "families": charts.families,
+    "range": surveys.along_range,
+    "distribution": surveys.distribution,
+    "class": surveys.one_class,
+    "pseudocube": graphs.pseudocube,
+    "orientation": orientations.orientation,
+    "preferences": graphs.preferences,
+}
 
 
-def of_group(runs: Sequence[Run], shown: Run) -> dict[str, Picture]:
-    """Each kind of picture, by name: of the run `shown`, or else of the last run that has it."""
-    found = {"growth": charts.growth(runs)}
-    for make in _OF_ONE_RUN:
-        found[make.__name__] = next(filter(None, map(make, [shown, *reversed(runs)])), None)
-    return {name: picture for name, picture in found.items() if picture}
+def of_run(run: Run) -> dict[str, Picture]:
+    """Each kind of picture that a run has, by name."""
+    return {kind: picture for kind, make in KINDS.items() if (picture := make(run))}

@@ -1,29 +1,30 @@
-"""What all pictures share: the style, the export, and the drawing of a small graph."""
+"""What all pictures share: the style, the export, and short names."""
 
 import io
 import threading
 import warnings
 from collections import Counter
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import matplotlib.style
-import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
 from verifier import files
 from verifier.kernel.errors import BadInput
+from verifier.kernel.exact import Interval, Number
 from verifier.render.terminal import plain
 
 # Okabe and Ito's colours, which stay apart for colour-blind readers.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#e69f00", "#cc79a7", "#56b4e9")
 BLUE, RED = COLOURS[:2]
-GREY = "#9aa5b1"
+GREY, INK, PALE_RED = "#9aa5b1", "#1c2430", "#fbe3d1"
 MOST_NODES = 42
 
 _STYLE = {
@@ -49,14 +50,15 @@ def _styled() -> Iterator[None]:
 @dataclass(frozen=True)
 class Picture:
     caption: str
-    draw: Callable[[Axes], object] = field(repr=False)
+    draw: Callable[..., object] = field(repr=False)  # it takes the axes of each panel
     inches: tuple[float, float] = (5.6, 3.4)
+    panels: int = 1  # side by side
 
     def figure(self) -> Figure:
         """A matplotlib figure, to adjust before saving."""
         with _styled():
             figure = Figure(self.inches, layout="constrained")
-            self.draw(figure.add_subplot())
+            self.draw(*figure.subplots(1, self.panels, squeeze=False)[0])
         return figure
 
     def image(self, format: str) -> bytes:
@@ -92,51 +94,23 @@ def word(letters: Iterable[str]) -> str:
     return ("" if max(map(len, letters), default=0) == 1 else " ").join(letters)
 
 
-def layout(nodes: Iterable[Hashable], edges: Iterable[tuple[Any, Any]]) -> dict[Any, Any]:
-    import networkx as nx
-
-    graph = nx.Graph()
-    graph.add_nodes_from(nodes)
-    graph.add_edges_from(edges)
-    if len(graph) < 3 or not nx.is_connected(graph):
-        return dict(
-            nx.circular_layout([v for c in nx.connected_components(graph) for v in sorted(c)])
-        )
-    # A spectral start unfolds cycles, and a little noise parts the nodes that it puts together.
-    noise = np.random.default_rng(0)
-    start = {v: at + noise.normal(0, 0.05, 2) for v, at in nx.spectral_layout(graph).items()}
-    return dict(nx.spring_layout(graph, pos=start, iterations=300, seed=0))
+def legend(axes: Axes, keys: Mapping[str, Any]) -> None:
+    """A legend below the whole figure, where it can cover nothing."""
+    figure = cast(Figure, axes.figure)
+    widths = [0.68 + 0.07 * len(key) for key in keys]  # in inches
+    is_one_row = sum(widths) <= figure.get_figwidth()
+    columns = len(keys) if is_one_row else max(1, int(figure.get_figwidth() / max(widths)))
+    style = {"ncols": columns, "fontsize": 10, "columnspacing": 1.2}
+    figure.legend(keys.values(), keys, loc="outside lower center", **style)
 
 
-def graph(
-    axes: Axes,
-    places: Mapping[Any, Any],
-    names: Mapping[Any, str],
-    edges: Iterable[tuple[Any, Any, str]],
-    arrows: bool = False,
-    bend: float = 0,
-) -> None:
-    """Named boxes, joined by coloured edges."""
-    box = {"boxstyle": "round,pad=0.25", "facecolor": "white", "edgecolor": "#1c2430"}
-    size = 11 if len(places) <= 16 else 7
-    boxes = {
-        v: axes.text(x, y, names[v], ha="center", va="center", size=size, bbox=box, zorder=5)
-        for v, (x, y) in places.items()
-    }
-    for tail, head, colour in edges:
-        line = {
-            "arrowstyle": "-|>" if arrows else "-",
-            "color": colour,
-            "linewidth": 0.8 if colour == GREY else 1.6,
-            "connectionstyle": f"arc3,rad={bend}",
-            "patchA": boxes[tail].get_bbox_patch(),
-            "patchB": boxes[head].get_bbox_patch(),
-        }
-        axes.annotate(
-            "", places[head], places[tail], arrowprops=line, zorder=6 - (colour == GREY) / 2
-        )
-    axes.set(xlim=(-1.3, 1.3), ylim=(-1.15, 1.15))
-    axes.set_axis_off()
+def whole_ticks(*some: Axis) -> None:
+    for axis in some:
+        axis.set_major_locator(MaxNLocator("auto", integer=True, min_n_ticks=1))
+
+
+def sides(value: Any) -> tuple[Number | None, Number | None]:
+    return (value.lower, value.upper) if isinstance(value, Interval) else (value, value)
 
 
 def tally(axes: Axes, numbers: Iterable[int], of: str, counted: str) -> None:
@@ -144,5 +118,4 @@ def tally(axes: Axes, numbers: Iterable[int], of: str, counted: str) -> None:
     counts = Counter(numbers)
     axes.bar_label(axes.bar(list(counts), list(counts.values()), color=BLUE, width=0.6))
     axes.set(xlabel=of, ylabel=counted, xlim=(min(counts) - 1, max(counts) + 1))
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_locator(MaxNLocator(integer=True))
+    whole_ticks(axes.xaxis, axes.yaxis)

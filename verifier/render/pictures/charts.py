@@ -11,21 +11,17 @@ from matplotlib.colors import ListedColormap
 from matplotlib.ticker import MaxNLocator
 
 from verifier.classes.planes import CyclicPlane
-from verifier.kernel.exact import Interval, Number
+from verifier.kernel.exact import Interval
 from verifier.kernel.run import Run
-from verifier.render import overview
-from verifier.render.numbers import number
-from verifier.render.pictures.canvas import BLUE, GREY, RED, Picture
+from verifier.render import steps
+from verifier.render.numbers import number, with_decimal
+from verifier.render.pictures.canvas import BLUE, GREY, PALE_RED, RED, Picture, legend, sides
 
 _MOST_POINTS = 100
 
 
-def _sides(value: Any) -> tuple[Number | None, Number | None]:
-    return (value.lower, value.upper) if isinstance(value, Interval) else (value, value)
-
-
 def incidence(run: Run) -> Picture | None:
-    if run.claim.id != "lemma4-mixing" or not (most := _sides(run.values["min_edges"])[1]):
+    if run.claim.id != "lemma4-mixing" or not (most := sides(run.values.get("min_edges"))[1]):
         return None
     q, size = run.arguments["q"], run.values["points"]
     half = (size + 1) // 2
@@ -47,7 +43,7 @@ def incidence(run: Run) -> Picture | None:
     matrix[:half, :half] += 2
 
     def draw(axes: Axes) -> None:
-        colours = ListedColormap(["white", GREY, "#fbe9dc", RED])
+        colours = ListedColormap(["white", GREY, PALE_RED, RED])
         axes.imshow(matrix, cmap=colours, vmin=0, vmax=3, interpolation="none")
         middles = [(half - 1) / 2, (half + size - 1) / 2]
         axes.set_xticks(middles, [f"{half} points", "the others"])
@@ -64,22 +60,32 @@ def incidence(run: Run) -> Picture | None:
 
 def _bars(axes: Axes, values: dict[str, Any], unit: str) -> None:
     """A solid bar up to each lower bound, and a pale one from there to the upper bound."""
-    sides = [_sides(value) for value in values.values()]
-    end = max(float(high or low or 0) for low, high in sides) or 1
-    axes.barh(list(values), [float(low or 0) for low, _ in sides], 0.6, color=BLUE)
-    highs = [end if high is None else float(high) for _, high in sides]
+    ends = [sides(value) for value in values.values()]
+    end = max(float(high or low or 0) for low, high in ends) or 1
+    axes.barh(list(values), [float(low or 0) for low, _ in ends], 0.6, color=BLUE)
+    highs = [end if high is None else float(high) for _, high in ends]
     bars = axes.barh(list(values), highs, 0.6, color=BLUE, alpha=0.25)
-    axes.bar_label(bars, [number(value) for value in values.values()], padding=4, size=9)
+    axes.bar_label(bars, list(map(with_decimal, values.values())), padding=4, size=9)
     axes.set(xlabel=unit, xlim=(0, end * 1.6))
-    axes.xaxis.set_major_locator(MaxNLocator(4, integer=unit != "expected error"))
+    axes.xaxis.set_major_locator(
+        MaxNLocator(4, integer=unit in ("mistakes", "examples", "incidences"))
+    )
     axes.invert_yaxis()
 
 
 def families(run: Run) -> Picture | None:
-    if run.claim.id != "search":
+    if run.claim.id not in ("search", "pac") or not run.values:
         return None
-    unit = "mistakes" if run.arguments["m"] is None else "expected error"
-    caption = f"The least error of each family. {run.notes[0]}"
+    given = run.arguments
+    if run.claim.id == "pac":
+        unit = "examples"
+        caption = (
+            f"Each family's sample complexity at ε = {given['epsilon']}, δ = {given['delta']}."
+        )
+    else:
+        unit = "expected error" if given["epsilon"] is None else "chance of failure"
+        unit = "mistakes" if given["m"] is None else unit
+        caption = f"The least error of each family. {run.notes[0]}"
     if any(isinstance(value, Interval) for value in run.values.values()):
         caption += " A pale bar marks what is not settled."
     inches = (5.6, 1 + 0.32 * len(run.values))
@@ -94,18 +100,25 @@ def _places(sizes: list[list[Any]]) -> list[float]:
     return [log10(x) for x in alone] if max(alone) > 20 * min(alone) > 0 else alone
 
 
+def _tick(size: dict[str, Any], varying: Sequence[str]) -> str:
+    """The one parameter's value, or else a line for each parameter with its name."""
+    if len(varying) == 1:
+        return number(size.get(varying[0]))
+    return "\n".join(f"{key} = {number(size.get(key))}" for key in varying)
+
+
 def growth(runs: Sequence[Run]) -> Picture | None:
     """One claim at several sizes."""
-    if not (names := next(filter(None, map(overview.compared, runs)), None)):
+    if not (names := next(filter(None, map(steps.compared, runs)), None)):
         return None
     # The lower and the upper side of the value, and the bound.
     rows: dict[tuple[Any, ...], list[Any]] = {
-        tuple(overview.size(run).items()): [
-            *_sides(run.values[names[0]]),
-            _sides(run.values[names[1]])[0],
+        tuple(steps.size(run).items()): [
+            *sides(run.values[names[0]]),
+            sides(run.values[names[1]])[0],
         ]
         for run in runs
-        if overview.compared(run)
+        if steps.compared(run)
     }
     rows = {size: row for size, row in rows.items() if None not in row}
     if len(rows) < 2:
@@ -113,10 +126,11 @@ def growth(runs: Sequence[Run]) -> Picture | None:
     varying = [
         key for key, _ in next(iter(rows)) if len({dict(size).get(key) for size in rows}) > 1
     ]
-    ticks = [", ".join(number(dict(size).get(key)) for key in varying) for size in rows]
-    series, title = np.array(list(rows.values()), dtype=object).T, names[0]
+    ticks = [_tick(dict(size), varying) for size in rows]
+    series = np.array(list(rows.values()), dtype=object).T
+    title = name = steps.in_words(names[0])
     if (series < 1).all() and (series > Fraction(99, 100)).any() and "fail" in title:
-        series, title = 1 - series, f"1 − {title}"
+        series, title = 1 - series, f"1 − {title[0].lower()}{title[1:]}"
     logarithmic = series.min() > 0 and series.max() > 100 * series.min()
     low, high, bound = (
         [log10(x.numerator) - log10(x.denominator) if logarithmic else float(x) for x in some]
@@ -126,17 +140,20 @@ def growth(runs: Sequence[Run]) -> Picture | None:
     def draw(axes: Axes) -> None:
         at = _places([[dict(size).get(key) for key in varying] for size in rows])
         axes.fill_between(at, low, high, color=BLUE, alpha=0.2, linewidth=0)
-        axes.plot(at, low, "o-", color=BLUE, markersize=4, label="proved")
+        axes.plot(at, low, "o-", color=BLUE, markersize=4)
         axes.plot(at, high, "o-", color=BLUE, markersize=4)
-        axes.plot(at, bound, "s--", color=RED, markersize=4, label="the paper's bound")
+        axes.plot(at, bound, "s--", color=RED, markersize=4)
         room, named = (max(at) - min(at)) / 48, [len(at) - 1]  # the width of a character
+        widths = [max(map(len, tick.split("\n"))) for tick in ticks]
         for i in reversed(range(len(at) - 1)):
             j = named[-1]
-            if abs(at[j] - at[i]) >= room * ((len(ticks[i]) + len(ticks[j])) / 2 + 1):
+            if abs(at[j] - at[i]) >= room * ((widths[i] + widths[j]) / 2 + 1):
                 named.append(i)
+        named.reverse()
         axes.set_xticks([at[i] for i in named], [ticks[i] for i in named])
-        axes.set(xlabel=", ".join(varying), ylabel=f"log₁₀({title})" if logarithmic else title)
-        axes.legend()
+        axes.set_xlabel(varying[0] if len(varying) == 1 else "")
+        axes.set_ylabel(f"{title},\nas a power of 10" if logarithmic else title)
+        legend(axes, {"value": axes.lines[0], "the paper's bound": axes.lines[2]})
 
-    caption = f"{names[0]} against the paper's bound, at {len(rows)} sizes."
+    caption = f"{name} in {runs[0].claim.id}, against the paper's bound, at {len(rows)} sizes."
     return Picture(caption + " A band is a proved interval." * (low != high), draw)

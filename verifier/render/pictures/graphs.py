@@ -1,9 +1,10 @@
-"""Pictures of evidence that is a graph: pseudocubes, one-inclusion graphs and preferences."""
+"""Pictures of evidence that is a graph: pseudocubes and preferences."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from itertools import combinations, pairwise
+from math import comb
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -11,16 +12,15 @@ from matplotlib.axes import Axes
 from verifier.kernel.run import Run
 from verifier.learners.constraints import System
 from verifier.learners.preferences import Learner, Menus
-from verifier.render import learners, witnesses
-from verifier.render.pictures import canvas
-from verifier.render.pictures.canvas import BLUE, COLOURS, GREY, MOST_NODES, RED, Picture
-from verifier.render.predictors import Learner as Predictor
+from verifier.render import witnesses
+from verifier.render.pictures import canvas, drawing
+from verifier.render.pictures.canvas import GREY, MOST_NODES, RED, Picture
+from verifier.render.pictures.drawing import Edge
 
 Word = tuple[str, ...]
-_SQUARE = (5.6, 4.6)
 
 
-def _neighbours(words: Sequence[Word]) -> list[tuple[int, list[Word]]]:
+def neighbours(words: Sequence[Word]) -> list[tuple[int, list[Word]]]:
     """The edges of the one-inclusion graph: a place, and words that differ only there."""
     groups = defaultdict(list)
     for word in words:
@@ -29,66 +29,30 @@ def _neighbours(words: Sequence[Word]) -> list[tuple[int, list[Word]]]:
     return [(i, group) for (i, _), group in groups.items() if len(group) > 1]
 
 
+def order_of(points: Sequence[str]) -> str:
+    return f"A word has the labels at {', '.join(points)}."
+
+
 def pseudocube(run: Run) -> Picture | None:
-    found = witnesses.of(run).get("pseudocube")
+    found = witnesses.of(run).get("pseudocube") if "pseudocube" in run.witness else None
     if not isinstance(found, dict) or not found.get("points"):
         return None
     points, words = found["points"], [tuple(map(str, word)) for word in found["words"]]
     caption = f"A pseudocube of dimension {len(points)}, with {len(words):,} words."
-    groups = _neighbours(words)
-    if len(words) > MOST_NODES:
-        sizes = [len(group) for _, group in groups]
+    groups = neighbours(words)
+    sizes = [len(group) for _, group in groups]
+    if len(words) > MOST_NODES or sum(comb(size, 2) for size in sizes) > drawing.MOST_EDGES:
         summary = partial(canvas.tally, numbers=sizes, of="words in the group", counted="groups")
         return Picture(f"{caption} Words that differ at one given point form a group.", summary)
-    edges = [(a, b, COLOURS[i % 6]) for i, group in groups for a, b in combinations(group, 2)]
+    edges = [Edge(a, b, point=i) for i, group in groups for a, b in combinations(group, 2)]
+    names, room = {word: canvas.word(word) for word in words}, drawing.room(len(words))
 
     def draw(axes: Axes) -> None:
-        places = canvas.layout(words, [edge[:2] for edge in edges])
-        canvas.graph(axes, places, {word: canvas.word(word) for word in words}, edges)
-        keys = [axes.plot([], [], color=colour)[0] for colour in COLOURS[: len(points)]]
-        names = [f"at {canvas.label(str(point))}" for point in points]
-        axes.legend(keys, names, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=3)
+        drawing.graph(axes, room, names, edges)
+        canvas.legend(axes, drawing.keys(points))
 
-    return Picture(f"{caption} An edge joins words that differ at just one point.", draw, _SQUARE)
-
-
-def orientation(run: Run) -> Picture | None:
-    """The one-inclusion graph on the points of the best learner's worst task."""
-    best = learners.of(run) if run.arguments.get("distinct") else {}
-    found = {name: one for name, one in best.items() if isinstance(one, Predictor)}
-    if not found:
-        return None
-    family, learner = min(found.items(), key=lambda entry: entry[1].error)
-    tasks, costs, table = learner.tasks, learner.scored.costs, learner.tasks.table
-    assert tasks.points is not None
-    columns = tasks.points[costs.argmax()]
-    here = (tasks.points == columns).all(axis=1)
-    points = [table.points[x] for x in columns]
-    caption = (
-        f"The one-inclusion graph on {', '.join(points)}, oriented by the learner of “{family}”."
-    )
-    if here.sum() > MOST_NODES:
-        summary = partial(
-            canvas.tally, numbers=costs[here].tolist(), of="mistakes", counted="words"
-        )
-        return Picture(
-            f"{caption} Its {here.sum():,} words are counted by their mistakes.", summary
-        )
-    words = [tuple(table.word(h, columns)) for h in tasks.targets[here]]
-    edges = []
-    for i, group in _neighbours(words):
-        sample = [pair for j, pair in enumerate(zip(points, group[0], strict=True)) if j != i]
-        said = learner.predict(sample, points[i])
-        right = [word for word in group if word[i] == said]
-        edges += [(word, head, BLUE) for head in right for word in group if word != head]
-    names = {w: f"{canvas.word(w)} ({n})" for w, n in zip(words, costs[here], strict=True)}
-
-    def draw(axes: Axes) -> None:
-        places = canvas.layout(words, [edge[:2] for edge in edges])
-        canvas.graph(axes, places, names, edges, arrows=True)
-
-    legend = "Arrows lead from a word to the one predicted instead. Mistakes are in brackets."
-    return Picture(f"{caption} {legend}", draw, _SQUARE)
+    caption += f" {order_of(points)} An edge joins words that differ at just one point."
+    return Picture(caption, draw, (max(room[0], 4.0), room[1] + 0.6))
 
 
 def _arcs(
@@ -132,10 +96,12 @@ def preferences(run: Run) -> Picture | None:
         cycle = [*cycle[:11], gap]
     ring = list(dict.fromkeys([*cycle, *names]))
     steps = [(a, b) for a, b in pairwise(cycle + cycle[:1]) if a != b]
-    edges = [(*arc, GREY) for arc in sorted(arcs - set(steps))] + [(*arc, RED) for arc in steps]
-    angles = 2 * np.pi * np.arange(len(ring)) / len(ring)
-    places = dict(zip(ring, zip(np.sin(angles), np.cos(angles), strict=True), strict=True))
+    edges = [Edge(*arc, GREY) for arc in sorted(arcs - set(steps))]
+    edges += [Edge(*arc, RED) for arc in steps]
     texts = {name: "…" if name == gap else canvas.label(name) for name in ring}
-    return Picture(
-        caption, lambda axes: canvas.graph(axes, places, texts, edges, True, -0.12), _SQUARE
-    )
+    room = drawing.room(len(ring))
+
+    def draw(axes: Axes) -> None:
+        drawing.graph(axes, room, texts, edges, arrows=True, in_a_ring=True)
+
+    return Picture(caption, draw, (room[0] + 0.1, room[1] + 0.1))

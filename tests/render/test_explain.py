@@ -1,0 +1,58 @@
+"""`explain` defines every value: in `backticks`, or at the start of a line."""
+
+import ast
+import inspect
+import json
+import re
+from collections import defaultdict
+
+import pytest
+from conftest import ROOT
+
+import verifier
+from verifier import registry
+from verifier.learners.families import FAMILIES
+from verifier.quantities.catalogue import QUANTITIES
+
+
+def undefined(names, *ids):
+    text = "\n".join(verifier.explain(id) for id in ids)
+    text += "".join(map(verifier.explain, re.findall(r"values are as in `(.+?)`", text)))
+    return {name for name in names if not re.search(rf"`{name}`|^ *{name}(:|  )", text, re.M)}
+
+
+def reported(module):
+    """The keywords of each call of `report` in a module, even if no default run gets there."""
+    calls = (
+        node
+        for node in ast.walk(ast.parse(inspect.getsource(module)))
+        if isinstance(node, ast.Call)
+    )
+    reports = (call for call in calls if getattr(call.func, "attr", "") == "report")
+    return {keyword.arg for call in reports for keyword in call.keywords if keyword.arg}
+
+
+def by_module():
+    found = defaultdict(list)
+    for id in registry.CLAIMS + registry.COMMANDS:
+        found[inspect.getmodule(registry.get(id).function)].append(id)
+    return found
+
+
+@pytest.mark.parametrize(
+    ("module", "ids"), by_module().items(), ids=lambda x: getattr(x, "__name__", "")
+)
+def test_every_value_that_the_code_names_is_defined(module, ids):
+    assert not undefined(reported(module), *ids)
+
+
+def test_every_value_in_the_stored_proofs_is_defined():
+    stored = [json.loads(path.read_text()) for path in (ROOT / "proofs").glob("*.json")]
+    lacking = {one["claim"]: undefined(one["values"], one["claim"]) for one in stored}
+    assert lacking and not {id: names for id, names in lacking.items() if names}
+
+
+def test_every_family_and_quantity_is_defined():
+    assert not undefined(FAMILIES, "search") | undefined(FAMILIES, "pac")
+    assert not undefined(QUANTITIES, "dim")
+    assert undefined(["no_such_value"], "dim")

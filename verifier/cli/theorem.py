@@ -1,0 +1,27 @@
+"""`verify theorem`."""
+
+import argparse
+
+from verifier.api.theorems import theorem
+from verifier.cli.claims import add_shared, finish
+from verifier.theorems import theorem as claim
+from verifier.theorems import theorems
+
+
+def configure(name: str, parser: argparse.ArgumentParser) -> None:
+    parser.description = claim.statement
+    numbers = parser.add_argument(
+        "numbers",
+        nargs="*",
+        metavar="NUMBER",
+        help=f"any of {', '.join(theorems())}; by default all",
+    )
+    numbers.completer = lambda **_: list(theorems())  # type: ignore[attr-defined]
+    parser.add_argument("--out", metavar="FILE", help="also write a review: .html, .tex or .md")
+    add_shared(parser).add_argument("--cert", metavar="FILE", help="save the certificate")
+
+
+def run(name: str, options: argparse.Namespace) -> int:
+    given = vars(options)
+    as_json, numbers = given.pop("json"), given.pop("numbers")
+    return finish(lambda: theorem(*numbers, supervised=True, **given), as_json)

@@ -1,0 +1,161 @@
+"""Results as a report for a referee: theorem by theorem, and then certificate by certificate."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from verifier import registry
+from verifier.kernel.run import Run
+from verifier.render import results, scope, steps, terminal
+from verifier.render.document import (
+    Block,
+    Figure,
+    Fold,
+    Grid,
+    Heading,
+    Item,
+    Items,
+    Paragraph,
+    Prose,
+)
+from verifier.render.steps import Line, Reading
+from verifier.theorems import theorems, unchecked
+from verifier.version import VERSION
+
+
+class Entry(NamedTuple):
+    run: Run
+    file: str = ""  # the name of its certificate, if it came from one
+
+
+class Failed(NamedTuple):
+    file: str
+    reason: str
+    is_invalid: bool  # and else its check did not finish
+
+
+def _anchor(reading: Reading) -> str:
+    return f"theorem-{reading.theorem.number}"
+
+
+def _step(place: int, line: Line) -> Item:
+    claim = f" `{line.step.claim}`" if line.step.claim else ""
+    return Item(line.mark, Prose(line.step.words + claim), list(map(Prose, line.below())), place)
+
+
+def _statements(reading: Reading) -> Iterator[Block]:
+    for place, line in enumerate(reading.lines, start=1):
+        if line.checks:
+            items = [
+                Item("", Prose(one.text), [*map(Prose, one.statements)]) for one in line.checks
+            ]
+            yield from (Heading(f"Step {place}", 3), Items(items))
+
+
+def _theorem(reading: Reading) -> Iterator[Block]:
+    yield Heading(reading.name, anchor=_anchor(reading))
+    yield Paragraph(Prose(reading.theorem.says), "The paper claims:")
+    yield Items([_step(place, line) for place, line in enumerate(reading.lines, start=1)])
+    yield from (Paragraph(Prose(finding), "Finding:") for finding in reading.theorem.findings)
+    yield Fold("The finite statements behind each step", list(_statements(reading)))
+    yield Paragraph(Prose(reading.theorem.unchecked), "Not checked:")
+
+
+def _overview(readings: Sequence[Reading]) -> Iterator[Block]:
+    yield Paragraph(
+        "Theorems have their numbers in arXiv:2608.26516. Each proof is listed step by step, and "
+        "a step has the weakest mark of the sizes at which it was run. No theorem is verified as "
+        "a whole."
+    )
+    used = {line.mark for reading in readings for line in reading.lines} | {"proved"}
+    yield Items([Item(mark, meaning) for mark, meaning in steps.MARKS.items() if mark in used])
+    if len(readings) > 1:
+        rows = [[one.name, Prose(one.theorem.says), one.tally] for one in readings]
+        anchors = list(map(_anchor, readings))
+        yield Grid(["Result", "The paper claims", "Steps"], rows, (0.19, 0.55, 0.26), anchors)
+
+
+def _warnings(runs: Sequence[Run], failed: Sequence[Failed]) -> Iterator[Block]:
+    """Whatever went otherwise than it should comes first, so that no fold can hide it."""
+    for file, reason, is_invalid in failed:
+        lead = (
+            f"{file} is INVALID, and proves nothing:" if is_invalid else f"{file} was not checked:"
+        )
+        yield Paragraph(reason, lead, "warning")
+    for run in runs:
+        if (run.claim.paper or run.claim.id == "theorem") and run.verdict != run.claim.expected:
+            yield Paragraph(
+                terminal.headline(run), f"Expected to be “{run.claim.expected}”:", "warning"
+            )
+
+
+def by_claim(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
+    """The runs of the paper's claims, in its order, and those of one claim by rising size."""
+    ordered = sorted(entries, key=lambda entry: list(steps.size(entry.run).values()))
+    found = {id: [one for one in ordered if one.run.claim.id == id] for id in registry.CLAIMS}
+    return {id: some for id, some in found.items() if some}
+
+
+def _claim(entries: Sequence[Entry], pictures: bool) -> Iterator[Block]:
+    runs = [entry.run for entry in entries]
+    for run, file in entries:
+        title = Paragraph(Prose(run.claim.title), file and f"{file}:", "aside")
+        headline = f"{terminal.question(run)}: {terminal.verdict(run)}"
+        yield Fold(headline, [title, *results.body(run, pictures)], printed=True)
+    if pictures and len(runs) > 1:
+        from verifier.render.pictures import charts
+
+        if growth := charts.growth(runs):
+            yield Figure(growth)
+
+
+def _closing(readings: Sequence[Reading], commands: Sequence[Entry]) -> Iterator[Block]:
+    yield Heading("What was not checked")
+    yield Paragraph(scope.FINITE)
+    items = []
+    for reading in readings:
+        places = [str(at) for at, line in enumerate(reading.lines, start=1) if line.is_missing]
+        missing = f" Steps that these results do not settle: {', '.join(places)}." * bool(places)
+        items.append(Item("", Prose(unchecked(reading.theorem) + missing)))
+    for run, file in commands:
+        name = file or terminal.question(run)
+        items.append(Item("", f"{name}: {' '.join(scope.unchecked(run))}"))
+    if absent := [key for key in theorems() if key not in {r.theorem.number for r in readings}]:
+        items += [Item("", f"The paper's other results: {', '.join(absent)}.")] * bool(readings)
+    if items:
+        yield Items(items)
+
+
+def report(
+    entries: Sequence[Entry], failed: Sequence[Failed] = (), pictures: bool = True
+) -> list[Block]:
+    runs = [entry.run for entry in entries]
+    readings, claims = steps.readings(runs), by_claim(entries)
+    commands = [one for one in entries if one.run.claim.id not in (*claims, "theorem")]
+    count = f"{len(runs):,} result{'s' * (len(runs) != 1)}"
+    blocks: list[Block] = [
+        Heading("Checked results", 1),
+        Paragraph(f"From {count} that the checker of verify {VERSION} accepted.", style="aside"),
+        *_warnings(runs, failed),
+    ]
+    if readings:
+        blocks += _overview(readings)
+    for reading in readings:
+        blocks += _theorem(reading)
+    if claims:
+        blocks += [Heading("The finite checks"), Paragraph(scope.FINITE, style="aside")]
+    for some in claims.values():
+        blocks += _claim(some, pictures)
+    for run, file in commands:
+        blocks += [Heading(terminal.headline(run)), *results.body(run, pictures)]
+        if file:
+            blocks.insert(-1, Paragraph(f"From the certificate {file}.", style="aside"))
+    return [*blocks, *_closing(readings, commands)]
+
+
+def alone(run: Run, pictures: bool = True) -> list[Block]:
+    """One result with no page around it, for a notebook, or for a table in a paper."""
+    headline = Paragraph("", terminal.headline(run))
+    if run.claim.id != "theorem":
+        return [headline, *results.body(run, pictures)]
+    read = [block for reading in steps.readings([run]) for block in _theorem(reading)]
+    return [headline, *read, Paragraph(" ".join(scope.unchecked(run)), "Not checked, in all:")]

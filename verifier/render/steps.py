@@ -1,0 +1,164 @@
+"""Runs read theorem by theorem: each step of a proof, with its basis at each size."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Any
+
+from verifier.kernel.exact import Number
+from verifier.kernel.run import Run
+from verifier.paper.theorems import Step, Theorem
+from verifier.render.numbers import number, with_decimal
+from verifier.theorems import judged, outcome_of, theorems
+
+NO_CERTIFICATE = "no certificate"
+# From the best to the worst. A step has the worst mark of any of its sizes.
+MARKS = {
+    "proved": "established on the object named, at the size shown",
+    "argued": "follows from checked premises by a written argument, which is named",
+    "not checked": "no finite check covers it",
+    NO_CERTIFICATE: "it has a finite check, which is not among these results",
+    "open": "its check was not finished, or does not apply at that size",
+    "false": "refuted at the size shown",
+}
+# The values that the steps name, in words.
+VALUES = {
+    "consistent": "Least error",
+    "d_od": "Least d_OD",
+    "failure": "Chance of failure",
+    "marker_tail": "Chance of a rarer marker",
+    "max_failure": "Greatest chance of failure",
+    "max_intersection": "Most shared vertices",
+    "max_mistakes": "Most mistakes",
+    "max_range": "Most labels at a point",
+    "min_edges": "Fewest incidences",
+    "min_error": "Least error",
+    "min_failure": "Least chance of failure",
+    "min_loss": "Least loss",
+    "min_max_inversions": "The most of them, under the best ψ",
+    "mistakes_chance": "Chance of so many mistakes",
+    "probability": "Chance",
+    "rejection": "Chance of being turned down",
+    "representable": "Learners that are represented",
+    "samples": "Examples",
+    "tabulated_failure": "Least chance of failure",
+    "worst_failure": "Greatest chance of failure",
+}
+
+
+def in_words(value: str) -> str:
+    return VALUES.get(value, value)
+
+
+@dataclass(frozen=True)
+class Check:
+    """One step at one size."""
+
+    mark: str
+    text: str  # the size, the written argument, any qualification, and the value that matters
+    statements: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Line:
+    """One step at all its sizes."""
+
+    step: Step
+    checks: list[Check]
+
+    @property
+    def mark(self) -> str:
+        unchecked = NO_CERTIFICATE if self.step.claim else "not checked"
+        return max((check.mark for check in self.checks), key=list(MARKS).index, default=unchecked)
+
+    @property
+    def is_missing(self) -> bool:
+        """Whether it has a finite check that these runs do not settle."""
+        return self.mark in (NO_CERTIFICATE, "open")
+
+    def below(self) -> list[str]:
+        """What stands under the step's sentence."""
+        if self.step.claim and not self.checks:
+            return ["No certificate here covers this step."]
+        return [check.text for check in self.checks]
+
+
+@dataclass(frozen=True)
+class Reading:
+    theorem: Theorem
+    lines: list[Line]
+
+    @property
+    def name(self) -> str:
+        return f"{self.theorem.kind} {self.theorem.number}"
+
+    @property
+    def tally(self) -> str:
+        """Such as `6 proved, 1 argued, 2 not checked`."""
+        counts = Counter(line.mark for line in self.lines)
+        words = {NO_CERTIFICATE: "with no certificate"}
+        return ", ".join(f"{counts[m]} {words.get(m, m)}" for m in MARKS if counts[m])
+
+
+def _check(step: Step, row: Mapping[str, Any]) -> Check:
+    truths = {None: "open", False: "false", True: "argued" if row["argument"] else "proved"}
+    mark = truths[row["true"]]
+    size = ", ".join(f"{key} = {number(value)}" for key, value in row["size"].items())
+    text = f"{mark.capitalize()} at {size or 'its default size'}"
+    if row["argument"]:
+        text += f", by {row['argument']}"
+    text += "".join(f" ({words})" for words in row["qualifications"])
+    if step.value in (values := row["values"]):
+        text += f". {in_words(step.value or '')}: {with_decimal(values[step.value])}"
+        if step.bound in values:
+            text += f", where the paper's bound is {with_decimal(values[step.bound])}"
+    return Check(mark, f"{text}.", tuple(row["statements"]))
+
+
+def _covers(run: Run, step: Step) -> bool:
+    """A claim's run counts at any size, unless the step is about some other class."""
+    if step.claim != run.claim.id:
+        return False
+    given = run.arguments.get("class_")
+    text = None if given is None else given.construction
+    return any(size.get("class", text) == text for size in step.sizes)
+
+
+def _rows(run: Run) -> Iterator[tuple[str, int, Mapping[str, Any] | None]]:
+    """The theorem and place of each step that a run speaks of, with its row if it is checked."""
+    if run.claim.id == "theorem":
+        for row in run.values.get("steps", []):
+            yield row["theorem"], row["place"], row if row["claim"] else None
+        return
+    for theorem in theorems().values():
+        for place, step in enumerate(theorem.steps, start=1):
+            if _covers(run, step):
+                yield theorem.number, place, judged(step, outcome_of(run))
+
+
+def readings(runs: Iterable[Run]) -> list[Reading]:
+    """Each theorem that some of these runs touch, in the paper's order."""
+    checks: dict[str, dict[int, list[Check]]] = defaultdict(lambda: defaultdict(list))
+    for run in runs:
+        for theorem, place, row in _rows(run):
+            found = checks[theorem][place]
+            if row and (check := _check(theorems()[theorem].steps[place - 1], row)) not in found:
+                found.append(check)
+    return [
+        Reading(one, [Line(step, checks[key][at]) for at, step in enumerate(one.steps, start=1)])
+        for key, one in theorems().items()
+        if key in checks
+    ]
+
+
+def size(run: Run) -> dict[str, Number]:
+    """The parameters that are numbers."""
+    return {name: value for name, value in run.arguments.items() if type(value) in (int, Fraction)}
+
+
+def compared(run: Run) -> tuple[str, str] | None:
+    """The names of a claim's value that matters, and of the paper's bound on it."""
+    steps = (step for theorem in theorems().values() for step in theorem.steps)
+    pairs = ((step.value or "", step.bound or "") for step in steps if step.claim == run.claim.id)
+    return next((pair for pair in pairs if set(pair) <= run.values.keys()), None)
