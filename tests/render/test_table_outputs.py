@@ -52,6 +52,12 @@ def test_a_user_s_function_is_named_as_trusted_in_every_file(tmp_path):
         assert "trusting your function size" in (tmp_path / name).read_text()
 
 
+def test_a_qualified_answer_does_not_say_that_nothing_is_unchecked():
+    assert verifier.hunt("hypotheses < 1", class_="hexagon").unchecked.startswith("Nothing")
+    qualified = verifier.hunt("size < 1", class_="hexagon", define={"size": len})
+    assert "trusting your function size" in qualified.unchecked
+
+
 def test_the_terminal_has_every_row():
     assert "in all" not in str(verifier.table("singletons:points=1..45", "hypotheses"))
 

@@ -60,6 +60,10 @@ def _theorem(reading: Reading) -> Iterator[Block]:
     yield Paragraph(Prose(reading.theorem.unchecked), "Not checked:")
 
 
+def _extent(reading: Reading) -> Prose:
+    return Prose(f"Steps, at finite sizes: {reading.tally}. Left out: {reading.theorem.unchecked}")
+
+
 def _overview(readings: Sequence[Reading]) -> Iterator[Block]:
     yield Paragraph(
         "Theorems have their numbers in arXiv:2608.26516. Each proof is listed step by step, and "
@@ -69,9 +73,12 @@ def _overview(readings: Sequence[Reading]) -> Iterator[Block]:
     used = {line.mark for reading in readings for line in reading.lines} | {"proved"}
     yield Items([Item(mark, meaning) for mark, meaning in steps.MARKS.items() if mark in used])
     if len(readings) > 1:
-        rows = [[one.name, Prose(one.theorem.says), one.tally] for one in readings]
-        anchors = list(map(_anchor, readings))
-        yield Grid(["Result", "The paper claims", "Steps"], rows, (0.19, 0.55, 0.26), anchors)
+        rows = [[one.name, Prose(one.theorem.says), _extent(one)] for one in readings]
+        head, anchors = (
+            ["Result", "The paper claims", "How far it was checked"],
+            map(_anchor, readings),
+        )
+        yield Grid(head, rows, (0.19, 0.4, 0.41), list(anchors))
 
 
 def _warnings(runs: Sequence[Run], failed: Sequence[Failed]) -> Iterator[Block]:
@@ -158,4 +165,4 @@ def alone(run: Run, pictures: bool = True) -> list[Block]:
     if run.claim.id != "theorem":
         return [headline, *results.body(run, pictures)]
     read = [block for reading in steps.readings([run]) for block in _theorem(reading)]
-    return [headline, *read, Paragraph(" ".join(scope.unchecked(run)), "Not checked, in all:")]
+    return [headline, *read, Paragraph(f"The theorems themselves. {scope.FINITE}", "Not checked:")]

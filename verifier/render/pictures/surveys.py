@@ -85,7 +85,7 @@ def _series(axes: Axes, at: Sequence[float], cells: Sequence[Any], **style: Any)
     exact = [
         np.nan if cell is None or isinstance(cell, Interval) else float(cell) for cell in cells
     ]
-    (line,) = axes.plot(at, exact, markersize=5, linewidth=1.2, **style)
+    (line,) = axes.plot(at, exact, markersize=5 if len(at) <= 40 else 1.5, linewidth=1.2, **style)
     for x, cell in zip(at, cells, strict=True):
         ends = [float(side) for side in sides(cell) if side is not None]
         if isinstance(cell, Interval) and len(ends) == 2:
