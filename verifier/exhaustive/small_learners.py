@@ -7,6 +7,7 @@ is a bit mask. docs/trust/census.md proves each step.
 
 from collections.abc import Collection
 from math import comb
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,19 +15,41 @@ from verifier.classes.census import MAX_POINTS
 from verifier.classes.table import Table
 from verifier.kernel import jit
 from verifier.kernel.fields import Ints
-from verifier.learners.families import FAMILIES
+from verifier.learners.families import ANY, FAMILIES, HARD, LOCAL, PROPER, Lambdas, in_asking_order
 from verifier.learners.tasks import leave_one_out
 
 MAX_BITS = 62  # hypotheses and labels, so that no shift reaches the sign
-MAX_QUERIES = 30_000  # of all the words together
+# These two only keep a search short. One that is given an effort of its own ignores both.
 EFFORT = 2_000  # branches on one question, before it is left to the provers
-SEARCHED = ("any", "hard", "consistent", "local", "proper")
-_NAMES = (*SEARCHED, *(name for name in FAMILIES if name not in SEARCHED))
-_TRAITS = np.array(
-    [(f.per_point, f.consistent, f.regularized) for f in map(FAMILIES.__getitem__, _NAMES)]
-)
-_INCLUDES = np.array([[g in (f, *FAMILIES[f].includes) for g in _NAMES] for f in _NAMES])
+SHORT_QUERIES = 30_000  # of all the words together
+
+_FAMILIES = in_asking_order(FAMILIES.values())
+SEARCHED = tuple(family.name for family in _FAMILIES if family.lambdas is Lambdas.NONE)
+_TRAITS = np.array([(f.per_point, f.consistent, f.regularized) for f in _FAMILIES])
+_INCLUDES = np.array([[g is f or g.name in f.includes for g in _FAMILIES] for f in _FAMILIES])
+_STEPS_PER_PAIR = 40  # interpreted steps for each query, hypothesis and family
+_FIRST_PATIENCE = 16  # failures before the search first starts again
+_NO, _YES, _UNKNOWN = 0, 1, -1
 _work = 0  # of this process: many small shards also pay for compiling
+
+
+class _Tasks(NamedTuple):
+    """The tasks of all the words. Entry [t, i] is about the query i of the task t."""
+
+    sample: Ints
+    asked: Ints
+    point: Ints
+    label: Ints
+    group: Ints  # for each task. Those of one group have the same points, and are neighbours
+
+
+class _Decisions(NamedTuple):
+    """What one family has to decide on one class."""
+
+    owner: Ints  # for each query of each realised task, the decision that answers it
+    right: Ints  # for each such query, the hypotheses that get it right
+    options: Ints  # for each decision, the hypotheses that it may take
+    row: Ints  # for each decision, the row of ψ that makes it
 
 
 def settled(
@@ -36,163 +59,268 @@ def settled(
     global _work
     count, hypotheses, points = tables.shape
     words, members = np.unique(tables.reshape(-1, points), axis=0, return_inverse=True)
-    bounds = np.tile([0, n], (count, len(_NAMES), 1))
-    size = comb(points if distinct else points + n - 1, n) * n
-    small = max(hypotheses, words.max()) < MAX_BITS and points <= MAX_POINTS
-    if small and size * len(words) <= MAX_QUERIES:
+    lower = np.zeros((count, len(_FAMILIES)), dtype=np.int64)
+    upper = np.full_like(lower, n)
+    queries = comb(points if distinct else points + n - 1, n) * n
+    fits_masks = max(hypotheses, words.max()) < MAX_BITS and points <= MAX_POINTS
+    if fits_masks and (effort or queries * len(words) <= SHORT_QUERIES):
         tasks = leave_one_out(Table.of(words), n, distinct)
         assert tasks.points is not None
-        queries = np.stack([tasks.sample, tasks.asked, tasks.point, tasks.label]).reshape(4, -1, n)
+        columns = np.stack([tasks.sample, tasks.asked, tasks.point, tasks.label]).reshape(4, -1, n)
         group = np.diff(tasks.points, axis=0, prepend=-1).any(axis=1).cumsum()
-        # The weighted families are not searched, but often lie between two that are equal.
-        wanted = {"any", *families, *(() if set(families) <= set(SEARCHED) else ("hard", "proper"))}
-        order = np.array([at for at, name in enumerate(SEARCHED) if name in wanted])
-        _work += 40 * count * size * hypotheses * len(order)
-        data = members.reshape(count, -1), tasks.table.cells.copy(), tasks.mistakes == 0, queries
+        order = _to_search(families)
+        _work += _STEPS_PER_PAIR * count * queries * hypotheses * len(order)
         jit.fastest(_narrow, _work)(
-            *data, group, order, _TRAITS, _INCLUDES, effort or EFFORT, bounds
+            members.reshape(count, -1),
+            tasks.table.cells.copy(),
+            tasks.mistakes == 0,
+            columns,
+            group,
+            order,
+            effort or EFFORT,
+            lower,
+            upper,
         )
-    exact = np.where(bounds[..., 0] == bounds[..., 1], bounds[..., 0], -1)
-    return {name: exact[:, _NAMES.index(name)] for name in families}
+    exact = np.where(lower == upper, lower, -1)
+    return {name: exact[:, _FAMILIES.index(FAMILIES[name])] for name in families}
+
+
+def _to_search(names: Collection[str]) -> Ints:
+    """Places in `_FAMILIES`. A family with a λ is not searched, but often lies between equals."""
+    wanted = {ANY}
+    for family in map(FAMILIES.__getitem__, names):
+        if family.name in SEARCHED:
+            wanted.add(family)
+        else:
+            wanted |= {HARD, LOCAL if family.per_point else PROPER}
+    return np.array([at for at, family in enumerate(_FAMILIES) if family in wanted])
 
 
 def _narrow(
     members: Ints,
     cells: Ints,
     fits: Ints,
-    queries: Ints,
+    columns: Ints,
     group: Ints,
     order: Ints,
-    traits: Ints,
-    includes: Ints,
     effort: int,
-    bounds: Ints,
+    lower: Ints,
+    upper: Ints,
 ) -> None:
-    """Raise each lower bound until a learner meets it. A `group` of tasks has the same points."""
-    (sample, asked, point, label), (total, n) = queries, queries.shape[1:]
-    space, agree = np.zeros(len(fits), np.int64), np.zeros((cells.shape[1], MAX_BITS), np.int64)
-    right, owner = np.zeros((total, n), np.int64), np.zeros((total, n), np.int64)
-    realised, decisions = np.zeros(total, np.int64), np.zeros((2, total * n), np.int64)
+    """Narrow the bounds [c, f] on the least error of the family f on the class c.
+
+    The class is the rows `members[c]` of `cells`. fits[s, w] says whether the word w is consistent
+    with the sample s.
+    """
+    tasks = _Tasks(columns[0], columns[1], columns[2], columns[3], group)
+    total, n = tasks.sample.shape
+    space = np.zeros(len(fits), np.int64)  # the version space of each sample
+    giving = np.zeros((cells.shape[1], MAX_BITS), np.int64)  # who gives each point each label
+    realised = np.zeros(total, np.int64)
+    decisions = _Decisions(
+        np.zeros((total, n), np.int64),
+        np.zeros((total, n), np.int64),
+        np.zeros(total * n, np.int64),
+        np.zeros(total * n, np.int64),
+    )
     everyone = (1 << members.shape[1]) - 1
     for c in range(len(members)):
-        space[:], agree[:], size = 0, 0, 0
+        space[:] = 0
+        giving[:] = 0
         for h, word in enumerate(members[c]):
             for s in range(len(fits)):
                 space[s] |= int(fits[s, word]) << h
             for x in range(cells.shape[1]):
-                agree[x, cells[word, x]] |= 1 << h
+                giving[x, cells[word, x]] |= 1 << h
+        size = 0
         for t in range(total):
-            if space[sample[t, 0]] & agree[point[t, 0], label[t, 0]]:
-                realised[size], size = t, size + 1
+            if space[tasks.sample[t, 0]] & giving[tasks.point[t, 0], tasks.label[t, 0]]:
+                realised[size] = t
+                size += 1
         for f in order:
-            per_point, consistent, ordered = traits[f]
+            per_point, consistent, ordered = _TRAITS[f]
             for k in range(size):
+                t = realised[k]
                 for i in range(n):
-                    t = realised[k]
-                    owner[k, i] = d = asked[t, i] if per_point else sample[t, i]
-                    right[k, i] = agree[point[t, i], label[t, i]]
-                    decisions[0, d] = space[sample[t, i]] if consistent else everyone
-                    decisions[1, d] = point[t, i] * per_point
-            (low, high), begin, done = bounds[c, f], 0, True
-            free, hard = per_point and not ordered, ordered and not per_point
-            while hard and low < high and _core(asked, label, realised[:size], low):
-                low += 1
-            while begin < size and low < high:
-                end = begin + 1  # in `any`, tasks on different points share no decision
-                while end < size and (not free or group[realised[end]] == group[realised[begin]]):
-                    end += 1
-                found = _search(owner[begin:end], right[begin:end], decisions, ordered, low, effort)
-                low, begin, done = low + (found == 0), end if found else begin, done and found >= 0
-            for g in range(len(traits)):
-                if includes[f, g]:
-                    bounds[c, g, 0] = max(bounds[c, g, 0], low)
-                if includes[g, f] and done:
-                    bounds[c, g, 1] = min(bounds[c, g, 1], low)
+                    d = tasks.asked[t, i] if per_point else tasks.sample[t, i]
+                    decisions.owner[k, i] = d
+                    decisions.right[k, i] = giving[tasks.point[t, i], tasks.label[t, i]]
+                    decisions.options[d] = space[tasks.sample[t, i]] if consistent else everyone
+                    decisions.row[d] = tasks.point[t, i] if per_point else 0
+            least, met = _least_error(
+                tasks,
+                realised[:size],
+                decisions,
+                per_point,
+                ordered,
+                lower[c, f],
+                upper[c, f],
+                effort,
+            )
+            for g in range(len(_TRAITS)):
+                if _INCLUDES[f, g]:
+                    lower[c, g] = max(lower[c, g], least)
+                if _INCLUDES[g, f] and met:
+                    upper[c, g] = min(upper[c, g], least)
 
 
 @jit.inner
-def _core(asked: Ints, label: Ints, tasks: Ints, cap: int) -> bool:
-    """Whether each of some tasks has more than `cap` queries that another of them answers
-    differently. Under any order, the one that is realised last errs on all of those.
+def _least_error(
+    tasks: _Tasks,
+    realised: Ints,
+    decisions: _Decisions,
+    per_point: bool,
+    ordered: bool,
+    low: int,
+    high: int,
+    effort: int,
+) -> tuple[int, bool]:
+    """A lower bound from `low` to `high`, and whether some learner meets it. One meets `high`."""
+    if ordered and not per_point:
+        while low < high and _has_core(tasks, realised, low):
+            low += 1
+    splits = per_point and not ordered  # in `any`, the groups of tasks share no decision
+    begin = 0
+    met = True
+    # No learner errs less than `low`. If `met`, one keeps to it on the tasks before `begin`.
+    while begin < len(realised) and low < high:
+        end = begin + 1 if splits else len(realised)
+        while end < len(realised) and tasks.group[realised[end]] == tasks.group[realised[begin]]:
+            end += 1
+        found = _search(decisions, begin, end, ordered, low, effort)
+        if found == _NO:
+            low += 1
+        else:
+            begin = end
+            met = met and found == _YES
+    return low, met
+
+
+@jit.inner
+def _has_core(tasks: _Tasks, realised: Ints, cap: int) -> bool:
+    """Whether each of some tasks has more than `cap` queries that another of them contests.
+
+    Under any order, the one that is realised last errs on all of those.
     """
-    left, size, before = tasks.copy(), len(tasks), -1
-    while size != before:
-        labels, before, size = np.zeros(asked.size, np.int64), size, 0
+    n = tasks.asked.shape[1]
+    left = realised.copy()
+    size = len(left)
+    before = -1
+    while size != before:  # every such set of tasks lies within left[:size]
+        before = size
+        labels = np.zeros(tasks.asked.size, np.int64)  # that they give after a sample, at a point
         for t in left[:before]:
-            for i in range(asked.shape[1]):
-                labels[asked[t, i]] |= 1 << label[t, i]
+            for i in range(n):
+                labels[tasks.asked[t, i]] |= 1 << tasks.label[t, i]
+        size = 0
         for t in left[:before]:
             contested = 0
-            for i in range(asked.shape[1]):
-                contested += int(labels[asked[t, i]] != 1 << label[t, i])
-            left[size], size = t, size + int(contested > cap)
+            for i in range(n):
+                if labels[tasks.asked[t, i]] != (1 << tasks.label[t, i]):
+                    contested += 1
+            if contested > cap:
+                left[size] = t
+                size += 1
     return size > 0
 
 
 @jit.inner
-def _search(owner: Ints, right: Ints, decisions: Ints, ordered: bool, cap: int, effort: int) -> int:
-    """1 if some learner errs at most `cap` times on each task, 0 if none does, −1 if not known.
+def _search(
+    decisions: _Decisions, begin: int, end: int, ordered: bool, cap: int, effort: int
+) -> int:
+    """Whether some learner errs at most `cap` times on each of the tasks from `begin` to `end`.
 
-    Query i of task t is right if decision owner[t, i] takes a hypothesis in right[t, i]. A step
-    narrows what a decision is `allowed` to those, and leaves the rest to try on the way back.
+    A step narrows what a decision is `allowed` to the hypotheses that get one query right. If that
+    was a guess, the others are left `untried`. Each step settles a query, so the steps fit.
     """
-    (tasks, n), allowed = owner.shape, decisions[0].copy()
-    trail = np.empty((owner.size + 1, 3), np.int64)  # each step settles a query
-    blame, top, branched, failures, patience = np.ones(tasks, np.int64), 0, 0, 0, 16
+    owner = decisions.owner[begin:end]
+    right = decisions.right[begin:end]
+    count, n = owner.shape
+    allowed = decisions.options.copy()
+    narrowed = np.empty(owner.size + 1, np.int64)  # the decision of each step
+    earlier = np.empty(owner.size + 1, np.int64)  # what it was allowed before
+    untried = np.empty(owner.size + 1, np.int64)
+    steps = 0
+    blame = np.ones(count, np.int64)  # it only chooses the guesses
+    guessed = 0  # the task of the last guess
+    failures = 0
+    patience = _FIRST_PATIENCE
+    # Each learner that keeps to the cap takes allowed hypotheses only, or else agrees with the
+    # steps up to one at which it takes an untried hypothesis.
     while effort > 0:
-        failed, before, best, score = -1, top, -1, -1
-        for t in range(tasks):
-            wrong = unsure = last = 0
+        failed = -1  # a task that is over the cap
+        steps_before = steps
+        task = query = urgency = -1  # of the next guess
+        for t in range(count):
+            wrong = unsure = last_unsure = 0
             for i in range(n):
                 options = allowed[owner[t, i]]
                 if not options & right[t, i]:
                     wrong += 1
                 elif options & ~right[t, i]:
-                    unsure, last = unsure + 1, i
+                    unsure += 1
+                    last_unsure = i
             if wrong > cap:
                 failed = t
                 break
             if wrong == cap and unsure:  # this query has to be right
-                d = owner[t, last]
-                trail[top, 0], trail[top, 1], trail[top, 2] = d, allowed[d], 0
-                allowed[d], top = allowed[d] & right[t, last], top + 1
-            elif wrong + unsure > cap and blame[t] * n // (cap - wrong) > score:
-                best, score = t * n + last, blame[t] * n // (cap - wrong)
-        if failed < 0 and top > before:
+                d = owner[t, last_unsure]
+                narrowed[steps] = d
+                earlier[steps] = allowed[d]
+                untried[steps] = 0
+                allowed[d] &= right[t, last_unsure]
+                steps += 1
+            elif wrong + unsure > cap and blame[t] * n // (cap - wrong) > urgency:
+                task = t
+                query = last_unsure
+                urgency = blame[t] * n // (cap - wrong)
+        if failed < 0 and steps > steps_before:
             continue
-        if failed < 0 and (not ordered or _orderable(trail[:top, 0], allowed, decisions)):
-            if best < 0:
-                return 1
-            d, good = owner[best // n, best % n], right[best // n, best % n]
-            trail[top, 0], trail[top, 1], trail[top, 2] = d, allowed[d], allowed[d] & ~good
-            allowed[d], top, effort, branched = allowed[d] & good, top + 1, effort - 1, best // n
+
+        if failed < 0 and (not ordered or _orderable(narrowed[:steps], allowed, decisions)):
+            if task < 0:  # no task can pass the cap
+                return _YES
+            d = owner[task, query]
+            narrowed[steps] = d
+            earlier[steps] = allowed[d]
+            untried[steps] = allowed[d] & ~right[task, query]
+            allowed[d] &= right[task, query]
+            steps += 1
+            effort -= 1
+            guessed = task
             continue
-        while top and not trail[top - 1, 2]:
-            top -= 1
-            allowed[trail[top, 0]] = trail[top, 1]
-        if not top:
-            return 0
-        allowed[trail[top - 1, 0]], trail[top - 1, 2] = trail[top - 1, 2], 0
-        blame[failed if failed >= 0 else branched] += 1
+
+        while steps and not untried[steps - 1]:  # back to the last guess
+            steps -= 1
+            allowed[narrowed[steps]] = earlier[steps]
+        if not steps:
+            return _NO
+        allowed[narrowed[steps - 1]] = untried[steps - 1]
+        untried[steps - 1] = 0
+        blame[failed if failed >= 0 else guessed] += 1
         failures += 1
         if failures > patience:  # start again, from the tasks that have failed most
-            allowed, top, failures, patience = decisions[0].copy(), 0, 0, patience * 3 // 2
-    return -1
+            allowed = decisions.options.copy()
+            steps = 0
+            failures = 0
+            patience = patience * 3 // 2
+    return _UNKNOWN
 
 
 @jit.inner
-def _orderable(narrowed: Ints, allowed: Ints, decisions: Ints) -> bool:
-    """Whether orders, one for each point, put an allowed hypothesis first in each version space.
+def _orderable(narrowed: Ints, allowed: Ints, decisions: _Decisions) -> bool:
+    """Whether orders, one for each row, put an allowed hypothesis first in each version space.
 
     A hypothesis can come next unless it would be the first of a version space that forbids it.
     """
     blocked = np.full(MAX_POINTS, -1)
-    while True:
+    while True:  # in each row, the hypotheses that are not blocked have been placed without harm
         still = np.zeros_like(blocked)
         for d in narrowed:
-            space, x = decisions[0, d], decisions[1, d]
-            if not space & ~blocked[x]:
-                still[x] |= space & ~allowed[d]
+            space = decisions.options[d]
+            row = decisions.row[d]
+            if not space & ~blocked[row]:
+                still[row] |= space & ~allowed[d]
         if (still == blocked).all():
             return not still.any()
         blocked = still
