@@ -33,6 +33,7 @@ class Batch:
     variables: int
     conjunctions: list[list[int]]
     budget: int  # conflicts for each conjunction. What one leaves unused goes to the others
+    turn: int  # conflicts after which the solver turns to the next conjunction
     phases: list[int]
     options: dict[str, int]
 
@@ -49,12 +50,15 @@ def search(
     *,
     whole_first: bool = True,
     width: int = WIDTH,
+    turn: int | None = None,
     phases: Iterable[int] = (),
     options: Mapping[str, int] | None = None,
 ) -> Iterator[Outcome]:
     """An outcome after each batch, so that the caller may do other work between them, or give up.
 
     Only the last is decided. With `whole_first` the formula gets one budget before it is split.
+    A short `turn` makes a solver go round its cubes, so that what it learns on the easy ones helps
+    with the others. By default each cube has its budget at one go.
     A proof is for `cnf.refute(proof, cases)`, with the splitter's formula and cases.
     """
     cnf, cases = splitter.cnf, splitter.cases
@@ -73,14 +77,14 @@ def search(
     parts: list[Json] = []
     left = [Cube()]
     while left:  # the cubes of `parts` and those `left` cover everything, up to symmetry
-        groups = _groups([child for cube in left for child in splitter.children(cube)], width)
+        groups = _groups(splitter.split(left), width)
         batches = [
-            batch([cubes.assumed(cube, cases) for cube in group], budget, phases, options)
-            for group in groups
+            batch(conjunctions, budget, turn or budget, phases, options)
+            for conjunctions in ([cubes.assumed(cube, cases) for cube in group] for group in groups)
         ]
         left = []
         results = job.map(partial(_conquer, formula), batches)
-        for group, (model, refuted, proof) in zip(groups, results, strict=True):
+        for group, (model, refuted, proof, conflicts) in zip(groups, results, strict=True):
             if model is not None:
                 yield Outcome(model=set(model))
                 return
@@ -90,7 +94,7 @@ def search(
                 )
             left += [cube for i, cube in enumerate(group) if i not in refuted]
             if left or group is not groups[-1]:
-                yield Outcome()
+                yield Outcome(conflicts=conflicts, stuck=not refuted)
         budget *= 2  # so that a cube that splitting does not help is decided in the end
 
     evidence = {"parts": parts, "generators": splitter.generators, "words": splitter.words}
@@ -105,8 +109,11 @@ def _groups(open_cubes: Sequence[Cube], width: int) -> list[Sequence[Cube]]:
     return [open_cubes[start:end] for start, end in pairwise(ends)]
 
 
-def _conquer(formula: Ints, batch: Batch) -> tuple[list[int] | None, list[int], bytes | None]:
-    """A model if one is found. Or else which conjunctions were refuted, and their one proof."""
+def _conquer(formula: Ints, batch: Batch) -> tuple[list[int] | None, list[int], bytes | None, int]:
+    """A model if one is found, or else which conjunctions were refuted, and their one proof.
+
+    Last comes the number of conflicts that it took.
+    """
     from verifier.provers.kernel import cadical
 
     *implications, selectors = cubes.one_of(batch.conjunctions, batch.variables)
@@ -118,14 +125,14 @@ def _conquer(formula: Ints, batch: Batch) -> tuple[list[int] | None, list[int], 
         total = batch.budget * len(selectors)
         while left and solver.conflicts < total:
             for selector in list(left):
-                satisfiable = solver.solve(batch.budget, [selector])
+                satisfiable = solver.solve(batch.turn, [selector])
                 if satisfiable:
-                    return sorted(solver.model(batch.variables)), [], None
+                    return sorted(solver.model(batch.variables)), [], None, solver.conflicts
                 if satisfiable is not None:
                     left.remove(selector)
         refuted = [i for i, selector in enumerate(selectors) if selector not in left]
         if not refuted:
-            return None, [], None
+            return None, [], None, solver.conflicts
         # The solver has learned that each of these selectors is false.
         solver.add(np.array([*(selectors[i] for i in refuted), 0]))
         solver.solve(None)
@@ -135,4 +142,5 @@ def _conquer(formula: Ints, batch: Batch) -> tuple[list[int] | None, list[int], 
         kept += [-selector not in left for selector, _ in implications]
         renamed = np.arange(selectors[-1] + 1)
         renamed[np.array(selectors)[refuted]] = selectors[: len(refuted)]
-        return None, refuted, solver.refutation(np.cumsum([*kept, True]), renamed)
+        proof = solver.refutation(np.cumsum([*kept, True]), renamed)
+        return None, refuted, proof, solver.conflicts

@@ -1,7 +1,8 @@
 """Deciding a formula with one solver, and exporting formulas and proofs."""
 
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from collections.abc import Generator, Iterable, Mapping
+from contextlib import closing
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -18,6 +19,9 @@ class Outcome:
 
     model: set[int] | None = None
     proof: Json = None
+    # Of the work since the outcome before, if it has not decided:
+    conflicts: int = field(default=0, compare=False)
+    stuck: bool = field(default=False, compare=False)  # it has refuted none of its cubes
 
     @property
     def decided(self) -> bool:
@@ -34,17 +38,20 @@ def solve(
 ) -> Outcome:
     """Decide a formula. `phases` are literals to try first, and `options` are CaDiCaL's own."""
     export(cnf, job)
-    outcome = _decide(cnf, conflicts, list(phases), options or {})
+    with closing(stepwise(cnf, conflicts, list(phases), options or {})) as outcomes:
+        outcome = next(outcomes)
     export_proof(cnf, job, outcome.proof)
     return outcome
 
 
-def _decide(
+def stepwise(
     cnf: Cnf, conflicts: int | None, phases: list[int], options: Mapping[str, int]
-) -> Outcome:
+) -> Generator[Outcome, None, None]:
+    """One solver, with an outcome after every so many conflicts. Only the last is decided."""
     count = len(cnf.clauses)
     if [] in cnf.clauses:
-        return Outcome(proof=b"%d 0 %d 0\n" % (count + 1, cnf.clauses.index([]) + 1))
+        yield Outcome(proof=b"%d 0 %d 0\n" % (count + 1, cnf.clauses.index([]) + 1))
+        return
     from verifier.provers.kernel import cadical
 
     formula = lrat.flatten(cnf.clauses)
@@ -53,12 +60,13 @@ def _decide(
     with cadical.started(last, {"lucky": int(not phases), **options}) as solver:
         solver.add(formula)
         solver.prefer(phases)
-        satisfiable = solver.solve(conflicts)
-        if satisfiable is None:
-            return Outcome()
+        while (satisfiable := solver.solve(conflicts)) is None:
+            yield Outcome(conflicts=conflicts or 0)
         if satisfiable:
-            return Outcome(model=solver.model(last))
-        return Outcome(proof=solver.refutation(np.arange(1, count + 1), np.arange(0)))
+            outcome = Outcome(model=solver.model(last))
+        else:
+            outcome = Outcome(proof=solver.refutation(np.arange(1, count + 1), np.arange(0)))
+    yield outcome
 
 
 def export(cnf: Cnf, job: Job) -> None:

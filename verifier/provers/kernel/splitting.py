@@ -42,6 +42,10 @@ class Splitter:
         self._rows = [np.asarray(cases.symmetry(field)) for field in generators]
         self._random = Random(0)
 
+    def split(self, left: Sequence[Cube]) -> list[Cube]:
+        """The cubes of the next round, given those that are still open."""
+        return [child for cube in left for child in self.children(cube)]
+
     def children(self, cube: Cube) -> list[Cube]:
         """Cubes that cover this one up to symmetry. It is its own child if it cannot be split."""
         if len(cube.path) < self._depth and (following := self.following(cube.path)):

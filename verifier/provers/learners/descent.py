@@ -3,7 +3,7 @@
 One loop serves every family. A decision's pick is free (`any`, `proper`, `consistent`), or it is
 the option of least ψ + slope × mistakes among those with at most `level` mistakes:
 
-    hard, local       level 0                      weighted_fixed    slope 1, no level
+    hard, local       level 0                      weighted_fixed, local_soft    slope 1, no level
     weighted          a level for each sample, which can move
 
 A move changes one pick or level, or takes one value of ψ to its best place. The weights are those
@@ -27,6 +27,12 @@ _MODES = {Lambdas.NONE: ORDER, Lambdas.PER_SAMPLE: LEVELS, Lambdas.ONE: SHIFTS}
 _WINDOW = 12  # decisions of a failing task that one step looks at
 _CALL = 100_000_000  # work in one call of the loop
 _LAP = 400  # the shortest run, in multiples of the size
+_FIRST_CALL = 20_000
+_LONG_LAP = 75  # where no one order decides everything, a lap is so many times longer
+_PROMOTED = 0.3  # the share of the runs of each age that go on
+_ELITE = 4  # new runs start from the best so many, and one in so many starts at random
+_NOISE = 0.2  # added to such a start, in which ψ is from 0 to 1
+_FORGETFUL = 8  # all runs but one in so many let their weights fade
 _GOLDEN = 0.6180339887498949
 _interpreted = 0  # work in this process so far: many tiny searches also pay for compiling
 
@@ -72,42 +78,64 @@ class Descent:
         self._options = _bounds(choices.decision, decisions), node, mistakes, choices.decision
         self._links = _bounds(task, count), touching, _bounds(node[occurs], nodes), occurs
         self.size = options + len(amount)
-        self._lap = _LAP * self.size * (75 if family.per_point or self.mode == FREE else 1)
+        self._lap = _LAP * self.size * (_LONG_LAP if family.per_point or self.mode == FREE else 1)
         self._m = tasks.samples.shape[1]
         self._start = cheapest(choices) if self.mode == FREE else _consistent(choices)
         self._random, self._seed = np.array([12345 + seed]), seed
         self.blame, self.picks, self.psi = np.zeros(count), self._start.copy(), np.zeros(nodes)
+        self._records = defaultdict[int, list[float]](list)  # the ease of each run, by its age
+        self._ended: list[tuple[float, Any]] = []  # the ease and the order of each finished run
+        self._state = self._fresh()
+        self._cap, self._age, self._left = -1, 0, self._lap
+        # Most searches end early, so the first call is short, and may need no compiling.
+        self._longest = _FIRST_CALL + 4 * self.size
 
     def improve(self, cap: int, goal: int, work: int) -> Iterator[None]:
         """Yield at each better learner, from one that costs at most `cap` down to `goal`.
 
         The first few of an order soon stop changing, and they decide whether a run can succeed.
         So runs race: one gets twice as long only if it fails fewer tasks than most did at its age.
+        A later call takes up the run that this one leaves.
         """
         cap, goal = cap >> self._shift, goal >> self._shift
-        # Most searches end early, so the first call is short, and may need no compiling.
-        longest, records = 20_000 + 4 * self.size, defaultdict[int, list[float]](list)
-        state, age, left = self._fresh(), 0, self._lap
         while work > 0 and cap >= goal:
-            call, longest = min(work, left, longest), _CALL
-            found, ease = self._call(state, cap, goal, call)
-            work, left = work - call, left - call
+            if cap != self._cap:  # how runs did under another cap says nothing now
+                self._cap, self._left = cap, self._lap << self._age
+                self._records.clear()
+                self._ended.clear()
+            call = min(work, self._left, self._longest)
+            self._longest = _CALL
+            found, ease = self._call(self._state, cap, goal, call)
+            work -= call
+            self._left -= call
             if found <= cap:
-                cap, left = int(found) - 1, self._lap << age
-                records.clear()
+                cap = int(found) - 1
                 yield
-            elif not left:
-                records[age].append(ease)
-                if sum(other >= ease for other in records[age]) <= 0.3 * len(records[age]):
-                    age, left = age + 1, self._lap << age
-                else:
-                    state, age, left = self._fresh(), 0, self._lap
+            elif not self._left:
+                self._judge(ease)
+
+    def _judge(self, ease: float) -> None:
+        """At the end of a lap, give the run a longer one or begin a new run."""
+        rivals = self._records[self._age]
+        rivals.append(ease)
+        if sum(other >= ease for other in rivals) <= _PROMOTED * len(rivals):
+            self._age += 1
+        else:
+            rank = self._state[0].argsort().argsort()
+            self._ended.append((ease, np.sqrt(rank / len(rank))))
+            self._state, self._age = self._fresh(), 0
+        self._left = self._lap << self._age
 
     def _fresh(self) -> tuple[Any, ...]:
         self._seed += _STRIDE
+        run = self._seed // _STRIDE
         psi = np.arange(1.0, len(self.psi) + 1) ** 2 * (self._seed * _GOLDEN % 1) % 1
+        if self.mode == LEVELS and len(self._ended) >= _ELITE and run % _ELITE:
+            # Good orders begin with much the same hypotheses, so most runs start between two.
+            elite = sorted(self._ended, key=lambda ended: -ended[0])
+            psi = _NOISE * psi + (elite[0][1] + elite[run % _ELITE][1]) / 2
         # Halving the weights now and then helps `weighted` on some classes, and hurts on others.
-        forgets = self.mode == LEVELS and self._seed // _STRIDE % 8 != 1
+        forgets = self.mode == LEVELS and run % _FORGETFUL != 1
         moving = psi, self._start.copy(), np.ones(len(self.blame)), self.blame, self._random
         return (*moving, self.psi, self.picks, forgets)
 

@@ -23,6 +23,7 @@ class Effort(NamedTuple):
     ilp_effort: float | None = 0  # in CP-SAT's own unit
     literals: int = 0  # of the formula for a race
     conflicts: int | None = 0  # of a race
+    symmetric_conflicts: int = 0  # for the learners that one symmetry keeps
     focused: bool = False  # the local search has been long enough to make a model unlikely
 
 
@@ -53,8 +54,9 @@ EFFORTS = (
         ilp_rows=10_000,
         ilp_nodes=4_000,
         ilp_effort=0.5,
-        literals=6_000_000,
+        literals=4_000_000,
         conflicts=200_000,
+        symmetric_conflicts=2_000,
         focused=True,
     ),
     Effort(
@@ -71,6 +73,7 @@ EFFORTS = (
         ilp_effort=5,
         literals=20_000_000,
         conflicts=3_000_000,
+        symmetric_conflicts=30_000,
         focused=True,
     ),
     Effort(
@@ -87,5 +90,6 @@ EFFORTS = (
         ilp_effort=None,
         literals=MAX_LITERALS,
         conflicts=None,
+        symmetric_conflicts=300_000,
     ),
 )

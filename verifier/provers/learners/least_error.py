@@ -27,6 +27,16 @@ def _opening(search: Search) -> list[Step]:
     return [quick.counting, *flows, quick.first_learner]
 
 
+def _race(search: Search) -> Steps:
+    """Where the formula of predictions is too large, one on a few of the tasks may still fit."""
+    from verifier.provers.learners import race, solving
+
+    try:
+        yield from race.race(search)
+    except TooLarge:
+        yield from search.run([quick.descent, solving.few_tasks, solving.satisfiability])
+
+
 def _later(search: Search) -> list[Step]:
     from verifier.provers.learners import solving
 
@@ -37,6 +47,10 @@ def _later(search: Search) -> list[Step]:
         # Branching suits fine costs, and free choices, whose relaxation is nearly tight.
         counts_well = family.regularized and (search.caps[1] < _COARSE or family.per_point)
         exact.insert(len(exact) if counts_well else 0, solving.integer_program)
+    elif family.regularized and search.effort.literals:
+        return [quick.weights, _race]
+    elif family.regularized and search.count > solving.SHRINK_TASKS:
+        exact = [solving.few_tasks]  # on all of so many tasks, the race is quicker
     return [*early, quick.subsets, quick.weights, quick.descent, *exact]
 
 

@@ -1,11 +1,9 @@
 """The steps towards a least error that need no formula."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from verifier.kernel.question import Evidence
-from verifier.learners.choices import TooLarge
+from verifier.learners.choices import Choices, TooLarge
+from verifier.learners.families import Family
 from verifier.learners.tasks import numbered
 from verifier.provers.learners import densities, evidence, parts
 from verifier.provers.learners.descent import Descent, cheapest
@@ -72,33 +70,42 @@ def subsets(search: Search) -> Steps:
 
 
 class LocalSearch:
-    """A descent that can be taken up again. Where the options are too many, it keeps to those in
-    the version space.
+    """Descents that can be taken up again.
+
+    One keeps to the version space if the family's options are too many. A local family with a λ
+    has both kinds, as it has many options and its best learners seldom need them.
     """
 
-    def __init__(self, search: Search, consistent: bool = False) -> None:
+    def __init__(self, search: Search) -> None:
         self._search = search
-        self._family = search.family.in_version_space if consistent else search.family
+        self._descents: list[tuple[Family, Choices, Descent]] = []
+        family = search.family
+        if family.per_point and family.shifted:
+            self._add(family.in_version_space)
         try:
-            self._choices = search.choices(self._family)
+            self._add(family)
         except TooLarge:
-            self._family = search.family.in_version_space
-            self._choices = search.choices(self._family)
-        self._descent = Descent(self._choices, self._family, search.level)
-        self.size = self._descent.size
-        self.is_narrowed = self._family != search.family
-        search.blame = self._descent.blame
+            if not self._descents:
+                self._add(family.in_version_space)
+        _, _, widest = self._descents[-1]
+        self.size = widest.size
+        search.blame = widest.blame
 
-    def improve(self, work: float) -> Iterator[Evidence]:
-        search, descent = self._search, self._descent
-        low, high = search.caps
-        if search.job.answer.upper is None:
-            high = int(search.tasks.weight.sum())
-        for _ in descent.improve(high, low, int(work)):
-            psi = descent.psi
-            if self.is_narrowed:  # so small that any mistake outweighs it
-                psi = psi.argsort().argsort() / len(psi)
-            yield evidence.learner(search.family, self._choices, descent.picks, psi)
+    def _add(self, family: Family) -> None:
+        choices = self._search.choices(family)
+        self._descents.append((family, choices, Descent(choices, family, self._search.level)))
+
+    def improve(self, work: float) -> Steps:
+        search = self._search
+        for family, choices, descent in self._descents:
+            low, high = search.caps
+            if search.job.answer.upper is None:
+                high = int(search.tasks.weight.sum())
+            for _ in descent.improve(high, low, int(work) // len(self._descents)):
+                psi = descent.psi
+                if family != search.family:  # so small that any mistake outweighs it
+                    psi = psi.argsort().argsort() / len(psi)
+                yield evidence.learner(search.family, choices, descent.picks, psi)
 
 
 def descent(search: Search) -> Steps:

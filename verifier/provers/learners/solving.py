@@ -18,7 +18,7 @@ _FIRST_SUBSET = 16  # tasks
 _SUBSET_SHARE, _READABLE_SUBSET_SHARE = 8, 2  # a subset is so many times fewer than all tasks
 _FEW_CAPS = 8  # with fewer left to decide, going down one by one beats halving
 # A refutation is shrunk to tasks from which none can go, if it is within all of these.
-_SHRINK_TASKS, _SHRINK_CLAUSES, _SHRINK_BYTES, _SHRINK_WORK = 64, 10_000, 100_000, 1e7
+SHRINK_TASKS, _SHRINK_CLAUSES, _SHRINK_BYTES, _SHRINK_WORK = 64, 10_000, 100_000, 1e7
 _CLAUSES_PER_ROW = 10  # an encoding may have so many times the rows of its program
 _ILP_RANGE = 10**9  # a unit of cost must stand out from the solver's tolerances
 
@@ -38,7 +38,7 @@ def _solve(search: Search, cnf: Cnf, work: float | None) -> sat.Outcome:
 def _refutation(search: Search, cap: int, among: Ints, cnf: Cnf, proof: bytes) -> Evidence:
     """The evidence, on a set of tasks from which none can go if that is quick to find."""
     quick = (
-        len(among) <= _SHRINK_TASKS
+        len(among) <= SHRINK_TASKS
         and len(cnf.clauses) < _SHRINK_CLAUSES
         and len(proof) < _SHRINK_BYTES
     )

@@ -1,65 +1,46 @@
-"""Weights on tasks that prove a lower bound, from a linear program."""
+"""Weights on tasks that prove a lower bound, from a linear program.
+
+In the program a learner may mix its options. Whatever a symmetry exchanges shares one variable or
+one row. Colour refinement finds those classes with no search for the symmetries themselves
+(Grohe, Kersting, Mladenov and Selman, 2014).
+"""
+
+from typing import Any
 
 import numpy as np
 
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
 from verifier.learners.choices import Choices
+from verifier.learners.families import Marks
 from verifier.learners.tasks import numbered, starts, totals
 from verifier.provers.classes.automorphisms import mixed
 from verifier.provers.learners.densities import weights
+
+_HASHED = 1 << 61  # amounts are hashed by their remainders
+_FOLDED = 20_000  # entries from which a program is folded. A smaller one weighs fewer tasks
+# The largest weight is tried at each of these, and the first that loses nothing is taken.
+_SCALES = (1, 2, 3, 4, 5, 6, 12, 60, 1e3, 1e6)
+_FINEST = 1e9
+_FEW_SCALES, _MANY_CHARGES = (1, 12, 60, 1e3, 1e6), 1_000_000
 
 
 def best_weights(choices: Choices, cap: int, sizes: range) -> Evidence | None:
     """The best bound up to cap + 1 that weights on tasks give, with small whole weights.
 
-    They are the duals of the linear program in which a learner may mix its options, once those
-    that alone cost some task more than `cap` are gone. None if its size is not in `sizes`.
+    They are the duals of the linear program, once the options that alone cost some task more than
+    `cap` are gone. None if its size is not in `sizes`.
     """
-    from ortools.linear_solver import pywraplp
-
-    options, count = len(choices.decision), len(choices.tasks.targets)
-    allowed = np.ones(options, dtype=bool)
+    allowed = np.ones(len(choices.decision), dtype=bool)
     allowed[choices.option[choices.amount > cap]] = False
     if not np.logical_or.reduceat(allowed, choices.first).all():
-        return _with_vetoes(choices, cap + 1, np.zeros(count, dtype=np.int64))
-    # Hashes find the options, and then the decisions, that are alike.
-    hashed = mixed(mixed(choices.task) + (choices.amount % (1 << 61)).astype(np.int64))
-    kind = totals(choices.option, hashed, options)
-    free = np.logical_or.reduceat(
-        np.bincount(choices.option, minlength=options) == 0, choices.first
-    )
-    kept = (allowed & ~free[choices.decision]).nonzero()[0]
-    kept = kept[np.sort(numbered(kind[kept] + mixed(choices.decision[kept]))[0])]
-    menu = totals(choices.decision[kept], mixed(kind[kept]), len(free))
-    first, alike = numbered(menu)
-    copies = np.zeros(len(free), dtype=np.int64)
-    copies[first] = np.bincount(alike)
-    kept = kept[copies[choices.decision[kept]] > 0]
-    charged = np.bincount(kept, minlength=options)[choices.option] > 0
-    if not len(kept) or int(charged.sum()) not in sizes:
+        return _with_vetoes(choices, cap + 1, np.zeros(choices.count, dtype=np.int64))
+    program = _Program(choices, allowed)
+    if len(program.task) >= _FOLDED:
+        program.fold()
+    if not len(program.options) or program.size not in sizes:
         return None
-
-    solver = pywraplp.Solver.CreateSolver("GLOP")
-    worst, infinity = solver.NumVar(0, solver.infinity(), ""), solver.infinity()
-    solver.Objective().SetCoefficient(worst, 1)
-    share, whole, rows = {}, {}, {}
-    for o, d in zip(kept.tolist(), choices.decision[kept].tolist(), strict=True):
-        if d not in whole:
-            whole[d] = solver.Constraint(1, 1)
-        share[o] = solver.NumVar(0, infinity, "")
-        whole[d].SetCoefficient(share[o], 1)
-    option, task = choices.option[charged], choices.task[charged]
-    amount = choices.amount[charged] * copies[choices.decision[option]] / (cap + 1)
-    for t in np.unique(task).tolist():
-        rows[t] = solver.Constraint(0, infinity)
-        rows[t].SetCoefficient(worst, 1)
-    for o, t, a in zip(option.tolist(), task.tolist(), amount.tolist(), strict=True):
-        rows[t].SetCoefficient(share[o], -a)
-    if solver.Solve() != solver.OPTIMAL:
-        return None
-    duals = np.zeros(count)
-    duals[list(rows)] = [max(row.dual_value(), 0) for row in rows.values()]
+    duals = program.duals(cap)
     if not duals.any():
         return None
 
@@ -68,10 +49,104 @@ def best_weights(choices: Choices, cap: int, sizes: range) -> Evidence | None:
         total = choices.least_total(rounded, cap)
         return min(cap + 1, -(-total // int(rounded.sum()))), rounded
 
-    best = proved(1e9)
-    scales = [*range(1, 7 if len(choices.amount) < 1_000_000 else 2), 12, 60, 1e3, 1e6]
+    best = proved(_FINEST)
+    scales = _SCALES if len(choices.amount) < _MANY_CHARGES else _FEW_SCALES
     bound, given = next((found for found in map(proved, scales) if found[0] >= best[0]), best)
     return _with_vetoes(choices, bound, given) if bound else None
+
+
+class _Program:
+    """Each decision shares 1 among its `options`, so as to make the worst task's cost least.
+
+    `option`, `task` and `amount` are the charges. Options with one `variable` get equal shares,
+    and tasks with one `row` then have equal costs.
+    """
+
+    def __init__(self, choices: Choices, allowed: Marks) -> None:
+        self._decision = choices.decision
+        count = len(allowed)
+        # Hashes find the options of a decision that are alike, and then the decisions that are.
+        self._hashed = mixed((choices.amount % _HASHED).astype(np.int64))
+        kind = totals(choices.option, mixed(mixed(choices.task) + self._hashed), count)
+        is_free = np.bincount(choices.option, minlength=count) == 0
+        has_free = np.logical_or.reduceat(is_free, choices.first)
+        kept = (allowed & ~has_free[choices.decision]).nonzero()[0]
+        kept = kept[np.sort(numbered(kind[kept] + mixed(choices.decision[kept]))[0])]
+        first, alike = numbered(totals(choices.decision[kept], mixed(kind[kept]), len(has_free)))
+        copies = np.zeros(len(has_free), dtype=np.int64)
+        copies[first] = np.bincount(alike)
+        self.options = kept[copies[choices.decision[kept]] > 0]
+
+        charged = np.bincount(self.options, minlength=count)[choices.option] > 0
+        self.option = choices.option[charged]
+        self.task = choices.task[charged]
+        times = copies[choices.decision[self.option]]
+        self.amount = choices.amount[charged] * times
+        self._hashed = mixed(self._hashed[charged] + times) | 1
+        self.variable = np.arange(count)
+        self.row = np.arange(choices.count)
+
+    def fold(self) -> None:
+        """Join options, and tasks, for as long as nothing in the program tells them apart."""
+        variable = np.zeros_like(self.variable)
+        row = np.zeros_like(self.row)
+        decision = self._decision[self.options]
+        classes, before = 2, 0
+        while classes > before:
+            menus = totals(decision, mixed(variable[self.options]), self._decision[-1] + 1)
+            charges = totals(self.option, mixed(row)[self.task] * self._hashed, len(variable))
+            variable = numbered(mixed(mixed(variable) + mixed(menus)[self._decision]) + charges)[1]
+            paid = totals(self.task, mixed(variable)[self.option] * self._hashed, len(row))
+            row = numbered(mixed(mixed(row)) + paid)[1]
+            if 2 * row.max() > len(row):  # too little symmetry to pay
+                return
+            classes, before = variable.max() + row.max() + 2, classes
+        self.variable, self.row = variable, row
+
+    def _entries(self) -> tuple[Ints, Ints]:
+        """The charges on the first task of each row, and the entry that each is added to."""
+        is_first = np.zeros(len(self.row), dtype=bool)
+        is_first[numbered(self.row)[0]] = True
+        charges = is_first[self.task].nonzero()[0]
+        keys = self.variable[self.option[charges]] * len(self.row) + self.row[self.task[charges]]
+        return charges, keys
+
+    @property
+    def size(self) -> int:
+        return len(self._entries()[0])
+
+    def duals(self, cap: int) -> Any:
+        """A weight for each task, in floats. They are all 0 if the solver fails."""
+        from ortools.linear_solver import pywraplp
+
+        solver = pywraplp.Solver.CreateSolver("GLOP")
+        worst = solver.NumVar(0, solver.infinity(), "")
+        solver.Objective().SetCoefficient(worst, 1)
+        # A variable is the share of all its options in one decision. Decisions that have one
+        # variable in common have all in common.
+        variable, decision = self.variable[self.options], self._decision[self.options]
+        first, number = numbered(variable)
+        in_first = decision == decision[first][number]
+        options = np.bincount(variable[in_first], minlength=len(self.variable))
+        share, whole = {}, {}
+        for v, d in zip(variable[first].tolist(), decision[first].tolist(), strict=True):
+            if d not in whole:
+                whole[d] = solver.Constraint(1, 1)
+            share[v] = solver.NumVar(0, solver.infinity(), "")
+            whole[d].SetCoefficient(share[v], 1)
+        charges, keys = self._entries()
+        first, entry = numbered(keys)
+        variable, row = np.divmod(keys[first], len(self.row))
+        amount = totals(entry, self.amount[charges], len(first)) / (cap + 1) / options[variable]
+        rows = {r: solver.Constraint(0, solver.infinity()) for r in np.unique(row).tolist()}
+        for constraint in rows.values():
+            constraint.SetCoefficient(worst, 1)
+        for v, r, a in zip(variable.tolist(), row.tolist(), amount.tolist(), strict=True):
+            rows[r].SetCoefficient(share[v], -a)
+        duals = np.zeros(len(self.row))
+        if solver.Solve() == solver.OPTIMAL:
+            duals[list(rows)] = [max(constraint.dual_value(), 0) for constraint in rows.values()]
+        return duals[self.row] / np.bincount(self.row)[self.row]
 
 
 def _with_vetoes(choices: Choices, bound: int, given: Ints) -> Evidence:
