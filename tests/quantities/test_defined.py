@@ -74,6 +74,17 @@ def test_a_function_given_in_python(tmp_path):
         checker.check_fields(stored)
 
 
+def test_a_ledger_does_not_keep_what_a_function_once_read(tmp_path):
+    source, data = tmp_path / "own.py", tmp_path / "factor.txt"
+    source.write_text(
+        f"import pathlib\ndef size(rows): return int(pathlib.Path({str(data)!r}).read_text())\n"
+    )
+    for factor in (1, 2):
+        data.write_text(str(factor))
+        result = verifier.census(1, 2, compute="size", define=source, out=tmp_path / "out")
+        assert result.values["distribution"] == [{"size": factor, "classes": 2}]
+
+
 def test_a_ledger_does_not_mix_up_two_functions(tmp_path):
     for factor in (1, 2):
         define = {"size": lambda rows, factor=factor: factor * len(rows)}

@@ -75,8 +75,9 @@ class Sweeping(Proving):
             yield from super()._outcomes(name, task, rest, cuts)
             return
         # A shard is on record under its start, with its stop. So any earlier plan is resumed.
+        # But a user's function may import or read what its digest misses, so it is run again.
         start = rest.start
-        while start != rest.stop:
+        while start != rest.stop and not self.arguments.get("define"):
             key = shard_key(name, start)
             found = ledger.get(self.sweep, key, self.claim.id)
             if found is None:
