@@ -90,7 +90,7 @@ def known_names(define: Definitions | None, built_in: Collection[str] = NAMES) -
 
 def condition(text: str, define: Definitions | None) -> Conjecture:
     """A condition on any of the quantities, the user's own among them."""
-    flags = [name for name, record in QUANTITIES.items() if getattr(record, "condition", False)]
+    flags = [name for name, record in QUANTITIES.items() if record.condition]
     return Conjecture(text, known_names(define), [*flags, *(define.names if define else ())])
 
 

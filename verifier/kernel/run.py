@@ -140,13 +140,13 @@ class Run(ABC):
         if reached != whole.stop:
             raise Stopped
 
-    def asserts(self, words: str, truth: object, *, id: str = "", argued: str = "") -> bool:
+    def asserts(self, words: str, truth: object, *, id: str, argued: str = "") -> bool:
         """Record a finite statement as true, false, or (None) not settled. Says if it is true.
 
         If only its premises were checked, `argued` names the written argument that does the rest.
         """
         settled = None if truth is None else bool(truth)
-        self.statements.append(Statement(id or words, words, settled, argued))
+        self.statements.append(Statement(id, words, settled, argued))
         return bool(truth)
 
     def report(self, **values: Any) -> None:
