@@ -28,8 +28,8 @@ import pytest
 ROOT = Path(__file__).parents[1]
 RECORD = ROOT / ".mutation.json"
 _CHECKING = (
-    "kernel/test_guards.py kernel/test_replay.py kernel/test_bounds.py formats/test_format_2.py "
-    "formats/test_damaged.py formats/test_migration.py"
+    "kernel/test_guards.py kernel/test_replay.py kernel/test_bounds.py kernel/test_checker.py "
+    "formats/test_format_2.py formats/test_damaged.py formats/test_migration.py"
 )
 _SWEEPING = "classes/test_where.py classes/test_conditions.py classes/test_census.py"
 # Trusted modules and folders of `verifier`, with their files and folders of `tests`. A module has
@@ -127,10 +127,11 @@ def learn(tests):
     class Recorder:
         def pytest_runtest_setup(self, item):
             tracer.switch_context(item.nodeid)
+            self.began = time.process_time()  # a busy machine must not change which tests fit
 
         def pytest_runtest_logreport(self, report):
             if report.when == "call" and report.passed:
-                seconds[report.nodeid] = report.duration
+                seconds[report.nodeid] = time.process_time() - self.began
 
     with tracer.collect():
         pytest.main(["-q", "-knot always", *tests], plugins=[Recorder()])

@@ -286,10 +286,10 @@ def test_a_method_is_used_and_exported(tmp_path, certified):
 
 
 def test_the_tasks_of_one_class_are_built_under_the_time_limit(certified):
-    result = certified(verifier.hunt("any == hard", class_="hexagon", n=2))
-    assert result.verdict == "refuted"
     late = certified(verifier.hunt("any == hard", class_="hexagon", n=2, timeout=1e-9))
     assert late.verdict == "undecided"
+    result = certified(verifier.hunt("any == hard", class_="hexagon", n=2))
+    assert result.verdict == "refuted"
 
 
 def test_a_class_outside_its_shard_is_caught(monkeypatch):

@@ -45,6 +45,9 @@ def truth(text, **values):
         ("binomial(a / b, 1) == 0", UNDEFINED),
         ("log2(a) == 1 and log2(1/8) == -b and 1.5849 < log2(b) < 1.585", TRUE),
         ("floor(log2(2^60 - 1)) == 59 and ceil(log2(2^60 + 1)) == 61", TRUE),
+        ("binomial(0, 0) == binomial(a, 0) == binomial(a, a) == 1", TRUE),
+        ("log2(1) == 0", TRUE),
+        ("log2(wide - 2) < 9", OPEN),
         ("log2(a - a) < 0", UNDEFINED),
         ("2 * log2(b) == log2(9)", OPEN),
         ("flag and not flag == 0", TRUE),
@@ -56,6 +59,12 @@ def truth(text, **values):
 )
 def test_conditions_are_exact(text, expected):
     assert truth(text, a=2, b=Fraction(3), none=None, flag=1, wide=Interval(2, 4)) is expected
+
+
+def test_a_power_may_have_just_so_many_bits():
+    assert truth("2 ** 5000 > 0") is TRUE
+    with pytest.raises(BadInput, match="bits"):
+        truth("2 ** 5001 > 0")
 
 
 def expression(random, depth):

@@ -32,6 +32,11 @@ def test_where_gives_the_filtered_census(shape, where, keeps, is_grown, certifie
     assert bool(listing._level.cache_info().misses) == is_grown
 
 
+def test_growth_goes_up_to_the_class_of_all_words():
+    found = verifier.census(2, 2, compute="hypotheses", where="vc <= 2", jobs=1).values
+    assert found["distribution"][-1] == {"hypotheses": 4, "classes": 1}
+
+
 def test_growth_reaches_shapes_past_the_limit_of_a_census():
     with pytest.raises(verifier.BadInput, match="100,000,000 classes"):
         verifier.census(6, 2)

@@ -194,7 +194,7 @@ def test_limits_bind_just_past_their_value(monkeypatch):
         lrat.refute([[]], [b"c 3456"])
     preferences.refuse_if_long(preferences.MAX_EDGES, preferences.MAX_COMPARISONS, 1)
     for counts in ((preferences.MAX_EDGES + 1, 0), (0, preferences.MAX_COMPARISONS + 1)):
-        with pytest.raises(BadInput, match="too many"):
+        with pytest.raises(BadInput, match="the limit is"):
             preferences.refuse_if_long(*counts, 1)
     assert fields.integer(3, 3, 3) == 3
 

@@ -140,3 +140,17 @@ def test_a_shard_has_no_other_fields():
 def test_a_function_cannot_take_the_name_of_a_hunts_value(name):
     with pytest.raises(BadInput, match="rename it"):
         verifier.hunt(f"{name} < 0", 1, 1, define={name: len})
+
+
+@claim("once")
+def once(run):
+    run.report(five=run.ask(Five()))
+
+
+@pytest.mark.parametrize("searching", [(), ("fiat",)])
+def test_a_check_says_whether_it_believed_a_search(searching, monkeypatch):
+    monkeypatch.setattr(registry, "get", lambda id: once)
+    monkeypatch.setattr("verifier.provers.attempts", lambda *_: [{"by": "fiat"}])
+    monkeypatch.setattr(Five, "searching", searching)
+    run = driver.prove(once, {}, driver.Options(jobs=1))
+    assert checker.check_fields(stored(run)).trusted_search == bool(searching)
