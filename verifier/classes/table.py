@@ -13,6 +13,7 @@ from verifier.kernel.fields import Ints, Json
 
 MAX_SIDE = 1_000_000
 MAX_CELLS = 30_000_000
+_FEW_LABELS = 16  # a pass over the table for each is quicker than sorting it
 
 STAR, DOLLAR = 0, 1
 COMMON = ("*", "$", "0", "1", "2")  # every component's first labels; the rest are its own
@@ -38,6 +39,25 @@ def first_occurrences(cells: Ints) -> Ints:
     """The index of each row that repeats no earlier one."""
     rows = np.ascontiguousarray(cells).view(f"V{cells.itemsize * cells.shape[1]}").ravel()
     return np.sort(np.unique(rows, return_index=True)[1])
+
+
+def _renumbered_by_label(cells: Ints) -> Ints:
+    """Each cell as the number of smaller labels that its point has."""
+    has = np.array([(cells == label).any(axis=0) for label in range(cells.max() + 1)])
+    if (has[:-1] >= has[1:]).all():  # no point skips a label, so nothing need be copied
+        return cells
+    smaller: Ints = has.cumsum(axis=0) - 1
+    return smaller[cells, np.arange(cells.shape[1])]
+
+
+def _renumbered_by_sorting(cells: Ints) -> Ints:
+    """The same, for any number of labels."""
+    order = np.argsort(cells, axis=0)
+    ranked = np.take_along_axis(cells, order, axis=0)
+    steps = np.diff(ranked, axis=0, prepend=ranked[:1]) > 0
+    codes = np.empty_like(cells)
+    np.put_along_axis(codes, order, steps.cumsum(axis=0), axis=0)
+    return codes
 
 
 @dataclass(frozen=True)
@@ -92,11 +112,8 @@ class Table:
     @cached_property
     def codes(self) -> Ints:
         """The cells with each point's labels renumbered 0, 1, 2, ... in the order of `labels`."""
-        order = np.argsort(self.cells, axis=0)
-        ranked = np.take_along_axis(self.cells, order, axis=0)
-        steps = np.diff(ranked, axis=0, prepend=ranked[:1]) > 0
-        codes = np.empty_like(self.cells)
-        np.put_along_axis(codes, order, steps.cumsum(axis=0), axis=0)
+        few = len(self.labels) <= _FEW_LABELS
+        codes = _renumbered_by_label(self.cells) if few else _renumbered_by_sorting(self.cells)
         codes.flags.writeable = False
         return codes
 

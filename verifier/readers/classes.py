@@ -15,7 +15,7 @@ from verifier.classes.components import product
 from verifier.classes.table import MAX_SIDE, Table, refuse_if_huge
 from verifier.kernel.errors import BadInput
 from verifier.readers import grids, headings, programs, suggestion, text, workbooks
-from verifier.readers.labels import Grid, encode, label, spelled, tabulate
+from verifier.readers.labels import Grid, encode, label, narrow, spelled, tabulate
 from verifier.readers.sheets import Sheet
 from verifier.readers.text import Meant, at, keyed, listed
 
@@ -148,7 +148,8 @@ def _grid(data: Any, meant: Meant) -> Grid:
         refuse_if_huge(*data.shape)
         if data.dtype.kind in "biuf" and data.size and not np.ma.is_masked(data):
             values = np.unique(array := np.asarray(data))
-            return Grid(np.searchsorted(values, array), [label(value) for value in values])
+            cells = narrow(np.searchsorted(values, array), len(values))
+            return Grid(cells, [label(value) for value in values])
     rows = listed(data, "a list of rows", MAX_SIDE, any_order=True)
     fields = getattr(rows[0], "_fields", ()) if rows else ()
     fields = data.dtype.names if isinstance(data, np.ndarray) else fields

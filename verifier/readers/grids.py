@@ -90,7 +90,7 @@ def _words(sheet: Sheet, header: bool | None, meant: Meant) -> Table:
 def _titles(rows: list[list[str]]) -> int:
     """How many rows stand above the table. A row that could be a short hypothesis is no title."""
     width = _usual([len(row) for row in rows[:200]])
-    labels = {cell.strip() for row in rows[:200] if len(row) >= width for cell in row}
+    labels = set(map(str.strip, set().union(*(row for row in rows[:200] if len(row) >= width))))
     for r, row in enumerate(rows[:_TITLE_ROWS]):
         if len(row) == width and row[0].strip() and is_corner(row[0]):
             return r if all(len(above) < width for above in rows[:r]) else 0

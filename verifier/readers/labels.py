@@ -125,6 +125,11 @@ class Grid:
         return {self.texts[i] for i in np.flatnonzero(seen).tolist()}
 
 
+def narrow(positions: Ints | Sequence[int], length: int) -> Ints:
+    """Positions in a list of this length, in as few bytes as they need."""
+    return np.asarray(positions, np.min_scalar_type(length))
+
+
 def numbered(values: Iterable[Any], length: int = -1) -> tuple[Ints, list[str]]:
     """Each value as a position in a list of texts. Only the distinct values are made into text."""
     position = defaultdict[Any, int](count().__next__)
@@ -141,7 +146,7 @@ def encode(rows: Sequence[Sequence[Any]]) -> Grid:
     shape = len(rows), len(rows[0]) if rows else 0
     refuse_if_huge(*shape)
     codes, texts = numbered(chain.from_iterable(rows), shape[0] * shape[1])
-    return Grid(codes.reshape(shape), texts)
+    return Grid(narrow(codes, len(texts)).reshape(shape), texts)
 
 
 def _require_even(rows: Sequence[Sequence[Any]]) -> None:
@@ -201,13 +206,12 @@ def tabulate(
     rows = _names(rows, height, "hypothesis", place)
     labels = sorted(grid.used(), key=lambda text: (len(text), text))
     position = {text: i for i, text in enumerate(labels)}
-    cells = np.array([position.get(text, 0) for text in grid.texts])[grid.cells]
+    cells = narrow([position.get(text, 0) for text in grid.texts], len(labels))[grid.cells]
     if flaw := flawed(labels, meant) if labels[0] else ("", ""):
         h, x = divmod(int((cells == position[flaw[0]]).argmax()), width)
         where = f"{place(h)}hypothesis {rows[h]} has no label at point {points[x]}"
         raise BadInput(f"{where}: {flaw[1]}" if flaw[1] else where)
-    narrow = np.ascontiguousarray(cells, np.min_scalar_type(len(labels)))
-    words = narrow.view(f"V{narrow.itemsize * width}").ravel().tolist()
+    words = np.ascontiguousarray(cells).view(f"V{cells.itemsize * width}").ravel().tolist()
     of_row = list(map(defaultdict[bytes, int](count().__next__).__getitem__, words))
     kept = np.unique(of_row, return_index=True)[1]
     hypotheses = tuple(map(rows.__getitem__, kept.tolist()))
@@ -216,7 +220,8 @@ def tabulate(
         for r, (name, h) in enumerate(zip(rows, of_row, strict=True)):
             if meaning.setdefault(name, h) != h:
                 raise BadInput(f"{place(r)}two different hypotheses are named {name}")
-    return GivenTable(cells[kept], tuple(labels), tuple(points), hypotheses, None, rows, of_row)
+    distinct = cells[kept].astype(np.int64)
+    return GivenTable(distinct, tuple(labels), tuple(points), hypotheses, None, rows, of_row)
 
 
 def _names(

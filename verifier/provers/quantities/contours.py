@@ -12,7 +12,6 @@ from verifier.kernel.cnf import Cnf
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
 from verifier.provers import Job, proves
-from verifier.provers.classes import automorphisms
 from verifier.provers.kernel.splitting import Splitter
 from verifier.provers.quantities import reordering
 from verifier.provers.quantities.dimensions import decide, shattered_sets, true_names, within_limit
@@ -134,6 +133,8 @@ def _reordered(question: LeastOrderedDimension, job: Job) -> Ints | None:
 
 def _by_prefixes(question: LeastOrderedDimension, cnf: Cnf) -> Splitter:
     """Split on the first hypotheses of the order, with one case for each orbit."""
+    from verifier.provers.classes import automorphisms
+
     symmetries = automorphisms.generators(Table.of(question.codes))
     return Splitter(cnf, question.cases(cnf), symmetries, depth=_PREFIX)
 

@@ -11,8 +11,7 @@ from verifier.kernel.errors import BadInput, Stopped
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
 from verifier.provers import Job, proves
-from verifier.provers.kernel import conquer, sat
-from verifier.provers.kernel.splitting import Splitter
+from verifier.provers.kernel import sat
 from verifier.quantities.dimensions import AnyPseudocube, Dimension, Disambiguation
 
 _QUICK = 30_000_000  # steps, after which the search that all cores share takes over
@@ -36,13 +35,19 @@ def within_limit(question: Any, job: Job, size: int, sets: list[Any]) -> Cnf | N
 
 
 def decide(
-    cnf: Cnf, job: Job, split: Callable[[Cnf], Splitter] = Splitter, **settings: Any
+    cnf: Cnf, job: Job, split: Callable[[Cnf], Any] | None = None, **settings: Any
 ) -> sat.Outcome:
-    """Solve a formula whole or, if that proves hard, in cubes that all cores share."""
+    """Solve a formula whole or, if that proves hard, in cubes that all cores share.
+
+    `split` gives its Splitter. By default the cubes are on variables.
+    """
     outcome = sat.solve(cnf, job, _WHOLE, **settings)
     if outcome.decided:
         return outcome
-    outcomes = conquer.search(split(cnf), job, whole_first=False, **settings)
+    from verifier.provers.kernel import conquer, splitting
+
+    splitter = split(cnf) if split else splitting.Splitter(cnf)
+    outcomes = conquer.search(splitter, job, whole_first=False, **settings)
     return next(outcome for outcome in outcomes if outcome.decided)
 
 
