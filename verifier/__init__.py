@@ -17,6 +17,7 @@ _HOMES = {
     "api.search": "search score pac envelope",
     "api.sweeps": "census hunt nightly",
     "api.theorems": "theorem",
+    "api.find": "find",
     "api.tables": "table",
     "api.graphs": "one_inclusion_graph",
     "api.report": "report",

@@ -40,6 +40,7 @@ COMMANDS = {
     "envelope": ("claims", "least DS of a proper envelope", "envelope hexagon --n 2 --distinct"),
     "census": ("claims", "every class of a shape", "census --points 3 --labels 2 --compute vc"),
     "hunt": ("claims", "smallest counterexample", 'hunt "ds == graph" --points 2 --hypotheses 4'),
+    "find": ("claims", "a class that meets a condition", 'find "rtd > vc" --points 5'),
     "table": ("table", "quantities along a range", "table cube:points=1..4 --compute vc,rtd"),
     "nightly": ("sweeps", "the exhaustive checks", "nightly --out night --hours 8"),
     "report": ("report", "certificates as a page or table", "report proofs --out paper.html"),

@@ -11,6 +11,7 @@ HOMES = {
     "envelope": "commands.envelope",
     "census": "commands.census",
     "hunt": "commands.hunt",
+    "find": "commands.find",
     "table": "commands.table",
     "theorem": "theorems",
 }

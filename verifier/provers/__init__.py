@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 from verifier.kernel.errors import BadInput
 from verifier.kernel.question import UNKNOWN, Answer, Evidence, Question
-from verifier.provers import classes, kernel, learners, paper, quantities
+from verifier.provers import classes, finding, kernel, learners, paper, quantities
 
 
 @dataclass
@@ -53,7 +53,7 @@ def proves(question: type[Question], *methods: str) -> Callable[[Prover], Prover
 
 def attempts(question: Question, job: Job) -> Iterator[Evidence]:
     kind = type(question)
-    for subject in (classes, kernel, learners, paper, quantities):
+    for subject in (classes, finding, kernel, learners, paper, quantities):
         if home := subject.HOMES.get(kind.__name__):
             import_module(f"{subject.__name__}.{home}")
     prover = PROVERS.get((kind, job.method)) or PROVERS.get((kind, "*"))

@@ -18,6 +18,7 @@ _REGULARIZER = Param("regularizer", GLOBAL, "ψ for d_od and d_sod, instead of t
 _LIST_SIZE = Param("list", whole(1, 1_000_000), "the k of list_ds; by default 2", 2)
 _BOTH = ("members", "points")
 _TINY = "exhaustive.small_classes:batch"
+_CLAUSES = "quantities.unknown.encodings"
 
 
 def _shattering(name: str, definition: str, binary_only: bool = False) -> Quantity:
@@ -27,6 +28,7 @@ def _shattering(name: str, definition: str, binary_only: bool = False) -> Quanti
         opening="quantities.dimensions:open_dimension",
         measure="quantities.dimensions:measure_dimension",
         batch="quantities.shattering:batch",
+        encoding=f"{_CLAUSES}:{name.upper()}",
         witness="render.witnesses:shattered_set",
         binary_only=binary_only,
         partial=True,
@@ -61,6 +63,10 @@ def _teaching(name: str, definition: str, witness: str, monotone: tuple[str, ...
 def _star(name: str, definition: str, monotone: tuple[str, ...]) -> Quantity:
     measure = "quantities.stars:measure"
     return replace(_teaching(name, definition, "star", monotone), measure=measure)
+
+
+def _encoded(record: Quantity) -> Quantity:
+    return replace(record, encoding=f"{_CLAUSES}:{record.name.upper()}")
 
 
 def _compression(name: str, definition: str, witness: str, **traits: Any) -> Quantity:
@@ -126,6 +132,7 @@ _LIST = (
         opening="quantities.counting:labels",
         measure="quantities.counting:labels",
         batch=_TINY,
+        encoding=f"{_CLAUSES}:LABELS",
         witness="render.quantity_witnesses:busiest_point",
         monotone=_BOTH,
     ),
@@ -164,6 +171,7 @@ _LIST = (
         "The largest d such that, in some subclass, every member has a neighbour in d directions.",
         measure="quantities.one_inclusion:measure",
         batch=_TINY,
+        encoding=f"{_CLAUSES}:DEGENERACY",
         witness="render.quantity_witnesses:order_and_stuck",
         monotone=("members",),
     ),
@@ -177,15 +185,19 @@ _LIST = (
         arguments={"k": _LIST_SIZE},
         monotone=_BOTH,
     ),
-    _teaching("td_min", "The fewest points that teach some hypothesis.", "best_teaching", ()),
-    _teaching("rtd", "The largest td_min of a subclass.", "teaching_order", ("members",)),
+    _encoded(
+        _teaching("td_min", "The fewest points that teach some hypothesis.", "best_teaching", ())
+    ),
+    _encoded(_teaching("rtd", "The largest td_min of a subclass.", "teaching_order", ("members",))),
     _teaching(
         "td",
         "The fewest points that teach a hypothesis, for the worst hypothesis.",
         "worst_teaching",
         ("members",),
     ),
-    _star("star", "The most points of a realizable sample that has a ray at each.", _BOTH),
+    _encoded(
+        _star("star", "The most points of a realizable sample that has a ray at each.", _BOTH)
+    ),
     _star(
         "hollow_star",
         "The most points of an unrealizable sample that has a ray at each, or 0 if there is none.",
@@ -198,6 +210,7 @@ _LIST = (
         opening="quantities.questions:admit",
         measure="quantities.no_clash:measure",
         batch="exhaustive.small_graphs:nctd",
+        encoding=f"{_CLAUSES}:NCTD",
         witness="render.quantity_witnesses:no_clash",
         monotone=("members",),
     ),

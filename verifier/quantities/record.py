@@ -32,6 +32,8 @@ class Quantity:
     # (tables, name, endless, **arguments) -> a number or OPEN for each of many tiny tables of one
     # shape, by exhaustion. Limits on effort must yield to `endless`.
     batch: str = ""
+    # An `unknown.encodings.Encoding`: bounds on it as clauses about an unknown class, for `find`.
+    encoding: str = ""
     # Each keyword of those functions, with the option of `dim` that sets it.
     arguments: Mapping[str, Param] = field(default_factory=dict)
     binary_only: bool = False  # it is undefined if some point has more than two labels

@@ -1,0 +1,155 @@
+"""Trying a condition on many classes, as cheaply as may be. Nothing here is believed."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+
+from verifier import provers
+from verifier.classes import logic
+from verifier.classes.logic import Condition, Less, Not, Term, Truth
+from verifier.classes.table import Table
+from verifier.commands.listing import Growth, Test
+from verifier.commands.survey import HYPOTHESES, POINTS, UNKNOWN, Cell, Row, Survey, encoded
+from verifier.kernel.bounds import Bounds
+from verifier.kernel.errors import PastLimit
+from verifier.kernel.question import Question
+from verifier.kernel.run import Part, Run, Shard
+from verifier.quantities.unknown.formula import Sample
+
+Words = frozenset[Sample]
+
+MEASUREMENT = 40  # the work of asking the provers, where exhausting a tiny class is 1
+_ROUNDS = 3  # for each prover, on a class that is only being tried
+_FAR = 100.0  # the distance of a comparison that is undefined
+
+
+class Trial(Run):
+    """A run that keeps no evidence, and gives each prover only its first rounds."""
+
+    def __init__(self) -> None:
+        from verifier.commands.find import find
+
+        super().__init__(find, {})
+
+    def settle(self, questions: Mapping[str, Question], bounds: Bounds, **hints: Any) -> None:
+        waiting, aids = list(questions), hints.get("aids", ())
+        for round in range(_ROUNDS):
+            for key in list(waiting):
+                if all(other in aids or bounds[other].exact for other in waiting):
+                    return
+                job = provers.Job(answer=bounds[key], hints=hints, round=round)
+                for evidence in () if job.answer.exact else provers.attempts(questions[key], job):
+                    bounds.learn(key, questions[key].check(evidence))
+                    job.answer = bounds[key]
+                    if job.answer.exact:
+                        break
+                if job.answer.exact or not job.again:
+                    waiting.remove(key)
+
+    def _parts(
+        self, name: str, work: Callable[[Shard], Part], shards: Sequence[Shard]
+    ) -> Iterator[Part]:
+        return map(work, shards)
+
+    def _cases(self, *unused: Any) -> Iterator[Any]:
+        raise NotImplementedError("no measurement of one class is a sweep")
+
+
+class Judge:
+    """Remembers the values of each class that it has seen. `work` counts what they have cost."""
+
+    def __init__(self, test: Test) -> None:
+        self.test, self.work = test, 0
+        self.needed_provers: set[Words] = set()
+        self._cells: dict[Words, dict[Term, Cell]] = {}
+        self._distances: dict[Row, float] = {}
+        survey = test.survey
+        # Each quantity, and then each model, as a survey of its own.
+        self._parts = [
+            *(_of_quantity(survey, term) for term in survey.arguments),
+            *(_of_model(survey, model) for model in survey.errors),
+        ]
+
+    def glance(self, classes: Sequence[Words]) -> None:
+        """Note what exhaustion and the user's functions say, which is quicker for many at once."""
+        survey = self.test.survey
+        self.work += 1 + len(classes)
+        new = sorted(dict.fromkeys(words for words in classes if words not in self._cells), key=len)
+        for size, group in groupby(new, len):
+            alike = list(group)
+            tables = np.array([sorted(words) for words in alike])
+            self.work += len(alike) * (size * tables.shape[2]) ** 2 // 20_000
+            columns = survey.exhausted(tables, endless=False)
+            for at, words in enumerate(alike):
+                cells: dict[Term, Cell] = dict.fromkeys(survey.terms, UNKNOWN)
+                cells |= {HYPOTHESES: size, POINTS: tables.shape[2]}
+                cells |= {term: column[at] for term, column in columns.items()}
+                for term in (term for term in survey.terms if term.name in survey.own.names):
+                    cells[term] = encoded(survey.own.value(term.name, tables[at].tolist()))
+                self._cells[words] = cells
+
+    def row(self, words: Words) -> Row:
+        return tuple(self._cells[words][term] for term in self.test.survey.terms)
+
+    def meets(self, words: Words) -> bool:
+        """Asks the provers for one value after another, until the condition is settled."""
+        self.glance([words])
+        cells = self._cells[words]
+        is_new = words not in self.needed_provers
+        for part in self._parts if is_new else ():
+            if self.test.truth(self.row(words)) is not Truth.OPEN:
+                break
+            if any(cells[term] == UNKNOWN for term in part.terms):
+                self.needed_provers.add(words)
+                self.work += MEASUREMENT
+                with suppress(PastLimit):
+                    row = part.row(Trial(), Table.of(sorted(words)))
+                    cells.update(zip(part.terms, row, strict=True))
+        return self.test.truth(self.row(words)) is Truth.TRUE
+
+    def distance(self, words: Words) -> float:
+        """How far a class that has been tried is from meeting the condition."""
+        row = self.row(words)
+        if row not in self._distances:
+            values = self.test.survey.values(row)
+            self._distances[row] = _distance(self.test.condition, True, values)
+        return self._distances[row]
+
+    def is_hopeless(self, words: Words) -> bool:
+        """Whether no class that holds these words meets the condition."""
+        self.glance([words])
+        growth = Growth(len(min(words)), 0, "", self.test)
+        row = tuple(self._cells[words][term] for term in growth.monotone.terms)
+        return growth.rules_out(len(words), row)
+
+
+def _of_quantity(survey: Survey, term: Term) -> Survey:
+    return replace(survey, terms=(term,), arguments={term: survey.arguments[term]}, errors={})
+
+
+def _of_model(survey: Survey, model: Any) -> Survey:
+    terms = tuple(term for terms in survey.errors[model].values() for term in terms)
+    return replace(survey, terms=terms, arguments={}, errors={model: survey.errors[model]})
+
+
+def _distance(condition: Condition, wanted: bool, values: logic.Values) -> float:
+    """Each comparison that is not as wanted counts 1, and the gap between its sides."""
+    if isinstance(condition, Not):
+        return _distance(condition.part, not wanted, values)
+    if not isinstance(condition, Less):
+        distances = [_distance(part, wanted, values) for part in condition.parts]
+        return sum(distances) if wanted else min(distances)
+    truth = logic.truth(condition, values)
+    if truth is (Truth.TRUE if wanted else Truth.FALSE):
+        return 0
+    left, right = logic.bounds(condition.left, values), logic.bounds(condition.right, values)
+    if left is None or right is None:
+        return _FAR
+    if left.lower is None or right.lower is None:
+        return 1
+    gap = max(left.lower - right.lower, right.lower - left.lower)
+    return 1 + float(min(gap, 10**9))
