@@ -126,6 +126,16 @@ def test_an_unexpected_verdict_fails_every_night(night):
     assert night(false, hours=1e-12)[0].code == 1
 
 
+def test_a_class_that_answers_an_open_question_is_kept_and_reported(night, command, tmp_path):
+    question = ladder("find", "gap", plan.OPEN, condition="rtd > vc", points=[2, 5], labels=2)
+    for _ in range(2):
+        outcome, cases = night(question)
+        assert outcome.code == 1 and [*cases.values()] == [[], ["failure"]]
+        assert "FOUND" in (tmp_path / "summary.md").read_text()
+    found = tmp_path / "certificates" / "gap-points-5-labels-2.json"
+    assert command("check", found, "--expect", "holds").code == 0
+
+
 def test_a_fault_is_an_error_and_the_night_goes_on(night, monkeypatch):
     monkeypatch.setattr(kernel, "tables", lambda _: 1 / 0)
     outcome, cases = night(COUNTS, PLANES)

@@ -17,7 +17,7 @@ from verifier.render import terminal
 from verifier.result import Result
 from verifier.sweep import corrections
 from verifier.sweep.ledger import Ledger, Unusable
-from verifier.sweep.plan import Ladder
+from verifier.sweep.plan import OPEN, Ladder
 from verifier.version import VERSION
 
 _SLICE = 60.0  # seconds that any step may take, unless the night is too short for that
@@ -29,6 +29,7 @@ _ENDINGS = {
     "bounded": (None, 0),  # the verdict is as expected, and time ran out on a side value
     "undecided": ("skipped", 0),  # the provers gave up, and would again
     "unfinished": ("skipped", 0),  # time ran out
+    "FOUND": ("failure", 1),  # a class that answers an open question: somebody must look
     "failed": ("failure", 1),
     "error": ("error", 70),
 }
@@ -126,7 +127,7 @@ class Night:
             and not corrections.is_weaker(one.version, ladder.claim)
         }
         bounded = [one for one in past.values() if one.ending == "bounded"]
-        done = ("passed", "undecided", "bounded")
+        done = ("passed", "undecided", "bounded", "FOUND")
         new = [size for size in ladder.steps if size not in past or past[size].ending not in done]
         return new + [one.size for one in sorted(bounded, key=lambda one: one.seconds)]
 
@@ -142,7 +143,10 @@ class Night:
             self.interrupted = run.stopped == "interrupted"
             expected = ladder.expected or claim.expected
             detail = run.verdict + (f" ({run.stopped})" if run.stopped else "")
-            if run.verdict == expected:
+            if expected == OPEN and run.verdict == "holds":
+                ending = "FOUND"
+                detail = f"a class answers an open question, in {_certificate(ladder, size)}"
+            elif run.verdict == expected or (expected == OPEN and run.verdict == "refuted"):
                 ending = "bounded" if run.stopped else "passed"
             elif run.verdict == "undecided":
                 ending = "unfinished" if run.stopped else "undecided"
@@ -172,7 +176,8 @@ class Night:
         # Running out of time takes back no earlier pass, and clears no failure.
         settled = past and past.ending == "passed" and past.version == VERSION
         weaker = {"unfinished": past is not None, "bounded": settled}
-        if not weaker.get(attempt.ending):
+        is_find_kept = past and past.ending == "FOUND"
+        if not weaker.get(attempt.ending) and not is_find_kept:
             self._history[step] = attempt
             self._ledger.put("nightly", " ".join(step), asdict(attempt))
         self._ledger.settle(now=True)

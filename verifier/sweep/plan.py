@@ -7,6 +7,8 @@ from typing import Any
 from verifier import readers
 from verifier.kernel.errors import BadInput
 
+OPEN = "open"  # in place of an expected verdict: nobody knows one
+
 
 @dataclass(frozen=True, eq=False)
 class Ladder:
@@ -26,12 +28,25 @@ def ladder(claim: str, name: str = "", expected: str | None = None, **params: An
 
 
 def _size(params: dict[str, Any]) -> str:
-    shown = {k.rstrip("_"): v for k, v in params.items() if k not in ("compute", "conjecture")}
+    hidden = ("compute", "conjecture", "condition")
+    shown = {k.rstrip("_"): v for k, v in params.items() if k not in hidden}
     return " ".join(key if v is True else f"{key}={v}" for key, v in shown.items() if v is not None)
 
 
 def _census(*shapes: tuple[int, int]) -> dict[str, Any]:
     return {"hypotheses": [n for n, _ in shapes], "points": [p for _, p in shapes]}
+
+
+def _open_question(name: str, condition: str, first: int, **more: Any) -> tuple[Ladder, Ladder]:
+    """All binary classes, and the cyclic ones, which a search gets much further among.
+
+    The `first` number of points is small enough to be settled at once.
+    """
+    shared = {"condition": condition, "points": list(range(first, 15)), "labels": 2, **more}
+    return (
+        ladder("find", name, OPEN, **shared),
+        ladder("find", f"{name}-cyclic", OPEN, **shared, symmetry="cyclic"),
+    )
 
 
 _ORDERS = [2, 3, 4, 5, 7, 8, 9, 11, 13, 16, 27, 64, 125, *(2**k for k in range(8, 17))]
@@ -110,6 +125,10 @@ PLAN: tuple[Ladder, ...] = (
         n=2,
         distinct=True,
     ),
+    *_open_question("vc2-rtd4", "vc <= 2 and rtd >= 4", 7, effort=5),
+    *_open_question("vc3-rtd6", "vc <= 3 and rtd >= 6", 7, effort=25),
+    *_open_question("nctd-above-vc", "nctd > vc", 4, effort=25),
+    *_open_question("compression-above-vc", "compression > vc", 3, effort=5),
 )
 
 
