@@ -107,7 +107,7 @@ def test_a_broken_construction_refutes_the_run(monkeypatch, tmp_path):
 def test_a_false_statement_outside_every_step_refutes_the_run(monkeypatch):
     def also_false(run, words, truth, asserts=Run.asserts, **how):
         if run.claim.id == "lemma3-dichotomy":
-            asserts(run, "something else", False)
+            asserts(run, "something else", False, id="else")
         return asserts(run, words, truth, **how)
 
     monkeypatch.setattr(Run, "asserts", also_false)

@@ -40,8 +40,7 @@ def unchecked(run: Run) -> list[str]:
     elif is_command and any(map(is_open, run.values.values())):
         found.append("The exact value, wherever only bounds are shown.")
     if is_command:
-        if run.qualifications:
-            found.append(f"What the qualification leaves out: {'; '.join(run.qualifications)}.")
+        found += [f"The answer without the words “{words}”." for words in run.qualifications]
         if id in _BEYOND:
             found.append(_BEYOND[id])
         if _BEYOND_UNLESS.get(id, run.verdict) != run.verdict:
