@@ -203,10 +203,11 @@ def test_limits_bind_just_past_their_value(monkeypatch):
 def test_a_class_with_too_many_learners_is_refused(limit, monkeypatch):
     at_limit = 2 if limit == "MAX_POINTS" else 12
     monkeypatch.setattr(integrability, limit, at_limit)
-    assert verifier.verify("prop5-menus-as-printed").values["learners"] == 12
+    given = {"class_": ["00", "01", "10"], "empty": True}
+    assert verifier.verify("prop5-menus-as-printed", **given).values["learners"] == 12
     monkeypatch.setattr(integrability, limit, at_limit - 1)
     with pytest.raises(BadInput):
-        verifier.verify("prop5-menus-as-printed")
+        verifier.verify("prop5-menus-as-printed", **given)
 
 
 class CutShort(driver.Proving):

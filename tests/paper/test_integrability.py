@@ -56,10 +56,15 @@ def test_a_condition_that_overlooks_the_empty_sample_is_refuted(monkeypatch, cla
 
 def test_as_printed(certified):
     result = certified(verifier.verify("prop5-menus-as-printed"))
-    assert (result.verdict, result.values["representable"]) == ("refuted", 12)
-    shown = {"table": list(result.witness["table"].values()), "choices": result.witness["learner"]}
+    assert (result.verdict, result.values["representable"]) == ("refuted", 8)
+    assert all(choice["sample"] for choice in result.witness["learner"])
+    learner = result.witness["learner"]
+    assert [choice["output"] for choice in learner] == ["h1", "h2", "h0"]
+    shown = {"table": "singletons:points=3", "choices": learner}
     assert "cycle" in verifier.represent(shown).values
-    assert verifier.verify("prop5-menus-as-printed", class_=["0", "1"]).verdict == "holds"
+    corner = {"class_": ["00", "01", "10"]}  # its only cycles use the empty sample
+    assert verifier.verify("prop5-menus-as-printed", **corner).verdict == "holds"
+    assert verifier.verify("prop5-menus-as-printed", **corner, empty=True).verdict == "refuted"
 
 
 @pytest.mark.parametrize(("vertices", "weights"), [(2, 3), (3, 0), (3, 1)])

@@ -1,12 +1,14 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from conftest import ROOT
 
 import verifier
 from verifier import verify
 from verifier.classes import constructions
-from verifier.classes.constructions import STAR, ZERO
+from verifier.classes.constructions import OWN, STAR, ZERO
+from verifier.paper.section2 import ranges
 
 
 @pytest.mark.parametrize(
@@ -61,6 +63,24 @@ def test_a_broken_join_is_refuted(cell, label, monkeypatch):
 
     monkeypatch.setattr(constructions, "join", broken)
     assert verify("lemma2-range", jobs=1).verdict == "refuted"
+
+
+@pytest.mark.parametrize("background", ["true", "false"])
+def test_three_components_are_closed_only_with_the_all_dollar_hypothesis(background):
+    table = constructions.build(f"hexagon+hexagon+hexagon:background={background}")
+    assert ranges.gluings_are_members(table) == (background == "true")
+
+
+def test_a_join_that_merges_labels_is_refuted(monkeypatch):
+    join = constructions.join
+
+    def broken(*components):
+        table = join(*components)
+        return replace(table, cells=np.where(table.cells == OWN + 1, OWN, table.cells))
+
+    monkeypatch.setattr(constructions, "join", broken)
+    statements = verify("lemma2-range", jobs=1).run.statements
+    assert [s.id for s in statements if s.truth is False] == ["finite-range"]
 
 
 def test_a_huge_parameter_is_refused():

@@ -11,12 +11,13 @@ from agreement import section3 as agreement
 from oracle import section3 as oracle
 
 from verifier import BadInput, Interval, registry, verify
+from verifier.classes import constructions
 from verifier.kernel.errors import Stopped
 from verifier.kernel.reals import exp_minus, settled
 from verifier.paper import chances
 from verifier.paper.appendix_a import markers
 from verifier.paper.appendix_b import pathology
-from verifier.paper.section3 import envelope, marker_learner, poisoned
+from verifier.paper.section3 import blocks, envelope, marker_learner, poisoned, sublinear
 from verifier.paper.section3.steps_of_theorems import THEOREMS
 
 SMALL = {"hidden": 2, "draws": 4}
@@ -45,7 +46,8 @@ REFERENCE = [
     ("cor3-disambiguation", {"depth": 1}, {"vc": 1, "disambiguation": 1}),
     ("thm3-poisoned", {"m": 90, **SMALL}, {"n": 1, "failure": Fraction(2, 3 * 4**90)}),
     ("thm3-poisoned", {"m": 10**9, "markers": 1, "hidden": 3}, {"n": 2_412_747}),
-    ("thm3-sublinear", {}, {"max_mistakes": 33, "paper_bound": 40}),
+    ("thm3-sublinear", {}, {"max_mistakes": 2, "paper_bound": Fraction(10, 3)}),
+    ("thm3-sublinear", {"m": 60}, {"max_mistakes": 33, "paper_bound": 40}),
     ("thm3-sublinear", {"class_": [[0, 0], [1, 1]]}, {"max_mistakes": 0}),
     ("thm3-error-scale", {}, {"r": 64, "n": 5, "paper_chain_suffices": True}),
     ("thm3-error-scale", {"a": 0, "m": 1602, **SMALL}, {"r": 2, "n": 1}),
@@ -54,13 +56,17 @@ REFERENCE = [
     ("lemmaA-marker", {"eta": "9/10", "m": 1}, {"failure": Fraction(3, 32)}),
     ("lemmaA-halfset", {}, {"probability": Fraction(67, 70)}),
     ("lemmaA-halfset", {"k": 3}, {"probability": Fraction(2, 3)}),
-    ("propB-pathology", {"m": 2}, {"probability": Fraction(1, 4), "min_failure": Fraction(8, 25)}),
+    (
+        "propB-pathology",
+        {"m": 2, "epsilon": "1/10"},
+        {"probability": Fraction(1, 4), "min_failure": Fraction(8, 25)},
+    ),
     ("thm3-no-envelope", {"m": 1}, {"pac_error": Fraction(1, 16) + Fraction(15, 16) / 8}),
     ("thm3-poisoned", {"m": 215, "hidden": 1}, {"n": 2}),
     ("thm3-sublinear", {"m": 5, "r": 2}, {"rejection": Fraction(10, 64)}),
-    ("thm3-sublinear", {"class_": [[0, 0], [1, 1], [0, 2], [3, 3]]}, {"max_mistakes": 33}),
+    ("thm3-sublinear", {"class_": [[0, 0], [1, 1], [0, 2], [3, 3]], "m": 60}, {"max_mistakes": 33}),
     ("propB-pathology", {}, {"probability": Fraction(1, 5**5)}),
-    ("propB-pathology", {"m": 12}, {"min_failure": Fraction(4, 5) ** 12 / 2}),
+    ("propB-pathology", {"m": 12}, {"min_failure": Fraction(1, 5) ** 12 / 2}),
 ]
 
 
@@ -75,12 +81,12 @@ def test_reference_values(claim, params, values, certified):
     ("claim", "params", "cases"),
     [
         # Each target, with the sample 1, 2, 3 and with every other one.
-        ("propB-pathology", {"m": 3}, (2 + 3) * 4**3),
+        ("propB-pathology", {"m": 3}, (2 + 3) * 5**3),
         # N is cut down to 2. Two steps for each point drawn, and the formula.
         ("lemmaA-halfset", {"k": 2, "n": 3, "m": 1}, 2 * 6 + 1),
         ("lemma3-tree-learner", {"depth": 1}, 2 * 8),
-        # Each target, with each multiset of three points.
-        ("thm3-marker-learner", {"hidden": 1}, (7 + 22 + 1) * comb(12, 3)),
+        # Two steps for each output, target and sequence of points.
+        ("thm3-sublinear", {"m": 3}, 2 * 7 * 7 * 4**3),
     ],
 )
 def test_the_steps_are_run_on_every_case(claim, params, cases):
@@ -91,16 +97,16 @@ def test_the_steps_are_run_on_every_case(claim, params, cases):
 
 
 def test_the_samples_near_the_exceptional_one():
-    assert sorted(pathology.nearby(2, 1)) == [[0, 2], [1, 0], [1, 1], [2, 2]]
+    assert sorted(pathology.nearby(2, 1)) == [[0, 2], [1, 0], [1, 1], [1, 3], [2, 2], [3, 2]]
 
 
-@pytest.mark.parametrize(("m", "useless"), [(16, True), (64, False)])
+@pytest.mark.parametrize(("m", "useless"), [(32, True), (64, False)])
 def test_the_bounds_of_the_marker_lemma(m, useless):
     result = verify("lemmaA-marker", m=m, grid=1)
     printed, repaired = 5 * exp(-m * (1 - log(2)) / 8), 4 * exp(-m * (7 - log(8)) / 32)
     assert float(result.values["paper_bound"].lower) == pytest.approx(printed)
     assert float(result.values["pigeonhole_bound"].upper) == pytest.approx(repaired)
-    assert ("says nothing" in " ".join(result.notes)) == useless
+    assert ("says nothing" in " ".join(result.run.qualifications)) == useless
 
 
 def test_an_integer_that_the_bounds_leave_open_stops_the_claim():
@@ -173,6 +179,8 @@ def test_a_shortened_sum_or_power_holds_the_exact_chance(markers, m):
         ("thm3-poisoned", {"m": 89}, "from 90 to"),
         ("thm3-sublinear", {"m": 10, "r": 3, "k": 4}, "r·k must be at most m = 10"),
         ("thm3-sublinear", {"class_": "cantor:points=18"}, "lower m or the class"),
+        ("thm3-marker-learner", {"markers": 3, "hidden": 3}, "lower markers or hidden"),
+        ("thm3-sample-complexity", {"class_": "cantor:points=12"}, "take a smaller class"),
         ("thm3-error-scale", {"a": 11, "m": 10}, "from 0 to m = 10"),
         ("lemma3-tree-learner", {"d": 3, "depth": 9}, "lower d or depth"),
         ("lemma3-tree-learner", {"depth": 4, "grid": 92}, "coarser grid"),
@@ -212,9 +220,8 @@ def bases(result):
     [
         ("thm3-no-envelope", "lower-bound", {"d": 4, "m": 1}, {"d": 5, "m": 1}),
         ("cor3-disambiguation", "reaches-d", {"depth": 2}, {"depth": 1}),
-        ("lemmaA-marker", "all-distributions", {"m": 20}, {"m": 33}),
+        ("thm3-sublinear", "mistakes", {"m": 4}, {"m": 6}),
         ("lemmaA-halfset", "lower-bound", {"k": 5}, {"k": 6}),
-        ("propB-pathology", "B.3-upper-bound", {"m": 4}, {"m": 6}),
     ],
 )
 def test_a_bound_is_argued_past_the_sizes_that_are_checked_in_full(claim, id, in_full, beyond):
@@ -232,7 +239,10 @@ def test_a_bound_is_argued_past_the_sizes_that_are_checked_in_full(claim, id, in
         ("cor3-disambiguation", {"depth": 1}, "only from depth 2"),
         ("lemmaA-marker", {"m": 8}, "too small"),
         ("lemmaA-halfset", {"m": 1000}, "does not apply"),
-        ("propB-pathology", {"m": 6}, "says nothing"),
+        ("propB-pathology", {"m": 5, "epsilon": "1/10"}, "says nothing"),
+        ("thm3-sublinear", {"r": 2}, "says nothing"),
+        ("thm3-error-scale", {"a": 150, **SMALL}, "may be vacuous"),
+        ("thm3-error-scale", {"hidden": 3, "draws": 8, "cap": 8}, "bound is 0"),
     ],
 )
 def test_the_headline_says_where_the_papers_bound_does_not_apply(claim, params, words):
@@ -302,8 +312,23 @@ def test_a_short_bound_on_a_decay():
 
 
 def test_every_list_of_counts_is_run():
-    falling = {tuple(sorted(c, reverse=True)) for c in product(range(7), repeat=4) if sum(c) <= 6}
-    assert sorted(map(tuple, markers.sorted_counts(4, 6))) == sorted(falling)
+    every = [list(counts) for counts in product(range(7), repeat=4) if sum(counts) <= 6]
+    assert sorted(markers.lists_of_counts(4, 6)) == every
+
+
+def test_the_marker_learner_meets_every_set_of_points_and_every_order_of_counts():
+    _, small, large = blocks.tabulated(2, 1)
+    tried = list(marker_learner.samples(large, marker_learner.every_subset(large.core), small))
+    assert len({frozenset(points) for points in tried}) == 2 * 2 ** len(large.points) - 1
+    counts = {tuple(map(points.count, large.markers)) for points in tried}
+    assert counts == set(product(range(3), repeat=2))
+
+
+def test_two_points_give_the_rule_as_many_mistakes_as_every_sample_does():
+    cells = constructions.build("poisoned:n=1").cells
+    for sizes in [(3, 3, 1), (4, 2, 2), (4, 2, 1)]:
+        _, most = sublinear._on_every_sample(cells, *sizes)
+        assert sublinear._on_two_points(cells, *sizes)[1] == most
 
 
 @pytest.mark.parametrize("j", [2, 3, 10])

@@ -23,7 +23,7 @@ REFERENCE = [
     ("lemma4-owner-learner", {}, {"failure": Fraction(2**12 + 1, 3**12)}),
     ("lemma4-owner-learner", {"q": 3, "k": 1}, {"failure": 1, "paper_bound": 1}),
     ("lemma4-edge-learner", {}, {"targets": 15, "bound": Fraction(3, 4) ** 11}),
-    ("lemma4-validation", {}, {"targets": 29}),
+    ("lemma4-validation", {}, {"targets": 7 + 22 + 21 + 1}),
     # Only the marker is drawn with chance 1/16, and then a guess misses 3/4 in two cases of three.
     ("thm4-union", {"q": 2}, UNION | {"distributions": 3 + 21, "min_failure": Fraction(37, 64)}),
     ("thm4-union", {"n": 2, "q": 2}, {"min_loss": 1, "distributions": comb(18, 8) + 21}),
@@ -151,8 +151,8 @@ def a_repeated_edge(edges):
 
 
 BROKEN = [
-    ("lemma4-owner-learner", OwnerLearner, "choose", one_block, {"one-region", "failure"}),
-    ("lemma4-owner-learner", OwnerLearner, "choose", deaf, {"one-region", "failure"}),
+    ("lemma4-owner-learner", OwnerLearner, "choose", one_block, {"one-region", "grid"}),
+    ("lemma4-owner-learner", OwnerLearner, "choose", deaf, {"one-region", "grid"}),
     ("lemma4-owner-learner", OwnerLearner, "choose", put_off_by_dollars, {"dollars"}),
     (
         "lemma4-owner-learner",
@@ -176,7 +176,7 @@ BROKEN = [
     ("lemma4-validation", validation, "validate", lambda f: lambda e: 1 - f(e), {"validation"}),
     ("lemma4-validation", validation, "validate", lambda f: lambda e: f(e[:1]), {"validation"}),
     ("lemma4-validation", OwnerLearner, "choose", use(lambda *_: 7), {"other-learner"}),
-    ("lemma4-validation", constructions, "build", assign((0, -1), STAR), {"no-worse"}),
+    ("lemma4-validation", constructions, "join", assign((0, -1), STAR), {"no-worse"}),
     ("thm4-union", constructions, "poisoned", stars_outside, {"outsiders"}),
     ("thm4-union", constructions, "incidence", stars_outside, {"outsiders"}),
     ("thm4-union", constructions, "join", assign((0, -1), DOLLAR + 1), {"one-component"}),
@@ -195,7 +195,7 @@ def test_a_broken_class_or_learner_is_refuted(claim, home, name, breaking, false
     ("cells", "label", "false"),
     [
         (np.s_[-1, :4], STAR, "consistent"),  # h_$ fits every hard pair of the poisoned block
-        (np.s_[7:14, -56:], DOLLAR, "weighted"),  # the last layer's owners lose their rivals
+        (np.s_[7:14, -56:], DOLLAR, "weighted-fails weighted"),  # some owners lose their rivals
     ],
 )
 def test_a_join_that_changes_a_least_error_is_refuted(cells, label, false, monkeypatch):
@@ -205,7 +205,7 @@ def test_a_join_that_changes_a_least_error_is_refuted(cells, label, false, monke
         constructions, "build", lambda text: (broken if "+" in text else build)(text)
     )
     statements = verify("thm4-union", q=2, jobs=1).run.statements
-    assert [s.id for s in statements if s.truth is False] == [false]
+    assert [s.id for s in statements if s.truth is False] == false.split()
 
 
 @pytest.mark.parametrize(

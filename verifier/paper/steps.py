@@ -42,7 +42,7 @@ class Steps:
         self.labels: dict[str, tuple[str, str]] = {}  # each statement's `id` and `argued`
 
     def check(
-        self, statement: str, truth: object, *case: object, id: str = "", argued: str = ""
+        self, statement: str, truth: object, *case: object, id: str, argued: str = ""
     ) -> None:
         """Count one case of a statement. `id` and `argued` are as in `Run.asserts`."""
         self.cases[statement] += 1
@@ -53,7 +53,7 @@ class Steps:
     def record(self, run: Run) -> bool:
         """Assert each statement. Says if there are some, and all are true."""
         for statement, count in self.cases.items():
-            id, argued = self.labels.get(statement, ("", ""))
+            id, argued = self.labels[statement]
             counted = f"{statement} ({count:,} cases)" if count > 1 else statement
             if not run.asserts(counted, statement not in self.failures, id=id, argued=argued):
                 run.note(f"False at {', '.join(map(str, self.failures[statement]))}: {statement}.")

@@ -28,13 +28,6 @@ _FEW = 100_000  # labels that numpy reads sooner than a search would end
 _LARGE = 20_000  # cells, from which one search of the class may save one for each target
 
 
-def is_core(codes: Ints, members: Ints) -> bool:
-    """For the claims that do not yet call `FallbackCore.is_core`."""
-    from verifier.quantities.cores import FallbackCore
-
-    return FallbackCore(codes).is_core(members)
-
-
 def rivals(codes: Ints, ranks: Ints, h: int, selected: bool) -> Ints:
     """The lower contour of h, or the hypotheses that are selected on some sample labelled by h."""
     below = np.flatnonzero(ranks <= ranks[h])

@@ -18,7 +18,7 @@ from verifier.paper.steps import Steps
 
 # The largest K, N and m at which all procedures are tried. Certificates state it: never lower it.
 _IN_FULL = 5, 2, 3
-_RATE = Fraction(1, 100)  # the constant c of the bound 1 − exp(−cK)
+_RATE = Fraction(1, 100)  # our constant c in 1 − exp(−cK); the paper names none
 
 
 def draws(hidden: Sequence[int], m: int) -> Iterable[tuple[int, ...]]:
@@ -98,7 +98,9 @@ def halfset(run: Run, k: int, n: int, m: int) -> None:
     T is a uniformly random set of K out of 2K + N points. A procedure sees m draws from T, and
     outputs a set B of at most K + N points. `probability` is the least chance of |T∖B| ≥ K/5 over
     all procedures. It is a mean over T, so randomising cannot lower it. If N and m are at most K/2,
-    it must be at least 1 − exp(−K/100). If they are not, the result says so.
+    it must be at least 1 − exp(−K/100). If they are not, the result says so. That constant is ours,
+    as the paper says only 1 − o(1). Where `probability` is exact, it is also compared with
+    Hoeffding's bound on the proof's hypergeometric tail, which is sharper.
 
     Every T, sequence and B is tried, with K, N and m cut down to 5, 2 and 3. Let R be the set of
     the r points seen. All sets T that hold R are equally likely, and no B covers more of T∖R on
@@ -119,13 +121,21 @@ def halfset(run: Run, k: int, n: int, m: int) -> None:
     if 2 * max(n, m) > k:
         run.qualify("N or m is above K/2, where the bound does not apply")
         return
+    exponent = chances.hoeffding_exponent(2 * k + n, k, k + n, m)
+    argued = "" if in_full else "the hidden-set argument"
     if low == high:
         truth = below((1 - low, 1 - low), exp(-_RATE * k))
+        run.asserts(
+            f"by the hypergeometric tail bound, |T∖B| < K/5 has chance at most exp(−{exponent})",
+            below((1 - low, 1 - low), exp(-exponent)) if in_full or agrees else None,
+            id="tail",
+            argued=argued,
+        )
     else:
-        truth = chances.hoeffding_exponent(2 * k + n, k, k + n, m) >= _RATE * k or None
+        truth = exponent >= _RATE * k or None
     run.asserts(
         "every procedure, randomised or not, has |T∖B| ≥ K/5 with chance at least 1 − exp(−K/100)",
         truth if in_full or agrees else None,
         id="lower-bound",
-        argued="" if in_full else "the hidden-set argument",
+        argued=argued,
     )

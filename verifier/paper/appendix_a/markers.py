@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import product
+from itertools import combinations, pairwise, product
 from math import ceil, comb
 
 from verifier.kernel.claim import Param, claim, whole
@@ -14,9 +14,9 @@ from verifier.paper import chances
 from verifier.paper.steps import short
 
 _HEAVY = short(lambda eta: 1 <= 125 * eta < 125, "at least 1/125 and below 1")
-# The largest N and m at which every list of counts is run. Certificates state it: never lower it.
-_IN_FULL = 64, 32
-_SMALL = 8, 16  # the N and m that are run in place of larger ones
+# The most lists of counts that are run. Certificates state which were: never lower it.
+_IN_FULL = 200_000
+_SMALL = 9, 9  # the N and m that are run in place of larger ones; no η allows a smaller N
 
 
 def least_observed(counts: Sequence[int]) -> list[int]:
@@ -25,22 +25,19 @@ def least_observed(counts: Sequence[int]) -> list[int]:
     return [i for i, count in enumerate(counts) if count == least]
 
 
-def sorted_counts(n: int, m: int) -> Iterator[list[int]]:
-    """Every falling list of n counts whose sum is at most m."""
-    unfinished: list[list[int]] = [[]]  # the positive counts of the lists still to be given
-    while unfinished:
-        counts = unfinished.pop()
-        yield counts + [0] * (n - len(counts))
-        if len(counts) < n:
-            most = min([m - sum(counts), *counts[-1:]])
-            unfinished += [[*counts, count] for count in range(1, most + 1)]
+def lists_of_counts(n: int, m: int) -> Iterator[list[int]]:
+    """Every list of n counts whose sum is at most m: the gaps before n bars among m draws."""
+    for bars in combinations(range(m + n), n):
+        yield [bar - before - 1 for before, bar in pairwise((-1, *bars))]
 
 
-def _largest_chosen(n: int, m: int) -> int:
-    """The most often that a marker can come up in m draws and still be chosen."""
-    return max(
-        max(map(counts.__getitem__, least_observed(counts))) for counts in sorted_counts(n, m)
-    )
+def _chooses_a_rare_marker(n: int, m: int) -> bool:
+    """Whether the rule always has a choice, and never one that came up more than m/N times."""
+    for counts in lists_of_counts(n, m):
+        chosen = least_observed(counts)
+        if not chosen or any(n * counts[i] > m for i in chosen):
+            return False
+    return True
 
 
 def _worst_on_grid(n: int, m: int, eta: Fraction, grid: int) -> Fraction:
@@ -79,19 +76,20 @@ def _chernoff(factor: Fraction, mean: Fraction, share: int) -> Bounds:
 @claim(
     "lemmaA-marker",
     Param("n", whole(1, 1_000), "N, the number of markers; ⌈8/η⌉ if left out"),
-    Param("m", whole(1, 1_000), "the sample size", 32),
+    Param("m", whole(1, 1_000), "the sample size", 64),
     Param("eta", _HEAVY, "η, the mass above which a marker is heavy", Fraction(1, 4)),
     Param("grid", whole(1, 100), "masses tried for each number of heavy markers", 16),
     paper=("A.1",),
     infinitary="That one constant serves every η, δ and m.",
-    example="--n 16 --m 24 --eta 1/2",
+    example="--n 10 --m 10 --eta 4/5",
 )
 def marker(run: Run, n: int | None, m: int, eta: Fraction, grid: int) -> None:
     """Among N ≥ 8/η markers, a least-observed one is seldom heavier than η.
 
-    The rule is run on every list of counts, for N up to 64 and m up to 32. Past that it is run on
-    smaller lists, and the bound is argued. It never chooses a marker that came up more than m/N
-    times. Fewer than 1/η markers are heavy, and each is that rare no more often than one of mass η.
+    The rule is run on every list of the markers' counts, in every order. Where there are over
+    200,000 such lists, it is run on those of 9 markers and 9 draws. It never chooses a marker that
+    came up more than m/N times. Fewer than 1/η markers are heavy, and each is that rare no more
+    often than one of mass η. That step to all distributions is argued.
 
     `worst_failure` bounds the greatest chance, over all distributions, that some least-observed
     marker is heavy. It is at most `pigeonhole_bound` = exp(−mη(7 − ln 8)/8)/η, which is the lemma
@@ -110,11 +108,12 @@ def marker(run: Run, n: int | None, m: int, eta: Fraction, grid: int) -> None:
     repaired = _chernoff(1 / eta, m * eta, 8)
     run.report(worst_failure=Interval(), failure=Interval())
     run.report(paper_bound=between(*printed), pigeonhole_bound=between(*repaired))
-    in_full = n <= _IN_FULL[0] and m <= _IN_FULL[1]
+    in_full = comb(n + m, n) <= _IN_FULL
     markers, draws = (n, m) if in_full else _SMALL
     is_rare = run.asserts(
-        f"with {markers} markers and {draws} draws, a chosen marker's count is at most m/N",
-        run.compute("counts", _largest_chosen, markers, draws) <= draws // markers,
+        f"on every list of counts of {markers} markers in {draws} draws, in every order, a chosen "
+        "marker's count is at most m/N",
+        run.compute("counts", _chooses_a_rare_marker, markers, draws),
         id="pigeonhole",
     )
     bound = chances.heavy_marker(eta, m, m // n)
@@ -123,7 +122,7 @@ def marker(run: Run, n: int | None, m: int, eta: Fraction, grid: int) -> None:
         "exp(−mη(7 − ln 8)/8)/η, and at most the proof's (1 + 1/η)·exp(−cmη)",
         (is_rare and bound <= min(repaired[0], printed[0])) or None,
         id="all-distributions",
-        argued="" if in_full else "the pigeonhole argument",
+        argued="the pigeonhole argument",
     )
     worst = run.compute("grid", _worst_on_grid, n, m, eta, grid)
     words = "an exact count of the samples agrees on the grid"
@@ -134,4 +133,4 @@ def marker(run: Run, n: int | None, m: int, eta: Fraction, grid: int) -> None:
     if repaired[0] >= 1:
         run.qualify("mη is too small for the lemma to say anything")
     elif printed[0] >= 1:
-        run.note("The proof's own estimate is above 1 here, and says nothing.")
+        run.qualify("the proof's own estimate is above 1 here, and says nothing")

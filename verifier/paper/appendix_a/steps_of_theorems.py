@@ -14,14 +14,13 @@ THEOREMS = (
             Step(
                 "So the outputs lie in that sublevel, and their errors obey Sauer's bound for it.",
                 "thmA-learning",
-                ("confined", "error-sets"),
+                ("confined", "error-sets", "every-sublevel"),
             ),
             Step(
-                "The true loss of the output is rarely far above η + λr.",
+                "On a finite class, the true loss is rarely far above η + λr.",
                 "thmA-learning",
-                ("failure",),
+                ("failure", "every-regularizer"),
                 value="max_failure",
-                bound="paper_bound",
             ),
             Step("On an infinite sublevel, uniform convergence makes the loss tend to 0."),
         ),

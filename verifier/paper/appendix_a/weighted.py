@@ -43,22 +43,23 @@ def objective_ranks(m: int, levels: Sequence[Number], lambda_: Number) -> Ints:
     return np.unique(np.array(exact, dtype=object), return_inverse=True)[1]
 
 
-def _for_all_reals(run: Run) -> None:
+def assert_for_all_reals(run: Run) -> bool:
     """Each conclusion's slack is a sum of products of what the premises make non-negative."""
     loss, psi, loss_g, psi_g = unknowns("L(h)", "ψ(h)", "L(g)", "ψ(g)")
     lambda_, eta, r = unknowns("λ", "η", "r")
     is_minimiser = objective(loss_g, psi_g, lambda_) - objective(loss, psi, lambda_)
     premises = is_minimiser + (eta - loss_g) + lambda_ * (r - psi_g)
-    run.asserts(
+    has_small_loss = run.asserts(
         "for all real ψ ≥ 0, λ > 0, η and r, every minimiser has loss at most η + λr",
         loss_bound(lambda_, eta, r) - loss == premises + lambda_ * psi,
         id="loss",
     )
-    run.asserts(
+    has_small_psi = run.asserts(
         "for all real ψ ≥ 0, λ > 0, η and r, every minimiser has ψ at most R = r + η/λ",
         sublevel_bound(lambda_, eta, r) - psi == (premises + loss) / lambda_,
         id="sublevel",
     )
+    return has_small_loss and has_small_psi
 
 
 def _mistakes(shard: tuple[Sequence[Ints], int]) -> set[tuple[int, ...]]:
@@ -145,7 +146,7 @@ def weighted(
     labels = comb(tables[0].shape[1] + m - 1, m) * m * largest
     refuse_above(30_000_000, labels, "labels in memory", "lower m")
     refuse_above(10**10, labels * largest * len(tables), "steps", "lower m or the sizes")
-    _for_all_reals(run)
+    assert_for_all_reals(run)
     shards = [(tables[at : at + _SHARD], m) for at in range(0, len(tables), _SHARD)]
     mistakes = sorted(set().union(*run.map("samples", _mistakes, shards)))
     levels = sorted({r, *((sublevel or 1) * Fraction(j, grid) for j in range(grid + 2))})

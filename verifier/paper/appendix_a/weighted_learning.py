@@ -13,6 +13,8 @@ from verifier.classes import constructions
 from verifier.classes.constructions import CLASS
 from verifier.classes.regularizer import Regularizer
 from verifier.classes.table import Table
+from verifier.classes.version_spaces import members
+from verifier.commands import census
 from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.errors import BadInput, refuse_above
 from verifier.kernel.exact import Interval, Number
@@ -22,12 +24,14 @@ from verifier.kernel.run import Run
 from verifier.paper.appendix_a import weighted
 from verifier.paper.section5 import failure
 from verifier.paper.section5.cases import leave_open
-from verifier.paper.section5.selection import sauer
+from verifier.paper.section5.selection import Disagreements, sauer
+from verifier.paper.steps import Steps
 from verifier.quantities.catalogue import GLOBAL
 from verifier.quantities.shattering import dimension
 
 MAX_COUNTS = 20_000_000  # samples × hypotheses and points, for one target
 MAX_STEPS = 2_000_000_000  # the same, for all targets
+_POINTS, _HYPOTHESES = 3, 5  # of the census on which every sublevel is tried
 
 
 class ForTarget(NamedTuple):
@@ -74,6 +78,35 @@ def at_most_so_many(hits: int, m: int, mass: Fraction) -> Fraction:
     return Fraction(ways, mass.denominator**m)
 
 
+def _every_sublevel(tables: Sequence[Ints]) -> Steps:
+    """Any set of hypotheses is a sublevel of some ψ, so all of them are tried."""
+    steps = Steps()
+    words = (
+        f"in every class of {_HYPOTHESES} hypotheses on {_POINTS} points, each sublevel of every ψ "
+        "errs against a target on at most Φ_d(points) sets"
+    )
+    for cells in tables:
+        for sublevel in range(1, 1 << len(cells)):
+            d = dimension(cells[members(sublevel)], "graph") or 0
+            most = max(len(Disagreements(cells, target).family(sublevel)) for target in cells)
+            case = f"the class {cells.tolist()}", f"the sublevel {members(sublevel)}"
+            steps.check(words, most <= sauer(d, _POINTS), *case, id="every-sublevel")
+    return steps
+
+
+def _under_every_regularizer(run: Run) -> None:
+    is_confined = weighted.assert_for_all_reals(run)
+    tables = census.classes(run, points=_POINTS, hypotheses=_HYPOTHESES)
+    has_few_sets = run.compute("sublevels", _every_sublevel, tables).record(run)
+    run.asserts(
+        "on those classes, under every ψ, λ and distribution, the true loss is above η + λr + ε "
+        "with chance at most Φ_d(points)·exp(−2mε²)",
+        (is_confined and has_few_sets) or None,
+        id="every-regularizer",
+        argued="the union bound and Hoeffding's inequality",
+    )
+
+
 def _regularizer(table: Table, regularizer: Regularizer | None, r: Number) -> Sequence[Number]:
     psi = regularizer.psi(table) if regularizer else parity(table.codes)
     if min(psi) < 0:
@@ -112,9 +145,13 @@ def learning(
     (`sublevel`). Let d (`graph`) be the graph dimension of the hypotheses with ψ at most R.
 
     The true loss is above η + λr + ε (`loss`) with chance at most Φ_d(points)·exp(−2mε²)
-    (`paper_bound`), where Φ_d(n) counts the sets of at most d out of n points. That holds for every
+    (`bound`), where Φ_d(n) counts the sets of at most d out of n points. That holds for every
     target, distribution and way to break ties, and `max_failure` bounds the largest such chance.
-    The paper says only that this chance tends to 0.
+    That bound is ours: the paper says only that this chance tends to 0.
+
+    All that is for one class and one ψ. For every ψ, the premises of the same bound are checked on
+    each class of five hypotheses on three points. The minimisers are confined as `thmA-weighted`
+    shows, and every set of hypotheses is tried as the sublevel.
     """
     table = class_ or constructions.build("cube:points=4")
     run.resolve(class_=table)
@@ -123,7 +160,7 @@ def learning(
     counts = comb(m + points - 1, m) * (hypotheses + points)
     refuse_above(MAX_COUNTS, counts, "counts in memory", "lower m")
     refuse_above(MAX_STEPS, counts * hypotheses, "steps", "lower m")
-    leave_open(run, "eta", "sublevel", "graph", "loss", "max_failure", "paper_bound")
+    leave_open(run, "eta", "sublevel", "graph", "loss", "max_failure", "bound")
     samples = run.compute("samples", _multisets, points, m)
     work = partial(_for_target, cells, psi, m, lambda_, r, samples)
     by_target = list(run.map("targets", work, range(hypotheses)))
@@ -136,7 +173,7 @@ def learning(
     d = run.compute("graph", dimension, cells[inside], "graph") or 0
     run.report(eta=eta, sublevel=sublevel, graph=d, loss=bound + epsilon)
     run.asserts(
-        "on every sample, every minimiser has loss at most η + λr and ψ at most R",
+        "under this ψ, on every sample, every minimiser has loss at most η + λr and ψ at most R",
         worst.output_mistakes <= bound * m and worst.highest_psi <= sublevel,
         id="confined",
     )
@@ -153,13 +190,14 @@ def learning(
         chance = min(Fraction(1), worst.error_sets * one_set)
     low, high = (sauer(d, points) * end for end in exp(-2 * m * epsilon**2))
     run.report(max_failure=Interval(0, between(chance, chance).upper))
-    run.report(paper_bound=between(low, high))
+    run.report(bound=between(low, high))
     run.asserts(
-        "the true loss is above η + λr + ε with chance at most Φ_d(points)·exp(−2mε²), under "
-        "every distribution",
+        "under this ψ and every distribution, the true loss is above η + λr + ε with chance at "
+        "most Φ_d(points)·exp(−2mε²)",
         below((chance, chance), (low, high)) or None,
         id="failure",
         argued="the union bound",
     )
     if bound + epsilon >= 1 or low >= 1:
         run.qualify("but here the bound on the loss, or on its chance, reaches 1")
+    _under_every_regularizer(run)

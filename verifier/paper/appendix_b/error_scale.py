@@ -13,6 +13,7 @@ from verifier.paper.section3 import blocks, marker_learner
 from verifier.paper.steps import Steps, proportion
 
 _LOSS = Fraction(1, 7)
+_PAC_LOSS = Fraction(1, 20)  # the proof's ε_0
 _PAC_FAILURE = Fraction(1, 20)  # the proof's δ_0
 
 
@@ -39,20 +40,27 @@ def _capped(n: int, k: int, mass: Fraction, m: int, cap: int) -> tuple[Steps, Fr
     return steps, capped, blocks.least_failure(shapes, block, mass, m, m, _LOSS)
 
 
-def _on_the_table(run: Run, n: int, k: int, m: int, cap: int) -> bool:
+def _on_the_table(run: Run, n: int, k: int, m: int, cap: int | None) -> bool:
     mass = Fraction(1, 8 * n)  # so a fallback has a loss below 1/7, and missing k/5 of T has more
+    r = mass * m  # as in the paper, a marker has the mass r/m
+    if cap is None:
+        cap = ceil(r / 2) - 1
+        run.resolve(cap=cap)
     steps, capped, proper = run.compute("pairs", _capped, n, k, mass, m, cap)
     has_its_form = steps.record(run)
-    run.report(tabulated_failure=capped, tabulated_proper_failure=proper)
     _, scarce = chances.scarce(n, mass, m, cap + 1)
     hidden, _ = chances.hidden_halfset(k, n, m)
+    bound = (1 - scarce) * hidden
+    run.report(tabulated_failure=capped, tabulated_bound=bound, tabulated_proper_failure=proper)
     holds = run.asserts(
-        f"on the tabulated block with {m} draws, every proper learner, randomised or not, whose "
-        f"mistakes are at most {cap} fails at least as often as the proof says",
-        capped >= (1 - scarce) * hidden and (has_its_form or None),
+        f"on the block ({n}, {k}) with {m} draws and r = {r}, every proper learner, randomised or "
+        f"not, whose mistakes are at most {cap} fails with chance at least `tabulated_bound`",
+        capped >= bound and (has_its_form or None),
         id="tabulated",
     )
     run.asserts("there, a proper learner with no cap never fails", proper == 0, id="gap")
+    if bound == 0:
+        run.qualify("on the tabulated block the proof's bound is 0")
     return holds
 
 
@@ -61,14 +69,14 @@ def _on_the_table(run: Run, n: int, k: int, m: int, cap: int) -> bool:
     Param("a", fraction(lambda a: 0 <= a <= 5_000, "from 0 to 5,000"), "the scale a_m at m", 64),
     Param("m", whole(2, 10**9), "the sample size", 2_000),
     *blocks.block_params(1, 8),
-    blocks.draws_param(8),
-    Param("cap", whole(0, 16), "the training mistakes allowed on that block", 1),
+    blocks.draws_param(24),
+    Param("cap", whole(0, 16), "the mistakes allowed on that block; by default under r/2"),
     paper=("3.9", "B.1", "(11)"),
     infinitary="The limits in (11), and that every large m behaves as this one does.",
     example="--a 1000 --m 1000000",
 )
 def error_scale(
-    run: Run, a: Number, m: int, markers: int, hidden: int, draws: int, cap: int
+    run: Run, a: Number, m: int, markers: int, hidden: int, draws: int, cap: int | None
 ) -> None:
     """A proper learner that succeeds makes a/2 training mistakes, with chance at least 1/2.
 
@@ -76,10 +84,11 @@ def error_scale(
     core points, and the target is * on P ∪ T. To fail is to have a loss of 1/7 or more. All chances
     are means over T, so randomising cannot lower them.
 
-    One block is tabulated, by default the paper's X_2, and its markers share a mass of 1/8.
-    `tabulated_failure` is the least chance of failure there on `draws` examples, over all proper
-    learners that make at most `cap` mistakes. The proof bounds it below by the chance that every
-    marker comes up more than `cap` times, times the chance of Lemma A.2.
+    One block is tabulated, by default the paper's X_2, and its markers share a mass of 1/8. As in
+    the paper, each is expected r times among the `draws` examples, and `cap` is by default the
+    largest number below r/2. `tabulated_failure` is the least chance of failure there, over all
+    proper learners that make at most `cap` mistakes. The proof's `tabulated_bound` on it is the
+    chance that every marker comes up more than `cap` times, times the chance of Lemma A.2.
     `tabulated_proper_failure` is the least with no cap.
 
     For m examples the paper takes `r` = max(⌈a⌉, ⌈log log(m + e^e)⌉), `k` = m³ hidden points, and
@@ -91,6 +100,7 @@ def error_scale(
     Take a proper learner whose loss is above 1/20 with chance at most 1/20. For some T it makes
     r/2 mistakes or more with chance `mistakes_chance`, which must be at least 1/2. That needs m and
     a to be large enough. `paper_chain_suffices` says whether they are, and so does the headline.
+    The headline also says if r/m is above 1/20, where no fallback is good enough for the premise.
     """
     r = scale(a, m)
     if r > m:
@@ -102,7 +112,8 @@ def error_scale(
     run.report(mistakes_chance=Interval(0, 1), marker_tail=Interval())
     run.report(paper_bound=between(*chernoff), hidden_tail=Interval())
     run.report(r=r, n=n, k=m**3, marker_mass=mass)
-    run.report(tabulated_failure=Interval(), tabulated_proper_failure=Interval())
+    run.report(tabulated_failure=Interval(), tabulated_bound=Interval())
+    run.report(tabulated_proper_failure=Interval())
     table_agrees = _on_the_table(run, markers, hidden, draws, cap)
 
     run.asserts("the markers' mass Nr/m is at most √(r/m)", mass**2 <= Fraction(r, m), id="mass")
@@ -124,6 +135,8 @@ def error_scale(
         run.qualify("the proof does not yet give its lower bound at this a and m")
         return
 
+    if Fraction(r, m) > _PAC_LOSS:
+        run.qualify("but every fallback has a loss above 1/20, so the lower bound may be vacuous")
     chance = (1 - scarce[1]) * missed_low - _PAC_FAILURE
     if run.asserts(
         f"on X_{m}, every proper learner, randomised or not, with P[loss > 1/20] ≤ 1/20 makes "
@@ -139,7 +152,7 @@ def error_scale(
     "lemmaB-learnable",
     Param("m", whole(1, 10**40), "the sample size", 10**20),
     proportion("epsilon", "the loss that counts as a failure", Fraction(1, 4)),
-    *blocks.block_params(2, 2, most_hidden=3),
+    *blocks.block_params(2, 1, most_hidden=3),
     paper=("B.1",),
     infinitary="Scales other than a_j = √j, that `failure` tends to 0 for every ε, and that the "
     "class is closed.",
@@ -149,7 +162,8 @@ def learnable(run: Run, m: int, epsilon: Number, markers: int, hidden: int) -> N
     """The class that forces √m training mistakes is properly learnable.
 
     Its blocks have the form of the poisoned class's, and its learner is the same. The learner is
-    run on a tabulated class, as in `thm3-marker-learner`.
+    run as in `thm3-marker-learner`: in full on the block (markers, hidden), and on this class's own
+    first two blocks up to the order of the core points.
 
     The scale is a_j = √j. On m examples, the blocks up to `cutoff` = ⌊m^(1/5)⌋ are small, and every
     later one has at least `least_markers` markers. `failure` bounds the chance of a loss of ε or
@@ -159,5 +173,6 @@ def learnable(run: Run, m: int, epsilon: Number, markers: int, hidden: int) -> N
     root = isqrt(cutoff)
     least = marker_count(root, root - 1)  # past the cutoff, r_j ≥ √j and j/r_j ≥ √j − 1
     run.report(failure=Interval(0, 1), cutoff=cutoff, least_markers=least)
-    ran = run.compute("learner", marker_learner.run_learner, markers, hidden).record(run)
+    r = scale(2, 2)  # r_2, as ⌈√2⌉ is 2
+    ran = marker_learner.assert_steps(run, markers, hidden, (marker_count(r, 2 // r), 2**3))
     marker_learner.assert_learns(run, "the class for a_j = √j", least, m, epsilon, ran)

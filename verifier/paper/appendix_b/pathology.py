@@ -18,8 +18,8 @@ _IN_FULL = 5  # the largest m at which every sample is run. Certificates state i
 
 
 def three_hypotheses(m: int) -> list[Hypothesis]:
-    """h0, h1 and h2 of Proposition B.3, on the points 0 to m. Proposition B.2 has h0 and h2."""
-    return [[0] * (m + 1), [1] + [0] * m, [1] * (m + 1)]
+    """h0, h1 and h2 of Proposition B.3, on the points 0 to m + 1. B.2 has h0 and h2."""
+    return [[0] * (m + 2), [1] + [0] * (m + 1), [1] * (m + 2)]
 
 
 def pathological(hypotheses: Sequence[Hypothesis], sample: Sequence[tuple[int, int]]) -> Hypothesis:
@@ -30,10 +30,10 @@ def pathological(hypotheses: Sequence[Hypothesis], sample: Sequence[tuple[int, i
 
 
 def nearby(m: int, changes: int) -> Iterator[list[int]]:
-    """The sequences of points 0 to m that differ from 1, 2, ..., m in 1 to `changes` places."""
+    """The sequences of points 0 to m + 1 that differ from 1, ..., m in 1 to `changes` places."""
     for count in range(1, changes + 1):
         for places in combinations(range(m), count):
-            others = [[x for x in range(m + 1) if x != place + 1] for place in places]
+            others = [[x for x in range(m + 2) if x != place + 1] for place in places]
             for replacements in product(*others):
                 points = list(range(1, m + 1))
                 for place, x in zip(places, replacements, strict=True):
@@ -41,14 +41,13 @@ def nearby(m: int, changes: int) -> Iterator[list[int]]:
                 yield points
 
 
-def _learn(m: int) -> tuple[Steps, int]:
-    """Also gives the most wrong hypotheses that one target leads to, the exception aside."""
+def _learn(m: int) -> Steps:
     three = three_hypotheses(m)
     two = [three[0], three[2]]
     others = list(nearby(m, m if m <= _IN_FULL else 1))
     scope = "every other sample" if m <= _IN_FULL else "every sample that differs in one place"
+    scope += f" on the points 0 to {m + 1}"
     steps = Steps()
-    rivals = 0
     for name, hypotheses in (("B.2", two), ("B.3", three)):
         for target in hypotheses:
             output = pathological(hypotheses, [(x, target[x]) for x in range(1, m + 1)])
@@ -58,7 +57,6 @@ def _learn(m: int) -> tuple[Steps, int]:
                 target,
                 id=f"{name}-exception",
             )
-            wrong = set()
             for points in others:
                 output = pathological(hypotheses, [(x, target[x]) for x in points])
                 if hypotheses is two:
@@ -68,10 +66,7 @@ def _learn(m: int) -> tuple[Steps, int]:
                     words = f"B.3: on {scope}, it is in the class and consistent"
                     truth = output in hypotheses and all(output[x] == target[x] for x in points)
                 steps.check(words, truth, points, id=f"{name}-otherwise")
-                if output != target:
-                    wrong.add(tuple(output))
-            rivals = max(rivals, len(wrong))
-    return steps, rivals if m <= _IN_FULL else len(three) - 1
+    return steps
 
 
 def peak(j: int) -> Fraction:
@@ -132,20 +127,21 @@ def _two_points(m: int, epsilon: Fraction) -> Fraction:
         "epsilon",
         short(lambda x: 0 < 2 * x < 1, "strictly between 0 and 1/2"),
         "the loss above which a learner fails",
-        Fraction(1, 10),
+        Fraction(2, 5),
     ),
     paper=("B.2", "B.3"),
     infinitary="Every m and every ε, which the sample complexity Θ(log(1/δ)/ε) takes, and mass on "
-    "points past m.",
-    example="--m 4 --epsilon 1/8",
+    "points past m + 1.",
+    example="--m 30 --epsilon 1/8",
 )
 def pathology(run: Run, m: int, epsilon: Fraction) -> None:
     """A learner can get one sample of each size entirely wrong, and lose almost nothing.
 
     The class of B.2 is the constants h0 = 0 and h2 = 1. That of B.3 also has h1, which is 1 at the
     point 0 alone. The learners get every example of the sample 1, 2, ..., m wrong, and are
-    otherwise consistent. They are run on every sample of the points 0 to m, up to m = 5. Past that
-    they are run on the samples next to the exception, and their bounds are argued.
+    otherwise consistent. They are run on every sample of the points 0 to m + 1, up to m = 5. Past
+    that they are run on the samples next to the exception. Their bounds, for distributions on all
+    the natural numbers, are argued.
 
     `probability` is the greatest chance of that sample over all distributions, and `paper_bound`
     is m^−m. So the learner of B.2 errs with chance at most m^−m. That of B.3 has a loss above ε
@@ -158,9 +154,8 @@ def pathology(run: Run, m: int, epsilon: Fraction) -> None:
     bound = Fraction(1, m**m)
     run.report(probability=Interval(), paper_bound=bound)
     run.report(min_failure=Interval(), max_failure=Interval(0, 1))
-    steps, rivals = run.compute("learner", _learn, m)
-    ran = steps.record(run)
-    argued = "" if m <= _IN_FULL else "the exceptional-sample argument"
+    ran = run.compute("learner", _learn, m).record(run)
+    argued = "the exceptional-sample argument"
     is_rare = run.asserts(
         "for every distribution, that sample has probability at most m^−m",
         run.compute("product", _likeliest, m) == bound or None,
@@ -171,16 +166,17 @@ def pathology(run: Run, m: int, epsilon: Fraction) -> None:
     premises = (ran and is_rare) or None
     words = "B.2: for every target and distribution, the learner errs with chance at most m^−m"
     run.asserts(words, premises, id="B.2-upper-bound", argued=argued)
-    # A hypothesis with a loss above ε is consistent with chance at most (1 − ε)^m.
-    upper = min(rivals * (1 - epsilon) ** m + bound, Fraction(1))
+    # Each of the two rivals, if its loss is above ε, is consistent with chance at most (1 − ε)^m.
+    upper = min(2 * (1 - epsilon) ** m + bound, Fraction(1))
+    stated = 3 * exp(-epsilon * m)[0]
     if run.asserts(
         "B.3: for every target and distribution, P[loss > ε] ≤ 3·exp(−εm)",
-        premises and upper <= 3 * exp(-epsilon * m)[0],
+        premises and upper <= stated,
         id="B.3-upper-bound",
         argued=argued,
     ):
         run.report(max_failure=Interval(0, upper))
-    if upper == 1:
+    if stated >= 1:
         run.qualify("at this m and ε the upper bound of B.3 says nothing")
     failure = run.compute("two points", _two_points, m, epsilon)
     run.asserts(

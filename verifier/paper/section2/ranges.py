@@ -1,12 +1,15 @@
 """Section 2.2: ranges, identifiers, and the finite step of each proof of closedness."""
 
+from functools import reduce
 from math import prod
+from operator import and_
 
 import numpy as np
 
 from verifier.classes import constructions
 from verifier.classes.constructions import CLASS, DOLLAR
-from verifier.classes.table import Table
+from verifier.classes.table import Table, first_occurrences
+from verifier.classes.version_spaces import as_mask
 from verifier.kernel.claim import Param, claim
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints
@@ -15,6 +18,7 @@ from verifier.kernel.run import Run
 from verifier.quantities.identifiers import LeastIdentifier
 
 _DEFAULT = "poisoned:n=1+incidence:q=2,background=true"
+_MAX_GLUED = 300, 2_000  # hypotheses and points of a union whose gluings are all tried
 
 Cell = tuple[int, int]  # a hypothesis and a point
 
@@ -35,6 +39,52 @@ def active_outside(table: Table) -> Cell | None:
     return (hypothesis, point) if stray[hypothesis, point] else None
 
 
+def gluings_are_members(table: Table) -> bool:
+    """Whether each function is in the class that fits it on each component and each two points.
+
+    A function is given by a mask for each point: the hypotheses that agree with it there.
+    """
+    functions = [set[int]()]  # those that fit the class on the components so far
+    for part in table.parts:
+        block = table.cells[:, part.points]
+        pieces = [set(map(as_mask, (block == row).T)) for row in block[first_occurrences(block)]]
+        functions = [
+            function | piece
+            for function in functions
+            for piece in pieces
+            if all(here & there for here in function for there in piece)
+        ]
+    return all(reduce(and_, function) for function in functions)
+
+
+def ranges_stay(table: Table) -> bool:
+    """Whether each point takes as many labels as in its component alone, and $."""
+    alone = []
+    for part in table.parts:
+        cells = part.component.cells
+        alone += range_sizes(np.vstack([cells, np.full(cells.shape[1], DOLLAR)]))
+    return alone == range_sizes(table.cells)
+
+
+def _check_closed(run: Run, table: Table) -> None:
+    """The two facts that pass to an infinite union: neither speaks of the number of components."""
+    run.asserts(
+        "joining the other components adds only $ to the range of each point",
+        run.compute("ranges alone", ranges_stay, table),
+        id="finite-range",
+    )
+    has_background = len(table.cells) > table.parts[-1].hypotheses.stop
+    if not has_background or (np.array(table.cells.shape) > _MAX_GLUED).any():
+        run.qualify("the step of Lemma 2.5 is run only on a small union with the all-$ hypothesis")
+        return
+    run.asserts(
+        "every function that agrees with some hypothesis on each component, and with some on each "
+        "two points, is in the class",
+        run.compute("gluings", gluings_are_members, table),
+        id="closed",
+    )
+
+
 def _check_union(run: Run, table: Table) -> None:
     stray = run.compute("union", active_outside, table)
     run.asserts(
@@ -50,6 +100,8 @@ def _check_union(run: Run, table: Table) -> None:
             f"The hypothesis {table.hypotheses[hypothesis]} gives the label {label} at "
             f"{table.points[point]}, which is outside its component."
         )
+        return
+    _check_closed(run, table)
 
 
 @claim(
@@ -62,12 +114,16 @@ def _check_union(run: Run, table: Table) -> None:
     example="--class tree:d=2,depth=2",
 )
 def ranges(run: Run, class_: Table | None) -> None:
-    """In a union, each hypothesis gives $ outside its own component.
+    """A union with $ keeps its ranges, and holds each function that fits it locally.
 
-    The components are the constructions that + joins. The statement is the finite step of the
-    paper's proofs that a countable union is closed and has pointwise finite range. It is false of
-    unions of the tree class or the tripartite class, whose hypotheses keep other labels outside.
-    Of a single component, or a class from a file, it says nothing.
+    The components are the constructions that + joins, and each hypothesis gives $ outside its own.
+    That is false of unions of the tree class or the tripartite class, which keep other labels.
+
+    Where it is true, the finite steps of the paper's proofs are run. Joining adds only $ to a
+    point's range, which gives pointwise finite range. And a function is in the class if it agrees
+    with some hypothesis on each component and on each two points, which gives closedness by Lemma
+    2.5. Every such function is tried, on a union with the all-$ hypothesis of up to 300 hypotheses
+    and 2,000 points. Of a single component, or a class from a file, these steps say nothing.
 
     `labels_per_point` lists how many labels each point takes, from `min_range` to `max_range`.
     An identifier is a set of points on which all hypotheses differ, and `identifier` is the size

@@ -1,6 +1,8 @@
-"""The lemmas of Section 2. They are topology, so no finite check covers a step of their proofs."""
+"""The lemmas of Section 2. They are topology, so only their premises can be checked."""
 
 from verifier.paper.theorems import Step, Theorem
+
+_UNION = ({"class": "poisoned:n=1+incidence:q=2,background=true"},)
 
 THEOREMS = (
     Theorem(
@@ -11,9 +13,11 @@ THEOREMS = (
         (
             Step("This restates the definition of the product topology."),
             Step(
-                "Its use on a union needs each hypothesis to give $ outside its own component.",
+                "A use of the lemma, and no step of its proof: a union of the paper's components "
+                "holds every function that fits it on each component and each two points.",
                 "lemma2-range",
-                ("dollar-outside",),
+                ("dollar-outside", "closed"),
+                _UNION,
             ),
         ),
         "The lemma itself. Every finite class is closed, so no finite case can test it.",
@@ -26,9 +30,11 @@ THEOREMS = (
         "points is closed and compact.",
         (
             Step(
-                "In a union with $, a point takes only its own component's labels and $.",
+                "Each factor H(x) is finite. That is a premise, which a union of the paper's "
+                "components meets: a point takes only its own component's labels and $.",
                 "lemma2-range",
-                ("dollar-outside",),
+                ("dollar-outside", "finite-range"),
+                _UNION,
                 value="max_range",
             ),
             Step("The product of the finite ranges is compact, and so is the closed class in it."),

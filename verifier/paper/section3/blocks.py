@@ -30,7 +30,7 @@ def block_params(markers: int, hidden: int, most_hidden: int = 8) -> tuple[Param
 
 
 def draws_param(default: int) -> Param:
-    return Param("draws", whole(1, 16), "the sample size on that block", default)
+    return Param("draws", whole(1, 32), "the sample size on that block", default)
 
 
 @dataclass(frozen=True)

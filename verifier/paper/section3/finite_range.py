@@ -140,6 +140,7 @@ def graphs(run: Run, n: int) -> None:
         "for every target, every distribution, every m and every ε, P[loss > ε] ≤ 2(1 − ε)^m",
         learner.record(run) or None,
         id="all-distributions",
+        argued="the finite-range argument",
     )
     run.asserts(
         "on the hard pairs, every local regularizer errs as it does on the paper's class",

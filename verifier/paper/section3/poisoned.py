@@ -43,12 +43,12 @@ def _on_the_table(run: Run, n: int, k: int, m: int) -> bool:
 
 @claim(
     "thm3-poisoned",
-    Param("m", whole(90, 10**9), "the sample size; below 90 the hard block has no marker", 1290),
+    Param("m", whole(90, 10**9), "the sample size; below 90 there is no marker", FAILS_FROM),
     *blocks.block_params(2, 8),
     blocks.draws_param(11),
     paper=("3.5", "3.6", "3.7"),
     infinitary="That `failure` stays above 1/2 for every larger m, and that the class is closed.",
-    example="--m 1457",
+    example="--m 10000",
 )
 def poisoned(run: Run, m: int, markers: int, hidden: int, draws: int) -> None:
     """Once every marker is seen, an interpolating proper learner has to guess the hidden set.
@@ -75,7 +75,6 @@ def poisoned(run: Run, m: int, markers: int, hidden: int, draws: int) -> None:
     run.report(failure=Interval(), learner_failure=Interval(), marker_missed=Interval(), n=n, k=k)
     run.report(tabulated_failure=Interval(), tabulated_proper_failure=Interval())
     table_agrees = _on_the_table(run, markers, hidden, draws)
-    learner_ran = run.compute("learner", marker_learner.run_learner, 2, 1).record(run)
 
     missed = run.compute("markers", chances.scarce, n, Fraction(1, 4 * n), m, 1)
     low, high = exp(Fraction(-m, 4 * n))
@@ -99,6 +98,7 @@ def poisoned(run: Run, m: int, markers: int, hidden: int, draws: int) -> None:
         id="lower-bound",
         argued="the hidden-set argument",
     )
+    learner_ran = run.compute("learner", marker_learner.run_learner, 2, 1).record(run)
     bound = marker_learner.large_block_failure(n, m, _LOSS)
     is_large = n > marker_learner.cutoff(m)
     if run.asserts(

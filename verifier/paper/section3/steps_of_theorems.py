@@ -3,6 +3,7 @@
 from verifier.paper.theorems import Step, Theorem
 
 _LEARNER_STEPS = ("reveal", "outside", "small", "large")
+_SECOND_BLOCK_STEPS = ("second-labels", "second-reveal", "second-outside", "second-large")
 _BLOCK_STEPS = ("fallbacks", "halves", "targets")
 
 _TREE_LEARNER = (
@@ -29,24 +30,34 @@ _MARKER_LEMMA = Step(
     "A least-observed marker is seldom heavy, for every distribution (Lemma A.1).",
     "lemmaA-marker",
     ("pigeonhole", "all-distributions"),
-    ({}, {"m": 200, "eta": "1/8"}),
+    ({"n": 10, "m": 10, "eta": "4/5"}, {"m": 200, "eta": "1/8"}),
     value="worst_failure",
     bound="paper_bound",
 )
 _HALFSET_LEMMA = Step(
     "No procedure covers four fifths of a hidden half from a few draws (Lemma A.2).",
     "lemmaA-halfset",
-    ("formula", "lower-bound"),
+    ("formula", "tail", "lower-bound"),
     ({}, {"k": 729, "n": 9, "m": 300}),
     value="probability",
+)
+_POSTERIOR = (
+    Step("Given the sample, the hidden set is uniform.", "lemmaA-halfset", ("posterior",)),
+    Step("So an output covers about half of it on average.", "lemmaA-halfset", ("overlap",)),
+    _HALFSET_LEMMA,
 )
 _CLOSED = Step("The class is countable, closed, and of pointwise finite range.")
 _MARKER_LEARNER = (
     Step(
-        "The proper learner errs only on the target's private points and one least-observed "
-        "marker, or is consistent on a small block.",
+        "On X_1 and a block of two markers and four core points, the proper learner is consistent, "
+        "or errs only on the target's private points and one least-observed marker.",
         "thm3-marker-learner",
         _LEARNER_STEPS,
+    ),
+    Step(
+        "So it does on X_2, up to the order of the core points.",
+        "thm3-marker-learner",
+        _SECOND_BLOCK_STEPS,
     ),
     _MARKER_LEMMA,
     Step(
@@ -58,7 +69,12 @@ _MARKER_LEARNER = (
 )
 _INTERPOLATION = (
     Step("With high probability the sample has every marker.", "thm3-poisoned", ("markers-seen",)),
-    Step("Then only Cantor hypotheses interpolate.", "thm3-poisoned", _BLOCK_STEPS),
+    Step(
+        "On the block X_2, only Cantor hypotheses are * at every marker.",
+        "thm3-poisoned",
+        _BLOCK_STEPS,
+    ),
+    *_POSTERIOR,
     Step(
         "On the block X_2, each interpolating proper learner often has a loss of 3/20, while "
         "another proper learner never does.",
@@ -75,7 +91,17 @@ _INTERPOLATION = (
 )
 _TUNED_LEARNER = (
     _CLOSED,
-    Step("The learner of Theorem 3.6 works on these blocks.", "lemmaB-learnable", _LEARNER_STEPS),
+    Step(
+        "The learner of Theorem 3.6 errs only where its proof says, on X_1 and a block of two "
+        "markers and four core points.",
+        "lemmaB-learnable",
+        _LEARNER_STEPS,
+    ),
+    Step(
+        "So it does on this class's X_2, up to the order of the core points.",
+        "lemmaB-learnable",
+        _SECOND_BLOCK_STEPS,
+    ),
     _MARKER_LEMMA,
     Step("For every scale there are cutoffs that grow slowly enough."),
     Step(
@@ -173,6 +199,7 @@ THEOREMS = (
                 "Training and then validating leaves at most 2m/r mistakes on every sample.",
                 "thm3-sublinear",
                 ("mistakes",),
+                ({}, {"m": 60}),
                 value="max_mistakes",
                 bound="paper_bound",
             ),
@@ -186,7 +213,7 @@ THEOREMS = (
             Step(
                 "So R·n_A(1/R², 1/R) examples are enough.",
                 "thm3-sample-complexity",
-                ("parameters", "all-distributions"),
+                ("base-learner", "base-guarantee", "parameters", "all-distributions"),
                 value="samples",
             ),
         ),
@@ -198,8 +225,11 @@ THEOREMS = (
         "For each scale a_m = o(m), some properly learnable class forces Ω(a_m) training mistakes.",
         (
             Step(
-                "The parameters satisfy the bounds of (11).", "thm3-error-scale", ("mass", "decay")
+                "At one m, Nr/m ≤ √(r/m) and N·exp(−r/8) ≤ exp(−3r/32).",
+                "thm3-error-scale",
+                ("mass", "decay"),
             ),
+            Step("So N, Nr/m and N·exp(−r/8) have the limits of (11)."),
             *_TUNED_LEARNER,
             Step(
                 "With high probability every marker comes up r/2 times.",
@@ -208,13 +238,19 @@ THEOREMS = (
                 value="marker_tail",
                 bound="paper_bound",
             ),
-            Step("Then every fallback makes r/2 mistakes.", "thm3-error-scale", _BLOCK_STEPS),
-            _HALFSET_LEMMA,
+            Step(
+                "On the block X_2, each fallback errs at its own marker.",
+                "thm3-error-scale",
+                _BLOCK_STEPS,
+            ),
+            Step("So on X_m every fallback then makes r/2 mistakes."),
+            *_POSTERIOR,
             Step(
                 "On the block X_2, a cap on the mistakes makes every proper learner fail often.",
                 "thm3-error-scale",
                 ("tabulated", "gap"),
                 value="tabulated_failure",
+                bound="tabulated_bound",
             ),
             Step(
                 "On the block X_m, a proper PAC learner makes r/2 mistakes at least half the time.",
@@ -237,11 +273,7 @@ THEOREMS = (
         "Lemma",
         "A.2",
         "After o(K) draws from a hidden half, every procedure leaves out a fifth of it.",
-        (
-            Step("The posterior is uniform.", "lemmaA-halfset", ("posterior",)),
-            Step("So an output covers about half on average.", "lemmaA-halfset", ("overlap",)),
-            _HALFSET_LEMMA,
-        ),
+        _POSTERIOR,
         "That one constant serves every K.",
     ),
     Theorem(
@@ -257,14 +289,15 @@ THEOREMS = (
         "A proper PAC learner can get every example of some sample of each size wrong.",
         (
             Step(
-                "The learner gets all of the sample 1, ..., m wrong, and is otherwise right.",
+                "The learner gets all of the sample 1, ..., m wrong, and is right on every other "
+                "sample of the points 0 to m + 1.",
                 "propB-pathology",
                 ("B.2-exception", "B.2-otherwise"),
             ),
             _RARE_SAMPLE,
             Step("So it errs with at most that chance.", "propB-pathology", ("B.2-upper-bound",)),
         ),
-        "Every m at once, and mass on points past m.",
+        "Every m at once, and mass on points past m + 1.",
     ),
     Theorem(
         "Proposition",
@@ -272,7 +305,8 @@ THEOREMS = (
         "Such a learner can have the optimal sample complexity Θ(log(1/δ)/ε).",
         (
             Step(
-                "The learner gets all of the sample 1, ..., m wrong, and is otherwise consistent.",
+                "The learner gets all of the sample 1, ..., m wrong, and is consistent on every "
+                "other sample of the points 0 to m + 1.",
                 "propB-pathology",
                 ("B.3-exception", "B.3-otherwise"),
             ),
@@ -290,6 +324,6 @@ THEOREMS = (
                 value="min_failure",
             ),
         ),
-        "Every m and every ε at once, and mass on points past m.",
+        "Every m and every ε at once, and mass on points past m + 1.",
     ),
 )

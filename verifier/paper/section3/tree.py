@@ -133,7 +133,7 @@ def assert_learns(run: Run, steps: Steps, m: int) -> bool:
     """
     is_chain = steps.record(run)
     words = f"for every target, every distribution and every ε, P[loss > ε] ≤ (1 − ε)^{m}"
-    return run.asserts(words, is_chain or None, id="all-distributions")
+    return run.asserts(words, is_chain or None, id="all-distributions", argued="the chain lemma")
 
 
 def _learn(d: int, depth: int, m: int, grid: int) -> tuple[Steps, bool, list[Fraction]]:
@@ -164,7 +164,7 @@ def tree_learner(run: Run, d: int, depth: int, m: int, grid: int, epsilon: Numbe
     It is run for every target and every such example. A private label reveals the target.
     Otherwise the output is right on the target's public points down to that depth. So the loss
     is above ε only if the whole sample lies in a prefix of those points with mass below 1 − ε.
-    That gives the bound for every distribution and every ε.
+    From there the bound is argued, for every distribution and every ε.
 
     `worst_failure` is the supremum, over all targets and distributions, of the chance of a loss
     above the given ε. `paper_bound` is (1 − ε)^m. `failure` is the largest such chance on a grid

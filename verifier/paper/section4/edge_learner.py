@@ -11,9 +11,10 @@ from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
-from verifier.paper.section4.regions import run_on_all_samples
+from verifier.paper.section4.regions import assert_bound, run_on_all_samples
 from verifier.paper.steps import EPSILON, Steps
 
+_GRID = 20
 TABULATED = Param("n", whole(1, 2), "the size N of each part of the graph", 2)
 
 
@@ -46,8 +47,8 @@ class EdgeLearner:
         return np.asarray(self.cells[output])
 
 
-def _learn(n: int) -> tuple[Steps, int]:
-    """The steps, and the number of targets."""
+def _learn(n: int) -> tuple[Steps, int, list[tuple[int, ...]]]:
+    """The steps, the number of targets, and each kind of target's wrong regions."""
     table = with_another_component(n)
     used = [frozenset(row) for row in table.cells.tolist()]
     learner = EdgeLearner(table.cells, {labels: h for h, labels in enumerate(used)})
@@ -60,8 +61,9 @@ def _learn(n: int) -> tuple[Steps, int]:
             id="two-labels",
         )
     if steps.failures:  # the learner is not defined
-        return steps, len(used)
+        return steps, len(used), []
 
+    wrong_regions = set()
     for name, target in zip(table.hypotheses, table.cells, strict=True):
         outcomes = run_on_all_samples(target, target.tolist(), learner.choose, learner.predictions)
         steps.check(
@@ -71,7 +73,8 @@ def _learn(n: int) -> tuple[Steps, int]:
             name,
             id="one-region",
         )
-    return steps, len(used)
+        wrong_regions.add(outcomes.wrong)
+    return steps, len(used), sorted(wrong_regions)
 
 
 @claim(
@@ -93,14 +96,11 @@ def edge_learner(run: Run, n: int, k: int, epsilon: Number) -> None:
 
     It errs only after a sample of one label, and only where the target gives the other. So under
     every distribution, k draws give a loss above ε with chance at most `bound`, which is
-    (1 − ε)^(k − 1) whatever N is. The paper states no bound for this learner.
+    (1 − ε)^(k − 1) whatever N is. The paper states no bound for this learner. That bound is argued,
+    and is compared with an exact count where the two labels have masses in steps of 1/20.
     """
-    steps, targets = run.compute("learner", _learn, n)
-    steps.record(run)
-    if steps.failures:
-        return
-    # This is what `errs_only_outside_one_region` has shown of each target.
-    run.asserts(
-        f"for every distribution and every ε, P[loss > ε] ≤ (1 − ε)^{k - 1}", True, id="failure"
-    )
-    run.report(targets=targets, bound=(1 - epsilon) ** (k - 1))
+    steps, targets, wrong_regions = run.compute("learner", _learn, n)
+    premises = steps.record(run)
+    if wrong_regions:
+        assert_bound(run, "for every distribution", premises, wrong_regions, _GRID, k)
+        run.report(targets=targets, bound=(1 - epsilon) ** (k - 1))

@@ -29,6 +29,7 @@ ORDER = Param("q", whole(2, MAX_ORDER), "the plane's order, a prime power; 7 if 
 LISTED = Param("plane", PLANE, "your own plane, in place of the cyclic one")
 _DEFAULT_ORDER = 7
 _ALL_SETS_UP_TO = 3  # the largest order whose 2^N sets of points can be listed
+_MATRIX_UP_TO = 16  # the largest order whose matrix is multiplied out
 _LISTED_UP_TO = 200  # members of an extremal set that are shown
 
 
@@ -83,6 +84,17 @@ def mixes(plane: Plane) -> bool:
     return True
 
 
+def rules_out_fewer(question: MinEdges, required: int) -> bool:
+    """The count of squares, on the matrix itself and for each smaller number of incidences."""
+    plane = question.plane
+    matrix = np.zeros((plane.size, plane.size), dtype=np.int64)
+    for i in range(plane.size):
+        matrix[i, plane.line(i)] = 1
+    has_those_squares = (matrix.T @ matrix == plane.q * np.eye(plane.size, dtype=int) + 1).all()
+    too_large = (question.least_squares(edges) > question.squares for edges in range(required))
+    return bool(has_those_squares and all(too_large))
+
+
 @claim(
     "lemma4-mixing",
     ORDER,
@@ -103,6 +115,7 @@ def mixing(run: Run, q: int | None, plane: ListedPlane | None, effort: int | Non
 
     `points` is N, and `required_edges` is ⌈dN/8⌉. `min_edges` is the least e(A,B) over such halves.
     `paper_chain_suffices` says whether the mixing bound alone reaches dN/8 at this q.
+    Up to q = 16 each number below dN/8 is ruled out on the matrix. Beyond, that is argued.
     """
     order = plane.q if plane else q or _DEFAULT_ORDER
     n = order * order + order + 1
@@ -118,12 +131,17 @@ def mixing(run: Run, q: int | None, plane: ListedPlane | None, effort: int | Non
         run.asserts(statement, run.compute("mixing", mixes, checked), id="mixing")
     else:
         run.asserts(statement, True, id="mixing", argued="the singular values of M")
-    least = run.ask(MinEdges(checked), effort=effort or 1)
+    question = MinEdges(checked)
+    least = run.ask(question, effort=effort or 1)
+    on_matrix = order <= _MATRIX_UP_TO and run.compute(
+        "halves", rules_out_fewer, question, required
+    )
     run.asserts(
         f"any {half:,} of the {n:,} points and any {half:,} lines have at least "
         f"⌈dN/8⌉ = {required:,} incidences",
         least.at_least(required),
         id="halves",
+        argued="" if on_matrix else argument_behind(least.lower_witness),
     )
     # The paper's chain is d·half²/N − half·√q ≥ dN/8. Move the root to one side and square.
     room = Fraction(d * half * half, n) - Fraction(d * n, 8)

@@ -14,10 +14,11 @@ from verifier.classes.table import Part, Table
 from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.exact import Interval, Number
 from verifier.kernel.fields import Ints
+from verifier.kernel.reals import exp
 from verifier.kernel.run import Run
 from verifier.paper.section4.hard_pairs import hard_pairs
-from verifier.paper.section4.regions import Outcomes, run_on_all_samples
-from verifier.paper.steps import EPSILON, GRID, Steps, above, limit_grid, worst_tail
+from verifier.paper.section4.regions import Outcomes, assert_bound, run_on_all_samples
+from verifier.paper.steps import EPSILON, GRID, Steps, above, limit_grid
 
 ORDER = Param("q", whole(2, 7), "the plane's order, a prime power", 2)
 
@@ -164,7 +165,8 @@ def owners(run: Run, q: int, k: int, grid: int, epsilon: Number) -> None:
     A wrong output comes only from a sample within one set A_{u,v}, the points of the block Z_v at
     which g_u gives *. These sets are disjoint, and the output is right on its own. So under every
     distribution on the component, k draws give a loss above ε with chance at most `paper_bound`,
-    which is (1 − ε)^(k − 1). With mass outside the component, the bound 3·exp(−kε/2) is argued.
+    which is (1 − ε)^(k − 1). That step is argued, and so is the bound 3·exp(−kε/2) for a
+    distribution with mass outside the component.
 
     `failure` is the greatest exact chance on a grid only: among the distributions on the component
     that give each A_{u,v}, and the set of all other points, a multiple of 1/grid.
@@ -173,26 +175,19 @@ def owners(run: Run, q: int, k: int, grid: int, epsilon: Number) -> None:
     limit_grid(q + 4, grid)
     run.report(failure=Interval(), paper_bound=(1 - epsilon) ** (k - 1))
     steps, wrong_regions = run.compute("learner", _learn, q)
-    steps.record(run)
+    premises = steps.record(run)
     if not wrong_regions:
         return
 
-    tail = run.compute("grid", worst_tail, wrong_regions, grid, k)
-    # The step "one-region" proves (6), and the grid can refute it. There, tail[j] is the chance of
-    # a loss above ε, for ε just below j/grid.
-    truth = None if steps.failures else True
-    if any(chance > (1 - Fraction(j, grid)) ** (k - 1) for j, chance in enumerate(tail)):
-        truth = False
-    run.asserts(
-        f"(6): for every distribution on the component and every ε, P[loss > ε] ≤ (1 − ε)^{k - 1}",
-        truth,
-        id="failure",
-    )
+    scope = "(6): for every distribution on the component"
+    holds, tail = assert_bound(run, scope, premises, wrong_regions, grid, k)
     run.asserts(
         f"for every distribution at all and every ε, P[loss > ε] ≤ 3·exp(−{k}ε/2)",
-        truth or None,
+        holds or None,
         id="failure-in-union",
         argued="conditioning on the number of draws in the component",
     )
+    if k > 1 and 3 * exp(-k * Fraction(epsilon) / 2)[1] >= 1:
+        run.qualify("at this k and ε the bound for the union says nothing")
     run.report(failure=above(tail, epsilon))
     run.note(f"The value failure is the worst on a grid of step 1/{grid}. The bound needs no grid.")

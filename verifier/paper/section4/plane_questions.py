@@ -99,7 +99,7 @@ class MinEdges(Question):
         fewer = self.least_squares(bound - 1)
         require(fewer > self.squares, f"{bound - 1} incidences are not ruled out")
         require(fewer >= self.least_squares(bound), "fewer incidences are not ruled out")
-        return at_least(bound, fewer)
+        return at_least(bound, Argument("the sum of squares"))
 
     def program(self) -> Program:
         """A relaxation: how many lines of B, and how many others, meet A in j points."""

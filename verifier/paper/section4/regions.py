@@ -7,12 +7,15 @@ each non-empty set of regions, and these sets stand for all samples. They are bi
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cache
 from typing import Generic, TypeVar
 
 import numpy as np
 
 from verifier.kernel.fields import Ints
+from verifier.kernel.run import Run
+from verifier.paper.steps import worst_tail
 
 Observation = TypeVar("Observation", bound=Hashable)
 Output = TypeVar("Output", bound=Hashable)
@@ -61,3 +64,29 @@ def run_on_all_samples(
         samples += [sample | {observation} for sample in samples]
     outputs = {met: learner(samples[met]) for met in range(1, len(samples))}
     return Outcomes(observations, outputs, (0, *map(errors, outputs.values())))
+
+
+def assert_bound(
+    run: Run, scope: str, premises: bool, wrong: Sequence[Sequence[int]], grid: int, k: int
+) -> tuple[bool, list[Fraction]]:
+    """Assert the bound of `errs_only_outside_one_region`: counted on a grid, and argued beyond.
+
+    `wrong` has the `Outcomes.wrong` of each target. Gives the bound's truth and the `worst_tail`.
+    """
+    tail = run.compute("grid", worst_tail, wrong, grid, k)
+    bound = f"P[loss > ε] ≤ (1 − ε)^{k - 1}"
+    # tail[j] is the chance of a loss above ε, for ε just below j/grid.
+    on_grid = run.asserts(
+        f"where the regions' masses are multiples of 1/{grid}, an exact count gives {bound}",
+        all(chance <= (1 - Fraction(j, grid)) ** (k - 1) for j, chance in enumerate(tail)),
+        id="grid",
+    )
+    holds = run.asserts(
+        f"{scope} and every ε, {bound}",
+        (premises and on_grid) or None,
+        id="failure",
+        argued="the one-region lemma",
+    )
+    if k == 1:
+        run.qualify("with one example the bound says nothing")
+    return holds, tail

@@ -5,6 +5,10 @@ from verifier.paper.theorems import Step, Theorem
 _PLANES = ({"q": 3}, {"q": 4096})  # the second is the paper's for m = 2
 _OBJECTIVES = ({"m": 2, "q": 3}, {"m": 2, "q": 4096})
 _GRAPHS = ({"m": 2, "n": 2}, {"m": 6, "n": 32})  # both are the paper's
+_GLUED = (
+    "In a union of two components, a point takes only its own component's labels and $, and a "
+    "function that fits the class on each component and each two points is in it."
+)
 _NO_MIXING = "(7) needs no mixing: no out-neighbour is above a vertex with the largest ψ."
 _SMALL_PLANES = "Only the paper's chain of inequalities needs q ≥ 16; dN/8 holds for every q."
 
@@ -25,7 +29,7 @@ THEOREMS = (
                 "(6): within one component, the owner learner has a loss above ε with chance at "
                 "most (1 − ε)^(k − 1).",
                 "lemma4-owner-learner",
-                ("block-losses", "labels", "one-region", "failure"),
+                ("block-losses", "labels", "one-region", "grid", "failure"),
             ),
             Step(
                 "In the union, that chance is at most 3·exp(−kε/2).",
@@ -33,12 +37,13 @@ THEOREMS = (
                 ("dollars", "failure-in-union"),
             ),
             Step(
-                "Each hypothesis gives $ outside its own finite component.",
+                _GLUED,
                 "lemma2-range",
-                ("dollar-outside",),
+                ("dollar-outside", "finite-range", "closed"),
                 ({"class": "incidence:q=2+incidence:q=3,background=true"},),
             ),
             Step("So the countable union has pointwise finite range, and is closed."),
+            Step("In some layer, the median of ψ is at least that of the next layer."),
             Step(
                 "Half of one layer has at least dN/8 arcs to any half of the next.",
                 "lemma4-mixing",
@@ -48,7 +53,8 @@ THEOREMS = (
                 "required_edges",
             ),
             Step(
-                "(7): under every ψ, some vertex has d/8 out-neighbours at or below it.",
+                "(7): under every ψ, some vertex has d/8 out-neighbours at or below it. This is "
+                "checked directly, and not from the two steps before.",
                 "lemma4-inversion",
                 ("inversion",),
                 _PLANES,
@@ -80,11 +86,12 @@ THEOREMS = (
             ),
             Step("So the union is properly learnable, as Theorems 3.6 and 4.2 say of each part."),
             Step(
-                "Each hypothesis gives $ outside its own component, which keeps the union closed "
-                "and its ranges finite.",
+                _GLUED,
                 "lemma2-range",
-                ("dollar-outside",),
+                ("dollar-outside", "finite-range", "closed"),
+                ({"class": "poisoned:n=1+incidence:q=2,background=true"},),
             ),
+            Step("So the countable union has pointwise finite range, and is closed."),
             Step(
                 "On each hard distribution, the other component's hypotheses have loss 1.",
                 "thm4-union",
@@ -92,20 +99,28 @@ THEOREMS = (
                 value="min_loss",
             ),
             Step(
-                "So an interpolating proper learner errs as much as in Theorem 3.6.",
+                "On X_1, the least error of an interpolating proper learner is the same in the "
+                "union as in the component.",
                 "thm4-union",
                 ("consistent",),
                 value="consistent",
             ),
             Step(
-                "And a weighted objective fails as often as in Theorem 4.2.",
+                "In a union with a block of two markers, every interpolating proper learner often "
+                "fails, and another proper learner never does.",
                 "thm4-union",
-                ("weighted",),
+                ("gap",),
+            ),
+            Step(
+                "The least failure of a weighted objective is the same in the union as in the "
+                "component, and meets (8).",
+                "thm4-union",
+                ("weighted", "weighted-fails"),
                 value="min_failure",
             ),
         ),
         "Theorems 3.6 and 4.2, which have steps of their own, and the infinite union. The union is "
-        "built only of the block X_1 and a small plane.",
+        "built only of small blocks and a small plane.",
     ),
     Theorem(
         "Theorem",

@@ -7,7 +7,10 @@ from functools import partial
 from itertools import permutations, product
 from typing import NamedTuple
 
+import numpy as np
+
 from verifier.classes import constructions
+from verifier.classes.components import bits
 from verifier.exhaustive import orientations
 from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.errors import Stopped
@@ -15,6 +18,7 @@ from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run, Span, every, numbers
 from verifier.paper.section4 import tripartite
+from verifier.paper.section4.local_learners import least_local_error
 from verifier.paper.section4.tripartite import MAX_TABULATED, Graph
 
 MAX_M = 14  # at the paper's N, the bound (10) then has 69,000 digits
@@ -202,6 +206,16 @@ def _least_error(run: Run, n: int, m: int, counts: Counts) -> Interval:
     return least
 
 
+def _on_the_table(n: int, m: int) -> Fraction:
+    """The least error of the local learners on the table, from one point of each orbit."""
+    table = constructions.build(f"tripartite:n={n}")
+    chosen, counts = orbits(n).T
+    # The table numbers a point with its first edge as the highest bit, and `orbits` as the lowest.
+    edges = len(table.cells)
+    points = bits(chosen, edges) @ (1 << np.arange(edges))
+    return least_local_error(table, m, points, counts.tolist())
+
+
 @claim(
     "thm4-local",
     Param("m", whole(1, MAX_M), "the sample size", default=2),
@@ -219,8 +233,9 @@ def local(run: Run, m: int, n: int | None) -> None:
     `paper_bound`, which is (10): Np/12 · (1 − p)^2N, with p = 2^−m. For the paper's N = 2^(m−1) and
     m ≥ 2, that is at least 1/100.
 
-    Up to N = 2 the steps are counted on the whole class, and all orders of the edges are searched
-    at every point. Beyond, the steps are argued. `min_error` is still exact for N = 3, which takes
+    Up to N = 2 the steps are counted on the whole class. There (10) does not lean on them: the
+    local learner is run on the table, under all orders of the edges at one point of each orbit.
+    Beyond, the steps and (10) are argued. `min_error` is still exact for N = 3, which takes
     minutes, and is an interval for larger N.
     """
     n = 2 ** (m - 1) if n is None else n
@@ -233,8 +248,17 @@ def local(run: Run, m: int, n: int | None) -> None:
 
     least = _least_error(run, n, m, counts)
     run.report(min_error=least)
-    is_searched = n <= MAX_TABULATED and least.exact
-    argued = "" if is_searched else "summing the witnesses' chances"
+    argued = "summing the witnesses' chances"
+    if n <= MAX_TABULATED and least.exact:
+        searched = least.lower
+        on_table = run.compute("local learners", _on_the_table, n, m)
+        least, argued = Interval(on_table, on_table), ""
+        run.report(min_error=least)
+        run.asserts(
+            "the best local learner on the table errs as much as the search by triangles says",
+            on_table == searched,
+            id="search",
+        )
     run.asserts(
         "(10): every local regularizer has average error at least Np/12 · (1 − p)^2N",
         least.at_least(bound),

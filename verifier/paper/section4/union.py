@@ -13,18 +13,21 @@ from verifier.classes.table import Table
 from verifier.commands.search import least_errors
 from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.errors import refuse_above
-from verifier.kernel.exact import Interval
+from verifier.kernel.exact import Interval, ceil_div
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
 from verifier.learners.models import Model
+from verifier.paper import chances
+from verifier.paper.section3 import blocks
 from verifier.paper.section4.hard_pairs import hard_pairs
 from verifier.paper.section4.least_failure import LeastFailure
 from verifier.paper.section4.owners import ORDER
-from verifier.paper.section4.weighted_srm import MAX_TABULATED
+from verifier.paper.section4.weighted_srm import MAX_TABULATED, some_interpolates
 from verifier.paper.steps import Steps
 
 _SLICE = 2_000_000  # cells of the union that are in memory at once
 _MAX_CELLS = 400_000_000
+_MARKERS, _HIDDEN, _DRAWS = 2, 3, 5  # a block on which interpolation hurts, as it does not on X_1
 
 
 def _rows(part: Component, rows: slice) -> Component:
@@ -88,9 +91,9 @@ def _least_consistent_error(run: Run, table: Table, m: int) -> Interval:
     pairs = []
     for target in _hard_targets(part.component.cells, 1).tolist():
         masses = _masses(1) * (part.component.cells[target] == STAR)
-        chances = [Fraction(mass, 4) for mass in masses.tolist()]
-        elsewhere = [Fraction()] * (len(table.points) - len(chances))
-        pairs.append((target, (*chances, *elsewhere)))
+        on_block = [Fraction(mass, 4) for mass in masses.tolist()]
+        elsewhere = [Fraction()] * (len(table.points) - len(on_block))
+        pairs.append((target, (*on_block, *elsewhere)))
     model = Model(m=m, pairs=tuple(pairs), average=True)
     return least_errors(run, table, model, ["consistent"])["consistent"]
 
@@ -99,6 +102,38 @@ def _failure_question(table: Table, m: int) -> LeastFailure:
     """On the blocks of the incidence class, which is the table's last component."""
     laws = {pair.target: pair.version_spaces(m) for pair in hard_pairs(table, table.parts[-1])}
     return LeastFailure(len(table.cells), laws)
+
+
+def _interpolation_gap(q: int) -> tuple[Steps, Fraction, Fraction]:
+    """In the union, the least failure of the learners that interpolate, and of all proper ones."""
+    components = [constructions.poisoned_block(_MARKERS, _HIDDEN), constructions.incidence(q)]
+    table = constructions.join(components, background=True)
+    block = blocks.Block.of(table.parts[0], _MARKERS)
+    steps = Steps()
+    shapes = blocks.check_hard_pairs(table, block, steps)
+    mass, loss = Fraction(1, 4 * _MARKERS), Fraction(3, 20)
+    interpolating = blocks.least_failure(shapes, block, mass, _DRAWS, 0, loss)
+    return steps, interpolating, blocks.least_failure(shapes, block, mass, _DRAWS, _DRAWS, loss)
+
+
+def _assert_gap(run: Run, q: int) -> None:
+    steps, interpolating, proper = run.compute("gap", _interpolation_gap, q)
+    has_its_form = steps.record(run)
+    bound, _ = chances.interpolation_fails(_MARKERS, _HIDDEN, _DRAWS)
+    run.asserts(
+        f"in the union with the block ({_MARKERS}, {_HIDDEN}), on {_DRAWS} draws, every "
+        f"interpolating proper learner has a loss of 3/20 with chance at least {bound}, and "
+        "another proper learner never does",
+        interpolating >= bound > proper == 0 and (has_its_form or None),
+        id="gap",
+    )
+
+
+def _assert_failure(run: Run, failure: Interval, q: int, m: int) -> None:
+    bound = some_interpolates(ceil_div(q + 1, 8), m)
+    if failure.exact:
+        words = f"(8): in the union, under every ψ and λ some target fails with chance ≥ {bound}"
+        run.asserts(words, failure.at_least(bound), id="weighted-fails")
 
 
 def _survives(run: Run, words: str, id: str, values: list[Interval], premise: bool) -> None:
@@ -131,6 +166,10 @@ def union(run: Run, n: int, q: int, m: int) -> None:
     the least average error of an interpolating proper learner on the pairs of Theorem 3.6.
     `min_failure` is that of thm4-weighted-srm. For n = 1 and q up to 4, each is found on both
     tables. Beyond, their equality is argued. lemma4-validation checks that the union is learnable.
+
+    Both obstructions are then found in a union. `min_failure`, where it is exact, meets the bound
+    (8). On X_1 even a fallback fails, so the gap of Theorem 3.6 is found on a block of two markers
+    and eight core points, as `thm3-poisoned` finds it.
     """
     require_prime_power(q)
     poisoned_hypotheses = comb(2 * (n**3 + n), n**3 + n)
@@ -147,6 +186,8 @@ def union(run: Run, n: int, q: int, m: int) -> None:
     )
     run.report(min_loss=least_loss, distributions=pairs)
 
+    _assert_gap(run, q)
+
     errors, failures = list[Interval](), list[Interval]()
     if n == 1 and q <= MAX_TABULATED:
         poisoned = constructions.build("poisoned:n=1")
@@ -157,6 +198,7 @@ def union(run: Run, n: int, q: int, m: int) -> None:
         for table in (incidence, joined):
             failures.append(run.ask(run.compute("blocks", _failure_question, table, m)))
         run.report(consistent=errors[-1], min_failure=failures[-1])
+        _assert_failure(run, failures[-1], q, m)
     words = "the least error of an interpolating proper learner is the same in the union"
     _survives(run, words, "consistent", errors, useless)
     words = "the least failure of a weighted objective is the same in the union"

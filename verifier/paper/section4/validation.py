@@ -2,38 +2,39 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import combinations, combinations_with_replacement, product
+from itertools import combinations_with_replacement, product
 
 import numpy as np
 from numpy.typing import NDArray
 
 from verifier.classes import constructions
-from verifier.classes.constructions import DOLLAR
 from verifier.classes.planes import require_prime_power
 from verifier.classes.table import Table
-from verifier.classes.version_spaces import of_sample
 from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
+from verifier.paper.section3 import marker_learner
+from verifier.paper.section3.blocks import Block
 from verifier.paper.section4.owners import ORDER, OwnerLearner
 from verifier.paper.steps import Steps
+
+_MARKERS = 2  # of the large block
 
 Mistakes = tuple[bool, bool]  # whether each of the two candidates errs on one example
 
 
 def poisoned_outputs(table: Table, target: Ints) -> set[int]:
-    """All that the learner of Theorem 3.6 may output, on any sample that the target labels.
+    """The outputs of the learner of Theorem 3.6, on the samples of `thm3-marker-learner`.
 
-    It reads the examples in X_1, the table's first component. On $ alone it outputs h_$. As X_1 is
-    a small block at every sample size, it otherwise outputs any consistent hypothesis there.
+    It reads the examples in the table's first two components, a small block and a large one.
     """
-    part = table.parts[0]
-    active = [x for x in part.points if target[x] != DOLLAR]
-    outputs = {len(table.cells) - 1}
-    for size in range(1, len(active) + 1):
-        for points in map(list, combinations(active, size)):
-            consistent = of_sample(table.cells, points, target[points])
-            outputs |= set(consistent.tolist()) & set(part.hypotheses)
+    small, large = Block.of(table.parts[0], 1), Block.of(table.parts[1], _MARKERS)
+    labels = target.tolist()
+    outputs = set(marker_learner.marker_learner(table.cells, small, large, []))
+    for own, other in ((small, large), (large, small)):
+        for points in marker_learner.samples(own, marker_learner.every_subset(own.core), other):
+            sample = [(x, labels[x]) for x in points]
+            outputs.update(marker_learner.marker_learner(table.cells, small, large, sample))
     return outputs
 
 
@@ -64,16 +65,17 @@ def _keeps_the_better(kinds: frozenset[Mistakes], own: int, r: int) -> bool:
 
 def _learn(q: int, r: int) -> tuple[Steps, int]:
     """The steps, and the number of targets."""
-    table = constructions.build(f"poisoned:n=1+incidence:q={q},background=true")
-    learner = OwnerLearner.of(table, table.parts[1], q)
+    blocks = [constructions.poisoned(1), constructions.poisoned_block(_MARKERS, 1)]
+    table = constructions.join([*blocks, constructions.incidence(q)], background=True)
+    learner = OwnerLearner.of(table, table.parts[-1], q)
     keeps_the_better = cache(_keeps_the_better)
     steps = Steps()
     for t, (name, target) in enumerate(zip(table.hypotheses, table.cells, strict=True)):
         outcomes = learner.on_all_samples(target)
         candidates = poisoned_outputs(table, target), set(outcomes.outputs.values())
-        own = int(t in table.parts[1].hypotheses)
+        own = int(t in table.parts[-1].hypotheses)
         steps.check(
-            "the learner of the other component outputs h_$ on every sample",
+            "the learner of the other component outputs h_$",
             candidates[1 - own] == {learner.background},
             name,
             id="other-learner",
@@ -110,23 +112,26 @@ def _learn(q: int, r: int) -> tuple[Steps, int]:
 def validation(run: Run, q: int, r: int) -> None:
     """Validating between the two components' learners loses almost nothing.
 
-    The poisoned block X_1 and an incidence component are joined with $ and the all-$ hypothesis
-    h_$. Each component's learner reads the training examples on its own points. Of their two
-    outputs, the one with fewer mistakes on r fresh examples is kept. For each of the `targets`
-    hypotheses, both learners are run on every training sample, and their outputs are validated on
-    every r examples.
+    The poisoned block X_1, a large block of two markers and four core points, and an incidence
+    component are joined with $ and the all-$ hypothesis h_$. The learners of Theorems 3.6 and 4.2
+    each read the training examples on their own points. Of their two outputs, the one with fewer
+    mistakes on r fresh examples is kept. For each of the `targets` hypotheses, the learners are run
+    on the samples of `thm3-marker-learner` and `lemma4-owner-learner`, and their outputs are
+    validated on every r examples.
 
     The other component's learner always outputs h_$. That is kept only if the fresh examples miss
     every point at which it is the worse of the two. So under every distribution, validation adds
-    more than ε to the loss of the target's own learner with chance at most (1 − ε)^r.
+    more than ε to the loss of the target's own learner with chance at most (1 − ε)^r. That
+    last step is argued.
     """
     require_prime_power(q)
     steps, targets = run.compute("learners", _learn, q, r)
-    steps.record(run)
+    premises = steps.record(run)
     run.asserts(
         "for every distribution and every ε, validation adds more than ε to the loss with chance "
         f"at most (1 − ε)^{r}",
-        None if steps.failures else True,
+        premises or None,
         id="failure",
+        argued="the validation lemma",
     )
     run.report(targets=targets)

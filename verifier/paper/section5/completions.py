@@ -8,6 +8,7 @@ import numpy as np
 from verifier.classes import constructions
 from verifier.classes.constructions import DOLLAR, OWN, STAR, Component, join
 from verifier.classes.table import Table
+from verifier.classes.version_spaces import members
 from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
@@ -16,8 +17,8 @@ from verifier.kernel.run import Run
 from verifier.paper.section5 import failure
 from verifier.paper.section5.cases import leave_open
 from verifier.paper.section5.failure import Accuracy, Behaviour
-from verifier.paper.section5.selection import HardSrm
-from verifier.quantities.contours import is_core
+from verifier.paper.section5.selection import HardSrm, union
+from verifier.quantities.cores import FallbackCore
 from verifier.quantities.engine import equals, measure
 
 Family = dict[str, Ints]  # hypotheses to adjoin, by name
@@ -65,7 +66,7 @@ def _is_fallback(run: Run, table: Table, family: Table) -> bool:
     """Whether the family meets the version space of every ambiguous sample."""
     height = len(table.hypotheses)
     added = np.arange(height - len(family.hypotheses), height)
-    return run.compute("family", is_core, table.codes, added)
+    return run.compute("family", FallbackCore(table.codes).is_core, added)
 
 
 def family_first(table: Table, family: Table) -> Ints:
@@ -73,17 +74,25 @@ def family_first(table: Table, family: Table) -> Ints:
     return np.array([name not in family.hypotheses for name in table.hypotheses], dtype=np.int64)
 
 
-def _behaviours(accuracy: Accuracy, completed: tuple[Table, Table]) -> set[Behaviour]:
+def _select(accuracy: Accuracy, completed: tuple[Table, Table]) -> tuple[bool, set[Behaviour]]:
+    """Whether every output on an ambiguous sample is in the family, and what hard SRM does."""
     table, family = completed
-    return accuracy.behaviours(HardSrm(table.codes, family_first(table, family)[None]))
+    srm = HardSrm(table.codes, family_first(table, family)[None])
+    outputs = members(int(union(srm.ambiguous.values())[0]))
+    in_family = all(table.hypotheses[h] in family.hypotheses for h in outputs)
+    return in_family, accuracy.behaviours(srm)
 
 
 def _learn(
     run: Run, classes: dict[str, tuple[Table, Table]], accuracy: Accuracy, delta: Number
 ) -> None:
     """Theorem 5.3 on the Cantor block, and Theorem 5.5 on the two unions."""
-    learned = [classes[name] for name in ("cantor", "incidence", "tripartite")]
-    cantor, incidence, tripartite = run.map("learner", partial(_behaviours, accuracy), learned)
+    names = "cantor", "incidence", "tripartite"
+    selected = list(run.map("learner", partial(_select, accuracy), [classes[n] for n in names]))
+    for name, (in_family, _) in zip(names, selected, strict=True):
+        words = f"{name}: on every ambiguous sample, every output of hard SRM is in the family"
+        run.asserts(words, in_family, id=f"{name}-in-family")
+    cantor, incidence, tripartite = (behaviours for _, behaviours in selected)
     run.asserts(
         "cantor: with the all-* hypothesis first, a wrong output errs on one set",
         all(one.is_consistent and one.error_sets <= 1 for one in cantor),
@@ -132,9 +141,10 @@ def completions(
     and `tripartite_graph` are the graph dimensions of these two families, and `incidence_core` and
     `tripartite_core` are the sizes of the least cores.
 
-    Hard SRM is then run with the fallbacks first. Its loss is above ε with chance at most δ, for
-    every target and distribution. On the Cantor block that takes ⌈log(1/δ)/ε⌉ examples. On the
-    unions it takes those of `thm5-disagreement` for dimension 1, however many the components are.
+    Hard SRM is then run with the fallbacks first, and on every ambiguous sample it outputs one of
+    them. Its loss is above ε with chance at most δ, for every target and distribution. On the
+    Cantor block that takes ⌈log(1/δ)/ε⌉ examples. On the unions it takes those of
+    `thm5-disagreement` for dimension 1. That is argued from the number of the outputs' error sets.
     """
     leave_open(run, "cantor_core", "union_core", "incidence_core", "tripartite_core")
     leave_open(run, "incidence_graph", "tripartite_graph")

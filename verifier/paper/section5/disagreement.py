@@ -142,7 +142,7 @@ def disagreement(
     these pairs are the `regularizers`. Let d be d_OD(ψ) or d_SOD(ψ).
 
     On m = ⌈6(d·log(12/ε) + log(2/δ))/ε⌉ examples, the loss is above ε with chance at most δ, and at
-    most the ε-net bound 2·Φ_d(2m)·2^−⌈εm/2⌉. Here Φ_d(n) counts the sets of at most d out of n
+    most the ε-net bound 2·Φ_d(2m)·exp(−εm/2). Here Φ_d(n) counts the sets of at most d out of n
     points. That holds for every target, distribution and way to break ties. For d = d_SOD,
     `sample_size` is the largest such m, and `max_failure` bounds the largest such chance. Its lower
     end is the worst exact chance on the grid, whose distributions are on the first four points.

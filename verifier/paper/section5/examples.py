@@ -7,19 +7,21 @@ import numpy as np
 from verifier.classes import constructions
 from verifier.classes.constructions import DOLLAR, OWN, STAR, join
 from verifier.classes.table import Table
+from verifier.classes.version_spaces import members
 from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import UNKNOWN
 from verifier.kernel.run import Run
-from verifier.paper.section5 import failure
+from verifier.paper.section5 import failure, selection
 from verifier.paper.section5.cases import leave_open
 from verifier.paper.section5.disagreement import last_one_shatters
 from verifier.paper.section5.failure import Accuracy, Behaviour
-from verifier.paper.section5.selection import HardSrm
+from verifier.paper.section5.selection import HardSrm, as_masks
 from verifier.quantities.engine import equals, measure
 
 _WRONG_OUTPUTS = 2  # in Example 5.8: h$, and the fallback of the target's block
+_EVERY_SAMPLE = 3  # the largest block of blockers on all of whose samples hard SRM is run
 
 
 def fallbacks_first(table: Table) -> list[int]:
@@ -102,11 +104,27 @@ def _markers_block(cells: Ints, psi: list[int], n: int) -> bool:
     return bool(each_marker_has_one and ranks[is_marker].max() < ranks[~is_marker].min())
 
 
+def _selects_unseen_markers(n: int) -> bool:
+    """Whether hard SRM, on each all-* sample that misses a marker, outputs one such marker's."""
+    cells = constructions.blockers(n).cells
+    psi = np.array([markers_first(cells, n)])
+    private = as_masks(cells != STAR)  # for each hypothesis, a set of points
+    markers = [1 << x for x in range(n, cells.shape[1])]
+    for seen in range(1, 1 << cells.shape[1]):
+        unseen = {marker for marker in markers if not marker & seen}
+        space = int(as_masks((private & seen) == 0))
+        if unseen and space:
+            outputs = members(int(selection.minimisers(psi, space)[0]))
+            if not outputs or not unseen.issuperset(private[outputs].tolist()):
+                return False
+    return True
+
+
 @claim(
     "ex5-blockers",
     Param("n", whole(1, 10), "core points of the block, which has n² markers", 4),
     paper=("5.9",),
-    infinitary="That this ψ learns the union of all blocks is a written argument.",
+    infinitary="The union of all blocks, on which d_SOD is infinite.",
     example="--n 6",
 )
 def blockers(run: Run, n: int) -> None:
@@ -116,20 +134,37 @@ def blockers(run: Run, n: int) -> None:
     where one of the `hypotheses` shows its private label. ψ puts the markers' hypotheses lowest,
     and the others in order of falling size. Then d_SOD(ψ), `d_sod`, is n: the errors of the outputs
     for the `target` shatter the `points`. Yet a subset's hypothesis is selected for another target
-    only by a sample that holds all n² markers. These are the finite steps of the argument that ψ
-    can learn while d_SOD(ψ) is infinite.
+    only by a sample that holds all n² markers. Hard SRM is run on every all-* sample of the block,
+    or of block 3 if n is larger. From these steps it is argued that ψ learns the union of all
+    blocks, where d_SOD(ψ) is infinite.
     """
     leave_open(run, "d_sod")
     table = join([constructions.blockers(n)])
     psi = markers_first(table.cells, n)
     owners = [label for row in table.cells.tolist() for label in set(row) - {STAR}]
+    tried = min(n, _EVERY_SAMPLE)
+    premises = [
+        run.asserts(
+            "any label but * identifies the target", len(owners) == len(set(owners)), id="private"
+        ),
+        run.asserts(
+            f"an all-* sample selects a marker's hypothesis unless it holds all {n * n} markers",
+            _markers_block(table.cells, psi, n),
+            id="blocked",
+        ),
+        run.asserts(
+            f"in block {tried}, on every all-* sample that misses a marker, hard SRM outputs the "
+            "hypothesis of an unseen marker",
+            run.compute("learner", _selects_unseen_markers, tried),
+            id="learner",
+        ),
+    ]
     run.asserts(
-        "any label but * identifies the target", len(owners) == len(set(owners)), id="private"
-    )
-    run.asserts(
-        f"an all-* sample selects a marker's hypothesis unless it holds all {n * n} markers",
-        _markers_block(table.cells, psi, n),
-        id="blocked",
+        "on the union of all blocks, for every target and distribution, m examples give a loss "
+        "above 2ε with chance at most (2^√m + m + 2 + 1/ε)·exp(−εm), so this ψ learns",
+        all(premises) or None,
+        id="learns",
+        argued="the blockers' argument",
     )
     d_sod = measure(run, table, "d_sod", regularizer=psi) or UNKNOWN
     run.asserts(f"d_SOD of this order is {n}", equals(d_sod, n), id="d-sod")

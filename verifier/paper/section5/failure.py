@@ -6,7 +6,7 @@ exact value on a grid of distributions. docs/trust/section5.md has the proofs.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
@@ -21,7 +21,7 @@ from verifier.classes.version_spaces import members
 from verifier.kernel.claim import Param, fraction, whole
 from verifier.kernel.exact import Interval, Number
 from verifier.kernel.fields import Ints
-from verifier.kernel.reals import log, outward, power
+from verifier.kernel.reals import Bounds, exp, log, outward, power
 from verifier.kernel.run import Run
 from verifier.paper.section5 import selection
 from verifier.paper.section5.selection import HardSrm, as_masks, on_masks, sauer
@@ -60,6 +60,7 @@ class Guarantee(NamedTuple):
 
     m: int
     chance: Number
+    patterns: int | None = None  # Φ_d(2m), where the bound allows so many error sets on 2m points
 
 
 class Behaviour(NamedTuple):
@@ -73,6 +74,7 @@ class Behaviour(NamedTuple):
     is_consistent: bool
     error_sets: int
     errors: tuple[int, ...]
+    points: int  # of the class
 
 
 @dataclass(frozen=True)
@@ -87,15 +89,19 @@ class Accuracy:
         m = ceil(log(size / Fraction(delta))[1] / self.epsilon)
         return Guarantee(m, min(delta, size * (1 - self.epsilon) ** m))
 
+    def net_bound(self, m: int, d: int) -> Bounds:
+        """5.5: exp(O(d·log(m + 1)) − εm/2), taken as the ε-net bound 2·Φ_d(2m)·exp(−εm/2)."""
+        low, high = exp(-Fraction(self.epsilon) * m / 2)
+        return 2 * sauer(d, 2 * m) * low, 2 * sauer(d, 2 * m) * high
+
     def at_sample_size(self, m: int, d: int) -> Guarantee:
-        """5.5: the ε-net theorem's bound 2·Φ_d(2m)·2^−⌈εm/2⌉."""
-        return Guarantee(m, Fraction(2 * sauer(d, 2 * m), 1 << ceil(self.epsilon * m / 2)))
+        return Guarantee(m, self.net_bound(m, d)[0], sauer(d, 2 * m))
 
     def for_dimension(self, delta: Number, d: int) -> Guarantee:
         """5.7: that bound, which is at most δ once m ≥ 6(d·log(12/ε) + log(2/δ))/ε."""
         logs = d * log(12 / Fraction(self.epsilon))[1] + log(2 / Fraction(delta))[1]
-        m, chance = self.at_sample_size(ceil(6 * logs / self.epsilon), d)
-        return Guarantee(m, min(delta, chance))
+        m, chance, patterns = self.at_sample_size(ceil(6 * logs / self.epsilon), d)
+        return Guarantee(m, min(delta, chance), patterns)
 
     def behaviours(self, srm: HardSrm, *dimensions: Ints) -> set[Behaviour]:
         """Those of every target and every ψ. Each of the `dimensions` has an entry for each ψ."""
@@ -105,8 +111,8 @@ class Accuracy:
             rows = set().union(*map(_distinct_rows, by_target))
         else:
             rows = _distinct_rows(common)
-        k = len(dimensions)
-        return {Behaviour(row[:k], bool(row[k]), row[k + 1], row[k + 2 :]) for row in rows}
+        k, points = len(dimensions), srm.cells.shape[1]
+        return {Behaviour(row[:k], bool(row[k]), row[k + 1], row[k + 2 :], points) for row in rows}
 
 
 def _distinct_rows(columns: list[Ints]) -> set[tuple[int, ...]]:
@@ -161,11 +167,23 @@ def _worst_failure(accuracy: Accuracy, case: tuple[int, list[Behaviour]]) -> Int
 
 
 class Outcome(NamedTuple):
-    """The largest sample size and bound among the guarantees, and the worst chance of failing."""
+    """The largest sample size among the guarantees, and the worst chance of failing."""
 
     sample_size: int
-    paper_bound: Number
     max_failure: Interval
+
+
+def _assert_patterns(run: Run, groups: Mapping[Guarantee, list[Behaviour]], id: str) -> None:
+    """The step at which d enters a bound, on the classes whose points all fit among 2m."""
+    truths = [
+        one.error_sets <= patterns
+        for (m, _, patterns), group in groups.items()
+        for one in group
+        if patterns is not None and one.points <= 2 * m
+    ]
+    if truths:
+        words = "the next bound's Φ_d(2m) covers the error sets of each class of up to 2m points"
+        run.asserts(words, all(truths), id=f"{id}-patterns")
 
 
 def assert_bound(
@@ -180,21 +198,25 @@ def assert_bound(
     promised, groups = cache(guarantee), defaultdict(list)
     for one in sorted(behaviours):
         groups[promised(*one.dimensions)].append(one)
-    cases = [(m, group) for (m, _), group in groups.items()]
+    cases = [(promise.m, group) for promise, group in groups.items()]
     failures = list(run.map(id, partial(_worst_failure, accuracy), cases))
     truths = {
-        failure.at_most(chance) for failure, (_, chance) in zip(failures, groups, strict=True)
+        failure.at_most(promise.chance) for failure, promise in zip(failures, groups, strict=True)
     }
+    _assert_patterns(run, groups, id)
     if accuracy.grid:
         on_grid = f"{words}, on a grid of distributions"
         run.asserts(on_grid, False not in truths, id=f"{id}-on-grid")
     truth = False if False in truths else None if None in truths else True
-    run.asserts(f"{words}, under every distribution", truth, id=id, argued="the union bound")
+    run.asserts(
+        f"{words}, under every distribution, as the finite class has so few error sets",
+        truth,
+        id=id,
+        argued="the union bound",
+    )
     lower = max(Fraction(failure.lower or 0) for failure in failures)
     upper = max(Fraction(failure.upper or 0) for failure in failures)
-    return Outcome(
-        max(m for m, _ in groups), max(chance for _, chance in groups), _shortened(lower, upper)
-    )
+    return Outcome(max(promise.m for promise in groups), _shortened(lower, upper))
 
 
 def _shortened(lower: Fraction, upper: Fraction) -> Interval:

@@ -12,6 +12,7 @@ from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.errors import refuse_above
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
+from verifier.kernel.reals import between
 from verifier.kernel.run import Run
 from verifier.paper.section5 import cases, failure
 from verifier.paper.section5.cases import Tally
@@ -196,11 +197,14 @@ def localization(run: Run, m: int, epsilon: Number, grid: int | None, **classes:
     among them. `max_graph` is the largest d_m, and `localized` counts the cases in which d_m is
     below the graph dimension of the class.
 
-    The loss is above ε with chance at most 2·Φ_d(2m)·2^−⌈εm/2⌉ for d = d_m, where Φ_d(n) counts
-    the sets of at most d out of n points. That holds for every target, distribution and way to
-    break ties. `paper_bound` is the largest such bound, and `max_failure` bounds the largest such
-    chance. Its lower end is the worst exact chance on the grid, whose distributions are on the
-    first four points.
+    The loss is above ε with chance at most 2·Φ_d(2m)·exp(−εm/2) for d = d_m, where Φ_d(n) counts
+    the sets of at most d out of n points. That is the paper's bound, with its O(d·log(m + 1)) taken
+    as log 2Φ_d(2m). It is argued from the number of sets on which outputs err, for every target,
+    distribution and way to break ties.
+
+    `paper_bound` is the largest such bound, and `max_failure` bounds the largest such chance. Its
+    lower end is the worst exact chance on the grid, whose distributions are on the first four
+    points.
     """
     if grid is None:
         grid = failure.DEFAULT_GRID if m <= MAX_EXACT_M else 0
@@ -211,9 +215,10 @@ def localization(run: Run, m: int, epsilon: Number, grid: int | None, **classes:
     cases.leave_open(run, "max_failure", "paper_bound")
     accuracy = Accuracy(epsilon, grid)
     tally = cases.for_all_regularizers(run, partial(_check_sublevels, accuracy, m), **classes)
-    words = f"{tally.scope}the failure is at most 2·Φ_d(2m)·2^−⌈εm/2⌉"
+    words = f"{tally.scope}the failure is at most 2·Φ_d(2m)·exp(−εm/2)"
     guarantee = partial(accuracy.at_sample_size, m)
     outcome = failure.assert_bound(run, accuracy, tally.behaviours, guarantee, words, "failure")
-    run.report(max_failure=outcome.max_failure, paper_bound=outcome.paper_bound)
-    if outcome.paper_bound >= 1:
+    low, high = accuracy.net_bound(m, tally.maxima["max_graph"])
+    run.report(max_failure=outcome.max_failure, paper_bound=between(low, high))
+    if high >= 1:
         run.qualify("but at this m the paper's bound reaches 1")

@@ -14,9 +14,9 @@ from typing import Any
 
 import numpy as np
 
-from verifier.classes.constructions import CLASS
+from verifier.classes.constructions import CLASS, build
 from verifier.classes.table import Table
-from verifier.kernel.claim import Param, claim
+from verifier.kernel.claim import FLAG, Param, claim
 from verifier.kernel.errors import refuse_above
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
@@ -131,9 +131,11 @@ def extendable(hypotheses: int, spaces: Sequence[Menu]) -> Truths:
     return _marked(spaces, ([column[c] for column in columns] for c in range(count)))
 
 
-def _compare(left: Side, right: Side, cells: Ints) -> tuple[list[int], Choices | None]:
+def _compare(left: Side, right: Side, empty: bool, cells: Ints) -> tuple[list[int], Choices | None]:
     """The learners, those on each side, and the choices of the first on which the sides differ."""
-    spaces = ambiguous_samples(cells)
+    spaces = {
+        sample: space for sample, space in ambiguous_samples(cells).items() if sample or empty
+    }
     menus = list(spaces.values())
     on_left, on_right = left(len(cells), menus), right(len(cells), menus)
     counts = [len(on_left), int(on_left.sum()), int(on_right.sum())]
@@ -158,13 +160,18 @@ def _show_learner(run: Run, table: Table, choices: Choices) -> None:
 
 
 def _equivalence(
-    run: Run, statement: str, sides: dict[str, Side], class_: Table | None, **shape: Any
+    run: Run,
+    statement: str,
+    sides: dict[str, Side],
+    class_: Table | None,
+    empty: bool = True,
+    **shape: Any,
 ) -> None:
     """Assert that two `sides` hold of the same learners, and report how many each holds of."""
     tables = class_or_census(run, MAX_HYPOTHESES, class_, **shape)
     totals, agree = np.zeros(3, np.int64), True
     left, right = sides.values()
-    parts = run.map("learners", partial(_compare, left, right), tables)
+    parts = run.map("learners", partial(_compare, left, right, empty), tables)
     for cells, (counts, exception) in zip(tables, parts, strict=True):
         totals += counts
         if exception is not None and agree:
@@ -175,6 +182,8 @@ def _equivalence(
     run.asserts(words, agree, id="equivalence")
 
 
+_REFUTING = "singletons:points=3"
+_RELEASED = Table.of([[0, 0], [0, 1], [1, 0]])  # the class of a certificate that names none
 _CLASSES = class_params(MAX_HYPOTHESES)
 _BEYOND = (
     "Countably infinite classes. Also learners that look at the order or the repeats of a sample: "
@@ -211,20 +220,24 @@ def menus(run: Run, **classes: Any) -> None:
 
 @claim(
     "prop5-menus-as-printed",
-    Param("class_", CLASS, "the class; 00 01 10 if left out"),
+    Param("class_", CLASS, f"the class; {_REFUTING} if left out", before=_RELEASED),
+    Param("empty", FLAG, "give the learners a choice on the empty sample too", False, before=True),
     paper=("5.12",),
     infinitary="Nothing: one finite class refutes it.",
     expected="refuted",
 )
-def menus_as_printed(run: Run, class_: Table | None) -> None:
+def menus_as_printed(run: Run, class_: Table | None, empty: bool) -> None:
     """Proposition 5.12 without the word "injective", which is false.
 
     For every consistent learner on the class: some regularizer, ties allowed, induces the learner
     exactly when a contraction-consistent choice function extends it. But a constant ψ induces every
-    consistent learner, those with cyclic preferences too. The values are as in `prop5-menus`.
+    consistent learner, those with cyclic preferences too. The paper gives the empty sample no
+    version space, so by default it is left out. Of the `learners` on the one class (`classes`),
+    some ψ induces the `representable`, and some choice function extends the `extendable`.
     """
     sides: dict[str, Side] = {"representable": represented, "extendable": extendable}
-    table = class_ or Table.of([[0, 0], [0, 1], [1, 0]])
-    _equivalence(run, "some ψ induces it exactly when it extends", sides, table)
+    table = class_ or build(_REFUTING)
+    run.resolve(class_=table)
+    _equivalence(run, "some ψ induces it exactly when it extends", sides, table, empty)
     if run.witness:
         run.note("A constant ψ induces the learner below, and no choice function extends it.")

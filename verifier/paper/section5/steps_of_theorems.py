@@ -48,7 +48,7 @@ THEOREMS = (
             Step(
                 "So it is for the completed Cantor block of Example 5.2, where K = 1.",
                 "ex5-completions",
-                ("cantor", "cantor-error-sets", "cantor-failure"),
+                ("cantor", "cantor-in-family", "cantor-error-sets", "cantor-failure"),
             ),
         ),
         "Classes other than those listed, infinite ones among them.",
@@ -91,9 +91,9 @@ THEOREMS = (
                 _ORDERS,
             ),
             Step(
-                "The learner fails with chance at most exp(O(d_m·log(m + 1)) − Ω(εm)).",
+                "The learner fails with chance at most exp(O(d_m·log(m + 1)) − εm/2).",
                 "thm5-localization",
-                ("failure-on-grid", "failure"),
+                ("failure-patterns", "failure-on-grid", "failure"),
                 _ORDERS,
                 value="max_failure",
                 bound="paper_bound",
@@ -106,6 +106,8 @@ THEOREMS = (
                     "incidence-graph",
                     "tripartite",
                     "tripartite-graph",
+                    "incidence-in-family",
+                    "tripartite-in-family",
                     "unions-failure",
                 ),
             ),
@@ -128,7 +130,7 @@ THEOREMS = (
             Step(
                 "On that many examples the learner fails with chance at most δ.",
                 "thm5-disagreement",
-                ("failure-od-on-grid", "failure-od"),
+                ("failure-od-patterns", "failure-od-on-grid", "failure-od"),
                 _ORDERS,
             ),
             _EPSILON_NET,
@@ -165,14 +167,17 @@ THEOREMS = (
             Step(
                 "On O((d_SOD·log(1/ε) + log(1/δ))/ε) examples it fails with chance at most δ.",
                 "thm5-disagreement",
-                ("failure-sod-on-grid", "failure-sod"),
+                ("failure-sod-patterns", "failure-sod-on-grid", "failure-sod"),
                 _ORDERS,
                 value="max_failure",
             ),
             _EPSILON_NET,
         ),
         "Infinite classes.",
-        ("The converse, which the paper leaves open, is false: see `verify ex5-blockers`.",),
+        (
+            "The converse, which the paper leaves open, is false by a written argument whose "
+            "finite steps `verify ex5-blockers` checks.",
+        ),
     ),
     Theorem(
         "Theorem",
@@ -191,6 +196,7 @@ THEOREMS = (
         "On a countable class, an injective ψ induces a consistent learner exactly when a "
         "contraction-consistent choice on all finite menus extends the learner.",
         (
+            Step("A contraction-consistent choice on pairs is a tournament with no three-cycle."),
             Step("The equivalence holds on a finite class.", "prop5-menus", sizes=_LEARNERS),
             _EMBEDDING,
         ),
