@@ -71,7 +71,8 @@ def average(family):
         ("any", {"by": "weights", "bound": 1, "tasks": [0, 3], "weights": [1, 1]}),
         ("any", {"by": "weights", "bound": 1, "tasks": [], "weights": []}),
         ("local", {"by": "core", "tasks": ALL}),
-        ("weighted_fixed", {"by": "core", "tasks": ALL}),
+        ("weighted", {"by": "core", "tasks": ALL}),
+        ("local_soft", {"by": "core", "tasks": ALL}),
         ("hard", {"by": "core", "tasks": []}),
         ("hard", {"by": "subsets", "parts": [0] * 4}),
         ("hard", {"by": "refutation", "bound": 3, "tasks": ALL, "proof": b""}),
@@ -88,6 +89,29 @@ def test_a_core_proves_only_its_least_degree():
     assert question("hard").check({"by": "core", "tasks": [0, 1, 2]}).lower == 1
     with pytest.raises(Invalid):
         average("hard").check({"by": "core", "tasks": [0]})
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_with_one_lambda_the_task_of_greatest_score_loses_all_its_edges(seed):
+    """The argument for cores, on the oracle's own tasks and predictions."""
+    rng = random.Random(seed)
+    rows = rng.sample([*product(range(2 + seed % 2), repeat=3)], 6)
+    psi = [rng.randrange(4) + Fraction(rank, 6) for rank in rng.sample(range(6), 6)]
+    tasks = oracle.leave_one_out(rows, 3, seed % 3 == 0)
+
+    def score(sample, x, y):
+        whole = (*sample, (x, y))
+        return min(3 * oracle.loss(row, whole) + psi[h] for h, row in enumerate(rows))
+
+    queries = {query for task in tasks for query in task}
+    for (sample, x, y), (other, z, rival) in product(queries, queries):
+        if (
+            (sample, x) == (other, z)
+            and y != rival
+            and score(sample, x, y) >= score(sample, x, rival)
+        ):
+            (output,) = oracle.weighted(rows, psi, Fraction(1, 2), sample)
+            assert output[x] != y
 
 
 def test_proofs_fit_only_their_own_question(both_ways):
@@ -135,7 +159,7 @@ def test_nothing_proves_more_than_the_oracle(seed):
         weights = [rng.randint(0, 3) for _ in some]
         with pytest.raises(Invalid):
             asked.check({"by": "weights", "bound": cost + 1, "tasks": some, "weights": weights})
-        if family == "hard" and "n" in model:
+        if family in ("hard", "weighted_fixed") and "n" in model:
             assert asked.check({"by": "core", "tasks": some}).lower <= least
 
 

@@ -59,6 +59,11 @@ class Family:
         return self.lambdas is Lambdas.ONE
 
     @property
+    def ranks_tasks(self) -> bool:
+        """In leave-one-out it scores each task, and sides with the task of least score."""
+        return (self.ordered or self.shifted) and not self.per_point
+
+    @property
     def takes_cap(self) -> bool:
         """Nothing but a cap would keep it from making training mistakes."""
         return not self.regularized and self.max_mistakes is None

@@ -93,11 +93,11 @@ class LeastError(Question):
         return self._below(cap + 1, "weights", among, given)
 
     def by_core(self, tasks: Json) -> Answer:
-        """Whichever of these tasks is realised last errs wherever another of them disagrees."""
+        """Whichever of these tasks ψ ranks last is wrong wherever another of them disagrees."""
         whole = self.tasks
         among = self._some(tasks)
-        one_order = self.family.ordered and not self.family.per_point
-        require(one_order and whole.points is not None, "only for hard, leave-one-out")
+        require(self.family.ranks_tasks, "this family need not rank the tasks")
+        require(whole.points is not None, "only for leave-one-out")
         inside = np.bincount(among, minlength=len(whole.targets))[whole.task] > 0
         asked = whole.asked[inside]
         answers = numbered(asked * len(whole.table.labels) + whole.label[inside])[0]

@@ -182,7 +182,8 @@ class Predictions:
             labels = [self.cnf.var("right", query) for query in own]
             if complete:
                 self.cnf.add(*labels)
-            _at_most(self.cnf, dict.fromkeys(labels, 1), 1)
+            if len(labels) > 1:
+                _at_most(self.cnf, dict.fromkeys(labels, 1), 1)
             literals += labels
         return literals
 

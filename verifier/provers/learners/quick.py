@@ -40,7 +40,7 @@ def counting(search: Search) -> Steps:
     if tasks.points is not None:
         graph = _graph(search)
         yield from graph.dense_part(graph.degree > 0, search.lower, search.readable)
-        if family.ordered and not family.per_point:
+        if family.ranks_tasks:
             yield from graph.core(search.lower, search.readable)
         return
     choices = search.choices()

@@ -36,7 +36,6 @@ _PATIENCE = 5  # others are tried so many times, each with twice the budget
 _SLICE = 10_000  # conflicts in one turn of a solver that has the whole formula
 _WORK_PER_CONFLICT = 6_000  # the local search's work that takes as long
 _LARGEST_SHARE = 6  # the most turns' worth that it gets for one of the solver's
-_LOW_TURN = 4  # one turn in so many is for the least cap
 _GROUP = 64  # elements of the group of symmetries that are used in a local family
 _LEADING = 60  # queries on which they are broken
 _SUBGROUPS = 6  # under which a symmetric learner is looked for
@@ -70,7 +69,7 @@ def race(search: Search) -> Steps:
     with ExitStack() as stack:
         for turn in count():
             low, high = search.caps
-            cap = low if turn % _LOW_TURN == _LOW_TURN - 1 else high
+            cap = low if turn % 2 else high
             for settled in [other for other in solvers if not low <= other <= high]:
                 solvers.pop(settled).close()
             if cap not in solvers:
