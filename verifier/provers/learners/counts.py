@@ -4,7 +4,7 @@ The relaxation is the game of a randomised learner against the pairs so far, and
 evidence at a leaf. Rounding its shares gives a learner, whose worst pairs are the cuts.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from heapq import heappop, heappush
@@ -20,12 +20,14 @@ from verifier.learners.tasks import Exact, starts
 from verifier.provers.learners.adversary import short_below
 from verifier.provers.learners.duel import Duel
 from verifier.provers.learners.games import DUAL_SIMPLEX, Floats, Game, apportion_each, rounded
+from verifier.provers.learners.rounding import Grid, improved
 
 Steps = Iterator[Evidence]
 
 _NICE = 720_720  # divisible by every number up to 16, so that simple shares stay exact
 _SLACK = 1e-9
-_REPORT = 500  # nodes before the first lower bound is given, and then twice as many each time
+_STEPS, _BETWEEN, _FEW_ORDERINGS = 100, 100, 1_000  # of local search; nodes between two; for one
+_REPORT = 4_000  # nodes before the first lower bound is given, and then four times as many
 
 
 @dataclass
@@ -35,8 +37,9 @@ class _Node:
     box: Box
     bound: float
     prior: Floats
+    change: tuple[int, int, float] | None = None  # the side, the option, and how far it must move
     branch: list[int] = field(default_factory=list)
-    children: Sequence["_Node"] = ()
+    children: list["_Node"] = field(default_factory=list)
 
 
 class Branching:
@@ -52,6 +55,8 @@ class Branching:
         self.game = Game(len(self.first), method=DUAL_SIMPLEX)
         for decision in self.decision.tolist():
             self.game.add_column(decision)
+        self.grid = Grid(options)
+        self._gains, self._seen = np.zeros((2, 2, len(self.decision)))
         self._box: Box = {}
         self._tried: set[tuple[int, ...]] = set()
 
@@ -62,7 +67,7 @@ class Branching:
         yield from self.duel.play(self._learner(self._counts(shares)), None)
         if not len(self.decision):
             return
-        root, order = _Node({}, 0.0, np.ones(1)), count()
+        root, order, restart = _Node({}, 0.0, np.ones(1)), count(), _BETWEEN // 4
         waiting, solved, report = [(0.0, next(order), root)], 0, _REPORT
         while waiting and solved != most and waiting[0][0] < self.duel.aim() + _SLACK:
             node = heappop(waiting)[-1]
@@ -77,6 +82,9 @@ class Branching:
                 heappush(waiting, (other.bound, next(order), other))
             if self.duel.is_over:
                 return
+            if solved >= restart and not self.randomized and self.orderings.max() < _FEW_ORDERINGS:
+                restart = solved + _BETWEEN + solved // 8
+                yield from self._search_locally()
             if solved > report:
                 report *= 4
                 yield self._lower(root)
@@ -109,39 +117,67 @@ class Branching:
                 self.game.restrict(option, *np.array([low, high], float) / self.orderings[option])
         self._box = node.box
         self._take_pairs()
+        before = node.bound
         while (value := self.game.solve()) is not None:
             node.bound, node.prior = value, self.game.prior
             if value >= self.duel.aim() + _SLACK:
-                return
-            counts = self._counts(self.game.shares)
-            shares = (counts / self.options.orderings).astype(float)
-            cost = (self.rows @ shares).max() / (self.scale if self.randomized else 1)
-            if cost < self.duel.aim() + self.duel.gap / 8 and tuple(counts) not in self._tried:
-                self._tried.add(tuple(counts))
-                worth = Fraction(cost) + self.duel.gap / 8
-                yield from self.duel.play(self._learner(counts), worth)
+                break
+            beaten = self.grid.above(self.game.shares, value + 2 * float(self.duel.gap))
+            self.duel.pairs += [pair for pair in beaten if pair not in self.duel.pairs]
+            if not self._take_pairs():
+                yield from self._try(self._counts(self.game.shares))
                 if self.duel.is_over:
                     return
+                if not self._take_pairs():
+                    if value < self.duel.aim() + _SLACK and not self.randomized:
+                        self._branch(node)
+                    break
+        if node.change is not None:
+            side, option, distance = node.change
+            self._gains[side, option] += max(node.bound - before, 0) / distance
+            self._seen[side, option] += 1
+
+    def _try(self, counts: Exact) -> Steps:
+        """Play a learner, unless a known pair already shows that it is of no use."""
+        shares = (counts / self.options.orderings).astype(float)
+        shares /= self.scale if self.randomized else 1
+        cost, enough = (self.rows @ shares).max(), self.duel.aim() + self.duel.gap / 8
+        if cost < enough and tuple(counts) not in self._tried:
+            beaten = self.grid.above(shares, float(enough))
+            if new := [pair for pair in beaten if pair not in self.duel.pairs]:
+                self.duel.pairs += new
+                return
+            self._tried.add(tuple(counts))
+            yield from self.duel.play(self._learner(counts), Fraction(cost) + self.duel.gap / 8)
+
+    def _search_locally(self) -> Steps:
+        """From the last solution, for as long as that finds better learners or new pairs."""
+        counts = self._counts(self.game.shares).astype(np.int64)
+        while not self.duel.is_over:
+            counts = improved(counts, self.rows / self.orderings, self.decision, _STEPS)
+            yield from self._try(counts.astype(object))
             if not self._take_pairs():
-                if value < self.duel.aim() + _SLACK and not self.randomized:
-                    self._branch(node)
                 return
 
     def _branch(self, node: _Node) -> None:
-        """On the count whose rounding could change a cost most."""
+        """On the count that promises to raise the bound most on both sides.
+
+        That goes by earlier branches on it or, at first, by what its orderings can cost.
+        """
         counts = self.game.shares * self.orderings
-        off = np.abs(counts - np.rint(counts))
-        stake = (self.rows.max(axis=0) / 8 + node.prior @ self.rows) / self.orderings
-        stake = np.maximum.reduceat(stake, self.first)[self.decision]
-        option = int(np.where(off > 1e-6, off * stake, -1).argmax())
+        distances = np.array([counts % 1, 1 - counts % 1])
+        stake = np.maximum.reduceat(self.rows.max(axis=0) / self.orderings, self.first)
+        rates = (self._gains + stake[self.decision] / 8) / (self._seen + 1)
+        off = distances.min(axis=0)
+        option = int(np.where(off > 1e-6, (rates * distances).prod(axis=0), -1).argmax())
         split = int(counts[option])
         low, high = node.box.get(option, (0, self.options.orderings[option]))
         if off[option] > 1e-6 and low <= split < high:
             node.branch = [option, split]
-            node.children = [
-                _Node(node.box | {option: span}, node.bound, node.prior)
-                for span in ((low, split), (split + 1, high))
-            ]
+            for side, span in enumerate([(low, split), (split + 1, high)]):
+                change = side, option, distances[side, option]
+                child = _Node(node.box | {option: span}, node.bound, node.prior, change)
+                node.children.append(child)
 
     def _counts(self, shares: Floats) -> Exact:
         """Whole counts near some shares. A randomised learner has `scale` for each ordering."""

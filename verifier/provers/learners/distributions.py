@@ -27,7 +27,7 @@ from verifier.provers.learners.duel import Duel, Goal
 Steps = Iterator[Evidence]
 
 # What each round may spend. Only the last is unbounded.
-_NODES = (1, 60, 2_000, 20_000, None)  # of a branch tree
+_NODES = (1, 60, 1_000, 30_000, None)  # of a branch tree
 _LEARNERS = (1, 15, 60, 200, None)  # regularizers that are tried
 _EFFORT = (2, 3, 4, 5, None)  # rounds of the search on finitely many pairs
 _SEQUENCES = (0, 2_000, 20_000, 200_000, None)  # that `weighted` may list for one pair
