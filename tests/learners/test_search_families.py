@@ -2,10 +2,13 @@
 
 import json
 import random
+from fractions import Fraction
 from pathlib import Path
 
 import pytest
+from agreement.predictions import question
 from agreement.search import FAMILIES, draw
+from baseline import random_class
 from oracle import search as oracle
 
 import verifier
@@ -14,7 +17,7 @@ from verifier.classes.table import Table
 from verifier.learners.families import PROPER
 from verifier.learners.least_error import LeastError
 from verifier.learners.models import Model
-from verifier.provers import Job, attempts
+from verifier.provers.learners import nested
 
 CASES = json.loads((Path(__file__).parents[1] / "cases" / "learners.json").read_text())["cases"]
 LEAVE_ONE_OUT = [case for case in CASES if "local_soft" in case]
@@ -33,12 +36,7 @@ def capped(rows, model, mistakes):
 
 
 def least(question):
-    job = Job(again=True)
-    while job.again and not job.answer.exact:
-        for evidence in attempts(question, job):
-            job.answer &= question.check(evidence)
-        job.round += 1
-    return job.answer.upper if job.answer.exact or job.answer.upper == 0 else None
+    return nested.ask(question, None).answer.value
 
 
 @pytest.mark.parametrize("case", LEAVE_ONE_OUT)
@@ -87,6 +85,40 @@ def test_the_soft_rule_is_read_from_a_search(tmp_path):
     assert verifier.score(rows, cert, "local_soft", lambda_=lambda_, **model).values["error"] == 1
     with pytest.raises(verifier.BadInput, match="has one for local_soft"):
         verifier.score(rows, cert, "local", **model)
+
+
+def test_an_average_of_the_soft_rule_is_a_sum_over_test_points():
+    rows, half = [(0, 0), (0, 1), (1, 0), (1, 1)], (Fraction(1, 2),) * 2
+    model = {"m": 1, "pairs": tuple((h, half) for h in range(4))}
+    asked = question(rows, "local_soft", **model, average=True)
+    pieces = [nested.ask(asked.at_point(x), None).lower for x in (0, 1)]
+    evidence = {"by": "points", "points": [0, 1], "evidence": pieces}
+    assert asked.check(evidence).lower == Fraction(1, 4)
+    assert asked.check(evidence | {"points": [1], "evidence": pieces[1:]}).lower == Fraction(1, 8)
+    assert asked.check(evidence | {"points": [], "evidence": []}).lower == 0
+    raised = [piece | {"bound": piece["bound"] + 1} for piece in pieces]
+    for change in (
+        {"points": [0, 0]},
+        {"points": [0]},
+        {"evidence": raised},
+        {"evidence": [{}] * 2},
+    ):
+        with pytest.raises(Invalid):
+            asked.check(evidence | change)
+    for other in (
+        question(rows, "local_soft", **model),
+        question(rows, "any", **model, average=True),
+    ):
+        with pytest.raises(Invalid, match="only for an average"):
+            other.check(evidence)
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_point_by_point_agrees_with_the_whole_program(seed, certified):
+    rows = random_class(5, 3, 2 + seed % 2, seed)
+    model = {"m": 2, "pairs": "uniform", "average": True}
+    whole = verifier.search(rows, "local_soft", method="ilp", **model).values
+    assert certified(verifier.search(rows, "local_soft", **model)).values == whole
 
 
 def test_a_hunt_takes_the_soft_rule():

@@ -120,8 +120,8 @@ def only_the_race(monkeypatch):
     """No local search, and no other way to a bound than counting and the race's solvers."""
     monkeypatch.setattr(quick.LocalSearch, "improve", lambda self, work: iter(()))
     monkeypatch.setattr(quick, "weights", lambda search: iter(()))
-    monkeypatch.setattr(state, "EFFORTS", [e._replace(clauses=0) for e in state.EFFORTS])
-    monkeypatch.setattr(race, "_BUDGET", 1)
+    efforts = [effort._replace(clauses=0, cube_conflicts=1) for effort in state.EFFORTS]
+    monkeypatch.setattr(state, "EFFORTS", efforts)
     monkeypatch.setattr(race, "_SLICE", 1)
 
 

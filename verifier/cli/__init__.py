@@ -86,6 +86,7 @@ def _configure(name: str, parser: argparse.ArgumentParser) -> ModuleType:
     finally:
         if not gc.get_freeze_count():
             gc.freeze()
+        gc.set_threshold(100_000)  # a formula is very many small lists, and no garbage either
         gc.enable()
     return module
 

@@ -3,7 +3,7 @@
 A `bound` in evidence is a cost: a whole number of the tasks' units.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -11,11 +11,13 @@ import numpy as np
 
 from verifier.kernel import fields
 from verifier.kernel.errors import require
+from verifier.kernel.exact import Number, simplest
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
 from verifier.learners.choices import Choices
 from verifier.learners.encoding import Encoding
 from verifier.learners.families import (
+    WEIGHTED_FIXED,
     Family,
     Lambdas,
     Scored,
@@ -26,6 +28,8 @@ from verifier.learners.predictions import Beginnings, Predictions
 from verifier.learners.subsets import best_orders
 from verifier.learners.symmetric import symmetry
 from verifier.learners.tasks import Tasks, numbered, totals
+
+_OF_A_QUERY = "task", "sample", "point", "label", "weight"
 
 
 class Obstruction(NamedTuple):
@@ -152,6 +156,27 @@ class LeastError(Question):
         part = fields.integers(parts, -1, count, (count,))
         bound, psi = best_orders(choices, part, family.rows(tasks))
         return self._below(bound, "subsets") & self.by_regularizer(psi)
+
+    def by_points(self, points: Json, evidence: Json) -> Answer:
+        """An average of `local_soft` is a sum over test points, each with a ψ of its own.
+
+        The evidence for each listed point bounds `weighted_fixed` on that point's queries.
+        """
+        splits = self.tasks.average and self.family.per_point and self.family.shifted
+        require(splits, "only for an average of a soft local rule")
+        listed = fields.distinct(points, len(self.tasks.table.points)).tolist()
+        total: Number = 0
+        for x, piece in zip(listed, fields.items(evidence, len(listed)), strict=True):
+            total += self.at_point(x).check(piece).lower or 0
+        return at_least(simplest(total), Obstruction(self.name, "points"))
+
+    def at_point(self, x: int) -> "LeastError":
+        """What a soft local rule has to decide at one test point."""
+        tasks = self.tasks
+        own = tasks.point == x
+        require(own.any(), "no query has this test point")
+        queries = {name: getattr(tasks, name)[own] for name in _OF_A_QUERY}
+        return LeastError(replace(tasks, **queries), WEIGHTED_FIXED)
 
     def _some(self, tasks: Json) -> Ints:
         among = fields.distinct(tasks, 1 if self.tasks.average else len(self.tasks.targets))

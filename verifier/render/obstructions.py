@@ -17,6 +17,8 @@ def _reason(tasks: Tasks, why: Obstruction, count: int, bound: Number) -> str:
     some = f"{count:,} {'task' if tasks.points is not None else 'pair'}{'s' * (count != 1)}"
     if why.rule == "subsets":
         return "every order, by a dynamic programme over subsets"
+    if why.rule == "points":
+        return "the sum of a lower bound for each test point"
     if why.rule == "core":
         shape = "a cycle" if bound == 2 else "a core"
         return f"{shape} of {some}: whichever ψ reaches last loses {bound} of its edges"

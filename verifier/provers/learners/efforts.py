@@ -23,6 +23,7 @@ class Effort(NamedTuple):
     ilp_effort: float | None = 0  # in CP-SAT's own unit
     literals: int = 0  # of the formula for a race
     conflicts: int | None = 0  # of a race
+    cube_conflicts: int = 0  # for each beginning of the order, at first
     symmetric_conflicts: int = 0  # for the learners that one symmetry keeps
     focused: bool = False  # the local search has been long enough to make a model unlikely
 
@@ -55,7 +56,8 @@ EFFORTS = (
         ilp_nodes=4_000,
         ilp_effort=0.5,
         literals=4_000_000,
-        conflicts=200_000,
+        conflicts=60_000,
+        cube_conflicts=1_000,
         symmetric_conflicts=2_000,
         focused=True,
     ),
@@ -73,6 +75,7 @@ EFFORTS = (
         ilp_effort=5,
         literals=20_000_000,
         conflicts=3_000_000,
+        cube_conflicts=25_000,
         symmetric_conflicts=30_000,
         focused=True,
     ),
@@ -90,6 +93,7 @@ EFFORTS = (
         ilp_effort=None,
         literals=MAX_LITERALS,
         conflicts=None,
+        cube_conflicts=200_000,
         symmetric_conflicts=300_000,
     ),
 )

@@ -43,6 +43,10 @@ def _later(search: Search) -> list[Step]:
     family = search.family
     early = [quick.flows] if search.level == 1 and search.readable else []
     exact = [solving.few_tasks, solving.satisfiability]
+    if search.tasks.average and family.per_point and family.shifted:
+        from verifier.provers.learners import points
+
+        return [quick.descent, points.one_by_one]
     if search.tasks.points is None:
         # Branching suits fine costs, and free choices, whose relaxation is nearly tight.
         counts_well = family.regularized and (search.caps[1] < _COARSE or family.per_point)

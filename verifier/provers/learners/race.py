@@ -29,13 +29,13 @@ Turn = tuple[Outcome, Evidence | None]
 # Begin with the variables of the predictions, and stay in the mode that CaDiCaL has for models.
 # That was quickest for refutations too.
 _OPTIONS = {"reverse": 1, "stabilizeonly": 1, "inprocessing": 0}
-_BUDGET = 1_000  # conflicts for each beginning of the order, at first
-_TURN = 100  # conflicts on one beginning, before the solver turns to the next
+_LAPS = 10  # times that a solver goes round its cubes on their first budget
 _FEW_CUBES, _FEW_CHILDREN = 8, 80  # so few open cubes, with so few children, are split at once
 _PATIENCE = 5  # others are tried so many times, each with twice the budget
 _SLICE = 10_000  # conflicts in one turn of a solver that has the whole formula
 _WORK_PER_CONFLICT = 6_000  # the local search's work that takes as long
 _LARGEST_SHARE = 6  # the most turns' worth that it gets for one of the solver's
+_SHIFTED_SHARE = 0.3
 _GROUP = 64  # elements of the group of symmetries that are used in a local family
 _LEADING = 60  # queries on which they are broken
 _SUBGROUPS = 6  # under which a symmetric learner is looked for
@@ -65,7 +65,10 @@ def race(search: Search) -> Steps:
     solvers: dict[int, Generator[Turn, None, None]] = {}
     local = LocalSearch(search)
     allowance = search.effort.conflicts
-    share = 1  # of the local search. It grows while the solvers get nowhere
+    # The local search's share grows while the solvers get nowhere. With one λ it does not, as
+    # there a long local search seldom finds what a short one has missed.
+    least, most = (_SHIFTED_SHARE, _SHIFTED_SHARE) if search.family.shifted else (1, _LARGEST_SHARE)
+    share: float = least
     with ExitStack() as stack:
         for turn in count():
             low, high = search.caps
@@ -78,11 +81,8 @@ def race(search: Search) -> Steps:
             if found is not None:
                 yield found
                 continue
-            share = (
-                min(2 * share, _LARGEST_SHARE)
-                if outcome.stuck and outcome.conflicts >= _SLICE
-                else 1
-            )
+            stuck = outcome.stuck and outcome.conflicts >= _SLICE
+            share = min(2 * share, most) if stuck else least
             yield from local.improve(share * outcome.conflicts * _WORK_PER_CONFLICT)
             if allowance is not None:
                 allowance -= outcome.conflicts
@@ -112,8 +112,9 @@ def _outcomes(
     generators = search.shared(key, lambda: symmetric.generators(tasks, family))
     if not family.per_point:
         splitter = _Patient(predictions, generators)
+        budget = search.effort.cube_conflicts
         yield from conquer.search(
-            splitter, job, _BUDGET, whole_first=False, turn=_TURN, options=_OPTIONS
+            splitter, job, budget, whole_first=False, turn=-(-budget // _LAPS), options=_OPTIONS
         )
         return
     group = symmetric.products(generators, _GROUP)

@@ -30,6 +30,7 @@ class Search:
     """
 
     def __init__(self, question: LeastError, job: Job) -> None:
+        self.question = question
         self.job = job
         self.tasks = question.tasks
         self.family = question.family
