@@ -196,9 +196,8 @@ class LeastOrderedDimension(Question):
             return missed
 
         targets, points = listed[:, 0], listed[:, 1:]
-        patterns = np.zeros(
-            (height, len(listed)), np.int64
-        )  # [g, set]: where g and its target differ
+        # [g, set]: bit i says whether g and the set's target differ at its i-th point.
+        patterns = np.zeros((height, len(listed)), np.int64)
         for i in range(size):
             differs = codes[:, points[:, i]] != codes[targets, points[:, i]]
             patterns += differs << i
@@ -224,9 +223,9 @@ def measure(of: Measurement, name: str, regularizer: Sequence[Number] | None) ->
     if answer.exact:
         return answer
     graph = of.measured("graph")  # which bounds both, under any ψ
-    if regularizer is None:
+    if regularizer is None:  # so any order is a witness
         answer &= Answer(upper=graph.upper, upper_witness=np.arange(len(codes)))
-    elif not selected:
+    elif not selected:  # the least value of any ψ is a lower bound for this one
         least = of.least(LeastOrderedDimension(codes, selected), lower)
         answer &= Answer(least.lower, lower_witness=least.lower_witness)
     return answer & at_least(lower)

@@ -1,6 +1,5 @@
 """The least fallback core (5.1). See docs/trust/dimensions.md."""
 
-from dataclasses import dataclass
 from functools import cache, cached_property
 from itertools import combinations
 
@@ -13,21 +12,16 @@ from verifier.kernel import fields
 from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.ilp import Program
-from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
+from verifier.kernel.question import Answer, at_least, at_most
 from verifier.quantities.engine import Measurement
+from verifier.quantities.questions import OfClass
 
 
-@dataclass(frozen=True, eq=False)
-class FallbackCore(Question):
+class FallbackCore(OfClass):
     """The size of a least non-empty set that meets the version space of every ambiguous sample."""
 
     name = "fallback-core"
     searching = ("exhaustion",)
-    codes: Ints
-
-    @property
-    def about(self) -> str:
-        return fingerprint(self.codes)
 
     @cached_property
     def least_spaces(self) -> list[tuple[Ints, Ints]]:

@@ -49,11 +49,6 @@ class ListDimension(Largest):
         require((self.neighbours + 1) ** size > len(self.codes), "there are enough hypotheses")
         return at_most(size - 1)
 
-    def by_refutation(self, size: Json, proof: Json) -> Answer:
-        size = fields.integer(size, 1, self.codes.shape[1] + 1)
-        self.formula(size).refute(proof)
-        return at_most(size - 1)
-
     def witnesses(self, size: int) -> Iterator[Evidence]:
         while (self.neighbours + 1) ** size <= len(self.codes):
             found = next(cores(self.codes, self.neighbours, size), None)

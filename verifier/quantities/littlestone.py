@@ -4,7 +4,6 @@ A set of hypotheses *reaches* 0 if it is not empty. It reaches k + 1 if, at some
 each leave a part of it that reaches k. So a set that reaches k has at least 2^k members.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,8 +13,9 @@ from numpy.typing import NDArray
 from verifier.kernel import fields
 from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
-from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
+from verifier.kernel.question import Answer, at_least, at_most
 from verifier.quantities.engine import Measurement
+from verifier.quantities.questions import OfClass
 from verifier.quantities.record import OPEN
 
 _MASK_BITS = 62
@@ -37,16 +37,10 @@ class Part(NamedTuple):
     label: int
 
 
-@dataclass(frozen=True, eq=False)
-class Littlestone(Question):
+class Littlestone(OfClass):
     """The most that the whole class reaches. Its `codes` are distinct rows with no −1."""
 
     name = "littlestone"
-    codes: Ints
-
-    @property
-    def about(self) -> str:
-        return fingerprint(self.codes)
 
     def by_tree(self, points: Json, rows: Json) -> Answer:
         """At each node, the leaves on the left have one label, and those on the right another."""

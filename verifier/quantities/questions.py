@@ -1,4 +1,4 @@
-"""What the questions about teaching, stars, compression and the one-inclusion graph share."""
+"""What the questions about one class share."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from verifier.kernel import fields
+from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import refuse_above, require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import UNKNOWN, Answer, Evidence, Question, at_most, fingerprint
@@ -49,6 +50,10 @@ class Largest(OfClass):
         """Evidence on ever more `points`, from `size` ≥ 1 on. None has more than the last."""
         raise NotImplementedError
 
+    def formula(self, size: int) -> Cnf:
+        """Satisfiable if there is a witness with `size` points or more."""
+        raise NotImplementedError
+
     def search(self, size: int) -> Iterator[Evidence]:
         for witness in self.witnesses(size):
             size = len(witness["points"]) + 1
@@ -59,4 +64,10 @@ class Largest(OfClass):
         """There is no witness with `size` points or more."""
         size = fields.integer(size, 1, self.codes.shape[1] + 1)
         require(size in self._too_large or not any(self.search(size)), "there is a larger witness")
+        return at_most(size - 1)
+
+    def by_refutation(self, size: Json, proof: Json) -> Answer:
+        """The same, with a proof in place of the search."""
+        size = fields.integer(size, 1, self.codes.shape[1] + 1)
+        self.formula(size).refute(proof)
         return at_most(size - 1)

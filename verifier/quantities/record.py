@@ -40,7 +40,8 @@ class Quantity:
     partial: bool = False  # it is defined for partial classes too
     whole: bool = True  # or else it may be a fraction
     condition: bool = False  # it is 1 or 0, and may stand alone in a condition
-    monotone: tuple[str, ...] = ()  # "members", "points": removing one never makes it larger
+    # "members", "points": removing one never makes it larger. docs/trust/quantities.md proves it.
+    monotone: tuple[str, ...] = ()
 
     def completed(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """Its own arguments: those that are given, and the defaults of the rest."""

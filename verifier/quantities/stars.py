@@ -17,7 +17,7 @@ from verifier.kernel import fields
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
-from verifier.kernel.question import Answer, Evidence, at_least, at_most
+from verifier.kernel.question import Answer, Evidence, at_least
 from verifier.quantities.dimensions import refuse_if_long
 from verifier.quantities.engine import Measurement
 from verifier.quantities.questions import Largest
@@ -50,11 +50,6 @@ class _Stars(Largest):
         else:
             require(len(centres), "the sample is not realizable")
         return at_least(len(points), Star(points, labels, is_ray.argmax(axis=0), centres))
-
-    def by_refutation(self, size: Json, proof: Json) -> Answer:
-        size = fields.integer(size, 1, self.codes.shape[1] + 1)
-        self.formula(size).refute(proof)
-        return at_most(size - 1)
 
     def formula(self, size: int) -> Cnf:
         """Satisfiable if there is such a sample with at least `size` points."""
