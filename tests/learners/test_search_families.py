@@ -17,7 +17,7 @@ from verifier.classes.table import Table
 from verifier.learners.families import PROPER
 from verifier.learners.least_error import LeastError
 from verifier.learners.models import Model
-from verifier.provers.learners import nested
+from verifier.provers.learners import nested, symmetric
 
 CASES = json.loads((Path(__file__).parents[1] / "cases" / "learners.json").read_text())["cases"]
 LEAVE_ONE_OUT = [case for case in CASES if "local_soft" in case]
@@ -96,6 +96,13 @@ def test_an_average_of_the_soft_rule_is_a_sum_over_test_points():
     assert asked.check(evidence).lower == Fraction(1, 4)
     assert asked.check(evidence | {"points": [1], "evidence": pieces[1:]}).lower == Fraction(1, 8)
     assert asked.check(evidence | {"points": [], "evidence": []}).lower == 0
+    symmetries = symmetric.generators(asked.tasks, asked.family)
+    one = {"by": "points", "points": [0], "evidence": pieces[:1], "symmetries": symmetries}
+    assert asked.check(one).lower == Fraction(1, 4)
+    with pytest.raises(Invalid, match="counted twice"):
+        asked.check(evidence | {"symmetries": symmetries})
+    with pytest.raises(Invalid, match="symmetry"):
+        asked.check(one | {"symmetries": [g | {"tasks": [0, 1, 2, 3]} for g in symmetries]})
     raised = [piece | {"bound": piece["bound"] + 1} for piece in pieces]
     for change in (
         {"points": [0, 0]},
@@ -119,6 +126,13 @@ def test_point_by_point_agrees_with_the_whole_program(seed, certified):
     model = {"m": 2, "pairs": "uniform", "average": True}
     whole = verifier.search(rows, "local_soft", method="ilp", **model).values
     assert certified(verifier.search(rows, "local_soft", **model)).values == whole
+
+
+@pytest.mark.parametrize("name", ["tripartite:n=1", "ball:points=3,radius=1", "hexagon"])
+def test_one_point_of_each_orbit_is_enough(name):
+    model = {"m": 2, "average": True, "pairs": None if name.startswith("tri") else "uniform"}
+    whole = verifier.search(name, "local_soft", method="ilp", **model).values
+    assert verifier.search(name, "local_soft", **model).values == whole
 
 
 def test_a_hunt_takes_the_soft_rule():

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from verifier.kernel import fields
+from verifier.kernel import cubes, fields
 from verifier.kernel.errors import require
 from verifier.kernel.exact import Number, simplest
 from verifier.kernel.fields import Ints, Json
@@ -157,18 +157,29 @@ class LeastError(Question):
         bound, psi = best_orders(choices, part, family.rows(tasks))
         return self._below(bound, "subsets") & self.by_regularizer(psi)
 
-    def by_points(self, points: Json, evidence: Json) -> Answer:
-        """An average of `local_soft` is a sum over test points, each with a ψ of its own.
+    def by_points(self, points: Json, evidence: Json, symmetries: Json = ()) -> Answer:
+        """Evidence for `weighted_fixed` on the queries of each listed test point.
 
-        The evidence for each listed point bounds `weighted_fixed` on that point's queries.
+        Its bound holds at every point of that point's orbit, and the bounds add up.
         """
-        splits = self.tasks.average and self.family.per_point and self.family.shifted
-        require(splits, "only for an average of a soft local rule")
-        listed = fields.distinct(points, len(self.tasks.table.points)).tolist()
-        total: Number = 0
+        require(self.splits, "only for an average of a soft local rule")
+        width = len(self.tasks.table.points)
+        listed = fields.indices(points, width).tolist()
+        moves = [symmetry(self.tasks, self.family, g).points for g in fields.items(symmetries)]
+        table = np.array(moves, dtype=np.int64).reshape(len(moves), width)
+        counted: set[int] = set()
+        total: Number = 0  # every learner errs at least so much on the points that are counted
         for x, piece in zip(listed, fields.items(evidence, len(listed)), strict=True):
-            total += self.at_point(x).check(piece).lower or 0
+            require(x not in counted, "a test point is counted twice")
+            orbit = cubes.orbit([x], table)
+            counted |= orbit
+            total += len(orbit) * (self.at_point(x).check(piece).lower or 0)
         return at_least(simplest(total), Obstruction(self.name, "points"))
+
+    @property
+    def splits(self) -> bool:
+        """Whether it is an average of a soft local rule, and so a sum over test points."""
+        return self.tasks.average and self.family.per_point and self.family.shifted
 
     def at_point(self, x: int) -> "LeastError":
         """What a soft local rule has to decide at one test point."""

@@ -13,9 +13,10 @@ from verifier.learners.tasks import Tasks
 
 
 class Symmetry(NamedTuple):
-    """The image of each hypothesis and of each query."""
+    """The image of each hypothesis, of each point and of each query."""
 
     hypotheses: Ints
+    points: Ints
     queries: Ints
 
 
@@ -43,4 +44,4 @@ def symmetry(tasks: Tasks, family: Family, field: Json) -> Symmetry:
     queries[np.lexsort(images)] = np.lexsort(originals)
     kept = (originals[:, queries] == images).all() and (tasks.weight[queries] == tasks.weight).all()
     require(kept, "the symmetry does not keep the tasks")
-    return Symmetry(hypotheses, queries)
+    return Symmetry(hypotheses, points, queries)

@@ -22,9 +22,17 @@ def _opening(search: Search) -> list[Step]:
         if search.job.round:
             return []
         return [quick.counting, quick.subsets, quick.descent, *flows, quick.first_learner]
+    if search.question.splits:
+        return [_point_by_point if search.job.round else quick.first_learner]
     if search.job.round:
         return [quick.subsets, quick.descent]
     return [quick.counting, *flows, quick.first_learner]
+
+
+def _point_by_point(search: Search) -> Steps:
+    from verifier.provers.learners import points
+
+    return points.one_by_one(search)
 
 
 def _race(search: Search) -> Steps:
@@ -43,10 +51,8 @@ def _later(search: Search) -> list[Step]:
     family = search.family
     early = [quick.flows] if search.level == 1 and search.readable else []
     exact = [solving.few_tasks, solving.satisfiability]
-    if search.tasks.average and family.per_point and family.shifted:
-        from verifier.provers.learners import points
-
-        return [quick.descent, points.one_by_one]
+    if search.question.splits:
+        return [_point_by_point]
     if search.tasks.points is None:
         # Branching suits fine costs, and free choices, whose relaxation is nearly tight.
         counts_well = family.regularized and (search.caps[1] < _COARSE or family.per_point)

@@ -108,8 +108,7 @@ def _outcomes(
 ) -> Generator[Outcome, None, None]:
     """The solver's side of the race. It adds to `fields` what a refutation will need."""
     tasks, family, job = search.tasks, search.family, search.job
-    key = "symmetries", family.consistent
-    generators = search.shared(key, lambda: symmetric.generators(tasks, family))
+    generators = symmetric.of_search(search)
     if not family.per_point:
         splitter = _Patient(predictions, generators)
         budget = search.effort.cube_conflicts

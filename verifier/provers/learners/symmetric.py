@@ -8,11 +8,18 @@ from verifier.kernel.errors import Invalid
 from verifier.kernel.fields import Ints, Json
 from verifier.learners.families import Family
 from verifier.learners.symmetric import symmetry
-from verifier.learners.tasks import Tasks, totals
+from verifier.learners.tasks import Tasks, numbered, totals
 from verifier.provers.classes import automorphisms
 from verifier.provers.classes.automorphisms import Weighted, matching, mixed
+from verifier.provers.learners.state import Search
 
 _HASHED = 1 << 61  # weights are hashed by their remainders
+
+
+def of_search(search: Search) -> list[Json]:
+    """The generators, found once for all rounds."""
+    key = "symmetries", search.family.consistent
+    return search.shared(key, lambda: generators(search.tasks, search.family))
 
 
 def generators(tasks: Tasks, family: Family) -> list[Json]:
@@ -21,9 +28,8 @@ def generators(tasks: Tasks, family: Family) -> list[Json]:
     kept = None  # in leave-one-out every automorphism permutes the tasks
     if tasks.points is None:
         example = tasks.point * len(tasks.table.labels) + tasks.label
-        pairs = np.stack([tasks.task, example])
-        (task, example), number = np.unique(pairs, axis=1, return_inverse=True)
-        kept = Weighted(task, example, totals(number.ravel(), weight, len(task)))
+        first, number = numbered(example * len(tasks.targets) + tasks.task)
+        kept = Weighted(tasks.task[first], example[first], totals(number, weight, len(first)))
     height, width = tasks.table.cells.shape
     samples, own = _keys(tasks, family, weight, np.arange(height), np.arange(width))
     found = []
