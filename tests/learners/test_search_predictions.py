@@ -120,7 +120,9 @@ def only_the_race(monkeypatch):
     """No local search, and no other way to a bound than counting and the race's solvers."""
     monkeypatch.setattr(quick.LocalSearch, "improve", lambda self, work: iter(()))
     monkeypatch.setattr(quick, "weights", lambda search: iter(()))
-    efforts = [effort._replace(clauses=0, cube_conflicts=1) for effort in state.EFFORTS]
+    efforts = [
+        e._replace(clauses=0, cube_conflicts=1, shifted_cube_conflicts=1) for e in state.EFFORTS
+    ]
     monkeypatch.setattr(state, "EFFORTS", efforts)
     monkeypatch.setattr(race, "_SLICE", 1)
 

@@ -24,6 +24,7 @@ class Effort(NamedTuple):
     literals: int = 0  # of the formula for a race
     conflicts: int | None = 0  # of a race
     cube_conflicts: int = 0  # for each beginning of the order, at first
+    shifted_cube_conflicts: int = 0  # the same with one λ, where SAT is the better bet
     symmetric_conflicts: int = 0  # for the learners that one symmetry keeps
     focused: bool = False  # the local search has been long enough to make a model unlikely
 
@@ -58,6 +59,7 @@ EFFORTS = (
         literals=4_000_000,
         conflicts=60_000,
         cube_conflicts=1_000,
+        shifted_cube_conflicts=1_000,
         symmetric_conflicts=2_000,
         focused=True,
     ),
@@ -75,7 +77,8 @@ EFFORTS = (
         ilp_effort=5,
         literals=20_000_000,
         conflicts=3_000_000,
-        cube_conflicts=25_000,
+        cube_conflicts=4_000,
+        shifted_cube_conflicts=25_000,
         symmetric_conflicts=30_000,
         focused=True,
     ),
@@ -93,7 +96,8 @@ EFFORTS = (
         ilp_effort=None,
         literals=MAX_LITERALS,
         conflicts=None,
-        cube_conflicts=200_000,
+        cube_conflicts=50_000,
+        shifted_cube_conflicts=200_000,
         symmetric_conflicts=300_000,
     ),
 )

@@ -35,7 +35,7 @@ _PATIENCE = 5  # others are tried so many times, each with twice the budget
 _SLICE = 10_000  # conflicts in one turn of a solver that has the whole formula
 _WORK_PER_CONFLICT = 6_000  # the local search's work that takes as long
 _LARGEST_SHARE = 6  # the most turns' worth that it gets for one of the solver's
-_SHIFTED_SHARE = 0.3
+_SHIFTED_SHARE = 0.3  # what it always gets, with one λ
 _GROUP = 64  # elements of the group of symmetries that are used in a local family
 _LEADING = 60  # queries on which they are broken
 _SUBGROUPS = 6  # under which a symmetric learner is looked for
@@ -107,18 +107,18 @@ def _outcomes(
     search: Search, predictions: Predictions, fields: Evidence
 ) -> Generator[Outcome, None, None]:
     """The solver's side of the race. It adds to `fields` what a refutation will need."""
-    tasks, family, job = search.tasks, search.family, search.job
+    tasks, family, job, effort = search.tasks, search.family, search.job, search.effort
     generators = symmetric.of_search(search)
     if not family.per_point:
         splitter = _Patient(predictions, generators)
-        budget = search.effort.cube_conflicts
+        budget = effort.shifted_cube_conflicts if family.shifted else effort.cube_conflicts
         yield from conquer.search(
             splitter, job, budget, whole_first=False, turn=-(-budget // _LAPS), options=_OPTIONS
         )
         return
     group = symmetric.products(generators, _GROUP)
     images = [symmetry(tasks, family, field).queries for field in group]
-    yield from _symmetric_learners(predictions, images, search.effort.symmetric_conflicts)
+    yield from _symmetric_learners(predictions, images, effort.symmetric_conflicts)
     if group:
         leading = _leading(search)
         predictions.prefer_greatest(images, leading)
