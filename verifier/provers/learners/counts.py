@@ -26,7 +26,9 @@ Steps = Iterator[Evidence]
 
 _NICE = 720_720  # divisible by every number up to 16, so that simple shares stay exact
 _SLACK = 1e-9
-_STEPS, _BETWEEN, _FEW_ORDERINGS = 100, 100, 1_000  # of local search; nodes between two; for one
+_STEPS = 100  # of one local search
+_BETWEEN = 100  # nodes between two local searches, at least
+_FEW_ORDERINGS = 1_000  # with more, moving one of them changes too little
 _REPORT = 4_000  # nodes before the first lower bound is given, and then four times as many
 
 
@@ -162,14 +164,17 @@ class Branching:
     def _branch(self, node: _Node) -> None:
         """On the count that promises to raise the bound most on both sides.
 
-        That goes by earlier branches on it or, at first, by what its orderings can cost.
+        That goes by earlier branches on it or, at first, by what its orderings can cost. Only the
+        decisions whose orderings can cost most are considered.
         """
         counts = self.game.shares * self.orderings
         distances = np.array([counts % 1, 1 - counts % 1])
         stake = np.maximum.reduceat(self.rows.max(axis=0) / self.orderings, self.first)
         rates = (self._gains + stake[self.decision] / 8) / (self._seen + 1)
         off = distances.min(axis=0)
-        option = int(np.where(off > 1e-6, (rates * distances).prod(axis=0), -1).argmax())
+        at_stake = np.where(off > 1e-6, stake[self.decision], 0)
+        heavy = (off > 1e-6) & (at_stake >= at_stake.max() / 2)
+        option = int(np.where(heavy, (rates * distances).prod(axis=0), -1).argmax())
         split = int(counts[option])
         low, high = node.box.get(option, (0, self.options.orderings[option]))
         if off[option] > 1e-6 and low <= split < high:
