@@ -22,7 +22,6 @@ from verifier.learners.asking import (
     posed,
     tolerating,
 )
-from verifier.learners.asking import least_errors as least_errors
 from verifier.learners.distributions import AllDistributions, Regularized, Strategy, WorstCase
 from verifier.learners.failures import LeastFailure
 from verifier.learners.families import (

@@ -169,7 +169,7 @@ def apportion_each(shares: Floats, decision: Ints, sums: Exact) -> Exact:
     spare = sums.astype(np.int64) - np.add.reduceat(counts, first)
     by_remainder = np.lexsort((counts - quotas, decision))
     counts[by_remainder] += np.arange(len(counts)) - first[decision] < spare[decision]
-    return counts.astype(object)
+    return np.array(counts, dtype=object)
 
 
 def solve_exactly(entries: Sequence[Entry], right: Sequence[int]) -> Exact | None:
