@@ -120,8 +120,8 @@ def test_a_subclass_that_rules_out_a_model_refines_the_formula(monkeypatch):
 
 
 def test_more_points_than_a_formula_takes(certified):
-    values = certified(find("vc == 1 and hypotheses >= 12", 15)).values
-    assert values["points"] == 15 and values["hypotheses"] == 12
+    values = certified(find("labels == 2 and hypotheses == 5", 15)).values
+    assert values["points"] == 15 and values["hypotheses"] == 5
 
 
 @pytest.mark.parametrize(

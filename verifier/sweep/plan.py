@@ -37,12 +37,12 @@ def _census(*shapes: tuple[int, int]) -> dict[str, Any]:
     return {"hypotheses": [n for n, _ in shapes], "points": [p for _, p in shapes]}
 
 
-def _open_question(name: str, condition: str, first: int, **more: Any) -> tuple[Ladder, Ladder]:
+def _open_question(name: str, condition: str, points: list[int]) -> tuple[Ladder, Ladder]:
     """All binary classes, and the cyclic ones, which a search gets much further among.
 
-    The `first` number of points is small enough to be settled at once.
+    The first number of points is small enough to be settled at once.
     """
-    shared = {"condition": condition, "points": list(range(first, 15)), "labels": 2, **more}
+    shared: dict[str, Any] = {"condition": condition, "points": points, "labels": 2}
     return (
         ladder("find", name, OPEN, **shared),
         ladder("find", f"{name}-cyclic", OPEN, **shared, symmetry="cyclic"),
@@ -125,10 +125,11 @@ PLAN: tuple[Ladder, ...] = (
         n=2,
         distinct=True,
     ),
-    *_open_question("vc2-rtd4", "vc <= 2 and rtd >= 4", 7, effort=5),
-    *_open_question("vc3-rtd6", "vc <= 3 and rtd >= 6", 7, effort=25),
-    *_open_question("nctd-above-vc", "nctd > vc", 4, effort=25),
-    *_open_question("compression-above-vc", "compression > vc", 3, effort=5),
+    *_open_question("vc2-rtd4", "vc <= 2 and rtd >= 4", list(range(7, 15))),
+    *_open_question("vc3-rtd6", "vc <= 3 and rtd >= 6", list(range(7, 15))),
+    # The sizes left out would fall back on a census of a million classes that each need a solver.
+    *_open_question("nctd-above-vc", "nctd > vc", [4, 5, 6, *range(8, 13)]),
+    *_open_question("compression-above-vc", "compression > vc", [3, 4, 6, 8]),
 )
 
 

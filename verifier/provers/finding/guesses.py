@@ -129,7 +129,7 @@ class Walk:
         if random.random() < 1 / 4:
             self._group = random.choice(list(larger_groups(frame, self._labels)))
         largest = min(frame.hypotheses or 48, self._labels**frame.points, 6 * frame.points)
-        size = random.randint(1, largest)
+        size = random.randint(1, random.randint((largest + 2) // 3, largest))  # mostly small
         classes = []
         for _ in range(_NEIGHBOURS):
             words = Words()

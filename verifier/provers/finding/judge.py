@@ -12,10 +12,21 @@ from verifier import provers
 from verifier.classes import logic
 from verifier.classes.logic import Condition, Less, Not, Term, Truth
 from verifier.classes.table import Table
+from verifier.commands.find import find
 from verifier.commands.listing import Growth, Test
-from verifier.commands.survey import HYPOTHESES, POINTS, UNKNOWN, Cell, Row, Survey, encoded
+from verifier.commands.survey import (
+    HYPOTHESES,
+    POINTS,
+    UNKNOWN,
+    Cell,
+    Row,
+    Survey,
+    encoded,
+    is_open,
+)
 from verifier.kernel.bounds import Bounds
 from verifier.kernel.errors import PastLimit
+from verifier.kernel.exact import Interval
 from verifier.kernel.question import Question
 from verifier.kernel.run import Part, Run, Shard
 from verifier.quantities.unknown.formula import Sample
@@ -23,21 +34,21 @@ from verifier.quantities.unknown.formula import Sample
 Words = frozenset[Sample]
 
 MEASUREMENT = 40  # the work of asking the provers, where exhausting a tiny class is 1
-_ROUNDS = 3  # for each prover, on a class that is only being tried
+_QUICK_ROUNDS = 2  # of each prover. In these, no prover of a least error starts a solver
+_TINY = 30  # cells of a table on which the next round is quick too
 _FAR = 100.0  # the distance of a comparison that is undefined
 
 
 class Trial(Run):
     """A run that keeps no evidence, and gives each prover only its first rounds."""
 
-    def __init__(self) -> None:
-        from verifier.commands.find import find
-
+    def __init__(self, rounds: int) -> None:
         super().__init__(find, {})
+        self._rounds = rounds
 
     def settle(self, questions: Mapping[str, Question], bounds: Bounds, **hints: Any) -> None:
         waiting, aids = list(questions), hints.get("aids", ())
-        for round in range(_ROUNDS):
+        for round in range(self._rounds):
             for key in list(waiting):
                 if all(other in aids or bounds[other].exact for other in waiting):
                     return
@@ -96,20 +107,35 @@ class Judge:
         return tuple(self._cells[words][term] for term in self.test.survey.terms)
 
     def meets(self, words: Words) -> bool:
-        """Asks the provers for one value after another, until the condition is settled."""
+        """Solvers are spent only on a class that is tiny, or promising."""
         self.glance([words])
-        cells = self._cells[words]
-        is_new = words not in self.needed_provers
-        for part in self._parts if is_new else ():
-            if self.test.truth(self.row(words)) is not Truth.OPEN:
-                break
-            if any(cells[term] == UNKNOWN for term in part.terms):
-                self.needed_provers.add(words)
-                self.work += MEASUREMENT
+        if self._truth(words) is Truth.OPEN and words not in self.needed_provers:
+            self.needed_provers.add(words)
+            size = len(words) * len(min(words))
+            self._ask_provers(words, _QUICK_ROUNDS + (size <= _TINY), MEASUREMENT)
+            if size > _TINY and self._truth(words) is Truth.OPEN and self._is_promising(words):
+                self._ask_provers(words, _QUICK_ROUNDS + 1, MEASUREMENT * (size // _TINY) ** 2)
+        return self._truth(words) is Truth.TRUE
+
+    def _truth(self, words: Words) -> Truth:
+        return self.test.truth(self.row(words))
+
+    def _ask_provers(self, words: Words, rounds: int, cost: int) -> None:
+        """One value after another, until the condition is settled."""
+        cells, table = self._cells[words], Table.of(sorted(words))
+        for part in self._parts:
+            if self._truth(words) is Truth.OPEN and is_open(tuple(map(cells.get, part.terms))):
+                self.work += cost
                 with suppress(PastLimit):
-                    row = part.row(Trial(), Table.of(sorted(words)))
-                    cells.update(zip(part.terms, row, strict=True))
-        return self.test.truth(self.row(words)) is Truth.TRUE
+                    cells.update(zip(part.terms, part.row(Trial(rounds), table), strict=True))
+
+    def _is_promising(self, words: Words) -> bool:
+        """Whether it meets the condition if the best learners so far are the best there are."""
+        values = self.test.survey.values(self.row(words))
+        for term, value in values.items():
+            if isinstance(value, Interval) and value.upper is not None:
+                values[term] = value.upper
+        return logic.truth(self.test.condition, values) is Truth.TRUE
 
     def distance(self, words: Words) -> float:
         """How far a class that has been tried is from meeting the condition."""

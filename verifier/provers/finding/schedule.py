@@ -17,7 +17,7 @@ from verifier.quantities.unknown.needs import ENCODED, AtLeast, AtMost, Need
 _CONFLICTS = 4_000  # for each formula, in the first turn
 _WORK = 1_000  # of the judge, for each finder, in the first turn
 _GROWTH = 5  # from one turn to the next
-_FEW_WORDS = 512  # up to this, a smaller class is looked for afresh, and not only within the last
+_FEW_WORDS = 512  # possible words of a formula that is cheap enough to try on the off chance
 
 
 @proves(Existence, "*")
@@ -42,9 +42,11 @@ class Attempt:
         self._frame = frame = question.frame
         self._walk = Walk(frame, judge)
         self._labels = frame.labels or MOST_LABELS  # of the formulas that look for a class
-        while self._labels > 2 and self._labels**frame.points > MAX_WORDS:
+        most_words = MAX_WORDS if frame.labels else _FEW_WORDS
+        while self._labels > 2 and self._labels**frame.points > most_words:
             self._labels -= 1
         self._need = question.need(self._labels, ENCODED)
+        self._is_formula_useful = _says_something(self._need)
         self._refuters = []
         if self._labels == frame.labels:
             descent = None if frame.cyclic else Descent.of(self._need, self._labels)
@@ -59,17 +61,23 @@ class Attempt:
             steps[:2] = self._symmetric, self._refuted
         if found := self._named():
             return found
-        scale, most = 1, _GROWTH ** (1 if has_census else 2) * self._job.hints["effort"]
-        while scale <= most:
+        scale = 1
+        while scale <= self._last_scale():
             for step in steps:
                 if outcome := step(scale):
                     return outcome
             scale *= _GROWTH
         return self._refuted(scale if has_census else None)
 
+    def _last_scale(self) -> int:
+        """The finders get more turns, the less there is to come after them."""
+        turns = 2 if self._job.hints["has_census"] else 3 if self._refuters else 4
+        return int(_GROWTH ** (turns - 1) * self._job.hints["effort"])
+
     def quick_find(self, scale: int) -> Words | None:
+        """One turn of one finder, with no refuter."""
         self._refuters = []
-        finder = self._refined if _says_something(self._need) else self._walked
+        finder = self._refined if self._is_formula_useful else self._walked
         return self._named() or finder(scale)
 
     def _named(self) -> Words | None:
@@ -93,12 +101,14 @@ class Attempt:
         return self._model(own, _CONFLICTS * scale, _WORK * scale)
 
     def _model(self, group: Group, conflicts: int, work: int) -> Words | None:
-        if not _says_something(self._need):
+        if not self._is_formula_useful:
             return None
-        with suppress(PastLimit):
+        try:
             formula = Formula(self._need, self._frame.points, self._labels, group)
-            return solving.refined(formula.unknown, self._judge, conflicts, work)
-        return None
+        except PastLimit:  # it is slow to find that out, so once is enough
+            self._is_formula_useful = False
+            return None
+        return solving.refined(formula.unknown, self._judge, conflicts, work)
 
     def _refuted(self, scale: int | None) -> Words | Evidence | None:
         """The first refuter's turn. One that can no longer succeed makes way for the next."""

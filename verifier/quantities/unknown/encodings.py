@@ -7,10 +7,12 @@ model extends to one of those clauses. Any clause that a side adds by itself ask
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import combinations, product
+from math import comb
 from typing import NamedTuple
 
 from verifier.kernel import orders
-from verifier.quantities.unknown.formula import FREE, Clause, Sample, Unknown, given
+from verifier.kernel.errors import refuse_above
+from verifier.quantities.unknown.formula import FREE, MAX_LITERALS, Clause, Sample, Unknown, given
 
 Side = Callable[[Unknown, int], Iterable[Clause]]
 Witnesses = Callable[[Unknown, int], Iterator[list[int]]]
@@ -43,6 +45,8 @@ def _by_witnesses(witnesses: Witnesses) -> Encoding:
 def _boxes(unknown: Unknown, size: int) -> Iterator[list[int]]:
     """Two labels at each of some points, with all their mixtures."""
     pairs = list(combinations(range(unknown.labels), 2))
+    count = comb(unknown.points, size) * len(pairs) ** size
+    refuse_above(MAX_LITERALS, count << size, "literals or more in a formula")
     for points in unknown.sets(size):
         for sides in product(pairs, repeat=size):
             yield [unknown.seen(sample) for sample in unknown.on(points, sides)]
