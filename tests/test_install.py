@@ -46,4 +46,4 @@ def test_the_checker_needs_only_numpy(site, tmp_path):
     assert python(site, "-c", "import numba", path=[tmp_path]).returncode == 1
     done = python(site, "-m", "verifier.checker", ROOT / "proofs", path=[tmp_path])
     assert done.returncode == 0, done.stdout + done.stderr
-    assert done.stdout.count(": valid") == len(list((ROOT / "proofs").glob("*.json")))
+    assert done.stdout.count(": valid") == len(list((ROOT / "proofs").rglob("*.json")))

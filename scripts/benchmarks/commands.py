@@ -5,7 +5,7 @@ from pathlib import Path
 
 from benchmarks import Case, call, command
 
-PROOFS = Path(__file__).parents[2] / "proofs"
+PROOFS = sorted(map(str, (Path(__file__).parents[2] / "proofs").glob("*.json")))  # of the paper
 SETUP = "import verifier as v, baseline as b; v.Result; H = b.random_class({size}, 8, 3, {seed})"
 # The statement on the class H, the baseline's, and the usual number of hypotheses.
 FUNCTIONS = {
@@ -20,8 +20,8 @@ def cases(folder, seed):
     yield Case("list", command("list"))
     yield Case("explain", command("explain", "lemma4-mixing"))
     yield Case("all", command("all"), seconds=60)
-    yield Case("check proofs", command("check", PROOFS))
-    yield Case("report proofs", command("report", PROOFS, "--out", folder / "report.html"))
+    yield Case("check proofs", command("check", *PROOFS))
+    yield Case("report proofs", command("report", *PROOFS, "--out", folder / "report.html"))
     (psi := folder / "psi.json").write_text(json.dumps(list(range(20))))
     yield Case(
         "score cantor:points=6", command("score", "cantor:points=6", "--n", 3, "--regularizer", psi)
@@ -40,6 +40,6 @@ def cases(folder, seed):
         "census() 3,698 classes": "v.census(points=4, hypotheses=5, compute='ds')",
         "census() 115,274 classes": "v.census(points=4, hypotheses=6, compute='ds')",
         "hunt()": "v.hunt('local == any', points=4, hypotheses=6, n=2, distinct=True)",
-        "check()": f"v.check({str(PROOFS)!r})",
+        "check()": f"v.check(*{PROOFS!r})",
     }.items():
         yield Case(name, call("import verifier as v; v.Result", statement))
