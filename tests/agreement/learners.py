@@ -63,6 +63,8 @@ def finite(rng):
     least, asked = oracle.least(rows, tasks, family, **given), (rows, family, model, given)
     result = verifier.search(rows, family, jobs=1, **model, **given)
     assert result.values == {family: least} and str(result), asked
+    together = verifier.search(rows, [family, *rng.sample(FAMILIES, 2)], jobs=1, **model, **given)
+    assert together.values[family] == least, (asked, together.values)
     epsilon = given.get("epsilon")
     if epsilon is None or not given["randomized"]:
         costs = [paid(result.learners[family], task, width, epsilon) for task in tasks]

@@ -49,8 +49,9 @@ def _aids(
         for aid in () if isinstance(question, AllDistributions) else relaxations(question):
             if not (aid.family.unrestricted and aid.family.name in questions):
                 key = f"{aid.name}, {aid.tasks.about}"
-                aids[key] = aid
-                inequalities.append(Inequality(key, name))
+                # `about` only files evidence: it does not say which queries share a sample.
+                if aids.setdefault(key, aid).tasks.has_queries_of(aid.tasks):
+                    inequalities.append(Inequality(key, name))
     return aids, inequalities
 
 

@@ -82,6 +82,12 @@ class Tasks:
         """The error of a cost: that of the worst task, or of all together in an average."""
         return simplest(cost * self.unit)
 
+    def has_queries_of(self, other: "Tasks") -> bool:
+        """Whether both have the same queries, with the same samples merged."""
+        columns = "task", "sample", "point", "label", "weight"
+        same = (np.array_equal(getattr(self, name), getattr(other, name)) for name in columns)
+        return self is other or (self.unit == other.unit and all(same))
+
     def weighed(self, prior: Exact) -> "Tasks":
         """The mean of the tasks under a prior: whole weights, which are divided by their sum."""
         kept = (prior > 0)[self.task].nonzero()[0]
