@@ -14,7 +14,7 @@ THEOREMS = (
             Step(
                 "So the outputs lie in that sublevel, and their errors obey Sauer's bound for it.",
                 "thmA-learning",
-                ("confined", "error-sets", "every-sublevel"),
+                ("confined", "error-sets", "error-dimension", "every-sublevel"),
             ),
             Step(
                 "On a finite class, the true loss is rarely far above η + λr.",

@@ -41,6 +41,7 @@ class ForTarget(NamedTuple):
     output_mistakes: int  # the most that a minimiser makes
     highest_psi: Number  # of a minimiser
     error_sets: int  # the different non-empty sets on which minimisers err
+    error_dimension: int  # the VC dimension of the sets on which they err
 
 
 def parity(cells: Ints) -> list[int]:
@@ -68,6 +69,7 @@ def _for_target(
         output_mistakes=int(mistakes[is_minimiser].max()),
         highest_psi=max(psi[g] for g in outputs),
         error_sets=len({differs[g].tobytes() for g in outputs if g != h}),
+        error_dimension=Disagreements(cells, cells[h]).vc(sum(1 << g for g in outputs)),
     )
 
 
@@ -181,6 +183,11 @@ def learning(
         "for each target, a wrong output errs on one of Φ_d(points) sets",
         worst.error_sets <= sauer(d, points),
         id="error-sets",
+    )
+    run.asserts(
+        "for each target, the sets on which outputs err have VC dimension at most d",
+        worst.error_dimension <= d,
+        id="error-dimension",
     )
 
     # To fail, the sample must have at most so many points in an error set of mass above `loss`.

@@ -74,7 +74,11 @@ def _check_closed(run: Run, table: Table) -> None:
         id="finite-range",
     )
     has_background = len(table.cells) > table.parts[-1].hypotheses.stop
-    if not has_background or (np.array(table.cells.shape) > _MAX_GLUED).any():
+    is_small = (np.array(table.cells.shape) <= _MAX_GLUED).all()
+    if is_small and not has_background and not run.compute("gluings", gluings_are_members, table):
+        run.qualify("of the ranges only: a function that fits this union locally is not in it")
+        return
+    if not (is_small and has_background):
         run.qualify("the step of Lemma 2.5 is run only on a small union with the all-$ hypothesis")
         return
     run.asserts(

@@ -12,13 +12,14 @@ import numpy as np
 
 from verifier.classes import constructions
 from verifier.classes.constructions import DOLLAR, Component
-from verifier.classes.table import Table
+from verifier.classes.table import Part, Table, first_occurrences
 from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
 from verifier.paper.section3 import envelope, tree
+from verifier.paper.section4.hard_pairs import hard_pairs, independent_survival
 from verifier.paper.steps import Steps
 
 _UNION = "That the union of all components is closed, which follows as in Theorem 3.6."
@@ -96,6 +97,32 @@ def edge_learner(table: Table, seen: set[int]) -> Ints:
     return output
 
 
+def _check_hard_pairs(table: Table, graph: Part, n: int, steps: Steps) -> None:
+    """What the lower bound of Theorem 4.6 needs of K(n,n,n), read from the table of the union."""
+    case = f"K({n},{n},{n})"
+    heads = table.cells[np.ix_(graph.hypotheses, graph.points)]
+    ends = [tuple(np.unique(row).tolist()) for row in heads - heads.min()]
+    steps.check(
+        "on each graph, a hypothesis gives the ends of its edge, and the points are all the "
+        "orientations",
+        sorted(ends) == sorted(constructions.tripartite_edges(n))
+        and len(first_occurrences(heads.T)) == len(graph.points) == 2 ** len(ends),
+        case,
+        id="orientations",
+    )
+    for pair in hard_pairs(table, graph):
+        a = table.cells[pair.target, pair.points[0]]
+        rivals = [f for f in graph.hypotheses if f != pair.target and a in table.cells[f]]
+        steps.check(
+            "one draw from D(a,e) keeps each other edge at a independently with chance ½, and no "
+            "other hypothesis of the union but the target",
+            pair.version_spaces(1) == independent_survival(pair.target, rivals, Fraction(1, 2)),
+            case,
+            table.hypotheses[pair.target],
+            id="version-space",
+        )
+
+
 def _graphs(n: int) -> tuple[Steps, Steps]:
     table = join_with_dollars([constructions.tripartite(1), constructions.tripartite(n)])
     steps = Steps()
@@ -111,7 +138,11 @@ def _graphs(n: int) -> tuple[Steps, Steps]:
             else:
                 words = "otherwise the output is right wherever the target gives $ or a label seen"
                 steps.check(words, erring.isdisjoint({DOLLAR, *seen}), name, id="one-vertex")
-    return _check_union(table), steps
+    union = _check_union(table)
+    if not union.failures:
+        for graph, size in zip(table.parts, (1, n), strict=True):
+            _check_hard_pairs(table, graph, size, union)
+    return union, steps
 
 
 @claim(
@@ -131,11 +162,13 @@ def graphs(run: Run, n: int) -> None:
     The learner reads only the set of labels in its sample, and is run on every such set for every
     target. Two vertices reveal the target. With one vertex, it predicts that vertex on the
     vertex's graph and $ elsewhere. It fails with chance at most 2(1 − ε)^m for every distribution.
-    A hard distribution of Theorem 4.6 lies within one graph, where no other hypothesis fits an
-    example, so the lower bound of `thm4-local` is unchanged.
+
+    A hard distribution of Theorem 4.6 lies within one graph. The law of its version space is
+    counted in the union, and is the paper's. From that it is argued that the lower bound of
+    `thm4-local` is unchanged.
     """
     union, learner = run.compute("graphs", _graphs, n)
-    is_separated = union.record(run)
+    is_as_hard = union.record(run)
     run.asserts(
         "for every target, every distribution, every m and every ε, P[loss > ε] ≤ 2(1 − ε)^m",
         learner.record(run) or None,
@@ -144,7 +177,7 @@ def graphs(run: Run, n: int) -> None:
     )
     run.asserts(
         "on the hard pairs, every local regularizer errs as it does on the paper's class",
-        is_separated or None,
+        is_as_hard or None,
         id="lower-bound",
         argued="the finite-range argument",
     )

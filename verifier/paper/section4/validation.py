@@ -106,7 +106,7 @@ def _learn(q: int, r: int) -> tuple[Steps, int]:
     Param("r", whole(1, 30), "the number of fresh examples", 4),
     paper=("4.4",),
     infinitary="The union of all the components. That each component's own learner learns it is "
-    "the subject of thm3-poisoned and lemma4-owner-learner.",
+    "the subject of thm3-marker-learner and lemma4-owner-learner.",
     example="--q 3 --r 8",
 )
 def validation(run: Run, q: int, r: int) -> None:

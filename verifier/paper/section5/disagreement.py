@@ -50,8 +50,9 @@ def _check_disagreement(accuracy: Accuracy, psi: Ints, tally: Tally, cells: Ints
     check("graph", "⌊graph/2⌋ ≤ d_OD ≤ graph", (graph // 2 <= d_od) & (d_od <= graph))
     check(
         "error-sets",
-        "a wrong output errs on one of Φ_d(points) sets that the sample missed, for d = d_SOD",
-        srm.is_consistent & within_sauer(srm.error_sets, d_sod, cells.shape[1]),
+        "a wrong output errs on one of Φ_d(points) − 1 sets that the sample missed, for d = d_SOD",
+        # The target is an output too, so the empty set takes one of the places.
+        srm.is_consistent & within_sauer(srm.error_sets + 1, d_sod, cells.shape[1]),
     )
     tally.behaviours |= accuracy.behaviours(srm, d_od, d_sod)
     tally.totals["regularizers"] += len(psi)

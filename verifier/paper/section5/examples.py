@@ -93,10 +93,7 @@ def markers_first(cells: Ints, n: int) -> list[int]:
 
 
 def _markers_block(cells: Ints, psi: list[int], n: int) -> bool:
-    """Whether, short of a private label, a sample that misses a marker gets a marker hypothesis.
-
-    It does if each marker has a hypothesis that is * everywhere else, and such ones are lowest.
-    """
+    """Whether each marker has a hypothesis that is * everywhere else, and such ones are lowest."""
     private, ranks = cells != STAR, np.array(psi)
     is_marker = private[:, n:].any(axis=1)
     at_one_point = private[private.sum(axis=1) == 1]
@@ -148,7 +145,8 @@ def blockers(run: Run, n: int) -> None:
             "any label but * identifies the target", len(owners) == len(set(owners)), id="private"
         ),
         run.asserts(
-            f"an all-* sample selects a marker's hypothesis unless it holds all {n * n} markers",
+            "each marker has a hypothesis that is * everywhere else, and ψ puts the markers' "
+            "hypotheses below all others",
             _markers_block(table.cells, psi, n),
             id="blocked",
         ),

@@ -18,6 +18,7 @@ from verifier.paper.section5 import cases, failure
 from verifier.paper.section5.cases import Tally
 from verifier.paper.section5.failure import Accuracy
 from verifier.paper.section5.selection import (
+    Disagreements,
     HardSrm,
     Masks,
     as_masks,
@@ -145,6 +146,16 @@ def _graph(rows: tuple[tuple[int, ...], ...]) -> int:
     return dimension(np.array(rows), "graph") or 0
 
 
+def _error_dimension(srm: HardSrm) -> Ints:
+    """The largest VC dimension of the sets on which one target's ambiguous outputs err."""
+    largest = np.zeros(len(srm.psi), dtype=np.int64)
+    for h, target in enumerate(srm.cells):
+        if outputs := [out for space, out in srm.ambiguous.items() if (space >> h) & 1]:
+            dimensions = on_masks(Disagreements(srm.cells, target).vc, union(outputs))
+            largest = np.maximum(largest, dimensions)
+    return largest
+
+
 def _check_sublevels(accuracy: Accuracy, m: int, psi: Ints, tally: Tally, cells: Ints) -> None:
     srm = HardSrm(cells, psi, m)
     if not srm.ambiguous:
@@ -163,6 +174,13 @@ def _check_sublevels(accuracy: Accuracy, m: int, psi: Ints, tally: Tally, cells:
         "error-sets",
         "a wrong output errs on one of Φ_d(points) sets that the sample missed, for d = d_m",
         srm.is_consistent & within_sauer(srm.error_sets, d_m, cells.shape[1]),
+        cells,
+        psi,
+    )
+    tally.check_each(
+        "error-dimension",
+        "for each target, the error sets of those minimisers have VC dimension at most d_m",
+        _error_dimension(srm) <= d_m,
         cells,
         psi,
     )

@@ -84,10 +84,10 @@ THEOREMS = (
                 _ORDERS,
             ),
             Step(
-                "The sample misses the set on which the output errs, and such sets obey Sauer's "
-                "bound for d_m.",
+                "The sample misses the set on which the output errs, and such sets have VC "
+                "dimension at most d_m.",
                 "thm5-localization",
-                ("error-sets",),
+                ("error-sets", "error-dimension"),
                 _ORDERS,
             ),
             Step(
