@@ -19,7 +19,8 @@ Group = Sequence[Renaming]  # its generators
 
 MOST_LABELS = 8  # that are tried where the frame allows any number
 _MOST_NAMED = 300  # hypotheses of a named class
-_LARGEST = {"poisoned": 1, "tripartite": 1}  # sizes after which even one table is slow to build
+# Sizes after which even one table is slow to build.
+_LARGEST = {"poisoned": 1, "tripartite": 1, "partial-tree": 4}
 _NEIGHBOURS = 24  # tried at each step
 _PATIENCE = 8  # steps without progress, before the search starts afresh
 
