@@ -56,3 +56,23 @@ def test_every_family_and_quantity_is_defined():
     assert not undefined(FAMILIES, "search") | undefined(FAMILIES, "pac")
     assert not undefined(QUANTITIES, "dim")
     assert undefined(["no_such_value"], "dim")
+
+
+@pytest.mark.parametrize("name", [*QUANTITIES, *FAMILIES])
+def test_a_quantity_or_a_family_is_explained_by_its_own_name(name):
+    text = " ".join(verifier.explain(name).split())
+    assert text.startswith(f"{name}: ") and text.endswith(f" {name}")
+    assert name in FAMILIES or QUANTITIES[name].definition in text
+
+
+def test_a_definition_comes_with_the_terms_that_it_uses(command):
+    assert "A ray of a sample" in verifier.explain("star")
+    assert "A ray of a sample" in verifier.explain("dim")
+    assert "A ray of a sample" not in verifier.explain("ds")
+    assert json.loads(command("explain", "star", "--json").out)["id"] == "star"
+
+
+def test_a_headline_names_a_function_of_your_own_once():
+    text = str(verifier.dim("hexagon", "size", define={"size": len}))
+    assert text.startswith("dim (hexagon): solved, trusting your function size\n")
+    assert "Whatever the words “trusting your function size” leave open." in text

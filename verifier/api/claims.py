@@ -219,8 +219,11 @@ def list() -> builtins.list[Claim]:
 def explain(claim: str) -> str:
     """A claim's finite statement, its parameters, and what stays infinitary.
 
-    For a numbered item of the paper that has no claim, the reason why.
+    For a numbered item of the paper that has no claim, the reason why. For a quantity or a family
+    of learners, its definition.
     """
+    if definition := catalogue.definition(claim):
+        return definition
     if (item := items.lookup(claim)) and item.reason:
         return str(item)
     return catalogue.explanation(find(claim))

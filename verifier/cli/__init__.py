@@ -24,7 +24,7 @@ from verifier.version import VERSION
 # name: (module, summary, example)
 COMMANDS = {
     "list": ("catalogue", "list the paper's claims", "list"),
-    "explain": ("catalogue", "say what a claim states", "explain lemma4-mixing"),
+    "explain": ("catalogue", "define a claim or a term", "explain lemma4-mixing"),
     "CLAIM": ("claims", "prove one claim, by id or number", "lemma4-mixing --q 7 --cert c.json"),
     "theorem": ("theorem", "every step of a theorem", "theorem 4.2"),
     "all": ("everything", "prove every claim", "all --out certificates"),

@@ -11,7 +11,8 @@ from verifier.render import catalogue
 
 def configure(name: str, parser: argparse.ArgumentParser) -> None:
     if name == "explain":
-        claim = parser.add_argument("claim", metavar="CLAIM", help="an id, or a number such as A.3")
+        help = "a claim's id or number, such as A.3; a command; a quantity; or a family of learners"
+        claim = parser.add_argument("claim", metavar="NAME", help=help)
         claim.completer = lambda **_: registry.CLAIMS  # type: ignore[attr-defined]
     parser.add_argument("--json", action="store_true", help="print JSON")
 
@@ -32,6 +33,8 @@ def run(name: str, options: argparse.Namespace) -> int:
     if name == "list":
         found = claims.list()
         print(dumps([_entry(c) for c in found]) if options.json else catalogue.listing(found))
+    elif options.json and (definition := catalogue.definition(options.claim)):
+        print(dumps({"id": options.claim, "statement": definition}))
     elif options.json:
         print(dumps(_entry(claims.find(options.claim))))
     else:

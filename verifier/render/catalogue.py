@@ -24,6 +24,8 @@ def example(claim: Claim) -> str:
 
 def explanation(claim: Claim) -> str:
     parts = [f"{claim.id}: {claim.statement}"]
+    if claim.id == "dim":
+        parts.append(_filled(glossary.terms(claim.statement)))
     if claim.paper:
         parts.append(f"In the paper: {', '.join(claim.paper)}. Expected verdict: {claim.expected}.")
     if claim.infinitary:
@@ -34,6 +36,20 @@ def explanation(claim: Claim) -> str:
     rows.append(["--method", ", ".join(claim.methods)])
     parts.append("\n  ".join(["Parameters:", *table(rows)]))
     return "\n\n".join([*parts, f"Example: {example(claim)}"])
+
+
+def definition(name: str) -> str | None:
+    """What a quantity or a family of learners is, or None if there is none of this name."""
+    found = glossary.definitions().get(name)
+    if found is None:
+        return None
+    meaning, command = found
+    sentences = [f"{name}: {meaning}", *glossary.terms(meaning)]
+    return f"{_filled(sentences)}\n\nExample: {command}"
+
+
+def _filled(sentences: list[str]) -> str:
+    return "\n".join(textwrap.fill(text, 96, subsequent_indent="    ") for text in sentences)
 
 
 def listing(claims: list[Claim]) -> str:

@@ -1,5 +1,7 @@
 """What the values of each command mean. A claim of the paper defines its own in its statement."""
 
+import re
+
 from verifier.kernel.claim import Claim
 
 _FAMILIES = {
@@ -12,8 +14,21 @@ _FAMILIES = {
     "weighted_fixed": "the same with one λ for all samples",
     "hard": "minimise ψ among the consistent hypotheses",
 }
-_QUANTITY = {
-    "any other": "a quantity of `verify explain dim`, or a family of `verify explain search`"
+_QUANTITY = {"any other": "a quantity or a family of learners, which `verify explain NAME` defines"}
+# The terms that the definitions of quantities use, each under the pattern by which it occurs.
+_TERMS = {
+    "words?|pseudocube": "A word is the tuple of labels that a hypothesis gives to some points.",
+    "pseudocube": "A pseudocube is a non-empty set of words in which the label of any word at any "
+    "point can be changed so as to give another word of the set.",
+    "mixtures": "A mixture of two words takes each of its labels from one or the other.",
+    "ambiguous": "A sample is ambiguous if two hypotheses are consistent with it.",
+    "selects": "A sample selects the consistent hypotheses that the regularizer ranks first.",
+    "line|neighbours?": "A line in direction x is a maximal set of hypotheses that agree away from "
+    "the point x. Its members are neighbours, and the lines make up the one-inclusion graph.",
+    "teach|td_min": "A set of points teaches a hypothesis if no other one agrees with it there.",
+    "ray": "A ray of a sample, at one of its points, is a hypothesis that contradicts the sample "
+    "there and nowhere else.",
+    "decoder": "A decoder takes a sample to a total function, which need not be in the class.",
 }
 _CLASS = {
     "table": "the class that was found, with a row of labels for each hypothesis",
@@ -62,3 +77,23 @@ _VALUES = {
 
 def values(claim: Claim) -> dict[str, str]:
     return _VALUES.get(claim.id, {})
+
+
+def terms(text: str) -> list[str]:
+    """A sentence for each term that these definitions of quantities use."""
+    return [sentence for term, sentence in _TERMS.items() if re.search(rf"\b({term})\b", text)]
+
+
+def definitions() -> dict[str, tuple[str, str]]:
+    """Each quantity and each family of learners, with its definition and a command that asks it."""
+    from verifier.quantities.catalogue import QUANTITIES
+
+    quantities = {
+        name: (record.definition, f"verify dim cube:points=2 --kind {name}")
+        for name, record in QUANTITIES.items()
+    }
+    families = {
+        name: (f"A family of learners ({words}).", f"verify search hexagon --n 2 --family {name}")
+        for name, words in _FAMILIES.items()
+    }
+    return quantities | families

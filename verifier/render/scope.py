@@ -40,7 +40,7 @@ def unchecked(run: Run) -> list[str]:
     elif is_command and any(map(is_open, run.values.values())):
         found.append("The exact value, wherever only bounds are shown.")
     if is_command:
-        found += [f"The answer without the words “{words}”." for words in run.qualifications]
+        found += [f"Whatever the words “{words}” leave open." for words in run.qualifications]
         if id in _BEYOND:
             found.append(_BEYOND[id])
         if _BEYOND_UNLESS.get(id, run.verdict) != run.verdict:

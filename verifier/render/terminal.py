@@ -62,6 +62,8 @@ def settings(run: Run) -> str:
             shown.append(_range(value))
         elif p.positional and p.kind.name in ("text", "texts"):
             continue  # the headline has it
+        elif p.key == "define":
+            continue  # the verdict names the functions that were used
         elif value is True:
             shown.append(p.key)
         elif value is not None and value is not False:
