@@ -55,6 +55,12 @@ def test_a_users_function_need_not_be_invariant(tmp_path):
     assert verifier.check(tmp_path / "c.json", define=define).verdict == "holds"
 
 
+def test_a_census_with_a_users_function_states_what_it_assumes(no_finders):
+    result = find("size > 4", 2, 2, define={"size": lambda rows: len(rows)})
+    assert result.verdict == "refuted" and "assuming that renaming" in str(result).splitlines()[0]
+    assert "assuming" not in str(find("td > star", 2, 2))
+
+
 def test_a_cyclic_verdict_says_so(certified):
     result = certified(find("hypotheses == 3", 5, 2, symmetry="cyclic"))
     assert "refuted, among cyclic classes only" in str(result).splitlines()[0]

@@ -140,7 +140,10 @@ class Search:
                     return False
                 unsettled += 1
             if not unsettled:
-                self.run.note("A census has tried every class.")
+                self.run.note("A census has tried every class up to renaming.")
+                survey = self.test.survey
+                if any(term.name in survey.own.names for term in survey.terms):
+                    self.run.qualify("assuming that renaming a class changes no value")
                 return True
             self.run.note(f"A census left the condition open on {unsettled:,} classes.")
         return False
