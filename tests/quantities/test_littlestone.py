@@ -1,11 +1,14 @@
+from random import Random
+
 import numpy as np
 import pytest
+from oracle.dimensions import random_class
 from oracle.littlestone import littlestone
 
 import verifier
 from verifier import Invalid, provers
 from verifier.classes.constructions import build
-from verifier.quantities.littlestone import Littlestone
+from verifier.quantities.littlestone import Littlestone, batch
 
 SQUARE = Littlestone(np.array([(0, 0), (0, 1), (1, 0), (1, 1)]))
 CUBE = Littlestone(build("cube:points=3").codes)
@@ -17,6 +20,19 @@ CUBE = Littlestone(build("cube:points=3").codes)
 )
 def test_known_values(class_, depth, certified):
     assert certified(verifier.dim(class_, "littlestone")).values == {"littlestone": depth}
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_many_labels_agree_with_the_definition(seed):
+    rows = random_class(Random(seed), 6 + seed, 2, 3 + seed % 3)
+    assert verifier.dim(rows, "littlestone").values == {"littlestone": littlestone(rows)}
+    assert batch(np.array([rows]), "littlestone", True).tolist() == [littlestone(rows)]
+
+
+def test_a_part_has_one_label_and_not_all_the_others():
+    line = [(0,), (1,), (2,), (3,)]
+    assert Littlestone(np.array(line)).part(np.arange(4), 0, 2).tolist() == [2]
+    assert batch(np.array([line]), "littlestone", True).tolist() == [1]
 
 
 def test_each_path_of_the_tree_shown_is_consistent_with_its_hypothesis():

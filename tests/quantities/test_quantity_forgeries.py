@@ -81,6 +81,7 @@ FORGED = [
     (Compression, "refutation", {"size": 0, "samples": [[4, 0]], "proof": b""}, "range"),
     (Compression, "refutation", {"size": 0, "samples": [], "proof": b""}, ""),
     (UnlabeledCompression, "decoder", {"entries": IDENTITY}, "sees no labels"),
+    (UnlabeledCompression, "decoder", {"entries": [[[0, 0], None, [0, 0]]]}, "rising"),
     (UnlabeledCompression, "counting", {"size": 2, "points": [0, 1]}, "enough"),
     (OrderCompression, "order", {"order": []}, "shape"),
     (OrderCompression, "order", {"order": [0] * 4}, "repeated"),
