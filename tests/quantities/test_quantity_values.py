@@ -118,6 +118,13 @@ def test_each_inequality_holds_between_the_oracles():
                 assert rule.upwards(lesser) <= greater and lesser <= rule.downwards(greater), rule
 
 
+@pytest.mark.parametrize("shape", [(4, 2, 8), (3, 3, 5)])
+def test_graph_and_rtd_are_within_their_bounds_on_a_census(shape):
+    sizes = dict(zip(("points", "labels", "hypotheses"), shape, strict=True))
+    both = "graph <= star and rtd <= littlestone"
+    assert verifier.hunt(both, **sizes, jobs=1).verdict == "holds"
+
+
 def test_degeneracy_and_density_are_least_errors():
     for seed in range(5):
         rows = random_class(Random(seed), 9, 3, 2 + seed % 2)
