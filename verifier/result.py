@@ -2,6 +2,7 @@
 
 from functools import cached_property
 from pathlib import Path
+from textwrap import shorten
 from typing import TYPE_CHECKING, Any
 
 from verifier import files, saving
@@ -108,4 +109,5 @@ class Result:
         return terminal.describe(self.run)
 
     def __repr__(self) -> str:
-        return f"<{terminal.headline(self.run)}; {terminal.inline(self.values)}>"
+        values = shorten(terminal.inline(self.values), 200, placeholder=" …")
+        return f"<{terminal.headline(self.run)}; {values}>"

@@ -4,6 +4,7 @@ import ast
 import inspect
 import json
 import re
+import shlex
 from collections import defaultdict
 
 import pytest
@@ -76,3 +77,14 @@ def test_a_headline_names_a_function_of_your_own_once():
     text = str(verifier.dim("hexagon", "size", define={"size": len}))
     assert text.startswith("dim (hexagon): solved, trusting your function size\n")
     assert "Whatever the words “trusting your function size” leave open." in text
+
+
+@pytest.mark.parametrize("id", ["represent", "constraints", "census", "hunt", "find"])
+def test_the_example_of_a_command_runs(id, command, monkeypatch):
+    monkeypatch.chdir(ROOT)
+    words = shlex.split(verifier.explain(id).rpartition("Example: verify ")[2])
+    assert command(*words, "--jobs", "1").code in (0, 1)
+
+
+def test_the_repr_of_a_long_result_is_short():
+    assert len(repr(verifier.theorem("3.3", jobs=1))) < 300

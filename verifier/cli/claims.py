@@ -28,7 +28,7 @@ _CLASSES = ("classes", "class_ranges")
 
 def configure(name: str, parser: argparse.ArgumentParser) -> None:
     claim = claims.find(name)
-    parser.description = claim.statement
+    parser.description = catalogue.description(claim)
     if claim.paper:
         parser.epilog = f"Example: {catalogue.example(claim)}"
     # Let -1/3 and -1e3 be values, as argparse already lets -1.

@@ -65,6 +65,7 @@ def _rank(row: Row) -> list[tuple[int, Any]]:
     PROOFS,
     expected="solved",
     methods=("sat", "ilp"),
+    example="--points 3 --labels 2 --compute vc",
 )
 def census(
     run: Run,
@@ -76,10 +77,11 @@ def census(
     proofs: bool,
     **options: Any,
 ) -> None:
-    """Every class of a shape, and the joint distribution of some quantities on them.
+    """Every class of one size, and how many of them have each value of some quantities.
 
     Two classes are the same if permuting the points, and the labels of each point, turns one into
-    the other. Constant and repeated columns count. Labels or hypotheses may be left out.
+    the other. A class may have constant or repeated columns. Give --points, and at least one of
+    --labels and --hypotheses.
     """
     survey = computed(compute, options)
     test = None if where is None else Test.of(where, options)

@@ -127,9 +127,12 @@ def pseudocube(
 ) -> None:
     """Find a pseudocube, or prove that there is none.
 
-    A non-empty set of words is a pseudocube if any one letter of any member can be changed so as to
-    give another member. Look for one in the projections of a class on `dim` points,
-    or among all sets of words over so many labels, with a cap on their Natarajan dimension.
+    A word is the tuple of labels that a hypothesis gives to some points. A pseudocube is a
+    non-empty set of words in which the label of any word at any point can be changed so as to give
+    another word of the set.
+
+    Given a class, the question is whether its words on some --dim points contain a pseudocube.
+    Given --labels, it is whether any pseudocube has at most so many labels at each point.
     """
     from verifier.quantities.dimensions import AnyPseudocube, shatters
 

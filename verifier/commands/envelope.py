@@ -45,7 +45,7 @@ def least_envelope(
     "envelope",
     THE_CLASS,
     *MODEL,
-    Param("error", fraction(lambda x: x >= 0, "at least 0"), "the error allowed (default: any's)"),
+    Param("error", fraction(lambda x: x >= 0, "at least 0"), "the error that is allowed"),
     Param("below", whole(0, 64), "is there an envelope of a lower DS dimension than this?"),
     expected="solved",
     example="hexagon --n 2 --distinct",
@@ -55,8 +55,10 @@ def envelope(
 ) -> None:
     """The least DS dimension of a proper envelope.
 
-    An envelope is a class that holds this one, with a learner that outputs only its members and
-    errs at most `error` on this class's tasks. A new member may have labels of its own.
+    An envelope is a class that contains this one, with a learner that outputs only its members.
+    With the targets of this class, that learner's error must be at most `error`. By default that
+    is the least error of any learner. A new member may use labels that no other member has. The
+    error models are those of `verify search`.
     """
     model = Model(**given)
     run.report(ds=at_least(0))

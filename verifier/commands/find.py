@@ -172,6 +172,7 @@ def _described(points: int, labels: int | None, hypotheses: int | None, cyclic: 
     Param("symmetry", one_of("cyclic"), "only classes that hold every rotation of each member"),
     *OPTIONS,
     Param("effort", whole(1, 1_000_000), "try so many times as hard before giving up"),
+    example='"rtd > vc" --points 5',
 )
 def find(
     run: Run,

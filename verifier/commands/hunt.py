@@ -104,6 +104,7 @@ def past_limits(arguments: Mapping[str, Any]) -> str:
     *OPTIONS,
     PROOFS,
     methods=("sat", "ilp"),
+    example='"ds == graph" --points 2 --hypotheses 4',
 )
 def hunt(
     run: Run,

@@ -19,13 +19,15 @@ from verifier.learners.preferences import CHOICES, Learner, Menus
     Param("model", one_of("hard", "weighted"), "Definition 2.1 or 2.2", "hard"),
     Param("file", CHOICES, "the choices to explain", required=True, positional=True),
     methods=("sat", "ilp", "bellman-ford"),
+    example="instances/menus.csv",
 )
 def represent(run: Run, model: str, file: Learner | Menus | System) -> None:
     """One regularizer that explains a learner's choices, or a cycle that forbids it.
 
-    hard: an injective ψ under which each choice is the least of its version space, or of its menu.
-    weighted: a ψ ≥ 0 under which each choice is the unique minimiser of L̂ + λψ, with L̂ the mean
-    loss on the sample.
+    In the model hard, each choice must have the least ψ among the hypotheses that fit its sample,
+    or among the items of its menu, and ψ may have no ties. In the model weighted, each choice must
+    be the only minimiser of L̂ + λψ over the class. Here ψ ≥ 0, and L̂ is the mean loss on the
+    sample.
     """
     if isinstance(file, Menus if model == "weighted" else System):
         raise BadInput(f"model {model} needs a learner file, with a table and samples")
@@ -97,6 +99,7 @@ def _weighted(run: Run, learner: Learner) -> None:
     "constraints",
     Param("file", SYSTEM, "the system", required=True, positional=True),
     methods=("bellman-ford", "ilp"),
+    example="instances/system-cyclic.csv",
 )
 def constraints(run: Run, file: System) -> None:
     """A solution of a system of difference constraints, or a cycle that forbids one.

@@ -77,9 +77,13 @@ def search(
 ) -> None:
     """The least error of each family of learners.
 
-    In one error model, leave-one-out (n) or i.i.d. (m), a learner of the family has this error and
-    none has less. Among tied minimisers, the worst one answers. With `below`: some
-    learner of the family, a counter-regularizer, has an error strictly below that number.
+    Choose one error model. With --n N it is leave-one-out: the error is the number of mistakes on
+    the worst N labelled points. With --m M and --pairs it is i.i.d.: the error is the expected loss
+    after M examples, for the worst pair of a target and a distribution.
+
+    For each family, some learner has the error that is shown, and none has less. Where several
+    hypotheses tie under a regularizer ψ, the worst of them counts. With --below, the question is
+    whether some learner of one family has an error strictly below that number.
     """
     model, families = Model(**given), chosen(run, family, mistakes, below)
     names, width = [one.name for one in families], tolerating(run, model, tolerance)
@@ -132,7 +136,7 @@ def _on_all_distributions(
     "score",
     THE_CLASS,
     *MODEL,
-    Param("regularizer", REGULARIZER, "ψ", required=True),
+    Param("regularizer", REGULARIZER, "the regularizer ψ", required=True),
     Param("family", one_of(*REGULARIZED), "how ψ is used", "hard"),
     Param("lambda_", fraction(lambda x: x >= 0, "at least 0"), "λ, if weighted (default 1)"),
     Param("below", fraction(), "is the error strictly below this?"),
@@ -152,9 +156,11 @@ def score(
 ) -> None:
     """The error of a given regularizer, and its worst task.
 
-    The learner minimises ψ in the version space (hard), ψ(·, x) there (local), or the mean loss on
-    the sample plus λψ (weighted, weighted_fixed) or λψ(·, x) (local_soft). Where minimisers tie,
-    the error is that of the worst learner that outputs one of them.
+    A regularizer ψ gives each hypothesis a number, and --family says how the learner uses it. A
+    hard learner minimises ψ among the hypotheses that fit the sample. A weighted or weighted_fixed
+    one minimises the mean loss on the sample plus λψ. The families local and local_soft do the
+    same two things with a ψ(·, x) for each test point x. Where several hypotheses tie, the worst
+    of them counts. The error models are those of `verify search`.
     """
     model, kind = Model(**given), FAMILIES[family].with_one_lambda
     width = tolerating(run, model, tolerance)

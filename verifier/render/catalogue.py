@@ -22,10 +22,15 @@ def example(claim: Claim) -> str:
     return f"verify {claim.id} {claim.example}".strip()
 
 
+def description(claim: Claim) -> str:
+    """Its statement. That of `dim` lists the quantities, and is followed by their terms."""
+    if claim.id != "dim":
+        return claim.statement
+    return f"{claim.statement}\n\n{_filled(glossary.terms(claim.statement))}"
+
+
 def explanation(claim: Claim) -> str:
-    parts = [f"{claim.id}: {claim.statement}"]
-    if claim.id == "dim":
-        parts.append(_filled(glossary.terms(claim.statement)))
+    parts = [f"{claim.id}: {description(claim)}"]
     if claim.paper:
         parts.append(f"In the paper: {', '.join(claim.paper)}. Expected verdict: {claim.expected}.")
     if claim.infinitary:
