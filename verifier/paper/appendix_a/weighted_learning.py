@@ -173,6 +173,7 @@ def learning(
     sublevel = weighted.sublevel_bound(Fraction(lambda_), eta, Fraction(r))
     inside = [h for h, value in enumerate(psi) if value <= sublevel]
     d = run.compute("graph", dimension, cells[inside], "graph") or 0
+    run.trusted_search = True
     run.report(eta=eta, sublevel=sublevel, graph=d, loss=bound + epsilon)
     run.asserts(
         "under this ψ, on every sample, every minimiser has loss at most η + λr and ψ at most R",

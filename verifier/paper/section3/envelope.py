@@ -60,6 +60,7 @@ def dichotomy(run: Run, d: int, depth: int) -> None:
         cnf.add(*(shows(path[:i], b) for i, b in enumerate(path)))
     cube = np.array([[int(bit) for bit in c] for c in patterns(d)])
     ds = run.compute("cube", dimension, cube, "ds")
+    run.trusted_search = True
     run.asserts(f"the full cube on {d} points is a pseudocube", ds == d, id="pseudocube")
     neither = run.ask(Satisfiable(cnf))
     run.asserts(

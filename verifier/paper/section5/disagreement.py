@@ -159,6 +159,7 @@ def disagreement(
     cases.leave_open(run, "classes", "regularizers", "d_sod_smaller", "max_graph")
     cases.leave_open(run, "max_d_od", "max_d_sod", "sample_size", "max_failure")
     accuracy = Accuracy(epsilon, grid)
+    run.trusted_search = True  # for the dimensions
     tally = cases.for_all_regularizers(run, partial(_check_disagreement, accuracy), **classes)
     assert_bound = partial(failure.assert_bound, run, accuracy, tally.behaviours)
     words = f"{tally.scope}the failure is within the ε-net bound and δ for d ="

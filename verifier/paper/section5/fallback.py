@@ -232,6 +232,7 @@ def localization(run: Run, m: int, epsilon: Number, grid: int | None, **classes:
     cases.leave_open(run, "classes", "regularizers", "localized", "max_graph")
     cases.leave_open(run, "max_failure", "paper_bound")
     accuracy = Accuracy(epsilon, grid)
+    run.trusted_search = True  # for the dimensions
     tally = cases.for_all_regularizers(run, partial(_check_sublevels, accuracy, m), **classes)
     words = f"{tally.scope}the failure is at most 2·Φ_d(2m)·exp(−εm/2)"
     guarantee = partial(accuracy.at_sample_size, m)
