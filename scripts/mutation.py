@@ -42,6 +42,7 @@ COVERING = {
     "classes/census.py classes/ranges.py commands/census.py commands/hunt.py": _SWEEPING,
     "commands/listing.py commands/survey.py commands/table.py": _SWEEPING,
     "classes": "classes readers kernel/test_guards.py",
+    "quantities/unknown": "finding",
     "quantities": "quantities kernel/test_guards.py",
     "learners": "learners kernel/test_guards.py",
     "exhaustive": "exhaustive classes/test_census.py paper/test_triangles.py",

@@ -252,5 +252,8 @@ def test_time_may_run_out_at_any_step(id, given, certified, monkeypatch):
         if not run.stopped:
             break
         result = certified(Result(run))
-        assert result.verdict == "undecided" or result.statements == whole.statements
+        # The statement `search` compares two ways to an exact value, which a cut-off run lacks.
+        has_interval = any(isinstance(value, verifier.Interval) for value in run.values.values())
+        needed = [s for s in whole.run.statements if not (has_interval and s.id == "search")]
+        assert result.verdict == "undecided" or result.statements == [s[1:3] for s in needed]
     assert 0 < steps < 98
