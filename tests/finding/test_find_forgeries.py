@@ -61,6 +61,13 @@ def test_a_descent_needs_every_step():
             question().check(evidence | {"refutations": steps})
 
 
+def test_a_refutation_has_no_other_field():
+    evidence = refutation(question(), by_descent=False)
+    evidence["refutation"]["pins"] = []
+    with pytest.raises(Invalid, match="expected a refutation"):
+        question().check(evidence)
+
+
 def test_the_last_step_of_a_descent_is_no_proof_alone():
     """No class with td_min ≥ 1 has two points as its fewest, yet there are such classes."""
     asked = question("td_min >= 1 and hypotheses <= 2", points=2)
