@@ -3,7 +3,7 @@
 import json
 import random
 from fractions import Fraction
-from itertools import permutations
+from itertools import islice, permutations
 
 import numpy as np
 import pytest
@@ -82,7 +82,8 @@ def test_a_refined_solution_is_that_of_the_simplex_method(family, monkeypatch):
     whole = nested.ask(asked, 3).answer
     monkeypatch.setattr(lotteries, "_AT_ONCE", 0)
     program = lotteries.Lotteries(asked)
-    shares, prior = next(program.solutions())
+    rough, (shares, prior) = islice(program.solutions(), 2)
+    assert asked.check(program.evidence(rough[0])).upper < whole.upper + Fraction(1, 1000)
     assert asked.check(program.evidence(shares)).upper == whole.lower == whole.upper
     assert asked.by_prior(np.arange(len(prior)), prior).lower == whole.lower
 

@@ -27,7 +27,7 @@ DUAL_SIMPLEX = "GLOP", "use_preprocessing:false use_dual_simplex:true"
 FIRST_ORDER = (
     "PDLP",
     "num_threads:1 termination_criteria { iteration_limit:100000 simple_optimality_criteria "
-    "{ eps_optimal_absolute:1e-6 eps_optimal_relative:1e-6 } }",
+    "{ eps_optimal_absolute:1e-5 eps_optimal_relative:1e-5 } }",
 )
 
 

@@ -21,6 +21,7 @@ from verifier.provers.learners.games import (
     Floats,
     Game,
     apportion_each,
+    rounded,
 )
 
 _AT_ONCE = 3_000  # options: with more, a first-order method goes before the simplex method
@@ -122,7 +123,7 @@ class Lotteries:
         return better
 
     def solutions(self) -> Iterator[tuple[Exact, Exact]]:
-        """A share for each option, and a prior. They are optimal unless rounding spoils them."""
+        """Shares of the options with a prior, until they are optimal or rounding spoils them."""
         everything = np.arange(len(self.decision)), np.arange(len(self.bases))
         if not self.per_point and len(self.decision) > _AT_ONCE:
             yield from self._refined()
@@ -146,6 +147,9 @@ class Lotteries:
         """
         if (rough := self._roughly()) is None:
             return
+        # Making it exact can take long, so its own close bounds come first.
+        sums = np.full(len(self.first), _KEPT[0] * _GRAIN, dtype=object)
+        yield apportion_each(rough.shares, self.decision, sums), rounded(rough.prior, 1 << 24)
         hard, shares = (rough.prior > _ROUGH).nonzero()[0], rough.shares
         matters = np.isin(self.decision, self.owner[np.isin(self.tasks.task, hard)])
         start = np.union1d(self._best(shares), (matters & (shares > _ROUGH)).nonzero()[0])
