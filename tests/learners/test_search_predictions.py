@@ -15,6 +15,7 @@ from verifier import Invalid
 from verifier.classes.constructions import build
 from verifier.learners.choices import Choices
 from verifier.learners.families import FAMILIES, REGULARIZED
+from verifier.learners.models import Model
 from verifier.learners.predictions import Beginnings, Predictions
 from verifier.learners.symmetric import symmetry
 from verifier.provers import Job
@@ -85,6 +86,12 @@ def test_the_group_of_the_square_carries_over_to_each_model(family):
         asked = question(SQUARE, family, **model)
         generators = symmetric.generators(asked.tasks, asked.family)
         assert len(symmetric.products(generators, 100)) == 7
+
+
+def test_samples_with_the_same_mistakes_are_told_apart():
+    table, family = build("tournament:vertices=4"), FAMILIES["local_soft"]
+    tasks = Model(m=2, average=True).tasks(table, family.detail(True))
+    assert len(symmetric.products(symmetric.generators(tasks, family), 100)) == 23
 
 
 @pytest.mark.parametrize("seed", range(40))

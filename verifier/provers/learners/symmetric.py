@@ -49,18 +49,22 @@ def _keys(
     labels = len(tasks.table.labels)
 
     def example(x: Ints, h: Ints) -> Ints:
-        return mixed(points[x] * labels + tasks.table.cells[hypotheses[h], points[x]])
+        found: Ints = points[x] * labels + tasks.table.cells[hypotheses[h], points[x]]
+        return found
 
     target = tasks.targets[tasks.task]
-    if tasks.stand_in is not None:  # a sample stands for all those with its mistakes
-        seen = tasks.mistakes == 0 if family.consistent else tasks.mistakes
-        samples = seen @ mixed(hypotheses)
+    if tasks.stand_in is not None and family.ordered:  # a sample stands for its version space
+        samples = (tasks.mistakes == 0) @ mixed(hypotheses)
     else:
         fitting = np.zeros(len(tasks.samples), dtype=np.int64)
         fitting[tasks.sample] = target
         examples = example(tasks.samples // labels, fitting[:, None])
-        places = np.arange(examples.shape[1]) * (tasks.points is None)  # if the order matters
-        samples = mixed(examples + places).sum(axis=1)
+        if tasks.stand_in is not None:
+            held = [tasks.stand_in.get(e, -1) for e in examples.ravel().tolist()]
+            examples = np.array(held, dtype=np.int64).reshape(examples.shape)
+        is_sequence = tasks.points is None and tasks.stand_in is None
+        places = np.arange(examples.shape[1]) * is_sequence
+        samples = mixed(mixed(examples) + places).sum(axis=1)
     queries = mixed(mixed(samples[tasks.sample] + weight) + example(tasks.point, target))
     return samples, totals(tasks.task, queries, len(tasks.targets))
 
