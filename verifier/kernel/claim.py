@@ -70,7 +70,7 @@ def names_like(*names: str) -> Kind:
 def require_among(key: str, chosen: Sequence[str], known: Sequence[str]) -> None:
     unknown = [name for name in chosen if name not in known]
     if unknown or not chosen:
-        close = get_close_matches(unknown[0], known, n=3) if unknown else []
+        close = get_close_matches(unknown[0].lower(), known, n=3) if unknown else []
         hint = f". Did you mean {' or '.join(close)}?" if close else ""
         given = ",".join(chosen)[:60]
         raise BadInput(f"{key} must be one or more of {', '.join(known)}, not {given}{hint}")

@@ -98,7 +98,7 @@ class Model:
 
     def __post_init__(self) -> None:
         if (self.n is None) == (self.m is None):
-            raise BadInput("give one error model: n (leave-one-out) or m (i.i.d.)")
+            raise BadInput("give one error model: --n (leave-one-out) or --m (i.i.d.)")
         if self.m is not None and self.distinct:
             raise BadInput("distinct belongs to leave-one-out (n), not to i.i.d. (m)")
         if self.n is not None and (self.pairs is not None or self.average):
