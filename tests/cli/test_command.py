@@ -20,7 +20,7 @@ def test_all_has_the_expected_verdicts_and_proofs_holds_them(command, tmp_path):
         fresh, stored = (json.loads((d / f"{id}.json").read_text()) for d in (tmp_path, PROOFS))
         assert [stored[k] for k in ("claim", "params")] == [fresh[k] for k in ("claim", "params")]
         assert stored["verdict"] == fresh["verdict"] == registry.get(id).expected
-    assert sum(path.stat().st_size for path in PROOFS.iterdir()) < 5_000_000
+    assert sum(path.stat().st_size for path in PROOFS.rglob("*")) < 5_000_000
 
 
 def test_all_fails_on_a_surprise_and_is_undecided_without_time(command, monkeypatch):

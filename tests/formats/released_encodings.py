@@ -47,12 +47,6 @@ def recording(stop):
         yield hashes
 
 
-def of_certificate(path):
-    with recording(stop=False) as hashes:
-        checker.check(path)
-    return sorted(hashes)
-
-
 def of_probe(model, family, rule, bound, folder):
     """The encoding that `search` builds for a lower bound, whether or not that bound is true."""
     proof = {"refutation": {"proof": ""}, "branch-tree": {"tree": []}}[rule]

@@ -2,7 +2,9 @@
 
 import json
 import shutil
+import sqlite3
 import tracemalloc
+from contextlib import closing
 from random import Random
 
 import pytest
@@ -38,6 +40,15 @@ def test_a_migrated_certificate_can_be_saved_in_format_2(tmp_path):
         old.save(tmp_path / "new.json")
         assert json.loads((tmp_path / "new.json").read_text())["format"] == 2
         assert verifier.check(tmp_path / "new.json").values == old.values
+
+
+def test_a_half_finished_ledger_of_format_2_resumes(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "ledger.sqlite")) as db:
+        db.executescript((FORMATS / "ledgers-2/census.sql").read_text())
+    asked = {"points": 3, "labels": 2, "compute": "vc,hard", "n": 2, "proofs": True}
+    resumed, afresh = verifier.census(**asked, out=tmp_path), verifier.census(**asked)
+    assert (resumed.resumed_cases, resumed.values["classes"]) == (13, 21)
+    assert verifier.check(tmp_path / "census.json").values == resumed.values == afresh.values
 
 
 def test_evidence_is_filed_by_its_question_and_in_any_order():

@@ -1,42 +1,59 @@
-"""Stored certificates of format 1. They are never regenerated: every release must accept them."""
+"""Stored certificates, which every release must accept, and mutants of the small ones."""
 
-import copy
 import json
-import pkgutil
-from importlib import import_module
-from pathlib import Path
 from random import Random
 
 import pytest
+from stored_files import LARGE, PROOFS, SMALL, name, trusted_modules, watched
 
-from verifier import Interval, Invalid, checker, driver, kernel, provers
+from verifier import Interval, Invalid, checker, driver
 from verifier.kernel import certificate, fields
 from verifier.kernel.question import Question
 from verifier.kernel.replay import Replay
 
-ROOT = Path(__file__).parents[2]
-SAMPLES = sorted((ROOT / "tests/formats/certificates-1").glob("*.json"))
-each_sample = pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.stem)
+each_sample = pytest.mark.parametrize("path", SMALL, ids=name)
 # Values that are one of many right answers. Any that the evidence gives is as true as another.
 WITNESSES = {"psi", "solution", "cycle", "weight", "outside", "table", "size"}
+# Release 0.1.0 proved these claims without their last evidence, so they still hold without it. They
+# then lack the first statement, and must say that the second is only argued.
+ARGUED_INSTEAD = {
+    "thm4-local": ("search", "average-error"),
+    "thm4-union": ("weighted-fails", "weighted"),
+}
 
 
-def test_the_samples_are_valid_and_use_every_rule(monkeypatch):
-    for module in pkgutil.walk_packages(provers.__path__, "verifier.provers."):
-        import_module(module.name)
-    questions = [q for q in Question.__subclasses__() if q.__module__.startswith("verifier.")]
-    unused = {(q, name) for q in questions for name in vars(q) if name.startswith("by_")}
-    check = Question.check
+def kinds(base):
+    for kind in base.__subclasses__():
+        yield from (kind, *kinds(kind))
 
-    def recording(question, evidence):
-        answer = check(question, evidence)
-        unused.discard((type(question), "by_" + evidence["by"].replace("-", "_")))
-        return answer
 
-    monkeypatch.setattr(Question, "check", recording)
-    for path in SAMPLES:
-        assert checker.check(path).verdict == json.loads(path.read_text())["verdict"]
-    assert unused == {(kernel.formulas.Satisfiable, "by_model")}  # it would refute a true lemma
+def test_the_samples_are_valid_and_use_every_rule():
+    modules = {module.__name__ for module in trusted_modules()}
+    unused = {
+        (kind, rule)
+        for kind in kinds(Question)
+        for rule in vars(kind)
+        if rule.startswith("by_") and kind.__module__ in modules
+    }
+    for path in SMALL + LARGE:
+        assert watched(path).run.verdict == json.loads(path.read_text())["verdict"], path
+        unused -= watched(path).rules
+    # A model of a claim's formula would refute a true lemma.
+    assert sorted(f"{kind.__name__}.{rule}" for kind, rule in unused) == ["Satisfiable.by_model"]
+
+
+def test_the_samples_have_every_part_of_format_2():
+    texts = {path.stem: path.read_text() for path in LARGE}
+    assert '"generators": [{' in texts["search-cubes"]
+    assert json.loads(texts["cut-hunt"])["recomputed"]
+    assert '"$beside": ["bytes"' in texts["beside"] and '"$beside": ["json"' in texts["beside"]
+    assert json.loads(texts["own-functions"])["inputs"]["define"]["names"] == ["diameter"]
+
+
+@pytest.mark.parametrize("path", SMALL + LARGE + PROOFS, ids=name)
+def test_a_result_that_ran_a_trusted_search_says_so(path):
+    run, _, _, search = watched(path)
+    assert run.trusted_search == bool(search)
 
 
 def places(data, path=()):
@@ -62,10 +79,11 @@ def replacements(value):
         yield from (value[::-1], value + value[-1:])
 
 
-def mutants(stored):
+def mutants(text):
+    stored = json.loads(text)
     for *route, last in places(stored):
         for change in ["drop", *replacements(follow(stored, route)[last])]:
-            mutant = copy.deepcopy(stored)
+            mutant = json.loads(text)
             if change == "drop":
                 del follow(mutant, route)[last]
             else:
@@ -83,6 +101,19 @@ def within(true, stated):
     return (true if isinstance(true, Interval) else Interval(true, true)).within(stated)
 
 
+def says_no_more(stated, true):
+    """Whether a stated value is the true one, wider bounds on it, or its table less some cells."""
+    if fields.is_interval(stated):
+        return within(true, fields.interval(stated))
+    if isinstance(stated, list) and stated and all(isinstance(row, dict) for row in stated):
+        return len(stated) == len(true) and all(
+            says_no_more(row[key], true_row[key])
+            for row, true_row in zip(stated, true, strict=True)
+            for key in row
+        )
+    return json.dumps(stated) == certificate.dumps(true)
+
+
 def agrees(true, derived):
     """Whether two proved values can be one number."""
     if not (isinstance(true, Interval) and isinstance(derived, Interval)):
@@ -93,9 +124,8 @@ def agrees(true, derived):
 
 @each_sample
 def test_a_mutant_is_accepted_only_if_it_is_still_true(path):
-    stored = json.loads(path.read_text())
-    whole = checker.check(path)
-    for change, mutant in mutants(stored):
+    whole = watched(path).run
+    for change, mutant in mutants(path.read_text()):
         try:
             run = checker.check_fields(certificate.loads(json.dumps(mutant).encode()))
         except Invalid:
@@ -105,13 +135,11 @@ def test_a_mutant_is_accepted_only_if_it_is_still_true(path):
             truth = driver.prove(run.claim, run.arguments, driver.Options())
         assert mutant["verdict"] in (truth.verdict, "undecided"), change
         assert run.verdict in (truth.verdict, "undecided"), change
-        for name in run.values.keys() - WITNESSES:
-            assert agrees(truth.values[name], run.values[name]), change
-        for name, stated in mutant["values"].items():
-            if fields.is_interval(stated):
-                assert within(run.values[name], fields.interval(stated)), change
-            elif name not in ("skipped", "undecided"):  # which format 1 states as upper bounds
-                assert stated == json.loads(certificate.dumps(run.values[name])), change
+        for key in run.values.keys() - WITNESSES:
+            assert agrees(truth.values[key], run.values[key]), change
+        for key, stated in mutant["values"].items():
+            if key not in ("skipped", "undecided"):  # which format 1 states as upper bounds
+                assert says_no_more(stated, run.values[key]), change
 
 
 @each_sample
@@ -125,15 +153,19 @@ def test_damaged_bytes_never_crash_the_checker(path, tmp_path):
         assert checker.main([str(tmp_path / "c.json")]) in (0, 1)
 
 
-@pytest.mark.parametrize(
-    "path", sorted((ROOT / "proofs").glob("*.json")), ids=lambda path: path.stem
-)
+@pytest.mark.parametrize("path", PROOFS, ids=name)
 def test_no_claim_holds_on_fewer_statements_when_its_last_evidence_is_missing(path):
     stored = json.loads(path.read_text())
-    whole = checker.check(path)
+    whole = watched(path).run
     cuts = [(stored["evidence"][:-1], stored["sweeps"])] * bool(stored["evidence"])
-    cuts += [(stored["evidence"], {name: []}) for name in stored["sweeps"]]
+    cuts += [(stored["evidence"], {sweep: []}) for sweep in stored["sweeps"]]
     for evidence, sweeps in cuts:
         cut = Replay(whole.claim, whole.arguments, evidence, sweeps).evaluate()
-        made = [(s.id, s.truth) for s in cut.statements]
-        assert cut.verdict == "undecided" or made == [(s.id, s.truth) for s in whole.statements]
+        if cut.verdict == "undecided":
+            continue
+        owed = whole.statements
+        if path.stem in ARGUED_INSTEAD:
+            dropped, argued = ARGUED_INSTEAD[path.stem]
+            assert [s.basis for s in cut.statements if s.id == argued] == ["argued"]
+            owed = [s for s in owed if s.id != dropped]
+        assert [(s.id, s.truth) for s in cut.statements] == [(s.id, s.truth) for s in owed]

@@ -2,13 +2,12 @@
 
 import json
 from fractions import Fraction
-from pathlib import Path
 
 import pytest
+from stored_files import HERE, name
 
 import verifier
 
-HERE = Path(__file__).parent
 FOLDERS = ("certificates-1-large", "claims-1", "proofs-1")
 RIGHT = [path for folder in FOLDERS for path in sorted((HERE / folder).glob("*.json"))]
 
@@ -29,20 +28,21 @@ def is_as_good(proved, stated):
     return keeps_lower and keeps_upper
 
 
-@pytest.mark.parametrize("path", RIGHT, ids=lambda path: f"{path.parent.name}/{path.stem}")
+@pytest.mark.parametrize("path", RIGHT, ids=name)
 def test_a_released_certificate_proves_what_it_states(path):
     stated = json.loads(path.read_text())
     proved = json.loads(verifier.check(path).to_json())
     assert proved["claim"] == stated["claim"]
     assert stated["verdict"] in (proved["verdict"], "undecided")
-    for name, value in stated["values"].items():
-        if name == "skipped":  # a class that was skipped may since have been decided
-            assert proved["values"][name] <= value
+    for key, value in stated["values"].items():
+        if key == "skipped":  # a class that was skipped may since have been decided
+            assert proved["values"][key] <= value
         else:
-            assert is_as_good(proved["values"][name], value), name
+            assert is_as_good(proved["values"][key], value), key
 
 
 def test_the_index_lists_exactly_the_stored_files():
-    folders = ("certificates-1-large", "claims-1", "wrong-1", "ledgers-1")
-    stored = {f"{folder}/{path.name}" for folder in folders for path in (HERE / folder).iterdir()}
+    folders = ("certificates-1-large", "certificates-2*", "claims-1", "wrong-1", "ledgers-*")
+    files = [path for folder in folders for path in HERE.glob(f"{folder}/*")]
+    stored = {name(path) for path in files if path.suffix != ".evidence"}
     assert stored == json.loads((HERE / "index.json").read_text()).keys()
