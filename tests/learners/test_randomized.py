@@ -13,16 +13,13 @@ from oracle import learners as oracle
 from oracle.search import iid, leave_one_out
 
 import verifier
-from verifier import BadInput, Invalid, driver
+from verifier import BadInput, Invalid
 from verifier.classes.constructions import build
 from verifier.classes.table import Table
-from verifier.kernel.claim import claim
-from verifier.learners.asking import least_randomized
-from verifier.learners.families import FAMILIES, PROPER
+from verifier.learners.families import FAMILIES
 from verifier.learners.lenient import LenientError
 from verifier.learners.models import Model
 from verifier.learners.questions import on_tasks
-from verifier.learners.randomized import RandomizedError
 from verifier.provers.learners import games, lotteries, nested
 
 CASES = json.loads((ROOT / "tests/cases/learners.json").read_text())["cases"]
@@ -57,23 +54,6 @@ def test_the_mixture_and_the_prior_are_exact_fractions():
 
 def test_a_mixture_is_not_rounded_to_a_whole_mistake():
     assert verifier.search(["0", "1"], "hard", n=1, randomized=True).values == {"hard": HALF}
-
-
-def test_outputs_may_be_kept_to_an_image(certified):
-    pairs = ((0, (HALF, HALF)), (1, (HALF, HALF)))
-    table = Table.of([(0, 0), (0, 1), (1, 0), (1, 1)])
-
-    @claim("image")
-    def image(run):
-        for name, outputs in {"all": None, "far": [2, 3], "one": [0]}.items():
-            run.report(
-                **{name: least_randomized(run, table, Model(m=1, pairs=pairs), PROPER, outputs)}
-            )
-        with pytest.raises(BadInput, match="too many training mistakes"):
-            least_randomized(run, table, Model(m=1, pairs=pairs), PROPER.capped(0), [2, 3])
-
-    values = driver.prove(image, {}, driver.Options(jobs=1)).values
-    assert values == {"all": Fraction(1, 8), "far": Fraction(5, 8), "one": HALF}
 
 
 @pytest.mark.parametrize("family", ["proper", "consistent"])
@@ -162,8 +142,6 @@ def test_the_forgeries_differ_from_true_evidence_only_by_their_fault():
     lottery = {"by": "lotteries", "learners": [consistent_choices()], "shares": [[3] * 8]}
     assert question("consistent").check(lottery).upper == 2
     assert question("hard").check({"by": "mixture", "learners": [ORDER], "shares": [3]}).upper == 2
-    with pytest.raises(Invalid, match="not allowed"):
-        RandomizedError(question("consistent").deterministic, np.arange(2)).check(lottery)
 
 
 @pytest.mark.parametrize("family", ["any", "proper", "consistent"])

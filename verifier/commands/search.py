@@ -44,7 +44,8 @@ def _aids(
     questions: Mapping[str, Finite | AllDistributions],
 ) -> tuple[dict[str, Aid], list[Inequality]]:
     """Easier questions that are asked only for their lower bounds, and what each one bounds."""
-    aids, inequalities = {}, []
+    aids: dict[str, Aid] = {}
+    inequalities = []
     for name, question in questions.items():
         for aid in () if isinstance(question, AllDistributions) else relaxations(question):
             if not (aid.family.unrestricted and aid.family.name in questions):

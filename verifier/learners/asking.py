@@ -1,11 +1,8 @@
 """Asking for the least errors of several families at once, with the options that say which."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any
-
-import numpy as np
 
 from verifier.classes.constructions import CLASS
 from verifier.classes.table import Table
@@ -115,16 +112,3 @@ def least_errors(
     questions = posed(run, table, model, [FAMILIES[name] for name in families])
     narrow(run, questions, bounds, tolerance=DEFAULT_TOLERANCE)
     return {name: bounds[name] for name in questions}
-
-
-def least_randomized(
-    run: Run, table: Table, model: Model, family: Family, outputs: Sequence[int] | None = None
-) -> Answer:
-    """The least error on the worst task of a randomised learner that outputs only those rows."""
-    question = posed(run, table, replace(model, randomized=True), [family])[family.name]
-    assert isinstance(question, RandomizedError)
-    if outputs is not None:
-        question = RandomizedError(question.deterministic, np.unique(outputs))
-        if not question.allowed(question.tasks).any(axis=1).all():
-            raise BadInput("on some sample, every output makes too many training mistakes")
-    return run.ask(question, at_least(0))

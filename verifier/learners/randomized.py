@@ -14,10 +14,10 @@ import numpy as np
 from verifier.kernel import fields
 from verifier.kernel.errors import require
 from verifier.kernel.exact import Number, simplest
-from verifier.kernel.fields import Ints, Json
-from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
+from verifier.kernel.fields import Json
+from verifier.kernel.question import Answer, Question, at_least, at_most
 from verifier.learners.failures import LeastFailure
-from verifier.learners.families import Family, Marks, Scored, wrong
+from verifier.learners.families import Family, Scored, wrong
 from verifier.learners.least_error import LeastError
 from verifier.learners.tasks import Exact, Tasks, numbered, totals
 
@@ -55,17 +55,12 @@ def amounts(field: Json, length: int | None = None) -> Exact:
 
 @dataclass(frozen=True, eq=False)
 class RandomizedError(Question):
-    """The least expected cost, on the worst task, of a mixture of the learners of a question.
-
-    With `outputs`, a family without a regularizer may output only those rows of the table.
-    """
+    """The least expected cost, on the worst task, of a mixture of the learners of a question."""
 
     deterministic: Deterministic
-    outputs: Ints | None = None
 
     def __post_init__(self) -> None:
         assert not self.tasks.average
-        assert self.outputs is None or not (self.family.regularized or self.family.per_point)
 
     @property
     def tasks(self) -> Tasks:
@@ -81,15 +76,7 @@ class RandomizedError(Question):
 
     @property
     def about(self) -> str:
-        image = "" if self.outputs is None else f", into {fingerprint(self.outputs)}"
-        return self.deterministic.about + image
-
-    def allowed(self, tasks: Tasks) -> Marks:
-        """For each sample of some tasks, the rows that a learner with no regularizer may output."""
-        allowed = self.family.allowed(tasks.mistakes)
-        if self.outputs is not None:
-            allowed &= np.isin(np.arange(allowed.shape[1]), self.outputs)
-        return allowed
+        return self.deterministic.about
 
     def under(self, prior: Exact) -> Deterministic:
         """The question of the least mean cost of a deterministic learner, under a prior."""
@@ -138,7 +125,7 @@ class RandomizedError(Question):
     def _least_mean(self, mean: Tasks) -> Number:
         """Without a regularizer, each decision takes its cheapest output whatever the others do."""
         first, decision = numbered(self.family.decisions(mean))
-        allowed, sample = self.allowed(mean), mean.sample[first]
+        allowed, sample = self.family.allowed(mean.mistakes), mean.sample[first]
         least = totals(decision, mean.weight, len(first))  # no output costs more than this
         for h in np.flatnonzero(allowed.any(axis=0)).tolist():
             open_to_h = allowed[sample, h]
@@ -152,8 +139,6 @@ class RandomizedError(Question):
         learner: Scored | None = self.deterministic.check(evidence).upper_witness
         require(learner is not None, "the evidence is no learner")
         assert learner is not None
-        if self.outputs is not None:
-            require(np.isin(learner.choices, self.outputs).all(), "an output is not allowed")  # type: ignore[arg-type]
         return learner
 
     def _above(self, mixture: Mixture) -> Answer:

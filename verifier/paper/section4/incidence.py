@@ -132,10 +132,10 @@ def mixing(run: Run, q: int | None, plane: ListedPlane | None, effort: int | Non
     else:
         run.asserts(statement, True, id="mixing", argued="the singular values of M")
     question = MinEdges(checked)
-    least = run.ask(question, effort=effort or 1)
     on_matrix = order <= _MATRIX_UP_TO and run.compute(
         "halves", rules_out_fewer, question, required
     )
+    least = run.ask(question, effort=effort or 1)  # last, so that a time limit keeps its bounds
     run.asserts(
         f"any {half:,} of the {n:,} points and any {half:,} lines have at least "
         f"⌈dN/8⌉ = {required:,} incidences",

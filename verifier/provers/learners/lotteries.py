@@ -46,7 +46,7 @@ class Lotteries:
             self.decision, self.hypothesis = self.owner[asked], tasks.targets[tasks.task[asked]]
             self.mistakes = np.zeros(len(asked), dtype=np.int8)
         else:
-            self.decision, self.hypothesis = question.allowed(tasks).nonzero()
+            self.decision, self.hypothesis = question.family.allowed(tasks.mistakes).nonzero()
             self.mistakes = tasks.mistakes[self.decision, self.hypothesis]
         self.first = starts(self.decision).nonzero()[0]
         self.bases = tasks.costs(np.ones(len(tasks.task), dtype=bool)).tolist()
