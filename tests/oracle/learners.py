@@ -141,7 +141,7 @@ def envelope(rows, tasks, error, epsilon=None):
         # A label that no task wants is no better than one of the output's own.
         wanted = {(x, y) for task in tasks for seen, x, y in task if seen == sample}
         labels = ([y for z, y in wanted if z == x] + [f"own {s}"] for x in range(len(rows[0])))
-        words = product(*labels)
+        words = [*rows, *product(*labels)]  # the class's own members add nothing to it
         menus.append([(w, [cost(task, sample, w, epsilon) for task in tasks]) for w in words])
     # What the samples from each on must still cost each task.
     owed = [[0] * len(tasks)]
