@@ -73,10 +73,6 @@ class Conjecture:
                 "write it like 'ds == graph or not 2 * ds < points'"
             ) from None
 
-    @property
-    def names(self) -> list[str]:
-        return list(map(str, self.terms))
-
     def truth(self, values: logic.Values) -> Truth:
         return logic.truth(self.condition, values)
 
