@@ -133,6 +133,7 @@ class Replay(Run):
             return
         shards = list(map(_shard, fields.items(self._stored_sweeps[name])))
         spans = [Span(*ends) for ends in pairwise([whole.start, *(s["stop"] for s in shards)])]
+        # `Run.cases` tests this too, but only after the work on a span has been done.
         in_order = all(span.start < span.stop <= whole.stop for span in spans)
         require(in_order, "the shards are out of order")
         self.sweeps[name] = []
