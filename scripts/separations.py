@@ -9,14 +9,14 @@ from itertools import permutations
 from pathlib import Path
 
 import verifier
-from verifier.commands.listing import Test
-from verifier.commands.survey import OPTIONS
 from verifier.learners.families import FAMILIES, inclusions
 from verifier.provers import Job
 from verifier.provers.finding.judge import Judge
 from verifier.provers.finding.schedule import Attempt
 from verifier.quantities.catalogue import INEQUALITIES
 from verifier.quantities.unknown.existence import Existence, Frame
+from verifier.surveys.listing import Test
+from verifier.surveys.survey import OPTIONS
 
 ROOT = Path(__file__).parents[1]
 PAGE, FOLDER = ROOT / "docs" / "separations.md", ROOT / "proofs" / "separations"

@@ -16,8 +16,8 @@ import verifier
 from verifier import BadInput, Fault, Invalid, provers
 from verifier.classes import census as kernel
 from verifier.commands import census as commands
-from verifier.commands.survey import is_open
 from verifier.exhaustive import small_contours, small_learners
+from verifier.surveys.survey import is_open
 
 LADDER = json.loads((Path(__file__).parents[1] / "cases" / "ladder.json").read_text())["cases"]
 GAP = {"n": 2, "distinct": True}

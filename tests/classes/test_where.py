@@ -4,7 +4,7 @@ import pytest
 
 import verifier
 from verifier.classes import census
-from verifier.commands import listing
+from verifier.surveys import listing
 
 
 @pytest.mark.parametrize(

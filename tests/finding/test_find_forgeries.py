@@ -5,12 +5,12 @@ import json
 import pytest
 
 import verifier
-from verifier.commands.survey import condition
 from verifier.kernel.errors import Invalid
 from verifier.provers import Job
 from verifier.provers.finding.solving import Refuter
 from verifier.quantities.unknown.existence import Descent, Existence, Frame
 from verifier.quantities.unknown.needs import ENCODED
+from verifier.surveys.survey import condition
 
 GAP = "vc <= 2 and td_min >= 3"
 SAME, FLIP = [0, 1], [1, 0]

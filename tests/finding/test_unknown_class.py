@@ -10,11 +10,11 @@ from oracle import find as oracle
 from pysat.solvers import Solver
 
 import verifier
-from verifier.commands.survey import condition
 from verifier.quantities.unknown import encodings, needs
 from verifier.quantities.unknown.existence import Descent, Existence, Formula, Frame
 from verifier.quantities.unknown.formula import rotation
 from verifier.quantities.unknown.needs import ENCODED, AtLeast, AtMost
+from verifier.surveys.survey import condition
 
 
 def admitted(need, points, labels, cyclic, classes):

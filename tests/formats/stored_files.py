@@ -23,7 +23,16 @@ HERE = Path(__file__).parent
 SMALL = sorted(HERE.glob("certificates-[12]/*.json"))
 LARGE = sorted(HERE.glob("certificates-2-large/*.json"))
 PROOFS = sorted((HERE.parents[1] / "proofs").glob("*.json"))
-TRUSTED = ("kernel", "classes", "quantities", "learners", "exhaustive", "commands", "paper")
+TRUSTED = (
+    "kernel",
+    "classes",
+    "quantities",
+    "learners",
+    "exhaustive",
+    "surveys",
+    "commands",
+    "paper",
+)
 
 
 def name(path):

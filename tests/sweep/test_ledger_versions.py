@@ -14,7 +14,8 @@ import verifier
 from verifier import naming, registry
 from verifier.kernel import certificate
 from verifier.kernel.claim import Param, whole
-from verifier.sweep import corrections, ledger, migration, plan
+from verifier.ledgers import corrections, ledger, migration
+from verifier.nights import plan
 
 FORMATS = ROOT / "tests" / "formats"
 TINY = {"points": 2, "labels": 2, "compute": "vc,hard", "n": 2}

@@ -16,7 +16,7 @@ import pytest
 import verifier
 from verifier import BadInput, Fault
 from verifier.classes import census as kernel
-from verifier.sweep import ledger
+from verifier.ledgers import ledger
 
 SMALL = {"points": 4, "labels": 2, "compute": "vc"}
 MEDIUM = {"points": 4, "hypotheses": 5}

@@ -19,7 +19,7 @@ from verifier.render import catalogue
 from verifier.result import Result
 
 if TYPE_CHECKING:
-    from verifier.sweep.ledger import Ledger
+    from verifier.ledgers.ledger import Ledger
 
 
 class Interrupted(KeyboardInterrupt):
@@ -137,7 +137,7 @@ def means(
     with ExitStack() as stack:
         ledger = client = None
         if out is not None:
-            from verifier.sweep.ledger import opened
+            from verifier.ledgers.ledger import opened
 
             ledger = stack.enter_context(opened(out))
         if scheduler is not None:

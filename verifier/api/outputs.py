@@ -12,7 +12,7 @@ from verifier.result import Result
 
 if TYPE_CHECKING:
     from verifier.driver.sweeping import Sweeping
-    from verifier.sweep.ledger import Ledger
+    from verifier.ledgers.ledger import Ledger
 
 WITH_TABLE = ("census", "hunt")
 
@@ -89,7 +89,7 @@ def fill_folder(out: Path, ledger: "Ledger", run: "Sweeping", result: Result) ->
         run.note(f"The same command carries on from the ledger in {out}.")
     elif keep(result, certificate):
         if has_table:
-            from verifier.sweep import export
+            from verifier.ledgers import export
 
             files.write(table, export.csv(ledger, run))
         run.note(f"Wrote {table} and {certificate}." if has_table else f"Wrote {certificate}.")

@@ -10,7 +10,7 @@ from verifier.api.claims import Swept
 from verifier.kernel.errors import BadInput
 
 if TYPE_CHECKING:
-    from verifier.sweep.nightly import Attempt, Night
+    from verifier.nights.nightly import Attempt, Night
 
 HOURS = 8.0
 Names = str | Sequence[str]
@@ -63,7 +63,7 @@ def nightly(
     `only` picks ladders of the plan by name, and `watch` sees each attempt as it ends.
     """
     from verifier.api import report
-    from verifier.sweep import nightly, plan
+    from verifier.nights import nightly, plan
 
     if not 0 < hours < float("inf"):
         raise BadInput(f"hours must be a positive number, not {hours}")

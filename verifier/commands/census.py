@@ -6,14 +6,14 @@ from typing import Any
 
 from verifier.classes import census as kernel
 from verifier.classes.logic import Term
-from verifier.commands import survey as surveys
-from verifier.commands.listing import WHERE, Listing, Test, declare
-from verifier.commands.survey import NAMES, OPTIONS, PROOFS, Row, Survey, decoded, is_open
 from verifier.kernel.claim import Param, claim, names_like, require_among, whole
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
+from verifier.surveys import survey as surveys
+from verifier.surveys.listing import WHERE, Listing, Test, declare
+from verifier.surveys.survey import NAMES, OPTIONS, PROOFS, Row, Survey, decoded, is_open
 
 MAX_LISTED = 2_000_000  # classes that a claim holds in memory
 POINTS, HYPOTHESES = whole(1, kernel.MAX_POINTS), whole(1, kernel.MAX_HYPOTHESES)

@@ -3,42 +3,13 @@
 from typing import Any
 
 from verifier.classes.table import Table
-from verifier.kernel.bounds import Bounds
 from verifier.kernel.claim import Param, claim, fraction, whole
-from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
-from verifier.kernel.question import Answer, at_least
+from verifier.kernel.question import at_least
 from verifier.kernel.run import Run
-from verifier.learners.asking import THE_CLASS, is_below, narrow, posed
-from verifier.learners.envelopes import LeastEnvelope
-from verifier.learners.families import ANY, PROPER
-from verifier.learners.models import ALL, MODEL, Model
-
-MAX_QUERIES = 200_000
-
-
-def least_envelope(
-    run: Run, table: Table, model: Model, error: Number | None = None, below: int | None = None
-) -> tuple[Answer, Answer]:
-    """The least error of `any`, and the least DS dimension of an envelope that errs no more.
-
-    With `error` it may err so much, and there are no bounds until some learner is known to.
-    """
-    if model.pairs == ALL:
-        raise BadInput(
-            "an envelope needs finitely many tasks, as an error over all distributions is only "
-            "ever bracketed: give pairs uniform, or a file"
-        )
-    tasks = run.compute("tasks", model.tasks, table, model.detail(PROPER), None, MAX_QUERIES)
-    errors = Bounds({})
-    just_above = None if error is None else (error // tasks.unit + 1) * tasks.unit
-    narrow(run, posed(run, table, model, [ANY]), errors, below=just_above)
-    least = errors[ANY.name]
-    if error is None and least.exact:
-        error = least.lower
-    if error is None or not least.at_most(error):
-        return least, Answer()
-    return least, run.ask(LeastEnvelope(tasks, error, model.epsilon), at_least(0), below=below)
+from verifier.learners.asking import THE_CLASS, is_below
+from verifier.learners.least_envelope import least_envelope
+from verifier.learners.models import MODEL, Model
 
 
 @claim(

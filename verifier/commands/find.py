@@ -11,8 +11,6 @@ import numpy as np
 from verifier.classes.logic import Truth
 from verifier.classes.table import Table
 from verifier.commands.census import LABELS, POINTS
-from verifier.commands.listing import Listing, Test, from_words
-from verifier.commands.survey import OPTIONS, Row, Survey
 from verifier.kernel.claim import TEXT, Param, claim, one_of, whole
 from verifier.kernel.errors import BadInput, PastLimit, Stopped, refuse_above
 from verifier.kernel.fields import Json
@@ -20,6 +18,8 @@ from verifier.kernel.run import Run, Span, every, numbers
 from verifier.quantities.unknown.existence import Existence, Frame
 from verifier.quantities.unknown.formula import MAX_WORDS, Sample, orbit, rotation
 from verifier.quantities.unknown.needs import needs_two_labels
+from verifier.surveys.listing import Listing, Test, from_words
+from verifier.surveys.survey import OPTIONS, Row, Survey
 
 MAX_ORBITS = 20  # of words, in a census of cyclic classes
 _SHARD = 500  # cyclic classes

@@ -10,11 +10,11 @@ from verifier.classes.census import MAX_HYPOTHESES
 from verifier.classes.logic import Truth
 from verifier.classes.ranges import CLASS_RANGE, ClassRange
 from verifier.commands.census import HYPOTHESES, LABELS, POINTS
-from verifier.commands.listing import WHERE, Listing, Test, declare, from_words
-from verifier.commands.survey import OPTIONS, PROOFS, Row
 from verifier.kernel.claim import TEXT, Param, claim
 from verifier.kernel.errors import BadInput, PastLimit, Stopped
 from verifier.kernel.run import Run
+from verifier.surveys.listing import WHERE, Listing, Test, declare, from_words
+from verifier.surveys.survey import OPTIONS, PROOFS, Row
 
 Size = tuple[int, int]  # hypotheses and points
 

@@ -5,10 +5,10 @@ from typing import Any
 
 from verifier.classes.ranges import CLASS_RANGE, ClassRange
 from verifier.commands.census import COMPUTE, computed
-from verifier.commands.survey import OPTIONS, UNKNOWN, Row, is_open
 from verifier.kernel.claim import Param, claim
 from verifier.kernel.errors import PastLimit
 from verifier.kernel.run import Run
+from verifier.surveys.survey import OPTIONS, UNKNOWN, Row, is_open
 
 
 @claim(

@@ -6,7 +6,6 @@ from io import StringIO
 from typing import Any
 
 from verifier.classes.table import Table
-from verifier.commands.survey import encoded
 from verifier.kernel.run import Run
 from verifier.render import glossary, scope, terminal
 from verifier.render.class_table import found_class
@@ -21,6 +20,7 @@ from verifier.render.document import (
     Paragraph,
     Prose,
 )
+from verifier.surveys.survey import encoded
 
 _MOST_ROWS, _MOST_COLUMNS = 1_000, 16  # of a table in a report
 _MOST_HYPOTHESES = 64

@@ -13,8 +13,14 @@ from verifier.classes import logic
 from verifier.classes.logic import Condition, Less, Not, Term, Truth
 from verifier.classes.table import Table
 from verifier.commands.find import find
-from verifier.commands.listing import Growth, Test
-from verifier.commands.survey import (
+from verifier.kernel.bounds import Bounds
+from verifier.kernel.errors import PastLimit
+from verifier.kernel.exact import Interval
+from verifier.kernel.question import Question
+from verifier.kernel.run import Part, Run, Shard
+from verifier.quantities.unknown.formula import Sample
+from verifier.surveys.listing import Growth, Test
+from verifier.surveys.survey import (
     HYPOTHESES,
     POINTS,
     UNKNOWN,
@@ -24,12 +30,6 @@ from verifier.commands.survey import (
     encoded,
     is_open,
 )
-from verifier.kernel.bounds import Bounds
-from verifier.kernel.errors import PastLimit
-from verifier.kernel.exact import Interval
-from verifier.kernel.question import Question
-from verifier.kernel.run import Part, Run, Shard
-from verifier.quantities.unknown.formula import Sample
 
 Words = frozenset[Sample]
 

@@ -13,11 +13,11 @@ from xml.etree import ElementTree
 from verifier import driver, files, readers, registry, saving
 from verifier.driver.sweeping import Sweeping
 from verifier.kernel.certificate import dumps
+from verifier.ledgers import corrections
+from verifier.ledgers.ledger import Ledger, Unusable
+from verifier.nights.plan import OPEN, Ladder
 from verifier.render import terminal
 from verifier.result import Result
-from verifier.sweep import corrections
-from verifier.sweep.ledger import Ledger, Unusable
-from verifier.sweep.plan import OPEN, Ladder
 from verifier.version import VERSION
 
 _SLICE = 60.0  # seconds that any step may take, unless the night is too short for that

@@ -11,7 +11,7 @@ from typing import Any
 
 from verifier import files
 from verifier.kernel.errors import BadInput
-from verifier.sweep import corrections
+from verifier.ledgers import corrections
 from verifier.version import VERSION
 
 FORMAT = 2
@@ -139,7 +139,7 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> None:
     if is_new:
         connection.execute(_TABLE)
     else:
-        from verifier.sweep.migration import copy_format_1
+        from verifier.ledgers.migration import copy_format_1
 
         connection.execute("ALTER TABLE entries RENAME TO old")
         connection.execute(_TABLE)

@@ -7,7 +7,7 @@ from csv import writer
 from verifier.commands.census import columns
 from verifier.driver.sweeping import Sweeping
 from verifier.kernel.errors import BadInput
-from verifier.sweep.ledger import Ledger
+from verifier.ledgers.ledger import Ledger
 
 _SIZES = ("hypotheses", "points")
 

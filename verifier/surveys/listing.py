@@ -16,14 +16,14 @@ import numpy as np
 from verifier.classes import census, logic
 from verifier.classes.census import Choice, Shape
 from verifier.classes.logic import Condition, Term, Truth
-from verifier.commands import survey as surveys
-from verifier.commands.survey import HYPOTHESES, POINTS, Row, Survey
 from verifier.kernel.claim import TEXT, Param
 from verifier.kernel.errors import refuse_above
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.run import Cut, Run, Span
 from verifier.quantities.catalogue import QUANTITIES
+from verifier.surveys import survey as surveys
+from verifier.surveys.survey import HYPOTHESES, POINTS, Row, Survey
 
 WHERE = Param("where", TEXT, "only the classes that meet this condition, such as 'vc == 2'")
 MAX_GROWN = 3_000_000  # classes of one shape that a condition has not ruled out

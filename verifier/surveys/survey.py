@@ -279,7 +279,7 @@ def _least_errors(
 
 
 def _envelope(run: Run, table: Table, model: Model) -> Cell:
-    from verifier.commands.envelope import least_envelope
+    from verifier.learners.least_envelope import least_envelope
 
     if _lacks_points(model, len(table.points)):
         return None

@@ -1,0 +1,1 @@
+"""Untrusted: the ledger, which keeps what a long run has finished."""

@@ -1,0 +1,1 @@
+"""Untrusted: the nightly run, and its plan."""

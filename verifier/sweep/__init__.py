@@ -1,1 +1,0 @@
-"""Untrusted: generating classes, the ledger, executors and the nightly plan."""
