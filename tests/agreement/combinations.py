@@ -19,7 +19,8 @@ from verifier.learners import families
 from verifier.learners.models import Model
 from verifier.learners.questions import on_tasks
 from verifier.learners.symmetric import symmetry
-from verifier.provers.learners import nested, symmetric
+from verifier.provers.learners import nested
+from verifier.provers.learners.least_error import symmetric
 
 
 def draw(rng, hypotheses=3):

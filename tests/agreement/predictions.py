@@ -17,7 +17,7 @@ from verifier.learners.symmetric import symmetry
 from verifier.provers import Job
 from verifier.provers.kernel import conquer
 from verifier.provers.kernel.splitting import Splitter
-from verifier.provers.learners import evidence, symmetric
+from verifier.provers.learners.least_error import evidence, symmetric
 
 
 def draw(rng, hypotheses):

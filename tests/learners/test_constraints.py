@@ -13,7 +13,7 @@ from oracle import preferences as oracle
 import verifier
 from verifier import BadInput, Invalid
 from verifier.learners.constraints import Batch, System
-from verifier.provers.learners import sparse_potentials
+from verifier.provers.learners.constraints import sparse_potentials
 from verifier.readers import systems
 
 INSTANCES = Path(__file__).parents[2] / "instances"

@@ -20,7 +20,8 @@ from verifier.learners.families import FAMILIES
 from verifier.learners.lenient import LenientError
 from verifier.learners.models import Model
 from verifier.learners.questions import on_tasks
-from verifier.provers.learners import games, lotteries, nested
+from verifier.provers.learners import minimax, nested
+from verifier.provers.learners.randomized import lotteries
 
 CASES = json.loads((ROOT / "tests/cases/learners.json").read_text())["cases"]
 SIX = [tuple(map(int, word)) for word in CASES[0]["table"].split()]
@@ -80,9 +81,9 @@ def test_a_system_is_solved_exactly():
     rng = random.Random(1)
     matrix = np.array([[rng.randint(-9, 9) for _ in range(30)] for _ in range(30)], dtype=object)
     entries = [(i, j, value) for (i, j), value in np.ndenumerate(matrix) if value]
-    image = matrix @ games.solve_exactly(entries, list(range(1, 31)))
+    image = matrix @ minimax.solve_exactly(entries, list(range(1, 31)))
     assert image[0] > 10**20 and image.tolist() == [k * image[0] for k in range(1, 31)]
-    assert games.solve_exactly([(0, 0, 1), (0, 1, 1), (1, 0, 1), (1, 1, 1)], [1, 2]) is None
+    assert minimax.solve_exactly([(0, 0, 1), (0, 1, 1), (1, 0, 1), (1, 1, 1)], [1, 2]) is None
 
 
 ORDER = {"by": "regularizer", "psi": [[0, 1, 2, 3, 4, 5]]}
@@ -189,13 +190,13 @@ def test_an_obstruction_shows_its_distributions():
 
 def test_the_average_bounds_the_worst_pair(certified, monkeypatch):
     from verifier.provers import PROVERS
-    from verifier.provers.learners import least_error
+    from verifier.provers.learners.least_error import schedule
 
     def only_averages(asked, job):
         job.again = job.round < 3
-        return least_error._auto(asked, job) if asked.tasks.average else iter(())
+        return schedule._auto(asked, job) if asked.tasks.average else iter(())
 
-    monkeypatch.setitem(PROVERS, (least_error.LeastError, "auto"), only_averages)
+    monkeypatch.setitem(PROVERS, (schedule.LeastError, "auto"), only_averages)
     result = certified(verifier.search("tripartite:n=1", "local", m=2, jobs=1))
     assert result.values["local"].lower >= Fraction(1, 48)
     assert set(result.witness["local"]["obstruction"]) <= {"local on average", "randomized local"}

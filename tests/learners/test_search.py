@@ -17,7 +17,7 @@ from verifier.kernel.question import Answer
 from verifier.learners import questions
 from verifier.learners import tasks as kernel_tasks
 from verifier.learners.families import FAMILIES as KERNEL_FAMILIES
-from verifier.provers.learners import evidence, state
+from verifier.provers.learners.least_error import evidence, state
 from verifier.render.learners import gaps
 
 LADDER = json.loads((Path(__file__).parents[1] / "cases" / "ladder.json").read_text())["cases"]

@@ -17,7 +17,8 @@ from verifier.classes.table import Table
 from verifier.learners.families import PROPER
 from verifier.learners.least_error import LeastError
 from verifier.learners.models import Model
-from verifier.provers.learners import nested, symmetric
+from verifier.provers.learners import nested
+from verifier.provers.learners.least_error import symmetric
 
 CASES = json.loads((Path(__file__).parents[1] / "cases" / "learners.json").read_text())["cases"]
 LEAVE_ONE_OUT = [case for case in CASES if "local_soft" in case]

@@ -20,7 +20,13 @@ from verifier.learners.predictions import Beginnings, Predictions
 from verifier.learners.symmetric import symmetry
 from verifier.provers import Job
 from verifier.provers.kernel import sat
-from verifier.provers.learners import quick, race, state, symmetric, weights
+from verifier.provers.learners.least_error import (
+    model_or_refutation,
+    state,
+    symmetric,
+    task_weights,
+    without_formulas,
+)
 
 SQUARE = [(0, 0), (0, 1), (1, 0), (1, 1)]
 GAP = [tuple(map(int, word)) for word in ("0000", "0011", "0101", "1010", "1100")]
@@ -125,13 +131,13 @@ def test_every_regularizer_meets_the_formula_at_its_own_cost(seed):
 @pytest.fixture
 def only_the_race(monkeypatch):
     """No local search, and no other way to a bound than counting and the race's solvers."""
-    monkeypatch.setattr(quick.LocalSearch, "improve", lambda self, work: iter(()))
-    monkeypatch.setattr(quick, "weights", lambda search: iter(()))
+    monkeypatch.setattr(without_formulas.LocalSearch, "improve", lambda self, work: iter(()))
+    monkeypatch.setattr(without_formulas, "weights", lambda search: iter(()))
     efforts = [
         e._replace(clauses=0, cube_conflicts=1, shifted_cube_conflicts=1) for e in state.EFFORTS
     ]
     monkeypatch.setattr(state, "EFFORTS", efforts)
-    monkeypatch.setattr(race, "_SLICE", 1)
+    monkeypatch.setattr(model_or_refutation, "_SLICE", 1)
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -157,7 +163,7 @@ def test_the_race_agrees_with_the_other_formula(rows, family, request, certified
 def test_a_folded_linear_program_proves_as_much(name, monkeypatch):
     asked = question(build(name).cells, "consistent", n=3, distinct=True)
     choices, sizes = Choices(asked.tasks, asked.family), range(10**6)
-    whole = weights.best_weights(choices, 3, sizes)
-    monkeypatch.setattr(weights, "_FOLDED", 0)
-    folded = weights.best_weights(choices, 3, range(100))
+    whole = task_weights.best_weights(choices, 3, sizes)
+    monkeypatch.setattr(task_weights, "_FOLDED", 0)
+    folded = task_weights.best_weights(choices, 3, range(100))
     assert asked.check(folded).lower == asked.check(whole).lower > 0

@@ -1,15 +1,15 @@
 """Provers for the questions of `verifier.learners`."""
 
 HOMES = {
-    "System": "constraints",
-    "Batch": "constraints",
-    "LeastError": "least_error",
+    "System": "constraints.systems",
+    "Batch": "constraints.systems",
+    "LeastError": "least_error.schedule",
     "LeastFailure": "failures",
     "LenientError": "lenient",
-    "RandomizedError": "randomized",
-    "AllDistributions": "distributions",
-    "WorstCase": "adversary",
+    "RandomizedError": "randomized.mixtures",
+    "AllDistributions": "distributions.best_learner",
+    "WorstCase": "distributions.adversary",
     "LeastEnvelope": "envelopes",
-    "Learner": "preferences",
-    "Menus": "preferences",
+    "Learner": "constraints.preferences",
+    "Menus": "constraints.preferences",
 }

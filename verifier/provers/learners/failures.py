@@ -11,7 +11,7 @@ from verifier.learners.choices import TooLarge
 from verifier.learners.failures import LeastFailure
 from verifier.provers import Job, proves
 from verifier.provers.kernel import sat
-from verifier.provers.learners import evidence
+from verifier.provers.learners.least_error import evidence
 
 _CONFLICTS = (300, 3_000, 30_000, 300_000, None)  # of each call in each round
 

@@ -17,10 +17,10 @@ from verifier.kernel.ilp import Box
 from verifier.kernel.question import Evidence
 from verifier.learners.counts import SILENT, Counts
 from verifier.learners.tasks import Exact, starts
-from verifier.provers.learners.adversary import short_below
-from verifier.provers.learners.duel import Duel
-from verifier.provers.learners.games import DUAL_SIMPLEX, Floats, Game, apportion_each, rounded
-from verifier.provers.learners.rounding import Grid, improved
+from verifier.provers.learners.distributions.adversary import short_below
+from verifier.provers.learners.distributions.costly_pairs import Duel
+from verifier.provers.learners.distributions.rounding import Grid, improved
+from verifier.provers.learners.minimax import DUAL_SIMPLEX, Floats, Game, apportion_each, rounded
 
 Steps = Iterator[Evidence]
 

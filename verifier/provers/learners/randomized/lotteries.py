@@ -15,7 +15,7 @@ from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
 from verifier.learners.randomized import RandomizedError
 from verifier.learners.tasks import Exact, numbered, starts, totals
-from verifier.provers.learners.games import (
+from verifier.provers.learners.minimax import (
     FIRST_ORDER,
     PRIMAL_SIMPLEX,
     Floats,

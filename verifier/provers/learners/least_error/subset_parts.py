@@ -6,7 +6,7 @@ from verifier.kernel.fields import Ints
 from verifier.learners.choices import Choices
 from verifier.learners.subsets import MAX_ORDERED
 from verifier.learners.tasks import numbered, totals
-from verifier.provers.learners.densities import components
+from verifier.provers.learners.least_error.densities import components
 
 
 def split(choices: Choices, steps: float, cutting: bool) -> Ints | None:

@@ -12,7 +12,7 @@ from verifier.learners.encoding import Encoding
 from verifier.learners.families import Family
 from verifier.learners.predictions import Predictions
 from verifier.learners.tasks import Tasks
-from verifier.provers.learners.descent import cheapest
+from verifier.provers.learners.least_error.descent import cheapest
 
 
 def learner(family: Family, choices: Choices, picks: Ints, psi: Any = None) -> Evidence:

@@ -9,7 +9,7 @@ from verifier.kernel.fields import Ints
 from verifier.learners.choices import Choices
 from verifier.learners.families import Family
 from verifier.learners.tasks import Tasks
-from verifier.provers.learners.games import Floats
+from verifier.provers.learners.minimax import Floats
 
 _SWEEPS = 8
 

@@ -5,11 +5,11 @@ import numpy as np
 from verifier.learners.choices import Choices, TooLarge
 from verifier.learners.families import Family
 from verifier.learners.tasks import numbered
-from verifier.provers.learners import densities, evidence, parts
-from verifier.provers.learners.descent import Descent, cheapest
-from verifier.provers.learners.efforts import EFFORTS
-from verifier.provers.learners.state import Search, Steps
-from verifier.provers.learners.weights import best_weights
+from verifier.provers.learners.least_error import densities, evidence, subset_parts
+from verifier.provers.learners.least_error.descent import Descent, cheapest
+from verifier.provers.learners.least_error.efforts import EFFORTS
+from verifier.provers.learners.least_error.state import Search, Steps
+from verifier.provers.learners.least_error.task_weights import best_weights
 
 TINY = 600  # charges: so few that SAT is quicker than anything that could spare it
 _TINY_SHARE = 20  # a tiny problem gets this much less local search before SAT
@@ -64,7 +64,9 @@ def flows(search: Search) -> Steps:
 
 def subsets(search: Search) -> Steps:
     if search.tasks.average and search.family.ordered:
-        found = parts.split(search.choices(), search.effort.subset_steps, cutting=search.level > 0)
+        found = subset_parts.split(
+            search.choices(), search.effort.subset_steps, cutting=search.level > 0
+        )
         if found is not None:
             yield {"by": "subsets", "parts": found}
 

@@ -8,7 +8,7 @@ import numpy as np
 from verifier.kernel.fields import Ints
 from verifier.learners.counts import SILENT, Masses, Options
 from verifier.learners.simplex import monomials
-from verifier.provers.learners.games import Floats
+from verifier.provers.learners.minimax import Floats
 
 _DENOMINATORS = (30, 20, 12, 6, 4, 2, 1)
 _GRID_ENTRIES = 1_000_000

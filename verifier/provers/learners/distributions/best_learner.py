@@ -20,9 +20,9 @@ from verifier.learners.multisets import Multisets
 from verifier.learners.tasks import Tasks
 from verifier.provers import Job, proves
 from verifier.provers.learners import nested
-from verifier.provers.learners.adversary import short_below
-from verifier.provers.learners.counts import Branching
-from verifier.provers.learners.duel import Duel, Goal
+from verifier.provers.learners.distributions.adversary import short_below
+from verifier.provers.learners.distributions.costly_pairs import Duel, Goal
+from verifier.provers.learners.distributions.counts import Branching
 
 Steps = Iterator[Evidence]
 

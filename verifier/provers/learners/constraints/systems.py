@@ -15,7 +15,7 @@ from verifier.kernel.exact import MAX_DIGITS, Number
 from verifier.kernel.question import Evidence
 from verifier.learners.constraints import Batch, System, Whole, magnitude, times
 from verifier.provers import Job, proves
-from verifier.provers.learners import potentials
+from verifier.provers.learners.constraints import potentials
 
 MAX_ILP_VALUE = 10**12
 MAX_ILP_CONSTRAINTS = 50_000

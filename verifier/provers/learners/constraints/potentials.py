@@ -10,7 +10,7 @@ from verifier.kernel.fields import Ints
 from verifier.kernel.ilp import Program
 from verifier.learners.constraints import SAFE, Whole, magnitude
 from verifier.provers import Job
-from verifier.provers.learners import sparse_potentials
+from verifier.provers.learners.constraints import sparse_potentials
 
 _ROUNDS = 24  # of a dense matrix, before its paths count as long
 _BLOCK = 1 << 15  # entries that stay in the cache

@@ -18,7 +18,7 @@ from verifier.learners.distributions import Attack, WorstCase
 from verifier.learners.simplex import Cell, Risk, monomials
 from verifier.learners.tasks import Exact
 from verifier.provers import Job, proves
-from verifier.provers.learners.games import Floats, apportion
+from verifier.provers.learners.minimax import Floats, apportion
 
 _GRID_WORK = 100_000  # distributions in the grid, times multisets
 _DENOMINATORS = (60, 30, 20, 12, 6, 4, 2, 1)

@@ -11,7 +11,7 @@ from verifier.learners.symmetric import symmetry
 from verifier.learners.tasks import Tasks, numbered, totals
 from verifier.provers.classes import automorphisms
 from verifier.provers.classes.automorphisms import Weighted, matching, mixed
-from verifier.provers.learners.state import Search
+from verifier.provers.learners.least_error.state import Search
 
 _HASHED = 1 << 61  # weights are hashed by their remainders
 

@@ -20,9 +20,9 @@ from verifier.provers import Job
 from verifier.provers.kernel import conquer, sat
 from verifier.provers.kernel.sat import Outcome
 from verifier.provers.kernel.splitting import Splitter
-from verifier.provers.learners import evidence, symmetric
-from verifier.provers.learners.quick import LocalSearch
-from verifier.provers.learners.state import Search, Steps
+from verifier.provers.learners.least_error import evidence, symmetric
+from verifier.provers.learners.least_error.state import Search, Steps
+from verifier.provers.learners.least_error.without_formulas import LocalSearch
 
 Turn = tuple[Outcome, Evidence | None]
 

@@ -9,7 +9,7 @@ from verifier.kernel.question import Evidence
 from verifier.learners.counts import Masses
 from verifier.learners.distributions import AllDistributions, WorstCase
 from verifier.provers import Job
-from verifier.provers.learners.adversary import Adversary, short_above
+from verifier.provers.learners.distributions.adversary import Adversary, short_above
 
 _HAIR = Fraction(1, 10**9)  # of a threshold: what a bound must pass it by, to be strictly beyond
 

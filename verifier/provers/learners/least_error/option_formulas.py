@@ -10,8 +10,8 @@ from verifier.learners.choices import Choices
 from verifier.learners.encoding import MAX_CLAUSES, Encoding
 from verifier.provers import Job
 from verifier.provers.kernel import sat
-from verifier.provers.learners.evidence import decoded
-from verifier.provers.learners.state import Search, Steps
+from verifier.provers.learners.least_error.evidence import decoded
+from verifier.provers.learners.least_error.state import Search, Steps
 
 _CONFLICT_OVERHEAD = 10_000  # what a conflict costs in any formula, counted in clauses
 _FIRST_SUBSET = 16  # tasks

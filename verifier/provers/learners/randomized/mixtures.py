@@ -19,9 +19,9 @@ from verifier.learners.randomized import RandomizedError
 from verifier.learners.tasks import Exact, totals
 from verifier.provers import Job, proves
 from verifier.provers.learners import nested
-from verifier.provers.learners.games import Floats, Game, rounded, solve_matrix
-from verifier.provers.learners.lotteries import Lotteries
-from verifier.provers.learners.orders import Orders
+from verifier.provers.learners.minimax import Floats, Game, rounded, solve_matrix
+from verifier.provers.learners.randomized.lotteries import Lotteries
+from verifier.provers.learners.randomized.orders import Orders
 
 Steps = Iterator[Evidence]
 

@@ -10,14 +10,14 @@ from verifier.kernel.question import Evidence
 from verifier.learners.constraints import System, Whole
 from verifier.learners.preferences import Learner, Menus
 from verifier.provers import Job, proves
-from verifier.provers.learners import constraints
+from verifier.provers.learners.constraints import systems
 
 _SHORTENING = 4_000_000  # edges to look at for a shorter cycle, beside a few passes over all
 
 
 @proves(Learner, "auto", "bellman-ford", "ilp")
 def weighted(learner: Learner, job: Job) -> Iterator[Evidence]:
-    return constraints.decide(learner.multigraph(), job)
+    return systems.decide(learner.multigraph(), job)
 
 
 @proves(Menus, "*")
@@ -87,7 +87,7 @@ def _as_constraints(menus: Menus, pairs: Ints, job: Job) -> Whole | list[int]:
     n, pairs = len(menus.names), np.sort(pairs)
     better, worse = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], max(n, 1))
     better, worse, one = better[better != worse], worse[better != worse], np.ones(1, np.int64)
-    for found in constraints.decide(System(menus.names, better, worse, one < 0, -one, one), job):
+    for found in systems.decide(System(menus.names, better, worse, one < 0, -one, one), job):
         if found["by"] == "solution":
             return np.asarray(found["values"])
         return _shorter(n, better, worse, better[found["steps"]].tolist())

@@ -8,8 +8,8 @@ from verifier.kernel.errors import BadInput
 from verifier.learners.choices import TooLarge
 from verifier.learners.least_error import LeastError
 from verifier.provers import Job, proves
-from verifier.provers.learners import quick
-from verifier.provers.learners.state import Search, Step, Steps
+from verifier.provers.learners.least_error import without_formulas
+from verifier.provers.learners.least_error.state import Search, Step, Steps
 
 _SMALL = 10_000  # pairs of a query and a hypothesis: the least effort is then one round
 _COARSE = 100  # possible costs: with no more, counting them in SAT beats branching
@@ -17,51 +17,65 @@ _COARSE = 100  # possible costs: with no more, counting them in SAT beats branch
 
 def _opening(search: Search) -> list[Step]:
     """The steps of the least effort."""
-    flows: list[Step] = [quick.flows] if search.family.unrestricted else []
+    flows: list[Step] = [without_formulas.flows] if search.family.unrestricted else []
     if len(search.tasks.task) * len(search.tasks.table.cells) < _SMALL:
         if search.job.round:
             return []
-        return [quick.counting, quick.subsets, quick.descent, *flows, quick.first_learner]
+        return [
+            without_formulas.counting,
+            without_formulas.subsets,
+            without_formulas.descent,
+            *flows,
+            without_formulas.first_learner,
+        ]
     if search.question.splits:
-        return [_point_by_point if search.job.round else quick.first_learner]
+        return [_point_by_point if search.job.round else without_formulas.first_learner]
     if search.job.round:
-        return [quick.subsets, quick.descent]
-    return [quick.counting, *flows, quick.first_learner]
+        return [without_formulas.subsets, without_formulas.descent]
+    return [without_formulas.counting, *flows, without_formulas.first_learner]
 
 
 def _point_by_point(search: Search) -> Steps:
-    from verifier.provers.learners import points
+    from verifier.provers.learners.least_error import point_by_point
 
-    return points.one_by_one(search)
+    return point_by_point.one_by_one(search)
 
 
 def _race(search: Search) -> Steps:
     """Where the formula of predictions is too large, one on a few of the tasks may still fit."""
-    from verifier.provers.learners import race, solving
+    from verifier.provers.learners.least_error import model_or_refutation, option_formulas
 
     try:
-        yield from race.race(search)
+        yield from model_or_refutation.race(search)
     except TooLarge:
-        yield from search.run([quick.descent, solving.few_tasks, solving.satisfiability])
+        yield from search.run(
+            [without_formulas.descent, option_formulas.few_tasks, option_formulas.satisfiability]
+        )
 
 
 def _later(search: Search) -> list[Step]:
-    from verifier.provers.learners import solving
+    from verifier.provers.learners.least_error import option_formulas
 
     family = search.family
-    early = [quick.flows] if search.level == 1 and search.readable else []
-    exact = [solving.few_tasks, solving.satisfiability]
+    early = [without_formulas.flows] if search.level == 1 and search.readable else []
+    exact = [option_formulas.few_tasks, option_formulas.satisfiability]
     if search.question.splits:
         return [_point_by_point]
     if search.tasks.points is None:
         # Branching suits fine costs, and free choices, whose relaxation is nearly tight.
         counts_well = family.regularized and (search.caps[1] < _COARSE or family.per_point)
-        exact.insert(len(exact) if counts_well else 0, solving.integer_program)
+        exact.insert(len(exact) if counts_well else 0, option_formulas.integer_program)
     elif family.regularized and search.effort.literals:
-        return [quick.weights, _race]
-    elif family.regularized and search.count > solving.SHRINK_TASKS:
-        exact = [solving.few_tasks]  # on all of so many tasks, the race is quicker
-    return [*early, quick.subsets, quick.weights, quick.descent, *exact]
+        return [without_formulas.weights, _race]
+    elif family.regularized and search.count > option_formulas.SHRINK_TASKS:
+        exact = [option_formulas.few_tasks]  # on all of so many tasks, the race is quicker
+    return [
+        *early,
+        without_formulas.subsets,
+        without_formulas.weights,
+        without_formulas.descent,
+        *exact,
+    ]
 
 
 @proves(LeastError)
@@ -73,13 +87,15 @@ def _auto(question: LeastError, job: Job) -> Steps:
 
 @proves(LeastError, "sat", "ilp")
 def _one_method(question: LeastError, job: Job) -> Steps:
-    from verifier.provers.learners import solving
+    from verifier.provers.learners.least_error import option_formulas
 
     search = Search(question, job)
     if search.is_decided:
         return
-    yield from search.run([quick.first_learner])
-    step = solving.satisfiability if job.method == "sat" else solving.integer_program
+    yield from search.run([without_formulas.first_learner])
+    step = (
+        option_formulas.satisfiability if job.method == "sat" else option_formulas.integer_program
+    )
     try:
         yield from search.while_open(step) if search.level else ()
     except TooLarge as error:

@@ -10,8 +10,9 @@ from verifier.kernel.exact import Number
 from verifier.kernel.fields import Json
 from verifier.kernel.question import Evidence
 from verifier.learners.least_error import LeastError
-from verifier.provers.learners import nested, symmetric
-from verifier.provers.learners.state import Search, Steps
+from verifier.provers.learners import nested
+from verifier.provers.learners.least_error import symmetric
+from verifier.provers.learners.least_error.state import Search, Steps
 
 
 class Best(NamedTuple):

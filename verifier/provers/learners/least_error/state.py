@@ -15,7 +15,7 @@ from verifier.learners.choices import MAX_PAIRS, Choices, TooLarge
 from verifier.learners.families import Family
 from verifier.learners.least_error import LeastError
 from verifier.provers import Job
-from verifier.provers.learners.efforts import EFFORTS
+from verifier.provers.learners.least_error.efforts import EFFORTS
 
 Steps = Iterator[Evidence]
 Step = Callable[["Search"], Steps]

@@ -15,7 +15,7 @@ from verifier.learners.choices import Choices
 from verifier.learners.families import Marks
 from verifier.learners.tasks import numbered, starts, totals
 from verifier.provers.classes.automorphisms import mixed
-from verifier.provers.learners.densities import weights
+from verifier.provers.learners.least_error.densities import weights
 
 _HASHED = 1 << 61  # amounts are hashed by their remainders
 _FOLDED = 20_000  # entries from which a program is folded. A smaller one weighs fewer tasks

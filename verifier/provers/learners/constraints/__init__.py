@@ -1,0 +1,1 @@
+"""Difference constraints, and the orders that explain a learner's choices."""

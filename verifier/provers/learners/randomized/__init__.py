@@ -1,0 +1,1 @@
+"""The best mixture of learners, and the hardest prior."""
