@@ -54,6 +54,14 @@ def test_sets(text, points, keep):
     Table.load(build(text).dump())  # the names are distinct
 
 
+def test_the_grid_has_a_hypothesis_for_each_row_and_column():
+    grid = class_table("grid:side=2")
+    assert grid.points == ["x0.0", "x0.1", "x1.0", "x1.1"]
+    rows = {"r0": [0, 0, 1, 1], "r1": [1, 1, 0, 0], "c0": [1, 0, 1, 0], "c1": [0, 1, 0, 1]}
+    assert dict(zip(grid.hypotheses, grid, strict=True)) == rows
+    assert Table.load(build("grid:side=12").dump()).cells.shape == (24, 144)
+
+
 def test_warmuth_and_larger_cubes():
     words = {"".join(map(str, row)) for row in class_table("warmuth")}
     assert len(words) == 10

@@ -215,6 +215,7 @@ CONSTRUCTIONS: dict[str, tuple[Callable[..., Component], tuple[str, ...]]] = {
     "thresholds": (standard.thresholds, ("points",)),
     "intervals": (standard.intervals, ("points",)),
     "boxes": (standard.boxes, ("d", "side")),
+    "grid": (standard.grid, ("side",)),
     "paley": (standard.paley, ("q",)),
     "warmuth": (standard.warmuth, ()),
 }

@@ -76,6 +76,16 @@ def boxes(d: int, side: int) -> Component:
     return _sets(np.pad(marks, [(1, 0), (0, 0)]), ["empty", *names], points)
 
 
+def grid(side: int) -> Component:
+    """The cells of a square: r_e is 0 on row e alone, and c_f is 1 on column f alone."""
+    refuse_if_huge(2 * side, side * side)
+    row, column = np.divmod(np.arange(side * side), side)
+    lines = np.arange(side)[:, None]
+    marks = np.vstack([row != lines, column == lines])
+    points = ["x" + ".".join(place) for place in product(named("", side), repeat=2)]
+    return _sets(marks, [*named("r", side), *named("c", side)], points)
+
+
 def paley(q: int) -> Component:
     """The out-neighbourhoods in the Paley tournament: v beats x if x − v is a square modulo q."""
     if q % 4 != 3 or prime_power(q) != (q, 1):
