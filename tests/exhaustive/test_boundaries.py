@@ -13,7 +13,7 @@ from verifier.exhaustive.independent_sets import independent
 from verifier.quantities import contours, shattering
 from verifier.quantities.catalogue import QUANTITIES
 from verifier.quantities.record import OPEN, load
-from verifier.quantities.shattering import KINDS, Search
+from verifier.quantities.shattering import KINDS, ShatteredSetSearch
 
 BATCHED = [name for name, record in QUANTITIES.items() if record.batch]
 
@@ -52,7 +52,7 @@ def test_partial_classes_whose_atoms_just_fill_a_word(shape, monkeypatch):
         cells = np.random.default_rng(seed).integers(-1, labels, ((2 + seed) * labels, points))
         rows = [[None if y < 0 else y for y in row] for row in cells.tolist()]
         projections = (oracle.projection(rows, pair) for pair in combinations(range(points), 2))
-        search = Search(cells, kind, 2)
+        search = ShatteredSetSearch(cells, kind, 2)
         found = [one.checked(cells, kind) for one in map(search.find, search.windows()) if one]
         assert bool(found) == any(map(oracle.SHATTERED[kind], projections)), (seed, kind)
 

@@ -11,7 +11,7 @@ from oracle import dimensions as oracle
 from verifier.exhaustive import boxes, small_shattering, splits
 from verifier.kernel.errors import BadInput, Stopped
 from verifier.quantities import shattering
-from verifier.quantities.shattering import KINDS, Search, dimension
+from verifier.quantities.shattering import KINDS, ShatteredSetSearch, dimension
 
 HEXAGON = [(0, 0), (0, 1), (1, 1), (1, 2), (2, 2), (2, 0)]
 
@@ -22,7 +22,7 @@ def codes(rows):
 
 def checked_dimension(table, kind):
     size = dimension(table, kind)
-    found = Search(table, kind, size).find() if size else None
+    found = ShatteredSetSearch(table, kind, size).find() if size else None
     return len(found.checked(table, kind).points) if found else 0
 
 
@@ -69,7 +69,7 @@ def test_a_planted_set_is_never_pruned(points, labels, monkeypatch):
     for seed, (words, kinds) in product(range(40), [(cube, KINDS[1:]), (prism, KINDS[2:])]):
         table = planted(Random(seed), words, points, labels, noise=seed * labels // 6)
         for kind in kinds:
-            assert Search(table, kind, 3).find().checked(table, kind)
+            assert ShatteredSetSearch(table, kind, 3).find().checked(table, kind)
 
 
 def test_an_atom_survives_exactly_when_another_shares_its_point():
@@ -91,7 +91,7 @@ def test_the_shards_hold_every_set(points, monkeypatch):
         table[:, where] = cube
         table[8:, where] = 5
         for kind in KINDS[1:]:
-            search = Search(table, kind, 3)
+            search = ShatteredSetSearch(table, kind, 3)
             found = [set(f.points.tolist()) for f in map(search.find, search.windows()) if f]
             assert set(where) in found if kind != "graph" else found
 
@@ -100,13 +100,13 @@ def test_a_search_that_runs_out_of_steps_says_so(both_ways):
     table = np.array(baseline.random_class(60, 10, 3, seed=0))
     for kind in KINDS[1:]:
         with pytest.raises(Stopped):
-            Search(table, kind, 5).find(most=10)
+            ShatteredSetSearch(table, kind, 5).find(most=10)
 
 
 def test_masks_past_the_limit_are_refused(monkeypatch):
     monkeypatch.setattr(shattering, "MAX_COMPARISONS", 5)
     with pytest.raises(BadInput, match="limit"):
-        Search(np.array(HEXAGON), "graph", 2).find()
+        ShatteredSetSearch(np.array(HEXAGON), "graph", 2).find()
 
 
 def test_a_gap_is_just_past_the_last_test_that_tells_two_rows_apart():
@@ -131,4 +131,4 @@ def test_a_set_is_found_across_the_words_of_a_mask(places, both_ways):
     table = cube[:, [0] * 130]
     table[:, places[0] :] = cube[:, 1:2]
     table[:, places[1] :] = cube[:, 2:]
-    assert Search(table, "vc", 3).find().points.tolist() == [0, *places]
+    assert ShatteredSetSearch(table, "vc", 3).find().points.tolist() == [0, *places]

@@ -4,13 +4,11 @@ from collections.abc import Sequence
 from itertools import combinations, product
 
 import numpy as np
-from numpy.typing import NDArray
 
 from verifier.classes.components import named
 from verifier.classes.planes import prime_power
 from verifier.classes.table import OWN, ZERO, Component, NoSuchSize, refuse_if_huge
-
-Marks = NDArray[np.bool_]
+from verifier.kernel.bits import Marks
 
 
 def _sets(marks: Marks, names: Sequence[str], points: Sequence[str] = ()) -> Component:

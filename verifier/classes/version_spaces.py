@@ -6,19 +6,17 @@ A class is any table of integers with distinct rows. In a *mask*, bit h stands f
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from verifier.kernel.bits import Marks, Words, packed
 from verifier.kernel.errors import refuse_above
 from verifier.kernel.fields import Ints
-
-Words = NDArray[np.uint64]
 
 MAX_SPACES = 100_000
 _FIRST_PAIRS = 4096  # of sets, that are compared in the first round
 _MOST_WORDS = 1 << 20  # that are compared in one round
 
 
-def as_mask(inside: NDArray[np.bool_]) -> int:
+def as_mask(inside: Marks) -> int:
     return int.from_bytes(np.packbits(inside, bitorder="little").tobytes(), "little")
 
 
@@ -73,13 +71,10 @@ def of_pair(cells: Ints, g: int, h: int) -> Ints:
 
 def differences(cells: Ints, h: int) -> Words:
     """Row g is Δ(g, h), as bits."""
-    height, width = cells.shape
-    packed = np.zeros((height, 8 * -(-width // 64)), np.uint8)
-    packed[:, : -(-width // 8)] = np.packbits(cells != cells[h], axis=1)
-    return packed.view(np.uint64)
+    return packed(cells != cells[h])
 
 
-def unbeaten(sets: Words, keys: Ints) -> NDArray[np.bool_]:
+def unbeaten(sets: Words, keys: Ints) -> Marks:
     """For each set, whether none with a smaller key lies within it.
 
     For the `differences` from h, these are the g that are least in the version space of g and h.
@@ -103,7 +98,7 @@ def unbeaten(sets: Words, keys: Ints) -> NDArray[np.bool_]:
     return kept
 
 
-def nearest(sets: Words, h: int) -> NDArray[np.bool_]:
+def nearest(sets: Words, h: int) -> Marks:
     """Of the `differences` from h, those that hold no smaller one but the empty set. h is one."""
     sizes = np.bitwise_count(sets).sum(axis=1, dtype=np.int64)
     sizes[h] = sizes.max() + 1  # so that it beats nothing

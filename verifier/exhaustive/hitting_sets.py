@@ -11,32 +11,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verifier.classes.table import first_occurrences
+from verifier.kernel.bits import Marks, Words, packed, words_for
 from verifier.kernel.fields import Ints
-from verifier.kernel.jit import fastest, inner, lean
-
-Bits = NDArray[np.uint64]
-Marks = NDArray[np.bool_]
+from verifier.kernel.jit import Meter, inner, lean
 
 _ONE = np.uint64(1)
 _NEVER = 1 << 62  # a depth that no search reaches
-_steps = 0  # taken by this process: many small searches also pay for compiling
-
-
-def _slice() -> int:
-    """The steps that a loop may take in one call. It is short while loops are interpreted."""
-    return min(20_000 + _steps, 200_000_000)
-
-
-def _packed(marks: Marks) -> Bits:
-    """Each row as words, with its first entry in the lowest bit of the first word."""
-    rows, count = marks.shape
-    octets = np.zeros((rows, 8 * (count // 64 + 1)), np.uint8)
-    octets[:, : (count + 7) // 8] = np.packbits(marks, axis=1, bitorder="little")
-    return octets.view("<u8")
+_METER = Meter()
 
 
 @inner
-def _misses_some(hits: Bits, x: int, rivals: Bits, depth: int) -> bool:
+def _misses_some(hits: Words, x: int, rivals: Words, depth: int) -> bool:
     """Whether some rival in `rivals[depth]` is not hit by x."""
     for w in range(hits.shape[1]):  # noqa: SIM110 (numba compiles no generator)
         if rivals[depth, w] & ~hits[x, w]:
@@ -46,7 +31,7 @@ def _misses_some(hits: Bits, x: int, rivals: Bits, depth: int) -> bool:
 
 @lean
 def _hit_all(
-    hits: Bits, unhit: Bits, chosen: Ints, tried: Ints, depth: int, steps: int
+    hits: Words, unhit: Words, chosen: Ints, tried: Ints, depth: int, steps: int
 ) -> tuple[int, int, bool]:
     """Go on looking for at most `len(chosen)` − 1 points that hit every rival.
 
@@ -87,7 +72,7 @@ def _hit_all(
 
 
 @inner
-def _each_is_needed(hits: Bits, once: Bits, chosen: Ints, count: int) -> bool:
+def _each_is_needed(hits: Words, once: Words, chosen: Ints, count: int) -> bool:
     """Whether each of the first `count` chosen points hits a rival in `once[count]`."""
     for i in range(count - 1, -1, -1):
         w = 0
@@ -100,10 +85,10 @@ def _each_is_needed(hits: Bits, once: Bits, chosen: Ints, count: int) -> bool:
 
 @lean
 def _extend(
-    hits: Bits,
-    later: Bits,
-    unhit: Bits,
-    once: Bits,
+    hits: Words,
+    later: Words,
+    unhit: Words,
+    once: Words,
     chosen: Ints,
     best: Ints,
     hitting: bool,
@@ -163,19 +148,18 @@ class Columns:
 
     def hitting_set(self, target: int, rivals: Ints, size: int) -> Ints | None:
         """At most `size` points that hit every rival, if there are any."""
-        global _steps
         differs, _ = self._nearest_first(target, rivals, len(self.points))
-        hits = _packed(differs)
+        hits = packed(differs)
         size = min(size, *differs.shape)
         unhit = _everyone(len(rivals), size + 1)
         chosen = np.full(size + 1, -1)
         tried = np.full(len(hits), _NEVER)
         depth = 0
         while depth >= 0:
-            allowed = _slice()
-            loop = fastest(_hit_all, _steps)
+            allowed = _METER.slice()
+            loop = _METER.fastest(_hit_all)
             depth, left, found = loop(hits, unhit, chosen, tried, depth, allowed)
-            _steps += allowed - left
+            _METER.add(allowed - left)
             if found:
                 return np.sort(self.points[chosen[:depth]])
         return None
@@ -188,7 +172,6 @@ class Columns:
         In such a set, each point hits some rival that no other one hits. All its points are
         `below` the given one. With `hitting`, it must also hit every rival.
         """
-        global _steps
         count = int(np.searchsorted(self.points, below))
         if min(count, len(rivals)) < size:
             return
@@ -200,28 +183,27 @@ class Columns:
         order = np.argsort(differs.argmax(axis=1) if hitting else counts, kind="stable")
         order = order[counts[order] > 0]
         levels = min(len(order), len(rivals)) + 2
-        once = np.zeros((levels, near // 64 + 1), np.uint64)
-        hits = _packed(differs[order])
+        once = np.zeros((levels, words_for(near)), np.uint64)
+        hits = packed(differs[order])
         later = np.bitwise_or.accumulate(hits[::-1])[::-1].copy()
         unhit = _everyone(len(rivals) if hitting else near, levels)
         chosen = np.full(levels, -1)
         best = np.zeros(levels, np.int64)
         depth = 0
         while depth >= 0:
-            allowed, sought = _slice(), size
-            loop = fastest(_extend, _steps)
+            allowed = _METER.slice()
+            sought = size
+            loop = _METER.fastest(_extend)
             size, depth, left = loop(
                 hits, later, unhit, once, chosen, best, hitting, size, depth, allowed
             )
-            _steps += allowed - left
+            _METER.add(allowed - left)
             if size > sought:
                 yield np.sort(self.points[order[best[: size - 1]]])
 
 
-def _everyone(count: int, levels: int) -> Bits:
+def _everyone(count: int, levels: int) -> Words:
     """A set of rivals for each level. The first has all `count` of them."""
-    full, rest = divmod(count, 64)
-    sets = np.zeros((levels, full + 1), np.uint64)
-    sets[0, :full] = (1 << 64) - 1
-    sets[0, full] = (1 << rest) - 1
+    sets = np.zeros((levels, words_for(count)), np.uint64)
+    sets[:1] = packed(np.ones((1, count), dtype=bool))
     return sets

@@ -6,18 +6,18 @@ A set of vertices is an array of words, with BITS vertices in each. See docs/tru
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from verifier.kernel.bits import Marks, packed, words_for
 from verifier.kernel.fields import Ints
-from verifier.kernel.jit import fastest, inner, lean
+from verifier.kernel.jit import Meter, inner, lean
 
 NONE, SEVERAL = -1, -2
-BITS = 62
+BITS = 62  # so that no word is negative, and none overflows
 _PRIME = 67  # the powers of two up to 2^65 leave distinct remainders
 _LOG = np.zeros(_PRIME, np.int64)
 _LOG[(1 << np.arange(BITS)) % _PRIME] = np.arange(BITS)
 _CALL = 10**9  # operations between two chances for Ctrl-C
-_steps = 0  # taken by this process
+_METER = Meter()
 
 
 class Path(NamedTuple):
@@ -48,32 +48,29 @@ class Cover(NamedTuple):
         return cls(cliques, spent, common, gone, struck, source, wanted)
 
 
-def independent(
-    joined: NDArray[np.bool_], spaces: NDArray[np.bool_], size: int, nodes: int
-) -> tuple[Ints, bool]:
+def independent(joined: Marks, spaces: Marks, size: int, nodes: int) -> tuple[Ints, bool]:
     """The most vertices found, if more than `size`, that hold no joined pair and no whole row of
     `spaces`. Also whether the search came to its end within so many nodes.
     """
-    global _steps
     count = len(joined)
-    words, bits = count // BITS + 1, 1 << np.arange(BITS)
-
-    def packed(rows: NDArray[np.bool_]) -> Ints:
-        wide = np.zeros((len(rows), words * BITS), dtype=bool)
-        wide[:, :count] = rows
-        return np.array(wide.reshape(-1, words, BITS) @ bits)
-
-    near, listed = packed(joined | np.eye(count, dtype=bool)), packed(spaces)
+    words = words_for(count, BITS)
+    near = _as_sets(joined | np.eye(count, dtype=bool))
+    listed = _as_sets(spaces)
     taken, free, untried = np.zeros((3, count + 2, words), np.int64)
-    free[0] = untried[0] = packed(np.ones((1, count), dtype=bool))
-    path, cover = Path(taken, free, untried, np.zeros(words, np.int64)), Cover.empty(count, words)
+    free[0] = untried[0] = _as_sets(np.ones((1, count), dtype=bool))
+    path = Path(taken, free, untried, best=np.zeros(words, np.int64))
+    cover = Cover.empty(count, words)
     depth, piece = 0, 4
     while depth >= 0 and nodes:
         piece = min(nodes, 2 * piece, 1 + _CALL // (count * count + len(spaces)))
         nodes -= piece
-        _steps += piece * (30 * count * words + len(spaces))
-        depth, size = fastest(_branch, _steps)(near, listed, path, cover, depth, size, piece)
-    return np.flatnonzero(path.best[:, None] & bits), depth < 0
+        branch = _METER.fastest(_branch, piece * (30 * count * words + len(spaces)))
+        depth, size = branch(near, listed, path, cover, depth, size, piece)
+    return np.flatnonzero(path.best[:, None] & (1 << np.arange(BITS))), depth < 0
+
+
+def _as_sets(rows: Marks) -> Ints:
+    return packed(rows, BITS).view(np.int64)
 
 
 @lean
@@ -172,7 +169,9 @@ def _clashes(v: int, near: Ints, count: int, cover: Cover) -> bool:
             spent[c] = True
             forced += 1
             calm = 0
-        c = c + 1 if c + 1 < count else 0
+        c += 1
+        if c == count:
+            c = 0
         calm += 1
     # Going back, a source stays spent only if it struck a vertex from a clique that does.
     for w in range(words):

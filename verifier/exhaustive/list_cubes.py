@@ -11,10 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verifier.kernel.fields import Ints
-from verifier.kernel.jit import fastest, inner, lean
+from verifier.kernel.jit import Meter, fastest, inner, lean
 
 Numbers = NDArray[np.int32]
-_steps = 0  # taken by this process: many small searches also pay for compiling
+_METER = Meter()
 
 
 class _Walk(NamedTuple):
@@ -133,7 +133,6 @@ def _advance(
 
 def cores(codes: Ints, neighbours: int, size: int) -> Iterator[tuple[Ints, Ints]]:
     """Each set of at least `size` ≥ 1 points that has a core, and a hypothesis for each word."""
-    global _steps
     height = len(codes)
     levels = height.bit_length()  # a pseudocube on d points has at least 2^d words
     by_label = np.ascontiguousarray(np.argsort(codes.T, axis=1, kind="stable"), np.int32)
@@ -146,10 +145,10 @@ def cores(codes: Ints, neighbours: int, size: int) -> Iterator[tuple[Ints, Ints]
     scratch = _Scratch(*np.zeros((6, height), np.int32))
     depth = 0
     while depth >= 0:
-        allowed = min(20_000 + _steps, 500_000_000)  # short, so that Ctrl-C is seen
-        loop = fastest(_advance, _steps + 8 * height * levels)
+        allowed = _METER.slice()
+        loop = fastest(_advance, _METER.steps + 8 * height * levels)
         depth, left, found = loop(by_label, labels, walk, scratch, neighbours, size, depth, allowed)
-        _steps += allowed - left
+        _METER.add(allowed - left)
         if found:
             is_first = walk.names[depth, depth] == np.arange(height)
             yield walk.chosen[:depth].copy(), np.flatnonzero(walk.in_core[depth] & is_first)

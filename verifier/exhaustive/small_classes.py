@@ -9,16 +9,14 @@ from math import comb
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from verifier.kernel.bits import Marks
 from verifier.kernel.fields import Ints
 from verifier.quantities.record import OPEN
 
 MAX_HYPOTHESES = 63
 MAX_POINTS = 10
 _CELLS = 1 << 17  # tables × sets of points × hypotheses, at a time
-
-Marks = NDArray[np.bool_]
 
 
 class Classes:

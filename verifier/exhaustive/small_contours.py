@@ -17,7 +17,7 @@ EFFORT = 20_000  # branches on one question, before it is left to the provers
 _FEW_POINTS = 8  # on more, provers come first
 _ENDLESS = 1 << 62
 _STEPS = 100  # of the interpreter, for each pair of hypotheses
-_work = 0  # of this process: many small shards also pay for compiling
+_METER = jit.Meter()
 
 
 def batch(tables: Ints, kind: str, endless: bool, regularizer: None = None) -> Ints:
@@ -26,7 +26,6 @@ def batch(tables: Ints, kind: str, endless: bool, regularizer: None = None) -> I
 
 def settled(tables: Ints, kind: str, effort: int = 0) -> Ints:
     """`fallback_core`, `d_od` or `d_sod` of each table, or OPEN where this does not settle it."""
-    global _work
     count, hypotheses, points = tables.shape
     effort = effort or EFFORT
     if hypotheses > MAX_HYPOTHESES or (points > _FEW_POINTS and effort < _ENDLESS):
@@ -38,9 +37,9 @@ def settled(tables: Ints, kind: str, effort: int = 0) -> Ints:
     # [table, h, g]: those that agree with g and h wherever those two agree
     spaces = np.bitwise_and.reduce(np.where(differ, everyone, agree[:, :, None]), axis=3)
     if kind != "d_od":
-        _work += _STEPS * spaces.size
+        _METER.add(_STEPS * spaces.size)
     if kind == "fallback_core":
-        loop = jit.fastest(_least_hitting_set, _work)
+        loop = _METER.fastest(_least_hitting_set)
         ambiguous = spaces[:, np.tri(hypotheses, k=-1, dtype=bool)]
         return np.array([loop(sets.copy(), hypotheses, effort) for sets in ambiguous])
     values = np.zeros(count, dtype=np.int64)
@@ -50,7 +49,7 @@ def settled(tables: Ints, kind: str, effort: int = 0) -> Ints:
         if kind == "d_od":
             reached = _stuck(cells, bits) != 0
         else:
-            search = jit.fastest(_is_unavoidable, _work)
+            search = _METER.fastest(_is_unavoidable)
             pairs = zip(cells, spaces[going], strict=True)
             reached = np.array([search(*pair, effort) for pair in pairs], dtype=np.int64)
         values[going[reached == OPEN]] = OPEN

@@ -11,14 +11,14 @@ import numpy as np
 
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
-from verifier.kernel.jit import fastest, inner
+from verifier.kernel.jit import Meter, inner
 from verifier.quantities.record import OPEN
 
 MAX_HYPOTHESES = 128
 MAX_SETS = 62  # sets of one size, from which each hypothesis chooses
 _EFFORT = 20_000  # choices for one class and size, unless the search is endless
 _NONE = -1
-_steps = 0  # taken by this process: many small batches also pay for compiling
+_METER = Meter()
 
 
 @inner
@@ -89,7 +89,6 @@ def _sparsest(lines: Ints, ratios: Ints) -> None:
 
 def density(tables: Ints, name: str, endless: bool) -> list[Number]:
     """Counting lines with one member too, the density is the points less that least ratio."""
-    global _steps
     count, height, width = tables.shape
     if height > MAX_HYPOTHESES:
         return [OPEN] * count
@@ -101,8 +100,7 @@ def density(tables: Ints, name: str, endless: bool) -> list[Number]:
         # A line is numbered by its direction and its first member.
         lines[at : at + 256] = agrees_elsewhere.argmax(axis=2) + height * np.arange(width)
     ratios = np.zeros((count, 2), np.int64)
-    _steps += 5 * tables.size * height
-    fastest(_sparsest, _steps)(lines, ratios)
+    _METER.fastest(_sparsest, 5 * tables.size * height)(lines, ratios)
     return [Fraction(width * members - met, members) for met, members in ratios.tolist()]
 
 
@@ -160,7 +158,6 @@ def _avoid_clashes(tables: Ints, sets: Ints, effort: int, outcomes: Ints) -> Non
 
 
 def nctd(tables: Ints, name: str, endless: bool) -> list[int]:
-    global _steps
     count, height, width = tables.shape
     values = np.full(count, OPEN)
     if height > MAX_HYPOTHESES or width > MAX_SETS:
@@ -173,10 +170,10 @@ def nctd(tables: Ints, name: str, endless: bool) -> list[int]:
             [sum(1 << x for x in points) for points in combinations(range(width), size)]
         )
         outcomes = np.zeros(len(waiting), np.int64)
-        _steps += len(waiting) * height**2 * (height + width + len(sets))
+        steps = len(waiting) * height**2 * (height + width + len(sets))
         effort = 1 << 62 if endless else _EFFORT
         part = np.ascontiguousarray(tables[waiting], np.int64)
-        fastest(_avoid_clashes, _steps)(part, sets, effort, outcomes)
+        _METER.fastest(_avoid_clashes, steps)(part, sets, effort, outcomes)
         values[waiting[outcomes == 1]] = size
         waiting = waiting[outcomes == 0]
     return [int(value) for value in values]

@@ -30,7 +30,7 @@ _INCLUDES = np.array([[g is f or g.name in f.includes for g in _FAMILIES] for f 
 _STEPS_PER_PAIR = 40  # interpreted steps for each query, hypothesis and family
 _FIRST_PATIENCE = 16  # failures before the search first starts again
 _NO, _YES, _UNKNOWN = 0, 1, -1
-_work = 0  # of this process: many small shards also pay for compiling
+_METER = jit.Meter()
 
 
 class _Tasks(NamedTuple):
@@ -56,7 +56,6 @@ def settled(
     tables: Ints, n: int, distinct: bool, families: Collection[str], effort: int = 0
 ) -> dict[str, Ints]:
     """Each family's least error on each table, or −1 where this search does not settle it."""
-    global _work
     count, hypotheses, points = tables.shape
     words, members = np.unique(tables.reshape(-1, points), axis=0, return_inverse=True)
     lower = np.zeros((count, len(_FAMILIES)), dtype=np.int64)
@@ -69,8 +68,8 @@ def settled(
         columns = np.stack([tasks.sample, tasks.asked, tasks.point, tasks.label]).reshape(4, -1, n)
         group = np.diff(tasks.points, axis=0, prepend=-1).any(axis=1).cumsum()
         order = _to_search(families)
-        _work += _STEPS_PER_PAIR * count * queries * hypotheses * len(order)
-        jit.fastest(_narrow, _work)(
+        steps = _STEPS_PER_PAIR * count * queries * hypotheses * len(order)
+        _METER.fastest(_narrow, steps)(
             members.reshape(count, -1),
             tasks.table.cells.copy(),
             tasks.mistakes == 0,

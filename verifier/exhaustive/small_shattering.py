@@ -6,20 +6,19 @@ A set of hypotheses is a bit mask, and `agree[h, x]` has those that agree with h
 import numpy as np
 
 from verifier.kernel.fields import Ints
-from verifier.kernel.jit import fastest, inner
+from verifier.kernel.jit import Meter, inner
 
 MAX_HYPOTHESES = 62  # bits of a mask
 FEW_POINTS = 6  # on more, it is quicker to search than to try every set of them
 _NATARAJAN, _DS, _GRAPH = range(3)
 _SENSES = {"vc": _NATARAJAN, "natarajan": _NATARAJAN, "ds": _DS, "graph": _GRAPH}
-_steps = 0  # taken by this process: many small batches also pay for compiling
+_METER = Meter()
 
 
 def dimensions(tables: Ints, kind: str) -> Ints:
-    global _steps
     _, height, width = tables.shape
-    _steps += tables.size * (4 * height + (8 << width) // width)
-    return fastest(_dimensions, _steps)(np.array(tables, np.int64, order="C"), _SENSES[kind])
+    loop = _METER.fastest(_dimensions, tables.size * (4 * height + (8 << width) // width))
+    return loop(np.array(tables, np.int64, order="C"), _SENSES[kind])
 
 
 def _dimensions(tables: Ints, sense: int) -> Ints:

@@ -15,6 +15,8 @@ from typing import Any, TypeVar, cast
 Loop = TypeVar("Loop", bound=Callable[..., Any])
 
 WORTH_COMPILING = 1_000_000  # interpreted steps that take about as long as loading numba
+_FIRST_SLICE = 20_000
+_LONGEST_SLICE = 200_000_000  # compiled steps between two chances for Ctrl-C
 _unregistered: list[Callable[..., Any]] = []
 _loaded: set[Callable[..., Any]] = set()
 _lean: set[Callable[..., Any]] = set()
@@ -65,6 +67,31 @@ def fastest(loop: Loop, steps: int) -> Loop:
     if setting == "always" or (worthwhile and setting != "never"):
         return cast(Loop, _compile(loop))
     return loop
+
+
+class Meter:
+    """The steps that this process has given to some loops: many small jobs also pay for compiling.
+
+    A module keeps one for the loops that it runs together.
+    """
+
+    def __init__(self) -> None:
+        self.steps = 0
+
+    def add(self, steps: int) -> None:
+        self.steps += int(steps)
+
+    def fastest(self, loop: Loop, steps: int = 0) -> Loop:
+        """Count a job of so many steps, and give the form of `loop` that suits all jobs so far."""
+        self.add(steps)
+        return fastest(loop, self.steps)
+
+    def slice(self) -> int:
+        """The steps that a loop which can be resumed may take in one call.
+
+        Slices grow with the work done, so an interpreted loop soon returns to be compiled.
+        """
+        return min(_FIRST_SLICE + self.steps, _LONGEST_SLICE)
 
 
 def seconds_compiling() -> float:

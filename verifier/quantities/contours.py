@@ -22,7 +22,7 @@ from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
 from verifier.quantities.dimensions import refuse_if_long
 from verifier.quantities.engine import Measurement
-from verifier.quantities.shattering import Search, Shattered
+from verifier.quantities.shattering import Shattered, ShatteredSetSearch
 
 _FEW = 100_000  # labels that numpy reads sooner than a search would end
 _LARGE = 20_000  # cells, from which one search of the class may save one for each target
@@ -64,7 +64,7 @@ def shattered(codes: Ints, members: Ints, h: int, size: int) -> Shattered | None
         return None
     binary, width = disagreements(codes, members, h), codes.shape[1]
     if comb(width, size) * size * len(members) > _FEW:
-        found = Search(binary, "vc", size).find()
+        found = ShatteredSetSearch(binary, "vc", size).find()
         return None if found is None else Shattered(found.points, members[found.rows])
     sets = subsets(width, size)
     patterns = binary[:, sets] @ (1 << np.arange(size))  # [member, set]
@@ -82,7 +82,7 @@ def is_past_graph(codes: Ints, size: int) -> bool:
     if codes.size < _LARGE:
         return False
     try:
-        return Search(codes, "graph", size).find(most=codes.size * len(codes)) is None
+        return ShatteredSetSearch(codes, "graph", size).find(most=codes.size * len(codes)) is None
     except (Stopped, PastLimit):
         return False
 

@@ -18,7 +18,7 @@ from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint, no, yes
 from verifier.quantities.engine import Measurement
 from verifier.quantities.record import is_binary
-from verifier.quantities.shattering import KINDS, Search, Shattered, dimension, narrowed
+from verifier.quantities.shattering import KINDS, Shattered, ShatteredSetSearch, dimension, narrowed
 
 MAX_LITERALS = 20_000_000
 Word = tuple[int, ...]
@@ -48,7 +48,7 @@ class Dimension(Question):
     kind: str
     size: int | None = None
     searching = ("exhaustion",)
-    _latest: list[Search] = field(default_factory=list, init=False)
+    _latest: list[ShatteredSetSearch] = field(default_factory=list, init=False)
 
     @property
     def about(self) -> str:
@@ -61,10 +61,10 @@ class Dimension(Question):
         digest = sha256(columns.astype(columns.dtype.newbyteorder("<"), copy=False).data).digest()
         return fingerprint(columns.shape, list(digest))
 
-    def search(self, size: int) -> Search:
+    def search(self, size: int) -> ShatteredSetSearch:
         """The latest is kept, so that a search which a prover has ended is not repeated."""
         if not self._latest or self._latest[0].size != size:
-            self._latest[:] = [Search(self.codes, self.kind, size)]
+            self._latest[:] = [ShatteredSetSearch(self.codes, self.kind, size)]
         return self._latest[0]
 
     def by_words(self, points: Json, rows: Json) -> Answer:
@@ -151,7 +151,7 @@ def _asked(of: Measurement, kind: str, size: int | None = None) -> Answer:
 def _searched(of: Measurement, kind: str, size: int) -> Answer:
     """Whether `size` points are shattered, by a search that all cores share."""
     points, codes = of.prepared(_distinct_points)
-    search = Search(codes, kind, size)
+    search = ShatteredSetSearch(codes, kind, size)
     for found in of.run.map("search", search.find, search.windows()):
         if found:
             witness = Shattered(points[found.points], found.rows)

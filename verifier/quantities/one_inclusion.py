@@ -68,7 +68,7 @@ class Orientation(NamedTuple):
     heads: Ints
 
 
-class _Graph(OfClass):
+class _OfInclusionGraph(OfClass):
     @cached_property
     def lines(self) -> Lines:
         return lines_of(self.codes)
@@ -79,7 +79,7 @@ class _Graph(OfClass):
         return part
 
 
-class Density(_Graph):
+class Density(_OfInclusionGraph):
     name = "density"
 
     def by_part(self, members: Json) -> Answer:
@@ -105,7 +105,7 @@ class Density(_Graph):
         return at_most(bound, Orientation(self.lines, heads))
 
 
-class Degeneracy(_Graph):
+class Degeneracy(_OfInclusionGraph):
     name = "degeneracy"
 
     def by_part(self, members: Json) -> Answer:

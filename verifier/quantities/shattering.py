@@ -15,7 +15,7 @@ from verifier.classes.table import first_occurrences
 from verifier.exhaustive import atoms, pseudocubes, small_shattering, splits
 from verifier.kernel.errors import Stopped, refuse_above, require
 from verifier.kernel.fields import Ints
-from verifier.kernel.jit import fastest
+from verifier.kernel.jit import Meter
 from verifier.quantities.record import is_binary
 
 KINDS = ("vc", "natarajan", "ds", "graph")
@@ -25,7 +25,7 @@ _EVERYWHERE = np.array([[0, ENDLESS]] * 3)
 _ONE_SHARD = 300_000_000  # hypotheses × sets of points: about a second, once compiled
 _FEW_POINTS, _SHARDS = 64, 512  # on more points, so many shards divide only the first one
 _TRIAL = 300_000  # steps that a search may take before compiling it is considered
-_steps = 0  # taken by this process: many small searches also pay for compiling
+_METER = Meter()
 
 
 class Shattered(NamedTuple):
@@ -60,7 +60,7 @@ def narrowed(codes: Ints) -> Ints:
     return np.asfortranarray(narrow)
 
 
-class Search:
+class ShatteredSetSearch:
     """The search for a shattered set of one size, from 1 on. `vc` is `natarajan` here."""
 
     def __init__(self, codes: Ints, kind: str, size: int) -> None:
@@ -70,14 +70,13 @@ class Search:
     @cached_property
     def _prepared(self) -> tuple[Callable[..., tuple[int, Ints | None, Ints]], Ints] | None:
         """The loop with its input, and the points that it numbers. None if they are too few."""
-        global _steps
         height, is_graph = len(self.codes), self.kind == "graph"
         if self.size > ceiling(self.codes):
             return None
         # A tall table is worth compiling for at once.
-        _steps += self.codes.size * (6 if height < 256 else height) + 100
+        _METER.add(self.codes.size * (6 if height < 256 else height) + 100)
         columns = np.require(self.codes.T, requirements=["C", "W"])  # few types to compile for
-        points, first, labels = fastest(atoms.common, _steps)(columns, self.size, is_graph)
+        points, first, labels = _METER.fastest(atoms.common)(columns, self.size, is_graph)
         if len(points) < self.size:
             return None
         if is_graph:
@@ -85,22 +84,22 @@ class Search:
         elif len(labels) == 2 * len(points):  # on two labels, a pseudocube is a box
             first, labels, against = first // 2, labels[::2].copy(), labels[1::2].copy()
         else:
-            cubes = pseudocubes.prepare(columns, points, first, labels, self.kind != "ds", _steps)
+            is_box = self.kind != "ds"
+            cubes = pseudocubes.prepare(columns, points, first, labels, is_box, _METER.steps)
             return partial(pseudocubes.find, cubes), points
         refuse_above(MAX_COMPARISONS, len(labels) * height, "hypotheses × common labels")
-        _steps += 4 * len(labels) * height
-        tests = splits.prepare(columns, points, first, labels, against, _steps)
+        _METER.add(4 * len(labels) * height)
+        tests = splits.prepare(columns, points, first, labels, against, _METER.steps)
         return partial(splits.find, tests), points
 
     def find(self, window: Ints = _EVERYWHERE, most: int = ENDLESS) -> Shattered | None:
         """The first set in a window, if there is one. Raises Stopped after `most` steps."""
-        global _steps
         if self._is_empty or self._prepared is None:
             return None
         loop, names = self._prepared
         for allowed, expected in ((min(most, _TRIAL), 0), (most, most)):
-            steps, points, rows = loop(self.size, window, allowed, _steps + expected)
-            _steps += int(steps)
+            steps, points, rows = loop(self.size, window, allowed, _METER.steps + expected)
+            _METER.add(steps)
             if points is not None:
                 return Shattered(names[points], rows)
             if steps <= allowed:
@@ -140,7 +139,7 @@ def dimension(codes: Ints, kind: str) -> int | None:
     if _is_tiny(codes) and codes.min() >= 0:
         return int(small_shattering.dimensions(codes[None], kind)[0])
     codes, size = narrowed(codes), 0
-    while Search(codes, kind, size + 1).find():
+    while ShatteredSetSearch(codes, kind, size + 1).find():
         size += 1
     return size
 

@@ -15,7 +15,7 @@ from verifier.classes.components import product
 from verifier.classes.table import MAX_SIDE, Table, refuse_if_huge
 from verifier.kernel.errors import BadInput
 from verifier.readers import grids, headings, programs, suggestion, text, workbooks
-from verifier.readers.labels import Grid, encode, label, narrow, spelled, tabulate
+from verifier.readers.labels import TextCells, encode, label, narrow, spelled, tabulate
 from verifier.readers.sheets import Sheet
 from verifier.readers.text import Meant, at, keyed, listed
 
@@ -143,13 +143,13 @@ def _names(names: Any, any_order: bool = False) -> list[str] | None:
     return list(map(label, listed(names, "a list of names", any_order=any_order)))
 
 
-def _grid(data: Any, meant: Meant) -> Grid:
+def _grid(data: Any, meant: Meant) -> TextCells:
     if isinstance(data, np.ndarray) and data.ndim == 2:
         refuse_if_huge(*data.shape)
         if data.dtype.kind in "biuf" and data.size and not np.ma.is_masked(data):
             values = np.unique(array := np.asarray(data))
             cells = narrow(np.searchsorted(values, array), len(values))
-            return Grid(cells, [label(value) for value in values])
+            return TextCells(cells, [label(value) for value in values])
     rows = listed(data, "a list of rows", MAX_SIDE, any_order=True)
     fields = getattr(rows[0], "_fields", ()) if rows else ()
     fields = data.dtype.names if isinstance(data, np.ndarray) else fields

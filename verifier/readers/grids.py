@@ -7,7 +7,7 @@ from verifier.classes.table import Table
 from verifier.kernel.errors import BadInput
 from verifier.readers import headings
 from verifier.readers.headings import NUMBER, are_numbers, counting, is_corner, is_word, rising
-from verifier.readers.labels import Grid, encode, is_missing, label, spelled, tabulate
+from verifier.readers.labels import TextCells, encode, is_missing, label, spelled, tabulate
 from verifier.readers.printed import ELIDED, LEFT_OUT
 from verifier.readers.sheets import Sheet
 from verifier.readers.text import Meant, at, repeated
@@ -131,14 +131,14 @@ def _require_width(sheet: Sheet, widths: list[int], width: int) -> None:
             )
 
 
-def _require_one_heading(sheet: Sheet, grid: Grid) -> None:
+def _require_one_heading(sheet: Sheet, grid: TextCells) -> None:
     """Files that were put end to end have their heading again in the middle."""
     again = grid.like_first()
     if again and any(map(is_word, grid.row(0))) and grid.others().isdisjoint(grid.row(0)):
         raise BadInput(f"{sheet.place(again[0])}: this row repeats the heading: remove it")
 
 
-def _has_header(grid: Grid) -> bool | None:
+def _has_header(grid: TextCells) -> bool | None:
     """Whether the first row names the points, or None if there is doubt."""
     first, body = grid.row(0), grid.others()
     new, distinct = set(first) - body, len(set(first)) == len(first)
@@ -157,7 +157,7 @@ def _has_header(grid: Grid) -> bool | None:
     return None if doubt and not grid.like_first() else False
 
 
-def _doubt(grid: Grid, meant: Meant) -> str:
+def _doubt(grid: TextCells, meant: Meant) -> str:
     """The refusal of a doubtful first row. It advises an option only if that settles everything."""
     if len(grid.cells) == 1:
         return (

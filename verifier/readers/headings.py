@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from verifier.classes.table import Table
 from verifier.kernel.errors import BadInput
-from verifier.readers.labels import Grid, spelled, tabulate
+from verifier.readers.labels import TextCells, spelled, tabulate
 from verifier.readers.text import Meant, at
 
 NUMBER = re.compile(r"[-+−]?\d+(?:[.,/]\d+)?(?:[eE][-+]?\d+)?")
@@ -55,7 +55,7 @@ def name_columns(heads: Sequence[str]) -> list[int]:
 
 
 def doubtful_column(
-    body: Grid, heads: Sequence[str] | None, meant: Meant, by_content: bool
+    body: TextCells, heads: Sequence[str] | None, meant: Meant, by_content: bool
 ) -> tuple[str, str] | None:
     """A column that may be no point: its name, and what else it could be."""
     height, width = body.cells.shape
@@ -122,7 +122,7 @@ def _holds_names(column: list[str], rest: set[str], first: bool, headed: bool) -
 
 
 def table(
-    body: Grid,
+    body: TextCells,
     heads: Sequence[str] | None,
     names: Sequence[str] | None,
     meant: Meant,

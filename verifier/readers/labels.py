@@ -94,7 +94,7 @@ def flawed(texts: Sequence[str], meant: Meant) -> tuple[str, str] | None:
 
 
 @dataclass
-class Grid:
+class TextCells:
     """Row r holds `texts[cells[r, c]]` in column c. A text may be listed twice, or be unused."""
 
     cells: Ints
@@ -114,10 +114,12 @@ class Grid:
     def others(self) -> set[str]:
         """The texts of the rows that differ from the first."""
         again = self.like_first()
-        return Grid(np.delete(self.cells, again, 0) if again else self.cells, self.texts)[1:].used()
+        return TextCells(np.delete(self.cells, again, 0) if again else self.cells, self.texts)[
+            1:
+        ].used()
 
-    def __getitem__(self, part: Any) -> "Grid":
-        return Grid(self.cells[part], self.texts)
+    def __getitem__(self, part: Any) -> "TextCells":
+        return TextCells(self.cells[part], self.texts)
 
     def used(self) -> set[str]:
         seen = np.zeros(len(self.texts), dtype=bool)
@@ -140,13 +142,13 @@ def numbered(values: Iterable[Any], length: int = -1) -> tuple[Ints, list[str]]:
     return codes, list(map(label, position))
 
 
-def encode(rows: Sequence[Sequence[Any]]) -> Grid:
+def encode(rows: Sequence[Sequence[Any]]) -> TextCells:
     """Rows of labels, which must have one length."""
     _require_even(rows)
     shape = len(rows), len(rows[0]) if rows else 0
     refuse_if_huge(*shape)
     codes, texts = numbered(chain.from_iterable(rows), shape[0] * shape[1])
-    return Grid(narrow(codes, len(texts)).reshape(shape), texts)
+    return TextCells(narrow(codes, len(texts)).reshape(shape), texts)
 
 
 def _require_even(rows: Sequence[Sequence[Any]]) -> None:
@@ -155,7 +157,7 @@ def _require_even(rows: Sequence[Sequence[Any]]) -> None:
         raise BadInput(f"row {h} has {len(rows[h])} labels, and row 0 has {len(rows[0])}")
 
 
-def spelled(words: Sequence[str], meant: Meant) -> Grid:
+def spelled(words: Sequence[str], meant: Meant) -> TextCells:
     """Words with a label for each letter, or with spaces or commas between their labels."""
     whole = "".join(words)
     if not whole.isdecimal():
@@ -171,7 +173,7 @@ def spelled(words: Sequence[str], meant: Meant) -> Grid:
     letters = np.frombuffer(whole.encode("utf-32-le", "surrogatepass"), "<u4")
     present = np.bincount(letters) > 0
     cells = (present.cumsum() - 1)[letters].reshape(len(words), len(words[0]))
-    return Grid(cells, [label(chr(code)) for code in np.flatnonzero(present)])
+    return TextCells(cells, [label(chr(code)) for code in np.flatnonzero(present)])
 
 
 def unbracketed(text: str) -> str:
@@ -190,7 +192,7 @@ class GivenTable(Table):
 
 
 def tabulate(
-    grid: Grid,
+    grid: TextCells,
     points: Sequence[str] | None,
     rows: Sequence[str] | None,
     meant: Meant,

@@ -1,0 +1,31 @@
+"""Sets as bits: a row of marks becomes a row of machine words."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Marks = NDArray[np.bool_]
+Words = NDArray[np.uint64]
+
+
+def words_for(count: int, per_word: int = 64) -> int:
+    """The words that a set of so many things takes. Even an empty one takes a word."""
+    return max(1, -(-count // per_word))
+
+
+def packed(marks: Marks, per_word: int = 64) -> Words:
+    """Each row as words. Entry i is bit i % `per_word` of word i // `per_word`; the rest are 0.
+
+    >>> packed(np.array([[True, False, True]]), per_word=2).tolist()
+    [[1, 1]]
+    """
+    rows, count = marks.shape
+    words = words_for(count, per_word)
+    if per_word < 64:
+        word, bit = np.divmod(np.arange(count), per_word)
+        spread = np.zeros((rows, 64 * words), dtype=bool)
+        spread[:, 64 * word + bit] = marks
+        marks = spread
+    used = np.packbits(marks, axis=1, bitorder="little")
+    octets = np.zeros((rows, 8 * words), np.uint8)
+    octets[:, : used.shape[1]] = used
+    return octets.view("<u8")
