@@ -27,7 +27,8 @@ THEOREMS = (
         "Infinite classes, and the limits in m.",
         (
             "Unlike Theorem 5.5 it needs a comparator on unambiguous samples too. So if each "
-            "hypothesis has a private label, the sublevel is the whole class.",
+            "hypothesis has a private label, the sublevel is the whole class. The paper calls the "
+            "two analogues, and does not say that one implies the other.",
         ),
     ),
 )

@@ -21,7 +21,6 @@ THEOREMS = (
             ),
         ),
         "The lemma itself. Every finite class is closed, so no finite case can test it.",
-        ("The tree class has an identifier of two points, which makes it closed trivially.",),
     ),
     Theorem(
         "Lemma",
@@ -41,6 +40,9 @@ THEOREMS = (
             Step("Restriction is continuous, and a compact set in a Hausdorff space is closed."),
         ),
         "The lemma itself, which rests on Tychonoff's theorem.",
-        ("The tree class and the tripartite class do not have pointwise finite range.",),
+        (
+            "Section 2.2 says that every counterexample has pointwise finite range. The tree class "
+            "and the tripartite class do not, and Theorems 3.1 and 4.6 do not need it.",
+        ),
     ),
 )

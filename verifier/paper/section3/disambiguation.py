@@ -77,5 +77,5 @@ def disambiguation(run: Run, d: int, depth: int) -> None:
         f"from depth {enough:,} on, {words}",
         has_targets or None,
         id="reaches-d",
-        argued="the gap-filling argument",
+        argued="the count of extensions",
     )

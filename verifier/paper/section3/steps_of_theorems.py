@@ -143,8 +143,8 @@ THEOREMS = (
         ),
         "The infinite trees, every d at once, and that a learnable class has finite DS dimension.",
         (
-            "The tree class lacks the pointwise finite range that Section 2.2 promises, and "
-            "`verify thm3-finite-range` restores it.",
+            "The tree class lacks the pointwise finite range that Section 2.2 promises. The "
+            "theorem also holds for a class that has it: see `verify thm3-finite-range`.",
         ),
     ),
     Theorem(
@@ -189,6 +189,10 @@ THEOREMS = (
         "The poisoned class is properly learnable, but not by hard SRM, which interpolates.",
         (*_MARKER_LEARNER, *_INTERPOLATION),
         "Every m at once.",
+        (
+            "The remark after it is right that one fallback is too few. But a marker needs no "
+            "appreciable mass to reject a fallback: (log m)/m is enough.",
+        ),
     ),
     Theorem(
         "Theorem",

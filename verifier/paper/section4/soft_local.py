@@ -1,4 +1,4 @@
-"""Beyond Theorem 4.6: the soft local rule of the introduction fails on the same class."""
+"""Beyond Theorem 4.6: a soft local rule with a fixed ψ fails on the same class."""
 
 from fractions import Fraction
 from itertools import combinations
@@ -78,8 +78,9 @@ def _examine(n: int, m: int) -> tuple[bool, bool, Fraction]:
 def soft_local(run: Run, m: int, n: int) -> None:
     """The soft local rule cannot learn the tripartite class either.
 
-    The paper's introduction predicts at z with a minimiser of L̂ + ψ(·, z) over the whole class.
-    Theorem 4.6 covers only the hard rule, so this claim goes beyond the paper.
+    The soft rule predicts at z with a minimiser of L̂ + ψ(·, z) over the whole class, for a fixed ψ.
+    The paper recalls such a rule from earlier work, where ψ is learned. It states Open Problem 1
+    and Theorem 4.6 for the hard rule, so this claim goes beyond the paper.
 
     Call two edges linked at z if they disagree at z, and at some point share a label that no third
     hypothesis gives there. If ψ(·, z) is least at one of them and larger at the other, a small mass

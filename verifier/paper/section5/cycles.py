@@ -245,7 +245,10 @@ def _growing_family(n: int) -> tuple[bool, bool]:
     example="--n 200",
 )
 def infinitely_many_samples(run: Run, n: int) -> None:
-    """Theorem 5.14 needs its family of samples to be finite, even on two hypotheses.
+    """On infinitely many samples, the cycle criterion needs a further assumption.
+
+    Theorem 5.14 is stated for finitely many samples, and the paper expects an extension to need
+    some compactness. This example shows that it does, even on two hypotheses.
 
     The hypotheses u and v agree at the point z and differ at x. The learner minimises L̂, and
     breaks a tie for u. Every λ(S) is 1, and v labels every sample. The sample S_0 is z alone, and

@@ -211,8 +211,8 @@ def menus(run: Run, **classes: Any) -> None:
     A menu is a non-empty set of hypotheses. A choice from each menu is contraction consistent if it
     stays the same when other hypotheses leave the menu. For all the `classes` of the census, and
     all their consistent `learners` on sets of examples: some injective regularizer induces the
-    learner exactly when such a choice extends it. The paper leaves out the word "injective". Trying
-    every order finds the `representable` learners, and trying every choice finds the `extendable`.
+    learner exactly when such a choice extends it. The word "injective" is from the paper's proof.
+    Trying every order finds the `representable` learners, and trying every choice the `extendable`.
     """
     sides: dict[str, Side] = {"representable": injectively_represented, "extendable": extendable}
     _equivalence(run, "an injective ψ induces it exactly when it extends", sides, **classes)
@@ -227,7 +227,9 @@ def menus(run: Run, **classes: Any) -> None:
     expected="refuted",
 )
 def menus_as_printed(run: Run, class_: Table | None, empty: bool) -> None:
-    """Proposition 5.12 without the word "injective", which is false.
+    """Proposition 5.12 needs the word "injective", which its proof has and its statement omits.
+
+    Without that word the statement reads as follows, and is expected to be refuted.
 
     For every consistent learner on the class: some regularizer, ties allowed, induces the learner
     exactly when a contraction-consistent choice function extends it. But a constant ψ induces every

@@ -136,7 +136,11 @@ THEOREMS = (
             _EPSILON_NET,
         ),
         "Infinite classes.",
-        ("d_OD is at least ⌊graph/2⌋, so this covers only classes of finite graph dimension.",),
+        (
+            "The remark after the proof, that d_OD can be finite while the graph dimension is "
+            "infinite, is false: d_OD is always at least ⌊graph/2⌋. The theorem is correct, but "
+            "covers only classes of finite graph dimension. See `verify thm5-disagreement`.",
+        ),
     ),
     Theorem(
         "Example",
@@ -193,17 +197,21 @@ THEOREMS = (
     Theorem(
         "Proposition",
         "5.12",
-        "On a countable class, an injective ψ induces a consistent learner exactly when a "
+        "On a countable class, hard SRM represents a consistent learner exactly when a "
         "contraction-consistent choice on all finite menus extends the learner.",
         (
             Step("A contraction-consistent choice on pairs is a tournament with no three-cycle."),
-            Step("The equivalence holds on a finite class.", "prop5-menus", sizes=_LEARNERS),
+            Step(
+                "For injective regularizers, the equivalence holds on a finite class.",
+                "prop5-menus",
+                sizes=_LEARNERS,
+            ),
             _EMBEDDING,
         ),
         "Classes other than those listed, countably infinite ones among them.",
         (
-            'The paper leaves out "injective", and without it the proposition is false: see '
-            "`verify prop5-menus-as-printed`.",
+            'The statement omits the word "injective", which its proof and Theorem 5.11 both have. '
+            "The word is needed: see `verify prop5-menus-as-printed`.",
         ),
     ),
     Theorem(
@@ -235,6 +243,9 @@ THEOREMS = (
             ),
         ),
         "Real weights on more than five hypotheses.",
-        ("On infinitely many samples the theorem is false: see `verify thm5-cycles-infinite`.",),
+        (
+            "The paper expects an extension to infinitely many samples to need an assumption such "
+            "as compactness. It does need one: see `verify thm5-cycles-infinite`.",
+        ),
     ),
 )

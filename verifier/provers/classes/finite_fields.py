@@ -25,11 +25,12 @@ def _primitive_polynomial(p: int, k: int) -> list[int]:
     if k == 1:
         tests = [(p - 1) // r for r in prime_factors(p - 1)]
         return [-next(g for g in range(1, p) if all(pow(g, e, p) != 1 for e in tests))]
-    import galois
+    # The table itself is read. `galois.conway_poly` would build GF(p), which the whole process
+    # shares: that compiles for half a second, unless we change the caller's own field.
+    from galois._databases import ConwayPolyDatabase
 
-    # Left to itself galois would spend a second compiling arithmetic that is not needed here.
-    galois.GF(p, compile="python-calculate")
-    return [int(c) for c in galois.conway_poly(p, k).coeffs[:0:-1]]
+    by_degree = dict(zip(*ConwayPolyDatabase().fetch(p, k), strict=True))
+    return [by_degree.get(degree, 0) for degree in range(k)]
 
 
 class Field:
