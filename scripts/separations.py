@@ -11,8 +11,8 @@ from pathlib import Path
 import verifier
 from verifier.learners.families import FAMILIES, inclusions
 from verifier.provers import Job
-from verifier.provers.finding.judge import Judge
-from verifier.provers.finding.schedule import Attempt
+from verifier.provers.quantities.unknown.existence import Attempt
+from verifier.provers.quantities.unknown.judge import Judge
 from verifier.quantities.catalogue import INEQUALITIES
 from verifier.quantities.unknown.existence import Existence, Frame
 from verifier.surveys.listing import Test

@@ -12,6 +12,7 @@ from verifier.kernel.bounds import Bounds
 from verifier.kernel.claim import Claim, Param, claim, some_of
 from verifier.kernel.errors import require
 from verifier.kernel.fields import Json
+from verifier.kernel.hints import Hints
 from verifier.kernel.question import Question
 from verifier.kernel.run import Cut, Part, Run, Shard, Span, Statement, every, numbers
 from verifier.paper.theorems import Size, Step, Theorem
@@ -40,8 +41,8 @@ class _Within(Run):
         super().__init__(claim, arguments)
         self._outer = outer
 
-    def settle(self, questions: Mapping[str, Question], bounds: Bounds, **hints: Any) -> None:
-        self._outer.settle(questions, bounds, **hints)
+    def settle(self, questions: Mapping[str, Question], bounds: Bounds, hints: Hints) -> None:
+        self._outer.settle(questions, bounds, hints)
 
     def _parts(
         self, name: str, work: Callable[[Shard], Part], shards: Sequence[Shard]

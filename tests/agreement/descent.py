@@ -10,7 +10,7 @@ from random import Random
 from oracle import dimensions, quantities
 from pysat.solvers import Solver
 
-from verifier.provers.finding.solving import Step
+from verifier.provers.quantities.unknown.solving import Step
 from verifier.quantities.unknown.existence import Descent
 from verifier.quantities.unknown.needs import AtMost
 

@@ -6,7 +6,7 @@ from oracle import find as oracle
 
 import verifier
 from verifier.provers import Job
-from verifier.provers.finding.solving import Refuter
+from verifier.provers.quantities.unknown.solving import Refuter
 from verifier.quantities.unknown.existence import Descent, Existence, Frame
 from verifier.quantities.unknown.needs import ENCODED
 from verifier.surveys.survey import condition as parsed

@@ -21,7 +21,7 @@ from verifier.driver.pool import Pool, WorkerDied
 from verifier.kernel import jit
 from verifier.paper.section4.plane_questions import MinEdges
 from verifier.provers.classes import planes  # noqa: F401 (it registers the true provers)
-from verifier.provers.paper import plane_questions  # noqa: F401
+from verifier.provers.paper.section4 import plane_questions  # noqa: F401
 
 ENDLESS = [sys.executable, "-m", "verifier", "lemma4-mixing", "--q", "11", "--effort", "1000000"]
 

@@ -16,7 +16,7 @@ import verifier
 from verifier import provers
 from verifier.driver import recording
 from verifier.paper.section4.plane_questions import MinEdges
-from verifier.provers.paper import plane_questions
+from verifier.provers.paper.section4 import plane_questions
 
 both = pytest.mark.parametrize("supervised", [False, True])
 

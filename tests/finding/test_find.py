@@ -4,8 +4,8 @@ import pytest
 from oracle import find as oracle
 
 import verifier
-from verifier.provers.finding import schedule, solving
 from verifier.provers.kernel import conquer
+from verifier.provers.quantities.unknown import existence, solving
 
 
 def find(*arguments, **options):
@@ -14,7 +14,7 @@ def find(*arguments, **options):
 
 @pytest.fixture
 def no_finders(monkeypatch):
-    monkeypatch.setattr(schedule.Attempt, "outcome", lambda self: None)
+    monkeypatch.setattr(existence.Attempt, "outcome", lambda self, _: None)
 
 
 def test_a_find_is_shrunk_and_certified(certified):
@@ -35,7 +35,7 @@ def test_a_refutation_believes_no_search(command, tmp_path):
 def test_a_long_refutation_is_in_cubes_and_resumes(certified, monkeypatch, tmp_path):
     solve = conquer.solve
     monkeypatch.setattr(solving.conquer, "solve", lambda splitter, job: solve(splitter, job, 30))
-    monkeypatch.setattr(schedule.Attempt, "outcome", lambda self: self._refuted(None))
+    monkeypatch.setattr(existence.Attempt, "outcome", lambda self, _: self._refuted(None))
     for is_resumed in (False, True):
         result = certified(find("vc <= 2 and td_min >= 4", 6, out=tmp_path / "out"))
         assert result.verdict == "refuted" and bool(result.run.resumed_parts) == is_resumed
@@ -83,7 +83,7 @@ def test_an_undefined_value_makes_nothing_true(condition, verdict, certified):
 
 
 def test_with_no_bound_on_labels_none_is_assumed(certified, monkeypatch):
-    monkeypatch.setattr(schedule, "_WORK", 20)
+    monkeypatch.setattr(existence, "_WORK", 20)
     assert find("ds > natarajan", 2).verdict == "holds"
     assert find("ds > natarajan", 2, hypotheses=5).verdict == "refuted"
     result = certified(find("ds > points", 2))
@@ -107,20 +107,20 @@ def test_a_condition_that_stays_open_is_neither_found_nor_refuted(symmetry, cert
 
 
 def test_a_wrong_candidate_is_no_find(monkeypatch, certified):
-    monkeypatch.setattr(schedule.Attempt, "outcome", lambda self: frozenset([(0,) * 9]))
+    monkeypatch.setattr(existence.Attempt, "outcome", lambda self, _: frozenset([(0,) * 9]))
     result = certified(find("vc == 1", 9))
     assert result.verdict == "undecided" and "table" not in result.values
 
 
 def test_a_wrong_smaller_class_does_not_replace_the_find(monkeypatch, certified):
-    monkeypatch.setattr(schedule, "_smaller", lambda *unused: frozenset([(0, 0)]))
+    monkeypatch.setattr(existence, "_smaller", lambda *unused: frozenset([(0, 0)]))
     assert certified(find("vc == 2", 2)).values["hypotheses"] == 4
 
 
 def test_a_subclass_that_rules_out_a_model_refines_the_formula(monkeypatch):
-    monkeypatch.setattr(schedule.guesses, "named", lambda frame: [])
+    monkeypatch.setattr(existence.guesses, "named", lambda frame: [])
     for step in ("_walked", "_symmetric"):
-        monkeypatch.setattr(schedule.Attempt, step, lambda self, scale: None)
+        monkeypatch.setattr(existence.Attempt, step, lambda self, scale: None)
     values = find("littlestone <= 2 and vc >= 2 and star >= 6", 7).values
     assert (values["littlestone"], values["vc"]) == (2, 2) and values["star"] >= 6
 

@@ -11,10 +11,14 @@ from conftest import ROOT
 import verifier
 from verifier import BadInput, Invalid
 from verifier.classes.table import Table
+from verifier.kernel.bounds import Bounds
+from verifier.kernel.hints import Hints
+from verifier.kernel.question import at_least
 from verifier.learners.distributions import AllDistributions
 from verifier.learners.families import FAMILIES
 from verifier.learners.models import Model
 from verifier.provers.learners import nested
+from verifier.provers.rounds import settle_here
 from verifier.render.strategies import _rank
 
 CASES = json.loads((ROOT / "tests/cases/learners.json").read_text())["cases"]
@@ -29,7 +33,10 @@ def question(family, rows=HEXAGON, m=2, **model):
 
 
 def solved(asked):
-    return nested.ask(asked, None, tolerance=TOLERANCE)
+    result = nested.Found(at_least(0))
+    bounds = Bounds({"error": result.answer})
+    settle_here({"error": asked}, bounds, Hints(tolerance=TOLERANCE), None, result.keep)
+    return result
 
 
 @pytest.mark.parametrize("case", [case for case in CASES if "about" in case])

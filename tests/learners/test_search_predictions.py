@@ -11,7 +11,7 @@ from baseline import random_class
 from oracle import search as oracle
 
 import verifier
-from verifier import Invalid
+from verifier import Invalid, provers
 from verifier.classes.constructions import build
 from verifier.learners.choices import Choices
 from verifier.learners.families import FAMILIES, REGULARIZED
@@ -22,7 +22,6 @@ from verifier.provers import Job
 from verifier.provers.kernel import sat
 from verifier.provers.learners.least_error import (
     model_or_refutation,
-    state,
     symmetric,
     task_weights,
     without_formulas,
@@ -134,9 +133,9 @@ def only_the_race(monkeypatch):
     monkeypatch.setattr(without_formulas.LocalSearch, "improve", lambda self, work: iter(()))
     monkeypatch.setattr(without_formulas, "weights", lambda search: iter(()))
     efforts = [
-        e._replace(clauses=0, cube_conflicts=1, shifted_cube_conflicts=1) for e in state.EFFORTS
+        e._replace(clauses=0, cube_conflicts=1, shifted_cube_conflicts=1) for e in provers.EFFORTS
     ]
-    monkeypatch.setattr(state, "EFFORTS", efforts)
+    monkeypatch.setattr(provers, "EFFORTS", efforts)
     monkeypatch.setattr(model_or_refutation, "_SLICE", 1)
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import partial
 from itertools import groupby, product
 from typing import Any
@@ -14,6 +15,7 @@ from verifier.commands.census import LABELS, POINTS
 from verifier.kernel.claim import TEXT, Param, claim, one_of, whole
 from verifier.kernel.errors import BadInput, PastLimit, Stopped, refuse_above
 from verifier.kernel.fields import Json
+from verifier.kernel.hints import Hints
 from verifier.kernel.run import Run, Span, every, numbers
 from verifier.quantities.unknown.existence import Existence, Frame
 from verifier.quantities.unknown.formula import MAX_WORDS, Sample, orbit, rotation
@@ -29,6 +31,13 @@ _TRIED = (
 )
 
 Rows = list[list[int]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class FindHints(Hints):
+    test: Test  # how to try the condition on one class
+    has_census: bool = False  # a census will follow, so the search need not go on for long
+    larger: Rows | None = None  # a class that meets the condition, and is only to be shrunk
 
 
 class Census:
@@ -111,10 +120,13 @@ class Search:
         self._shrink(self.best[0])
         return True
 
-    def _ask(self, frame: Frame, **hints: Any) -> bool | None:
+    def _ask(
+        self, frame: Frame, has_census: bool = False, larger: Rows | None = None
+    ) -> bool | None:
         """False if the frame has no such class. A candidate is measured."""
         question = Existence(self.test.condition, frame)
-        answer = self.run.ask(question, test=self.test, effort=self.effort, **hints)
+        hints = FindHints(test=self.test, effort=self.effort, has_census=has_census, larger=larger)
+        answer = self.run.ask(question, hints=hints)
         if answer.truth is False:
             return False
         if answer.lower_witness is not None:

@@ -7,6 +7,7 @@ from verifier.kernel.bounds import Bounds
 from verifier.kernel.claim import Param, claim, fraction, whole
 from verifier.kernel.errors import PastLimit
 from verifier.kernel.exact import Number
+from verifier.kernel.hints import Hints
 from verifier.kernel.question import Answer, at_least, at_most
 from verifier.kernel.run import Run
 from verifier.learners.asking import LEARNERS, THE_CLASS, chosen, included, is_below, narrow, posed
@@ -58,7 +59,7 @@ def pac(
             run.note(f"No m from {m} on was tried: {limit}.")
             break
         chances = Bounds({}, included(families))
-        narrow(run, questions, chances, at_most=delta)
+        narrow(run, questions, chances, Hints(at_most=delta))
         for name in questions:
             sizes[name] &= _after(m, sizes[name], chances[name], delta)
     run.report(**sizes)

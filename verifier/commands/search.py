@@ -9,6 +9,7 @@ from verifier.kernel.bounds import Bounds, Inequality
 from verifier.kernel.claim import Param, claim, fraction, one_of
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
+from verifier.kernel.hints import Hints
 from verifier.kernel.question import Answer, at_least
 from verifier.kernel.run import Run
 from verifier.learners.asking import (
@@ -93,8 +94,8 @@ def search(
     questions = posed(run, class_, model, families)
     aids, from_aids = _aids(questions)
     bounds = Bounds({}, [*included(families), *from_aids])
-    hints = {"below": below, "tolerance": width, "readable": True, "aids": set(aids)}
-    narrow(run, {**questions, **aids}, bounds, **hints)
+    hints = Hints(below=below, tolerance=width, readable=True, aids=set(aids))
+    narrow(run, {**questions, **aids}, bounds, hints)
     found = {name: bounds[name] for name in names}
     run.report(**found)
     run.show(found=found, questions=questions, aids=[(aids[key], bounds[key]) for key in aids])
@@ -177,7 +178,7 @@ def score(
     learner = class_, model, kind, psi, lambdas
     if model.pairs == ALL:
         worst_case = run.compute("outputs", _on_all_distributions, *learner)
-        error = run.ask(worst_case, at_least(0), below=below, tolerance=width)
+        error = run.ask(worst_case, at_least(0), Hints(below=below, tolerance=width))
         run.show(found={family: error})
     else:
         question, scored = run.compute("error", _on_tasks, *learner)

@@ -4,7 +4,7 @@ import pickle
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
-from itertools import count, pairwise
+from itertools import pairwise
 from math import inf
 from pathlib import Path
 from time import monotonic
@@ -24,12 +24,12 @@ from verifier.kernel.bounds import Bounds
 from verifier.kernel.certificate import dumps
 from verifier.kernel.claim import Claim
 from verifier.kernel.errors import BadInput, Fault, Invalid
+from verifier.kernel.hints import Hints
 from verifier.kernel.packed import Packed, pack
 from verifier.kernel.question import Answer, Entry, Evidence, Question
 from verifier.kernel.run import Cut, Part, Run, Shard, Span
+from verifier.provers.rounds import improvements, take_turns
 from verifier.render.numbers import number
-
-_AID_ROUNDS = 3
 
 
 class Proving(Run):
@@ -87,28 +87,20 @@ class Proving(Run):
     def entries(self) -> list[Entry]:
         return [entry for entries in self._filed.values() for entry in entries]
 
-    def settle(self, questions: Mapping[str, Question], bounds: Bounds, **hints: Any) -> None:
+    def settle(self, questions: Mapping[str, Question], bounds: Bounds, hints: Hints) -> None:
         self._preparing.close()
         for key, question in questions.items():  # as the checker will, if it was asked before
             for entry in self._filed.get((question.name, question.about), []):
                 bounds.learn(key, question.check(entry.evidence))
-        # Aids are asked only because their bounds pass to the others.
-        waiting, aids = list(questions), hints.get("aids", ())
-        aid_rounds = _AID_ROUNDS if self.options.method == "auto" else 0
-        for round in count():
-            for key in list(waiting):
-                if all(other in aids or bounds[other].exact for other in waiting):
-                    return
-                is_over = bounds[key].exact or (key in aids and round >= aid_rounds)
-                if is_over or not self._turn(key, questions[key], bounds, hints, round):
-                    waiting.remove(key)
-            if not waiting:
-                return
+        if self.options.method != "auto":  # the user wants that method, and no short cut
+            questions = {key: one for key, one in questions.items() if key not in hints.aids}
+        take_turns(questions, bounds, hints, partial(self._turn, questions, bounds, hints))
 
     def _turn(
-        self, key: str, question: Question, bounds: Bounds, hints: Mapping[str, Any], round: int
+        self, questions: Mapping[str, Question], bounds: Bounds, hints: Hints, key: str, round: int
     ) -> bool:
         """Give a question's prover one round. Says whether it wants another."""
+        question = questions[key]
 
         def receive(message: tuple[Any, ...]) -> Any:
             match message:
@@ -223,13 +215,8 @@ def _attempt(task: tuple[Question, provers.Job, bool, bool], line: Line) -> bool
         job.export = partial(_export, line)
     if spreading:
         job.map = Relay(line).map
-    for evidence in provers.attempts(question, job):
-        proved = question.check(evidence)
-        if any(proved.improves(job.answer)):
-            job.answer &= proved
-            line.tell(("evidence", evidence, proved))
-        if job.answer.exact:
-            return False
+    for evidence, proved in improvements(question, job):
+        line.tell(("evidence", evidence, proved))
     return job.again
 
 

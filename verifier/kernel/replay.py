@@ -12,6 +12,7 @@ from verifier.kernel.bounds import Bounds
 from verifier.kernel.claim import Claim
 from verifier.kernel.errors import Invalid, require
 from verifier.kernel.fields import Json
+from verifier.kernel.hints import Hints
 from verifier.kernel.question import Answer, Entry, Evidence, Question
 from verifier.kernel.run import Cut, Part, Run, Shard, Span
 
@@ -56,7 +57,7 @@ class Replay(Run):
         self._accepted: set[int] = set()  # of the unfiled pieces
         self._rejected: dict[int, str] = {}  # each with the first reason
 
-    def settle(self, questions: Mapping[str, Question], bounds: Bounds, **hints: Any) -> None:
+    def settle(self, questions: Mapping[str, Question], bounds: Bounds, hints: Hints) -> None:
         for key, question in questions.items():
             file = question.name, question.about
             if self.stopped and file not in self._asked:  # a stopped run keeps what it has learnt

@@ -15,6 +15,7 @@ from verifier.kernel.claim import Claim
 from verifier.kernel.errors import Stopped, require
 from verifier.kernel.exact import Interval, Number
 from verifier.kernel.fields import Json
+from verifier.kernel.hints import NO_HINTS, Hints
 from verifier.kernel.question import UNKNOWN, Answer, Entry, Question
 
 Shard = TypeVar("Shard")
@@ -84,17 +85,17 @@ class Run(ABC):
         is_solved = all(interval.is_as_narrow_as(self.tolerance) for interval in intervals)
         return "solved" if is_solved else "undecided"
 
-    def ask(self, question: Question, known: Answer = UNKNOWN, **hints: Any) -> Answer:
+    def ask(self, question: Question, known: Answer = UNKNOWN, hints: Hints = NO_HINTS) -> Answer:
         """The bounds that checked evidence proves, together with those already `known`.
 
         They need not meet: a prover may give up, and time may run out. Only provers read `hints`.
         """
         bounds = Bounds({question.name: known})
-        self.settle({question.name: question}, bounds, **hints)
+        self.settle({question.name: question}, bounds, hints)
         return bounds[question.name]
 
     @abstractmethod
-    def settle(self, questions: Mapping[str, Question], bounds: Bounds, **hints: Any) -> None:
+    def settle(self, questions: Mapping[str, Question], bounds: Bounds, hints: Hints) -> None:
         """Ask several questions at once. `bounds` learns each answer under the question's key."""
 
     def map(

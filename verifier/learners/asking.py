@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
-from typing import Any
 
 from verifier.classes.constructions import CLASS
 from verifier.classes.table import Table
@@ -10,6 +9,7 @@ from verifier.kernel.bounds import Bounds, Inequality
 from verifier.kernel.claim import FLAG, Param, fraction, some_of, whole
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
+from verifier.kernel.hints import Hints
 from verifier.kernel.question import Answer, at_least
 from verifier.kernel.run import Run
 from verifier.learners.distributions import AllDistributions
@@ -94,14 +94,14 @@ def posed(
 
 
 def narrow(
-    run: Run, questions: Mapping[str, Aid | AllDistributions], bounds: Bounds, **hints: Any
+    run: Run, questions: Mapping[str, Aid | AllDistributions], bounds: Bounds, hints: Hints
 ) -> None:
     """Ask for some least errors together."""
     for key, question in questions.items():
         if not isinstance(question, RandomizedError | AllDistributions):
             bounds.counts_in(key, question.tasks.unit)  # a mixture's cost need not be whole
         bounds.learn(key, at_least(0))
-    run.settle(questions, bounds, **hints)
+    run.settle(questions, bounds, hints)
 
 
 def least_errors(
@@ -110,5 +110,5 @@ def least_errors(
     """Each family's least error, such as `least_errors(run, table, Model(n=2), ["hard"])`."""
     bounds = bounds or between_families({})
     questions = posed(run, table, model, [FAMILIES[name] for name in families])
-    narrow(run, questions, bounds, tolerance=DEFAULT_TOLERANCE)
+    narrow(run, questions, bounds, Hints(tolerance=DEFAULT_TOLERANCE))
     return {name: bounds[name] for name in questions}

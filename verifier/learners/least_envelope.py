@@ -4,6 +4,7 @@ from verifier.classes.table import Table
 from verifier.kernel.bounds import Bounds
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
+from verifier.kernel.hints import Hints
 from verifier.kernel.question import Answer, at_least
 from verifier.kernel.run import Run
 from verifier.learners.asking import narrow, posed
@@ -29,10 +30,11 @@ def least_envelope(
     tasks = run.compute("tasks", model.tasks, table, model.detail(PROPER), None, MAX_QUERIES)
     errors = Bounds({})
     just_above = None if error is None else (error // tasks.unit + 1) * tasks.unit
-    narrow(run, posed(run, table, model, [ANY]), errors, below=just_above)
+    narrow(run, posed(run, table, model, [ANY]), errors, Hints(below=just_above))
     least = errors[ANY.name]
     if error is None and least.exact:
         error = least.lower
     if error is None or not least.at_most(error):
         return least, Answer()
-    return least, run.ask(LeastEnvelope(tasks, error, model.epsilon), at_least(0), below=below)
+    question = LeastEnvelope(tasks, error, model.epsilon)
+    return least, run.ask(question, at_least(0), Hints(below=below))

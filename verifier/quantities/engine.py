@@ -10,6 +10,7 @@ from verifier.classes.table import Table
 from verifier.kernel.bounds import Bounds
 from verifier.kernel.errors import BadInput, Stopped
 from verifier.kernel.fields import Ints
+from verifier.kernel.hints import Hints
 from verifier.kernel.question import UNKNOWN, Answer, Question, at_least
 from verifier.kernel.run import Run
 from verifier.quantities.catalogue import INEQUALITIES, QUANTITIES, quantity
@@ -84,12 +85,12 @@ class Measurement:
         """Ask for a minimum. No upper bound is passed on, so that the answer has a witness."""
         return self.run.ask(question, at_least(lower))
 
-    def greatest(self, question: Question, name: str, **hints: Any) -> Answer:
+    def greatest(self, question: Question, name: str, is_repeat: bool = False) -> Answer:
         """Ask for the maximum `name`. A lower bound is passed on only if it has a witness."""
         known = self[name]
         if known.lower_witness is None:
             known = Answer(0, known.upper)
-        return self.run.ask(question, known, **hints)
+        return self.run.ask(question, known, Hints(is_repeat=is_repeat))
 
     def prepared(self, prepare: Callable[[Ints], Prepared]) -> Prepared:
         """`prepare(codes)`, worked out once for all the quantities that need it."""

@@ -17,6 +17,7 @@ from verifier.classes.planes import (
 from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval, ceil_div
+from verifier.kernel.hints import Hints
 from verifier.kernel.run import Run
 from verifier.paper.section4.plane_questions import (
     MaxIntersection,
@@ -135,7 +136,8 @@ def mixing(run: Run, q: int | None, plane: ListedPlane | None, effort: int | Non
     on_matrix = order <= _MATRIX_UP_TO and run.compute(
         "halves", rules_out_fewer, question, required
     )
-    least = run.ask(question, effort=effort or 1)  # last, so that a time limit keeps its bounds
+    # It is asked last, so that a time limit keeps its bounds.
+    least = run.ask(question, hints=Hints(effort=effort or 1))
     run.asserts(
         f"any {half:,} of the {n:,} points and any {half:,} lines have at least "
         f"⌈dN/8⌉ = {required:,} incidences",

@@ -1,5 +1,1 @@
 """Provers for the questions of `verifier.classes`."""
-
-HOMES = {
-    "Residues": "planes",
-}

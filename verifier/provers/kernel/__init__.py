@@ -1,5 +1,1 @@
 """Solvers: SAT with proofs, and integer programs with branch trees."""
-
-HOMES = {
-    "Satisfiable": "formulas",
-}

@@ -105,12 +105,12 @@ def _without(question: LeastEnvelope, job: Job, size: int) -> Steps:
 
 @proves(LeastEnvelope)
 def _auto(question: LeastEnvelope, job: Job) -> Steps:
-    tasks, below = question.tasks, job.hints.get("below")
+    tasks, below = question.tasks, job.hints.below
     yield from _of_the_class(tasks.table.cells)
     if question.epsilon is None:
         just_above = (question.cap + 1) * tasks.unit
         proper = nested.ask(LeastError(tasks, PROPER), _PROPER_ROUNDS, just_above)
         if proper.upper is not None and proper.answer.at_most(question.error):
             yield {"by": "members", "members": [], "choices": proper.upper["choices"]}
-    while not job.answer.exact and (below is None or job.answer.at_least(below) is None):
-        yield from _without(question, job, below or int(job.answer.lower or 0) + 1)
+    while not job.hints.is_enough(job.answer):
+        yield from _without(question, job, int(below or (job.answer.lower or 0) + 1))

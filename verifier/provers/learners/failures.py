@@ -13,8 +13,6 @@ from verifier.provers import Job, proves
 from verifier.provers.kernel import sat
 from verifier.provers.learners.least_error import evidence
 
-_CONFLICTS = (300, 3_000, 30_000, 300_000, None)  # of each call in each round
-
 
 def _regularizer(question: LeastFailure, comparisons: list[tuple[Any, int]]) -> Evidence:
     hypotheses, points = question.tasks.table.cells.shape
@@ -24,7 +22,7 @@ def _regularizer(question: LeastFailure, comparisons: list[tuple[Any, int]]) -> 
 
 @proves(LeastFailure, "*")
 def _auto(question: LeastFailure, job: Job) -> Iterator[Evidence]:
-    tasks, below = question.tasks, job.hints.get("below")
+    tasks, below = question.tasks, job.hints.below
 
     def cost(error: Number | None) -> int:
         return ceil(Fraction(error or 0) / tasks.unit)
@@ -32,7 +30,7 @@ def _auto(question: LeastFailure, job: Job) -> Iterator[Evidence]:
     if job.answer.upper is None:
         yield _regularizer(question, [])
     just_below_the_best = True
-    while below is None or job.answer.at_least(below) is None:
+    while not job.hints.is_enough(job.answer):
         low, high = cost(job.answer.lower), cost(job.answer.upper) - 1
         cap = high if just_below_the_best else (low + high) // 2
         cap = cap if below is None else cost(below) - 1
@@ -41,7 +39,7 @@ def _auto(question: LeastFailure, job: Job) -> Iterator[Evidence]:
             cnf = question.formula(cap)
         except TooLarge:
             return
-        outcome = sat.solve(cnf, job, _CONFLICTS[job.round])
+        outcome = sat.solve(cnf, job, job.effort.failure_conflicts)
         if outcome.proof is not None:
             yield {"by": "refutation", "bound": cap + 1, "proof": outcome.proof}
         elif outcome.model is not None:

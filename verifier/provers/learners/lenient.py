@@ -6,7 +6,6 @@ from verifier.kernel.question import Evidence
 from verifier.learners.lenient import LenientError
 from verifier.provers import Job, proves
 
-_STEPS = (3e7, 2e10)  # of the dynamic programme, in each round
 _LARGE_NUMBERS = 300  # how much slower it is where costs do not fit in 64 bits
 
 
@@ -14,7 +13,9 @@ _LARGE_NUMBERS = 300  # how much slower it is where costs do not fit in 64 bits
 def _auto(question: LenientError, job: Job) -> Iterator[Evidence]:
     tasks, hypotheses = question.tasks, len(question.tasks.table.cells)
     steps = question.family.rows(tasks) * hypotheses**2 * 2**hypotheses
-    if steps * (_LARGE_NUMBERS if tasks.weight.dtype == object else 1) <= _STEPS[job.round]:
+    if tasks.weight.dtype == object:
+        steps *= _LARGE_NUMBERS
+    if steps <= job.effort.lenient_steps:
         yield {"by": "subsets"}
     else:
-        job.again = job.round + 1 < len(_STEPS)
+        job.again = True

@@ -2,11 +2,12 @@
 
 from copy import deepcopy
 from dataclasses import dataclass
-from typing import Any
 
+from verifier.kernel.bounds import Bounds
 from verifier.kernel.exact import Number
+from verifier.kernel.hints import Hints
 from verifier.kernel.question import Answer, Evidence, Question, at_least
-from verifier.provers import Job, attempts
+from verifier.provers.rounds import settle_here
 
 
 @dataclass
@@ -17,22 +18,18 @@ class Found:
     lower: Evidence | None = None
     upper: Evidence | None = None
 
+    def keep(self, evidence: Evidence, proved: Answer) -> None:
+        raises_lower, drops_upper = proved.improves(self.answer)
+        if raises_lower:
+            self.lower = deepcopy(evidence)
+        if drops_upper:
+            self.upper = deepcopy(evidence)
+        self.answer &= proved
 
-def ask(question: Question, rounds: int | None, below: Number | None = None, **hints: Any) -> Found:
+
+def ask(question: Question, rounds: int | None, below: Number | None = None) -> Found:
     """Run a question's prover for some rounds, or until it is known how `below` compares."""
-    found, done = Found(at_least(0)), 0
-    job = Job(answer=found.answer, hints={"below": below, **hints}, again=True)
-    while job.again and done != rounds:
-        job.round, job.again = done, False
-        done += 1
-        for evidence in attempts(question, job):
-            proved = question.check(evidence)
-            raises_lower, drops_upper = proved.improves(found.answer)
-            if raises_lower:
-                found.lower = deepcopy(evidence)
-            if drops_upper:
-                found.upper = deepcopy(evidence)
-            job.answer = found.answer = found.answer & proved
-            if job.answer.exact or (below is not None and job.answer.at_least(below) is not None):
-                return found
+    found = Found(at_least(0))
+    bounds = Bounds({question.name: found.answer})
+    settle_here({question.name: question}, bounds, Hints(below=below), rounds, found.keep)
     return found

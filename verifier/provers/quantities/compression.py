@@ -106,8 +106,8 @@ def _decoder(question: Compression, cnf: Cnf, model: set[int]) -> list[Decoding]
     return decoder
 
 
-@proves(Compression, "*")
 @proves(UnlabeledCompression, "*")
+@proves(Compression, "*")
 def decoder(question: Compression, job: Job) -> Iterator[Evidence]:
     distinct = _distinct_samples(question)
     words = distinct.sum(axis=0)

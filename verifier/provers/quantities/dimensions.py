@@ -80,7 +80,7 @@ def _sizes(question: Dimension, job: Job) -> range:
 
 @proves(Dimension)
 def climb(question: Dimension, job: Job) -> Iterator[Evidence]:
-    for size in () if job.hints.get("is_repeat") else _sizes(question, job):
+    for size in () if job.hints.is_repeat else _sizes(question, job):
         try:
             found = question.search(size).find(most=_QUICK)
         except Stopped:

@@ -23,3 +23,8 @@ def impossible(job: Job, formula: Callable[..., Cnf], literals: int, **claim: Js
     if proof is None:
         return {"by": "search", **claim}
     return {"by": "refutation", **claim, "proof": proof}
+
+
+def next_size(job: Job) -> int:
+    """The least size at which no witness is known."""
+    return int(job.answer.lower or 0) + 1

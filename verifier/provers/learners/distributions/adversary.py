@@ -245,12 +245,12 @@ def short_below(number: Number, slack: Number, aim: Number) -> Number:
 
 @proves(WorstCase)
 def _auto(question: WorstCase, job: Job) -> Iterator[Evidence]:
-    adversary, below = Adversary(question), job.hints.get("below")
-    gap = Fraction(job.hints["tolerance"]) / 2
+    adversary, below = Adversary(question), job.hints.below
+    gap = Fraction(job.hints.tolerance) / 2
     for width in (max(gap, Fraction(1, 20)), gap):
         adversary.narrow(width)
         yield {"by": "subdivision", **adversary.subdivision(width / 2)}
-    while below is not None and job.answer.at_least(below) is None and gap > _FINEST:
+    while below is not None and gap > _FINEST:
         gap /= 16
         adversary.narrow(gap, below)
         yield {"by": "subdivision", **adversary.subdivision(gap / 2)}

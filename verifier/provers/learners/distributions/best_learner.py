@@ -19,6 +19,7 @@ from verifier.learners.distributions import AllDistributions
 from verifier.learners.multisets import Multisets
 from verifier.learners.tasks import Tasks
 from verifier.provers import Job, proves
+from verifier.provers.efforts import Effort
 from verifier.provers.learners import nested
 from verifier.provers.learners.distributions.adversary import short_below
 from verifier.provers.learners.distributions.costly_pairs import Duel, Goal
@@ -26,29 +27,25 @@ from verifier.provers.learners.distributions.counts import Branching
 
 Steps = Iterator[Evidence]
 
-# What each round may spend. Only the last is unbounded.
-_NODES = (1, 60, 1_000, 30_000, None)  # of a branch tree
-_LEARNERS = (1, 15, 60, 200, None)  # regularizers that are tried
-_EFFORT = (2, 3, 4, 5, None)  # rounds of the search on finitely many pairs
-_SEQUENCES = (0, 2_000, 20_000, 200_000, None)  # that `weighted` may list for one pair
+_FINER = 20  # each round may narrow the bounds around a threshold by this factor
+_MOST_GAPS = 5  # and so many rounds do
 
 
-def _by_regularizers(duel: Duel, round: int) -> Steps:
+def _by_regularizers(duel: Duel, effort: Effort) -> Steps:
     question, (hypotheses, points) = duel.question, duel.question.table.cells.shape
     family, m = question.family, question.multisets.m
     in_order = {"share": 1, "psi": [list(range(hypotheses))] * (points if family.per_point else 1)}
     if not family.ordered:
         in_order["divisors"] = [hypotheses * m + 1]
     yield from duel.play([in_order], None)
-    most = _SEQUENCES[round]
-    if question.model.detail(family) == "sequence" and most is not None and points**m > most:
+    if question.model.detail(family) == "sequence" and points**m > effort.sequences:
         return
     tried = 0
-    while not duel.is_over and tried != _LEARNERS[round]:
+    while not duel.is_over and tried < effort.regularizers:
         tried += 1
         aim, pairs = duel.aim(exactly=not question.model.randomized), list(duel.pairs)
         finite = question.on_pairs(pairs)
-        found = nested.ask(finite, _EFFORT[round], aim)
+        found = nested.ask(finite, effort.regularizer_rounds, aim)
         if found.lower is not None:
             bound = short_below(found.answer.lower or 0, duel.gap / 8, aim)
             yield {"by": "pairs", "bound": bound, "pairs": pairs, "evidence": found.lower}
@@ -94,20 +91,21 @@ def _auto(question: AllDistributions, job: Job) -> Steps:
     goal = Goal(job)
     gaps = [goal.tolerance]
     if goal.threshold is not None:  # most thresholds are far from the value, but some are close
-        gaps = [abs(Fraction(goal.threshold)) / 20**k for k in range(1, 2 + job.round)]
+        count = min(job.round + 1, _MOST_GAPS)
+        gaps = [abs(Fraction(goal.threshold)) / _FINER ** (k + 1) for k in range(count)]
     if goal.is_met:
         return
     duel = Duel(question, goal)
     for duel.gap in gaps:
         with suppress(TooLarge, PastLimit):
             if question.family.regularized:
-                steps = _by_regularizers(duel, job.round)
+                steps = _by_regularizers(duel, job.effort)
             else:
-                steps = Branching(duel).search(_NODES[job.round])
+                steps = Branching(duel).search(job.effort.count_nodes)
             for evidence in steps:
                 yield evidence
                 if goal.is_met:
                     return
         if not duel.is_over:
             break
-    job.again = job.round < len(_NODES) - 1
+    job.again = not duel.is_over or len(gaps) < _MOST_GAPS

@@ -18,9 +18,9 @@ class Goal:
     """Bounds within a `tolerance`, or only whether the value is `below` or `at_most` a number."""
 
     def __init__(self, job: Job) -> None:
-        self.job, self.tolerance = job, Fraction(job.hints.get("tolerance", 0))
-        self._at_most: Number | None = job.hints.get("at_most")
-        self.threshold: Number | None = job.hints.get("below")
+        self.job, self.tolerance = job, Fraction(job.hints.tolerance)
+        self._at_most = job.hints.at_most
+        self.threshold = job.hints.below
         if self._at_most is not None:
             self.threshold = self._at_most * (1 + _HAIR)
 

@@ -14,7 +14,7 @@ from verifier.kernel.cnf import Cnf
 from verifier.kernel.cubes import Cube
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Evidence
-from verifier.learners.predictions import Beginnings, Predictions
+from verifier.learners.predictions import MAX_LITERALS, Beginnings, Predictions
 from verifier.learners.symmetric import symmetry
 from verifier.provers import Job
 from verifier.provers.kernel import conquer, sat
@@ -91,7 +91,8 @@ def race(search: Search) -> Steps:
 
 
 def _solver(search: Search, cap: int) -> Generator[Turn, None, None]:
-    predictions = Predictions(search.tasks, search.family, cap, search.effort.literals)
+    literals = min(search.effort.literals, MAX_LITERALS)
+    predictions = Predictions(search.tasks, search.family, cap, literals)
     fields: Evidence = {"by": "predictions", "bound": cap + 1}
     with closing(_outcomes(search, predictions, fields)) as outcomes:
         for outcome in outcomes:
@@ -123,7 +124,7 @@ def _outcomes(
         leading = _leading(search)
         predictions.prefer_greatest(images, leading)
         fields |= {"symmetries": group, "leading": leading}
-    if search.is_last:
+    if job.is_last:
         yield from conquer.search(
             Splitter(predictions.cnf), job, whole_first=False, options=_OPTIONS
         )

@@ -25,7 +25,7 @@ _ILP_RANGE = 10**9  # a unit of cost must stand out from the solver's tolerances
 
 def _encoding(search: Search, limit: int, among: Ints | None = None) -> Encoding:
     choices = search.choices() if among is None else Choices(search.tasks, search.family, among)
-    return Encoding(choices, search.family, limit)
+    return Encoding(choices, search.family, min(limit, MAX_CLAUSES))
 
 
 def _solve(search: Search, cnf: Cnf, work: float | None) -> sat.Outcome:
@@ -109,7 +109,7 @@ def integer_program(search: Search) -> Steps:
     from verifier.provers.kernel import ilp
 
     effort = search.effort
-    encoding = _encoding(search, min(_CLAUSES_PER_ROW * effort.ilp_rows, MAX_CLAUSES))
+    encoding = _encoding(search, _CLAUSES_PER_ROW * effort.ilp_rows)
     while True:  # where tasks differ in unit, one solution need not be the best
         cap = search.caps[1]
         program, kept = encoding.program(cap)

@@ -30,7 +30,7 @@ def one_by_one(search: Search) -> Steps:
     orbits = _orbits(np.unique(tasks.point).tolist(), generators, len(tasks.table.cells))
     found: dict[int, Best] = search.shared("points", dict)
     waiting = [x for x in orbits if x not in found or not found[x].exact]
-    work = partial(_best, None if search.is_last else search.job.round + 1)
+    work = partial(_best, search.job.round + 1)
     questions = map(search.question.at_point, waiting)
     found.update(zip(waiting, search.job.map(work, questions), strict=True))
 
@@ -50,7 +50,7 @@ def one_by_one(search: Search) -> Steps:
     }
 
 
-def _best(rounds: int | None, question: LeastError) -> Best:
+def _best(rounds: int, question: LeastError) -> Best:
     found = nested.ask(question, rounds)
     learner = found.answer.upper_witness
     row = [value * learner.lambdas[0] for value in learner.psi[0]]

@@ -81,8 +81,8 @@ def _later(search: Search) -> list[Step]:
 @proves(LeastError)
 def _auto(question: LeastError, job: Job) -> Steps:
     search = Search(question, job)
-    if not search.is_decided:
-        yield from search.run(_later(search) if search.level else _opening(search))
+    job.again = True
+    yield from search.run(_later(search) if search.level else _opening(search))
 
 
 @proves(LeastError, "sat", "ilp")
@@ -90,8 +90,7 @@ def _one_method(question: LeastError, job: Job) -> Steps:
     from verifier.provers.learners.least_error import option_formulas
 
     search = Search(question, job)
-    if search.is_decided:
-        return
+    job.again = True
     yield from search.run([without_formulas.first_learner])
     step = (
         option_formulas.satisfiability if job.method == "sat" else option_formulas.integer_program
@@ -99,5 +98,5 @@ def _one_method(question: LeastError, job: Job) -> Steps:
     try:
         yield from search.while_open(step) if search.level else ()
     except TooLarge as error:
-        if search.is_last:
+        if job.is_last:
             raise BadInput(f"method {job.method} cannot take {question.name}: {error}") from None

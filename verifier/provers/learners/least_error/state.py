@@ -15,7 +15,6 @@ from verifier.learners.choices import MAX_PAIRS, Choices, TooLarge
 from verifier.learners.families import Family
 from verifier.learners.least_error import LeastError
 from verifier.provers import Job
-from verifier.provers.learners.least_error.efforts import EFFORTS
 
 Steps = Iterator[Evidence]
 Step = Callable[["Search"], Steps]
@@ -35,21 +34,14 @@ class Search:
         self.tasks = question.tasks
         self.family = question.family
         self.level = max(job.round - 1, 0)
-        self.effort = EFFORTS[self.level]
-        self.is_last = self.level == len(EFFORTS) - 1
-        job.again = not self.is_last
-        self.below = job.hints.get("below")
-        self.readable = job.hints.get("readable", False)  # a person will read the obstruction
+        self.effort = job.effort
+        self.below = job.hints.below
+        self.readable = job.hints.readable
         self.count = 1 if self.tasks.average else len(self.tasks.targets)
         self.blame: Any = None  # how often the local search failed each task
 
     def _cost(self, error: Number) -> int:
         return ceil(error if self.tasks.unit == 1 else Fraction(error) / self.tasks.unit)
-
-    @property
-    def is_decided(self) -> bool:
-        """Whether it is known on which side of `below` the error lies, if that is all we ask."""
-        return self.below is not None and self.job.answer.at_least(self.below) is not None
 
     @property
     def lower(self) -> int:
@@ -100,5 +92,7 @@ class Search:
     def choices(self, family: Family | None = None) -> Choices:
         kind = family or self.family
         key = kind.per_point, kind.unrestricted, kind.shifted, kind.max_mistakes
-        limit = MAX_PAIRS if kind.consistent or self.tasks.average else self.effort.pairs
+        limit = MAX_PAIRS
+        if not (kind.consistent or self.tasks.average):
+            limit = min(limit, self.effort.pairs)
         return self.shared(key, lambda: Choices(self.tasks, kind, None, limit))

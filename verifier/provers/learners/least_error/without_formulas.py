@@ -5,9 +5,9 @@ import numpy as np
 from verifier.learners.choices import Choices, TooLarge
 from verifier.learners.families import Family
 from verifier.learners.tasks import numbered
+from verifier.provers.efforts import EFFORTS
 from verifier.provers.learners.least_error import densities, evidence, subset_parts
 from verifier.provers.learners.least_error.descent import Descent, cheapest
-from verifier.provers.learners.least_error.efforts import EFFORTS
 from verifier.provers.learners.least_error.state import Search, Steps
 from verifier.provers.learners.least_error.task_weights import best_weights
 
@@ -125,7 +125,8 @@ def weights(search: Search) -> Steps:
     choices = search.choices()
     if len(choices.amount) < TINY and not search.readable and search.tasks.unit == 1:
         return
-    sizes = range(EFFORTS[search.level - 1].lp_entries, search.effort.lp_entries)  # not yet tried
+    tried = EFFORTS[search.job.round - 1].lp_entries
+    sizes = range(tried, search.effort.lp_entries)
     cap = search.caps[1]
     while sizes:
         found = best_weights(choices, cap, sizes)

@@ -18,6 +18,7 @@ from verifier.learners.least_error import LeastError
 from verifier.learners.randomized import RandomizedError
 from verifier.learners.tasks import Exact, totals
 from verifier.provers import Job, proves
+from verifier.provers.efforts import EFFORTS
 from verifier.provers.learners import nested
 from verifier.provers.learners.minimax import Floats, Game, rounded, solve_matrix
 from verifier.provers.learners.randomized.lotteries import Lotteries
@@ -25,19 +26,11 @@ from verifier.provers.learners.randomized.orders import Orders
 
 Steps = Iterator[Evidence]
 
-# What each round may spend. Only the last is unbounded.
-_REPLIES = (0, 0, 60, 2_000, None)  # new learners
-_EFFORT = (1, 1, 3, 4, None)  # rounds of the search for a best reply
-_QUERIES = (3_000, 100_000)  # of a linear program, in the rounds 1 and 2
 _COARSE = 720  # a prior that is only tried is rounded to multiples of this share of its mean
 _BLENDS = (0.8, 0.4, 0, 0)
 _STARTS = 12  # of one local search over orders
 _SLACK = 1e-7
 _FEW_CELLS = 400  # of a matrix game that is quicker in integers than with a solver
-
-
-def _within(size: int, limit: int | None) -> bool:
-    return limit is None or size <= limit
 
 
 def _prior(weights: Exact, evidence: Evidence | None = None) -> Evidence:
@@ -50,7 +43,7 @@ class Learners:
     """The matrix game of the tasks against the learners that have been found."""
 
     def __init__(self, question: RandomizedError, job: Job) -> None:
-        self.question, self.tasks, self.round = question, question.tasks, job.round
+        self.question, self.tasks, self.effort = question, question.tasks, job.effort
         self.evidence: list[Evidence] = []
         self.costs = np.zeros((len(self.tasks.targets), 0), dtype=object)
         self._unit = int(self.tasks.costs(np.ones(len(self.tasks.task), dtype=bool)).max())
@@ -182,50 +175,40 @@ class Learners:
         prior = np.ones(len(self.costs), dtype=object)
         # The least mean chance of failure is dear, and any learner will do for a start.
         is_dear = not isinstance(self.question.deterministic, LeastError)
-        found = self.reply(prior, _EFFORT[self.round], 2 if is_dear else None)
+        found = self.reply(prior, self.effort.reply_rounds, 2 if is_dear else None)
         self.add(found.upper, prior, np.inf)
         while True:
             if found.lower:
                 yield found.lower
-            while _within(len(self.evidence), _REPLIES[self.round]) and self._quick_reply():
+            while len(self.evidence) <= self.effort.replies and self._quick_reply():
                 pass
             shares, prior = self.exactly()
             yield self.mixture(shares)
-            if not _within(len(self.evidence), _REPLIES[self.round]):
+            if len(self.evidence) > self.effort.replies:
                 return
             value = Fraction((self.costs @ shares).max(), shares.sum())
-            found = self.reply(prior, _EFFORT[self.round], value * self.tasks.unit)
+            found = self.reply(prior, self.effort.reply_rounds, value * self.tasks.unit)
             if not self.add(found.upper, prior, value):
                 break
         if found.lower:
             yield found.lower
 
 
-def _steps(question: RandomizedError, job: Job) -> Steps:
+@proves(RandomizedError, "*")
+def _auto(question: RandomizedError, job: Job) -> Steps:
     """Round 0 gives quick bounds. Without a regularizer, one later round solves the program.
 
     The last round then does the same in integers, in case rounding has spoilt that solution.
     """
+    job.again = True
     if question.family.regularized:
-        if job.round != 1:
+        if not job.round or job.effort.replies:
             yield from Learners(question, job).improve()
         return
-    if job.round == 1 + bisect_left(_QUERIES, len(question.tasks.task)):
+    if job.round == bisect_left(EFFORTS, len(question.tasks.task), key=lambda e: e.lottery_queries):
         lotteries = Lotteries(question)
         for shares, prior in lotteries.solutions():
             yield _prior(prior)
             yield lotteries.evidence(shares)
-    if not job.round or not job.again:
+    if not job.round or job.is_last:
         yield from Learners(question, job).improve()
-
-
-@proves(RandomizedError, "*")
-def _auto(question: RandomizedError, job: Job) -> Steps:
-    below = job.hints.get("below")
-    job.again = job.round < len(_REPLIES) - 1
-    steps = _steps(question, job)
-    while below is None or job.answer.at_least(below) is None:
-        if (evidence := next(steps, None)) is None:
-            return
-        yield evidence
-    job.again = False

@@ -44,7 +44,7 @@ def min_edges(question: MinEdges, job: Job) -> Iterator[Evidence]:
         yield {"by": "arcs", "shift": round(angle / (2 * np.pi) * plane.size) % plane.size}
         if plane.q > _DESCEND_UP_TO:
             return
-    yield from _descend(question, job.hints.get("effort", 1))
+    yield from _descend(question, job.hints.effort)
 
 
 def _descend(question: MinEdges, effort: int) -> Iterator[Evidence]:

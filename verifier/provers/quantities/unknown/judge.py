@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 
-from verifier import provers
 from verifier.classes import logic
 from verifier.classes.logic import Condition, Less, Not, Term, Truth
 from verifier.classes.table import Table
@@ -16,8 +15,10 @@ from verifier.commands.find import find
 from verifier.kernel.bounds import Bounds
 from verifier.kernel.errors import PastLimit
 from verifier.kernel.exact import Interval
+from verifier.kernel.hints import Hints
 from verifier.kernel.question import Question
 from verifier.kernel.run import Part, Run, Shard
+from verifier.provers.rounds import settle_here
 from verifier.quantities.unknown.formula import Sample
 from verifier.surveys.listing import Growth, Test
 from verifier.surveys.survey import (
@@ -46,20 +47,8 @@ class Trial(Run):
         super().__init__(find, {})
         self._rounds = rounds
 
-    def settle(self, questions: Mapping[str, Question], bounds: Bounds, **hints: Any) -> None:
-        waiting, aids = list(questions), hints.get("aids", ())
-        for round in range(self._rounds):
-            for key in list(waiting):
-                if all(other in aids or bounds[other].exact for other in waiting):
-                    return
-                job = provers.Job(answer=bounds[key], hints=hints, round=round)
-                for evidence in () if job.answer.exact else provers.attempts(questions[key], job):
-                    bounds.learn(key, questions[key].check(evidence))
-                    job.answer = bounds[key]
-                    if job.answer.exact:
-                        break
-                if job.answer.exact or not job.again:
-                    waiting.remove(key)
+    def settle(self, questions: Mapping[str, Question], bounds: Bounds, hints: Hints) -> None:
+        settle_here(questions, bounds, hints, self._rounds)
 
     def _parts(
         self, name: str, work: Callable[[Shard], Part], shards: Sequence[Shard]

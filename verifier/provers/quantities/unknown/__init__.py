@@ -1,5 +1,1 @@
 """Searches for a class that meets a condition, and for proofs that there is none."""
-
-HOMES = {
-    "Existence": "schedule",
-}

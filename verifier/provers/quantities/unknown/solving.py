@@ -8,10 +8,10 @@ from verifier.kernel import lrat
 from verifier.kernel.fields import Json
 from verifier.kernel.question import Evidence
 from verifier.provers import Job
-from verifier.provers.finding.guesses import multipliers, orbits, padded
-from verifier.provers.finding.judge import MEASUREMENT, Judge, Words
 from verifier.provers.kernel import conquer, sat
 from verifier.provers.kernel.splitting import Splitter
+from verifier.provers.quantities.unknown.guesses import multipliers, orbits, padded
+from verifier.provers.quantities.unknown.judge import MEASUREMENT, Judge, Words
 from verifier.quantities.unknown.existence import Descent, Existence, Formula
 from verifier.quantities.unknown.formula import FREE, Clause, Renaming, Sample, Unknown
 from verifier.quantities.unknown.needs import ENCODED

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from verifier.commands.find import FindHints
 from verifier.kernel.errors import PastLimit
 from verifier.kernel.question import Evidence
 from verifier.provers import Job, proves
-from verifier.provers.finding import guesses, solving
-from verifier.provers.finding.guesses import MOST_LABELS, Group, Walk
-from verifier.provers.finding.judge import Judge, Words
-from verifier.provers.finding.solving import Refuter
+from verifier.provers.quantities.unknown import guesses, solving
+from verifier.provers.quantities.unknown.guesses import MOST_LABELS, Group, Walk
+from verifier.provers.quantities.unknown.judge import Judge, Words
+from verifier.provers.quantities.unknown.solving import Refuter
 from verifier.quantities.unknown.existence import Descent, Existence, Formula
 from verifier.quantities.unknown.formula import MAX_WORDS
 from verifier.quantities.unknown.needs import ENCODED, AtLeast, AtMost, Need
@@ -22,12 +23,14 @@ _FEW_WORDS = 512  # possible words of a formula that is cheap enough to try on t
 
 @proves(Existence, "*")
 def decide(question: Existence, job: Job) -> Iterator[Evidence]:
-    judge = Judge(job.hints["test"])
+    hints = job.hints
+    assert isinstance(hints, FindHints)
+    judge = Judge(hints.test)
     found: Words | Evidence | None
-    if "larger" in job.hints:
-        found = _smaller(question, judge, frozenset(map(tuple, job.hints["larger"])), job)
+    if hints.larger is not None:
+        found = _smaller(question, judge, frozenset(map(tuple, hints.larger)), job)
     else:
-        found = Attempt(question, judge, job).outcome()
+        found = Attempt(question, judge, job).outcome(hints.has_census)
     if isinstance(found, frozenset):
         yield {"by": "candidate", "table": sorted(found)}
     elif found is not None:
@@ -53,26 +56,25 @@ class Attempt:
             kinds = [descent, None] if descent else [None]
             self._refuters = [Refuter(question, self._labels, kind) for kind in kinds]
 
-    def outcome(self) -> Words | Evidence | None:
+    def outcome(self, has_census: bool) -> Words | Evidence | None:
         """Where no census can take over, the last refuter runs until it has an answer."""
-        has_census = self._job.hints["has_census"]
         steps = [self._refuted, self._symmetric, self._refined, self._walked]
         if self._frame.cyclic:  # no descent makes its refutation quick
             steps[:2] = self._symmetric, self._refuted
         if found := self._named():
             return found
         scale = 1
-        while scale <= self._last_scale():
+        while scale <= self._last_scale(has_census):
             for step in steps:
                 if outcome := step(scale):
                     return outcome
             scale *= _GROWTH
         return self._refuted(scale if has_census else None)
 
-    def _last_scale(self) -> int:
+    def _last_scale(self, has_census: bool) -> int:
         """The finders get more turns, the less there is to come after them."""
-        turns = 2 if self._job.hints["has_census"] else 3 if self._refuters else 4
-        return int(_GROWTH ** (turns - 1) * self._job.hints["effort"])
+        turns = 2 if has_census else 3 if self._refuters else 4
+        return int(_GROWTH ** (turns - 1) * self._job.hints.effort)
 
     def quick_find(self, scale: int) -> Words | None:
         """One turn of one finder, with no refuter."""
@@ -133,7 +135,7 @@ def _says_something(need: Need) -> bool:
 
 def _smaller(question: Existence, judge: Judge, start: Words, job: Job) -> Words | None:
     """Thin the class out, look afresh for one below its size, and repeat while that succeeds."""
-    frame, effort = question.frame, job.hints["effort"]
+    frame, effort = question.frame, job.hints.effort
     best, found = start, start
     while found:
         best = guesses.thinned(found, frame, judge, 2 * _WORK * effort)

@@ -11,7 +11,7 @@ from verifier.classes.census import MAX_LABELS
 from verifier.classes.constructions import CONSTRUCTIONS, components_of
 from verifier.classes.table import Table
 from verifier.kernel.errors import BadInput
-from verifier.provers.finding.judge import Judge, Words
+from verifier.provers.quantities.unknown.judge import Judge, Words
 from verifier.quantities.unknown.existence import Frame
 from verifier.quantities.unknown.formula import Renaming, Sample, given, orbit, rotation
 

@@ -1,0 +1,1 @@
+"""Provers for the questions of Section 4."""

@@ -1,0 +1,73 @@
+"""The scheduler: questions that are asked together take turns, with more effort in each round.
+
+No question gets a round until all have had the one before, and only the last round of
+`verifier.provers.efforts` is unlimited. So a hard question holds up an easy one by no more than a
+round of the effort that the easy one needs.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+
+from verifier import provers
+from verifier.kernel.bounds import Bounds
+from verifier.kernel.hints import Hints
+from verifier.kernel.question import Answer, Evidence, Question
+from verifier.provers import Job
+from verifier.provers.efforts import EFFORTS
+
+_AID_ROUNDS = 3
+
+
+def take_turns(
+    keys: Iterable[str],
+    bounds: Bounds,
+    hints: Hints,
+    turn: Callable[[str, int], bool],
+    rounds: int | None = None,
+) -> None:
+    """Call `turn(key, round)` for each open question, in so many rounds or in all of them.
+
+    A turn teaches `bounds` what it proves, and says whether its prover wants another.
+    """
+
+    def is_open(key: str) -> bool:
+        return not hints.is_enough(bounds[key])
+
+    waiting = list(keys)
+    for round in range(len(EFFORTS))[:rounds]:
+        for key in list(waiting):
+            if not any(is_open(other) for other in waiting if other not in hints.aids):
+                return
+            is_spent_aid = key in hints.aids and round >= _AID_ROUNDS
+            if is_spent_aid or not is_open(key) or not turn(key, round):
+                waiting.remove(key)
+
+
+def improvements(question: Question, job: Job) -> Iterator[tuple[Evidence, Answer]]:
+    """One turn: each piece of evidence that is checked to improve a bound, with what it proves."""
+    for evidence in provers.attempts(question, job):
+        proved = question.check(evidence)
+        if any(proved.improves(job.answer)):
+            job.answer &= proved
+            yield evidence, proved
+        if job.hints.is_enough(job.answer):
+            return
+
+
+def settle_here(
+    questions: Mapping[str, Question],
+    bounds: Bounds,
+    hints: Hints,
+    rounds: int | None,
+    keep: Callable[[Evidence, Answer], None] = lambda *_: None,
+) -> None:
+    """Take turns in this process. `keep` sees each improvement before `bounds` learns it."""
+
+    def turn(key: str, round: int) -> bool:
+        job = Job(answer=bounds[key], hints=hints, round=round)
+        for evidence, proved in improvements(questions[key], job):
+            keep(evidence, proved)
+            bounds.learn(key, proved)
+            job.answer = bounds[key]  # which may have been rounded
+        return job.again
+
+    take_turns(questions, bounds, hints, turn, rounds)
