@@ -3,14 +3,14 @@
 from pathlib import Path
 
 import verifier
-from verifier.api.items import ITEMS
+from verifier.paper.items import ITEMS
 from verifier.render import catalogue
 
 PAGE = Path(__file__).parents[1] / "docs" / "claims.md"
 HEAD = """\
 # The paper, item by item
 
-<!-- Made by scripts/claims_page.py. Edit the claims or verifier/api/items.py, and run it again. -->
+<!-- Made by scripts/claims_page.py. Edit the claims or paper/items.py, and run it again. -->
 
 Every numbered item of arXiv:2608.26516 leads to a claim, or to the reason that it has none. A claim
 proves a finite statement at the size that it is given, and never an asymptotic theorem. Where the

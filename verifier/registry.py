@@ -1,26 +1,40 @@
-"""Trusted: every claim and command by its id.
+"""Trusted: every claim, command and theorem by its name.
 
-Each folder of claims has `HOMES`, which gives the module of each id in the paper's order. So a
-command imports only the module that it needs.
+`own` is the paper in a user's file, if one was given. It comes after the built-in paper.
 """
 
-from importlib import import_module
-
-from verifier import commands
+from verifier import builtin, commands
+from verifier.claims import Item, Paper, Theorem, declared_in
 from verifier.kernel.claim import Claim
 from verifier.kernel.errors import BadInput
-from verifier.paper import appendix_a, appendix_b, section2, section3, section4, section5
 
-_SECTIONS = (section2, section3, section4, section5, appendix_a, appendix_b)
-_PAPER = {id: home for section in _SECTIONS for id, home in section.HOMES.items()}
-
-CLAIMS = tuple(_PAPER)
+CLAIMS = tuple(builtin.paper().claims)
 COMMANDS = tuple(commands.HOMES)
 
 
-def get(id: str) -> Claim:
-    home = _PAPER.get(id) or commands.HOMES.get(id)
-    if home is None:
+def papers(own: Paper | None = None) -> list[Paper]:
+    return [builtin.paper(), own] if own else [builtin.paper()]
+
+
+def ids(own: Paper | None = None) -> tuple[str, ...]:
+    """The claims of the papers, without the commands."""
+    return (*CLAIMS, *own.claims) if own else CLAIMS
+
+
+def get(id: str, own: Paper | None = None) -> Claim:
+    for paper in papers(own):
+        if id in paper.claims:
+            return paper.claim(id)
+    if id not in commands.HOMES:
         raise BadInput("there is no such claim")
-    declared = vars(import_module(f"verifier.{home}")).values()
-    return next(c for c in declared if isinstance(c, Claim) and c.id == id)
+    return declared_in(f"verifier.{commands.HOMES[id]}", id)
+
+
+def theorems(own: Paper | None = None) -> dict[str, Theorem]:
+    """Every theorem by its number."""
+    return {number: one for paper in papers(own) for number, one in paper.theorems.items()}
+
+
+def item(name: str) -> Item | None:
+    """The numbered item of the built-in paper that a reader means."""
+    return builtin.paper().item(name)

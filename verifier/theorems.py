@@ -2,11 +2,11 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache, partial
-from importlib import import_module
+from functools import partial
 from typing import Any
 
 from verifier import registry
+from verifier.claims import Size, Step, Theorem
 from verifier.kernel import certificate, fields
 from verifier.kernel.bounds import Bounds
 from verifier.kernel.claim import Claim, Param, claim, some_of
@@ -15,23 +15,9 @@ from verifier.kernel.fields import Json
 from verifier.kernel.hints import Hints
 from verifier.kernel.question import Question
 from verifier.kernel.run import Cut, Part, Run, Shard, Span, Statement, every, numbers
-from verifier.paper.theorems import Size, Step, Theorem
+from verifier.registry import theorems
 
-_SECTIONS = ("section2", "section3", "section4", "section5", "appendix_a")
 Use = tuple[str, str]  # a claim's id, and the size at which it is run as JSON
-
-
-@cache
-def theorems() -> dict[str, Theorem]:
-    """Every theorem by its number, in the paper's order."""
-    modules = [import_module(f"verifier.paper.{name}.steps_of_theorems") for name in _SECTIONS]
-    listed = [theorem for module in modules for theorem in module.THEOREMS]
-    return {theorem.number: theorem for theorem in sorted(listed, key=_place)}
-
-
-def _place(theorem: Theorem) -> tuple[str, int]:
-    section, number = theorem.number.split(".")
-    return section, int(number)
 
 
 class _Within(Run):

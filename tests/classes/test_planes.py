@@ -11,8 +11,9 @@ from oracle import planes as oracle
 
 import verifier
 from verifier import BadInput, Interval, Invalid, verify
-from verifier.classes import constructions, planes
+from verifier.classes import planes
 from verifier.classes.planes import CyclicPlane, ListedPlane
+from verifier.paper import constructions
 from verifier.paper.section4.plane_questions import MaxIntersection, MinEdges, MinMaxInversions
 from verifier.provers import Job
 from verifier.provers.kernel import ilp, sat

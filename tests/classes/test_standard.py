@@ -7,6 +7,7 @@ import pytest
 
 from verifier import BadInput, Invalid
 from verifier.api.classes import class_table
+from verifier.classes.components import hard_pairs
 from verifier.classes.constructions import CLASS, build
 from verifier.classes.ranges import CLASS_RANGE
 from verifier.classes.table import Table
@@ -84,14 +85,14 @@ def test_a_product_binds_more_tightly_than_a_union():
 
 def test_the_papers_pairs():
     table = build("tripartite:n=1,background=true")
-    assert [(h, set(table.word(h, x)), len(x)) for h, x in table.default_pairs[:2]] == [
+    assert [(h, set(table.word(h, x)), len(x)) for h, x in hard_pairs(table)[:2]] == [
         (0, {"a0"}, 4),
         (0, {"b0"}, 4),
     ]
-    assert len(table.default_pairs) == 6
-    assert build("incidence:q=2").default_pairs[1][1].tolist() == list(range(8, 16))
-    assert not build("tripartite:n=1+hexagon").default_pairs
-    assert not build("tripartite:n=1*hexagon").default_pairs
+    assert len(hard_pairs(table)) == 6
+    assert hard_pairs(build("incidence:q=2"))[1][1].tolist() == list(range(8, 16))
+    assert not hard_pairs(build("tripartite:n=1+hexagon"))
+    assert not hard_pairs(build("tripartite:n=1*hexagon"))
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ NOT_TUNING = {
     "kernel.code_cache": "_SEAL_BYTES",
     "kernel.lrat": "SHAPE TAKEN MISSING NO_UNIT OPEN STRAY UNMET",
     "kernel.lrat_syntax": "*",
-    "classes.table": "OWN",
+    "classes.components": "OWN",
     "quantities.littlestone": "_MASK_BITS",
     "exhaustive.boxes": "BITS",
     "exhaustive.independent_sets": "BITS _PRIME",

@@ -7,7 +7,8 @@ import pytest
 
 import verifier
 from verifier.api.claims import find
-from verifier.api.items import ITEMS, lookup
+from verifier.paper.items import ITEMS
+from verifier.registry import item as lookup
 
 
 def test_the_page_has_not_drifted():

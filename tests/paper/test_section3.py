@@ -11,10 +11,9 @@ from agreement import section3 as agreement
 from oracle import section3 as oracle
 
 from verifier import BadInput, Interval, registry, verify
-from verifier.classes import constructions
 from verifier.kernel.errors import Stopped
 from verifier.kernel.reals import exp_minus, settled
-from verifier.paper import chances
+from verifier.paper import chances, constructions
 from verifier.paper.appendix_a import markers
 from verifier.paper.appendix_b import pathology
 from verifier.paper.section3 import blocks, envelope, marker_learner, poisoned, sublinear

@@ -6,11 +6,10 @@ import numpy as np
 import pytest
 
 from verifier import verify
-from verifier.classes import constructions
-from verifier.classes.constructions import DOLLAR, OWN, STAR, ZERO
-from verifier.paper import chances
+from verifier.paper import chances, constructions
 from verifier.paper.appendix_a import halfset, markers
 from verifier.paper.appendix_b import pathology
+from verifier.paper.constructions import DOLLAR, OWN, STAR, ZERO
 from verifier.paper.section3 import envelope, finite_range, marker_learner, sublinear, tree
 
 

@@ -9,9 +9,8 @@ from oracle import planes
 from oracle import section4 as oracle
 
 from verifier import Invalid, registry, verify
-from verifier.classes import constructions
 from verifier.classes.planes import CyclicPlane, ListedPlane
-from verifier.paper import section4
+from verifier.paper import constructions, section4
 from verifier.paper.section4 import incidence, soft_local, weighted_srm
 from verifier.paper.section4.edge_learner import with_another_component
 from verifier.paper.section4.least_failure import LeastFailure

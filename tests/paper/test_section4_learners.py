@@ -11,8 +11,8 @@ import pytest
 from oracle import section4 as oracle
 
 from verifier import BadInput, verify
-from verifier.classes import constructions
-from verifier.classes.constructions import DOLLAR, OWN, STAR
+from verifier.paper import constructions
+from verifier.paper.constructions import DOLLAR, OWN, STAR
 from verifier.paper.section4 import validation
 from verifier.paper.section4.edge_learner import Constant, EdgeLearner
 from verifier.paper.section4.owners import OwnerLearner

@@ -13,7 +13,7 @@ from oracle import section5
 
 import verifier
 from verifier import BadInput, Interval
-from verifier.classes import constructions
+from verifier.paper import constructions
 from verifier.paper.section5 import cases, completions, disagreement, examples, fallback, selection
 
 SMALL = {"points": 3, "hypotheses": 4}

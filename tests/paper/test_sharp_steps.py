@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from verifier import verify
-from verifier.classes import constructions
+from verifier.paper import constructions
 from verifier.paper.appendix_a import weighted
 from verifier.paper.section5 import fallback, selection
 

@@ -6,10 +6,9 @@ import numpy as np
 import pytest
 
 from verifier import verify
-from verifier.classes import constructions
 from verifier.classes.planes import CyclicPlane, first_difference_set
 from verifier.exhaustive import orientations
-from verifier.paper import chances
+from verifier.paper import chances, constructions
 from verifier.paper.appendix_a import markers, weighted_learning
 from verifier.paper.appendix_b import pathology
 from verifier.paper.section3 import marker_learner, sublinear

@@ -6,10 +6,11 @@ import pytest
 
 import verifier
 from verifier import driver, registry
+from verifier.claims import Step
 from verifier.kernel.run import Run
-from verifier.paper.theorems import Step
+from verifier.registry import theorems
 from verifier.render import steps
-from verifier.theorems import judged, outcome_of, theorems
+from verifier.theorems import judged, outcome_of
 
 
 @pytest.fixture(scope="module")
@@ -89,7 +90,7 @@ def test_a_qualification_reaches_its_step(everything):
 
 
 def test_a_broken_construction_refutes_the_run(monkeypatch, tmp_path):
-    from verifier.classes import constructions
+    from verifier.paper import constructions
 
     def with_a_wrong_cell(text, build=constructions.build):
         table = build(text)

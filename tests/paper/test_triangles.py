@@ -10,9 +10,9 @@ from agreement import triangles as agreement
 from oracle import triangles as oracle
 
 import verifier
-from verifier.classes import constructions
 from verifier.exhaustive import orientations
 from verifier.kernel.question import fingerprint
+from verifier.paper import constructions
 from verifier.paper.section4 import triangles, tripartite
 
 CLAIMS = ["lemma4-triangles", "thm4-local"]

@@ -9,7 +9,7 @@ import pytest
 
 import verifier
 from verifier import BadInput
-from verifier.classes import constructions
+from verifier.paper import constructions
 from verifier.paper.appendix_a import weighted
 from verifier.paper.polynomials import known, unknowns
 

@@ -10,11 +10,11 @@ import pytest
 from conftest import ROOT
 
 import verifier
+from verifier.registry import theorems
 from verifier.render import page, steps
 from verifier.render.document import Paragraph, Prose
 from verifier.render.latex import latex
 from verifier.render.markdown import markdown
-from verifier.theorems import theorems
 
 NAMES = ["<script>document.title='x'</script>", r"\input{x}", "$a_%#&$|[é猫]"]
 

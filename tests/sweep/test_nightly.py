@@ -10,10 +10,10 @@ import yaml
 
 import verifier
 from verifier import driver, readers, registry
+from verifier.claims import ladder
 from verifier.classes import census as kernel
 from verifier.ledgers import ledger
 from verifier.nights import nightly, plan
-from verifier.nights.plan import ladder
 
 ROOT = Path(__file__).parents[2]
 PLANES = ladder("lemma4-support", q=[2, 3, 4])

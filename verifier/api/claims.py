@@ -10,7 +10,7 @@ from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 from verifier import driver, files, readers, registry
-from verifier.api import items, outputs
+from verifier.api import outputs
 from verifier.driver import exporting
 from verifier.driver.sweeping import Sweeping
 from verifier.kernel.claim import Claim
@@ -50,7 +50,7 @@ def find(name: str) -> Claim:
     """A claim by its id, or by its number in the paper."""
     if name in registry.CLAIMS + registry.COMMANDS:
         return registry.get(name)
-    item = items.lookup(name)
+    item = registry.item(name)
     if item and item.runs:
         return registry.get(item.runs)
     ids = [c.id for c in list() if item.number in c.paper] if item else []
@@ -66,10 +66,8 @@ def find(name: str) -> Claim:
 
 def _whole_proof(name: str) -> builtins.list[str]:
     """A sentence on `verify theorem`, if this is the number of a theorem that it knows."""
-    from verifier.theorems import theorems
-
-    item = items.lookup(name)
-    if item is None or item.number not in theorems():
+    item = registry.item(name)
+    if item is None or item.number not in registry.theorems():
         return []
     return [f"`verify theorem {item.number}` runs every step of the proof."]
 
@@ -224,6 +222,6 @@ def explain(claim: str) -> str:
     """
     if definition := catalogue.definition(claim):
         return definition
-    if (item := items.lookup(claim)) and item.reason:
+    if (item := registry.item(claim)) and item.reason:
         return str(item)
     return catalogue.explanation(find(claim))

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from verifier import files
-from verifier.api import claims, items, report
+from verifier import files, registry
+from verifier.api import claims, report
 from verifier.api.certificates import flattened
 from verifier.kernel.errors import BadInput
+from verifier.registry import theorems
 from verifier.result import Result
-from verifier.theorems import theorems
 
 
 def theorem(*numbers: Any, out: files.PathLike | None = None, **options: Any) -> Result:
@@ -32,7 +32,7 @@ def theorem(*numbers: Any, out: files.PathLike | None = None, **options: Any) ->
 
 def _number(word: str) -> str:
     """The theorem that a reader means by `a.3` or `Theorem 4.2`."""
-    item = items.lookup(word)
+    item = registry.item(word)
     if item and item.number in theorems():
         return item.number
     cause = f"{item.name} has no proof of its own" if item else f"there is no theorem {word!r:.40}"

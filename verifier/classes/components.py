@@ -1,14 +1,56 @@
 """Components of a class, and the two ways to put classes together: unions and products."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import product as tuples
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 
-from verifier.classes.table import COMMON, DOLLAR, OWN, Component, Part, Table, refuse_if_huge
+from verifier.classes.table import Table, refuse_if_huge
 from verifier.kernel.fields import Ints
+
+STAR, DOLLAR = 0, 1
+COMMON = ("*", "$", "0", "1", "2")  # every component's first labels; the rest are its own
+ZERO, OWN = COMMON.index("0"), len(COMMON)
+
+
+@dataclass(frozen=True)
+class Component:
+    """One construction by itself. Its cells are positions in `COMMON`, and then in `own_labels`."""
+
+    cells: Ints
+    own_labels: Sequence[str]
+    points: Sequence[str]
+    hypotheses: Sequence[str]
+    outside: Ints | int = DOLLAR  # each hypothesis's label on the other components
+    name: str = ""  # the construction's, or * for a product
+    parameters: Mapping[str, int] = field(default_factory=dict)
+    places: Sequence[tuple[tuple[str, ...], int]] = ()  # in a tree: each point's node, coordinate
+    pairs: Sequence[tuple[int, Ints]] = ()  # its hard targets, each with a uniform's support
+
+
+@dataclass(frozen=True)
+class Part:
+    """A component of a union, and its rows and columns there. The background is in no part."""
+
+    component: Component
+    hypotheses: range
+    points: range
+
+
+class Construction(NamedTuple):
+    """A component for each value of the parameters in `keys`."""
+
+    make: Callable[..., Component]
+    keys: tuple[str, ...]
+    most: int = 10_000  # past this value of a parameter, even counting the cells is slow
+
+
+def hard_pairs(table: Table) -> Sequence[tuple[int, Ints]]:
+    """The `pairs` of the one component that a class was built from. A union has none."""
+    return table.parts[0].component.pairs if len(table.parts) == 1 else ()
 
 
 def bits(numbers: Ints, width: int) -> Ints:

@@ -5,9 +5,9 @@ from itertools import combinations, product
 
 import numpy as np
 
-from verifier.classes.components import named
+from verifier.classes.components import OWN, ZERO, Component, named
 from verifier.classes.planes import prime_power
-from verifier.classes.table import OWN, ZERO, Component, NoSuchSize, refuse_if_huge
+from verifier.classes.table import NoSuchSize, refuse_if_huge
 from verifier.kernel.bits import Marks
 
 
@@ -98,3 +98,10 @@ def warmuth() -> Component:
     """Warmuth's class: the rotations of 00011 and 01011."""
     words = [word[i:] + word[:i] for word in ("00011", "01011") for i in range(5)]
     return _sets(np.array([list(word) for word in words]) == "1", [f"h{word}" for word in words])
+
+
+def hexagon() -> Component:
+    """The smallest pseudocube of dimension 2 that holds no square."""
+    words = ["00", "01", "11", "12", "22", "20"]
+    cells = np.array([[ZERO + int(letter) for letter in word] for word in words])
+    return Component(cells, [], named("x", 2), [f"h{word}" for word in words])

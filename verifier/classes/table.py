@@ -1,9 +1,10 @@
 """A finite hypothesis class, as a table with the user's own names."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from math import log10
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,13 +12,12 @@ from verifier.kernel import fields
 from verifier.kernel.errors import BadInput, PastLimit, require
 from verifier.kernel.fields import Ints, Json
 
+if TYPE_CHECKING:
+    from verifier.classes.components import Part
+
 MAX_SIDE = 1_000_000
 MAX_CELLS = 30_000_000
 _FEW_LABELS = 16  # a pass over the table for each is quicker than sorting it
-
-STAR, DOLLAR = 0, 1
-COMMON = ("*", "$", "0", "1", "2")  # every component's first labels; the rest are its own
-ZERO, OWN = COMMON.index("0"), len(COMMON)
 
 
 class NoSuchSize(BadInput):
@@ -60,36 +60,11 @@ def _renumbered_by_sorting(cells: Ints) -> Ints:
     return codes
 
 
-@dataclass(frozen=True)
-class Component:
-    """One construction by itself. Its cells are positions in `COMMON`, and then in `own_labels`."""
-
-    cells: Ints
-    own_labels: Sequence[str]
-    points: Sequence[str]
-    hypotheses: Sequence[str]
-    outside: Ints | int = DOLLAR  # each hypothesis's label on the other components
-    name: str = ""  # the construction's, or * for a product
-    parameters: Mapping[str, int] = field(default_factory=dict)
-    places: Sequence[tuple[tuple[str, ...], int]] = ()  # in a tree: each point's node, coordinate
-    pairs: Sequence[tuple[int, Ints]] = ()  # the paper's targets, each with a uniform's support
-
-
-@dataclass(frozen=True)
-class Part:
-    """A component of a union, and the rows and columns that it has there."""
-
-    component: Component
-    hypotheses: range
-    points: range
-
-
 @dataclass(frozen=True, eq=False)
 class Table:
     """Hypothesis h gives point x the label `labels[cells[h, x]]`. The rows are distinct.
 
-    A constructed class has the text that builds it again, and its `parts`. A row past those of the
-    last part is the background, which is $ everywhere.
+    A constructed class has the text that builds it again, and its `parts`.
     """
 
     cells: Ints
@@ -97,7 +72,7 @@ class Table:
     points: tuple[str, ...]
     hypotheses: tuple[str, ...]
     construction: str | None = None
-    parts: tuple[Part, ...] = field(default=(), kw_only=True, repr=False)
+    parts: tuple["Part", ...] = field(default=(), kw_only=True, repr=False)
 
     def __post_init__(self) -> None:
         self.cells.flags.writeable = False
@@ -116,15 +91,6 @@ class Table:
         codes = _renumbered_by_label(self.cells) if few else _renumbered_by_sorting(self.cells)
         codes.flags.writeable = False
         return codes
-
-    @property
-    def default_pairs(self) -> Sequence[tuple[int, Ints]]:
-        """The paper's targets for this class, each with the support of its uniform distribution.
-
-        They are the (h_e, D_{a,e}) of Theorem 4.6, or the (g_v, Z_v) of Theorem 4.2. Any other
-        class has none, and nor has a union.
-        """
-        return self.parts[0].component.pairs if len(self.parts) == 1 else ()
 
     def word(self, hypothesis: int, points: Sequence[int] | Ints) -> list[str]:
         """A hypothesis's labels on some points."""

@@ -66,12 +66,12 @@ def _offers(p: Param, prefix: str, **unused: Any) -> list[str]:
     """What the shell may complete a parameter's value to."""
     from argcomplete.completers import FilesCompleter
 
-    from verifier.classes.constructions import CONSTRUCTIONS
+    from verifier.classes.constructions import known
 
     if p.kind.name in ("integer", "number", "text", "texts"):
         chosen = prefix[: prefix.rfind(",") + 1]
         return [chosen + name for name in p.kind.choices if name not in chosen.split(",")]
-    built = [name + ":" * bool(keys) for name, (_, keys) in CONSTRUCTIONS.items()]
+    built = [name + ":" * bool(one.keys) for name, one in known().items()]
     return [*FilesCompleter()(prefix), *built * (p.kind.name in _CLASSES)]
 
 

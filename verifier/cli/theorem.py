@@ -4,8 +4,8 @@ import argparse
 
 from verifier.api.theorems import theorem
 from verifier.cli.claims import add_shared, finish
+from verifier.registry import theorems
 from verifier.theorems import theorem as claim
-from verifier.theorems import theorems
 
 
 def configure(name: str, parser: argparse.ArgumentParser) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from verifier.classes.components import hard_pairs
 from verifier.classes.table import Table
 from verifier.kernel import fields
 from verifier.kernel.claim import FLAG, Kind, Param, fraction, whole
@@ -71,14 +72,14 @@ def _uniform(target: int, points: list[int]) -> Pair:
 
 
 def default_pairs(table: Table) -> list[Pair]:
-    """Every (h_e, D_{a,e}) of Theorem 4.6, or every (g_v, uniform on Z_v) of Theorem 4.2."""
-    if not table.default_pairs:
+    """The hard pairs that a construction comes with."""
+    if not hard_pairs(table):
         raise BadInput(
             "--m needs --pairs: all (every target and distribution), uniform (every target, with "
             "the uniform distribution) or a file. Only tripartite, tournament and incidence have "
             "pairs of their own"
         )
-    return [_uniform(target, points.tolist()) for target, points in table.default_pairs]
+    return [_uniform(target, points.tolist()) for target, points in hard_pairs(table)]
 
 
 @dataclass(frozen=True)

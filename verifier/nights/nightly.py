@@ -11,11 +11,12 @@ from typing import Any
 from xml.etree import ElementTree
 
 from verifier import driver, files, readers, registry, saving
+from verifier.claims import Ladder
 from verifier.driver.sweeping import Sweeping
 from verifier.kernel.certificate import dumps
 from verifier.ledgers import corrections
 from verifier.ledgers.ledger import Ledger, Unusable
-from verifier.nights.plan import OPEN, Ladder
+from verifier.nights.plan import OPEN
 from verifier.render import terminal
 from verifier.result import Result
 from verifier.version import VERSION

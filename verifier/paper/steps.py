@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import accumulate, combinations_with_replacement
 from math import comb
 
-from verifier.kernel.claim import Kind, Param, fraction, whole
+from verifier.claims import Kind, Param, fraction, whole
 from verifier.kernel.errors import refuse_above
 from verifier.kernel.exact import Number
 from verifier.kernel.run import Run

@@ -57,11 +57,11 @@ def _from_text(name: str, context: Mapping[str, Any]) -> Table:
             raise BadInput("only constructions can be joined with +")
         return product([read(factor, context) for factor in factors])
     head = re.split("[:+*]", name)[0].strip()
-    if head in constructions.CONSTRUCTIONS:
+    if head in constructions.known():
         if ".." in name:
             raise BadInput(_ONE_CLASS)
         return constructions.build(name)
-    known = list(constructions.CONSTRUCTIONS)
+    known = list(constructions.known())
     hint = "" if "." in head else suggestion(head, known) or f" They are {', '.join(known)}."
     raise BadInput(f"there is no such file{' or construction.' if hint else ''}{hint}")
 
@@ -69,7 +69,7 @@ def _from_text(name: str, context: Mapping[str, Any]) -> Table:
 def is_construction(name: str) -> bool:
     """Whether this text names only constructions, and no file."""
     heads = {term.partition(":")[0].strip() for term in re.split("[+*]", name)}
-    return heads <= set(constructions.CONSTRUCTIONS) and not os.path.lexists(name)
+    return heads <= set(constructions.known()) and not os.path.lexists(name)
 
 
 def _from_function(path: str, name: str | None, settings: str, meant: Meant) -> Table:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from verifier import registry
 from verifier.kernel.run import Run
+from verifier.registry import theorems
 from verifier.render import results, scope, steps, terminal
 from verifier.render.document import (
     Block,
@@ -18,7 +19,7 @@ from verifier.render.document import (
     Prose,
 )
 from verifier.render.steps import Line, Reading
-from verifier.theorems import theorems, unchecked
+from verifier.theorems import unchecked
 from verifier.version import VERSION
 
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from verifier.claims import Step, Theorem
 from verifier.kernel.exact import Number
 from verifier.kernel.run import Run
-from verifier.paper.theorems import Step, Theorem
+from verifier.registry import theorems
 from verifier.render.numbers import number, with_decimal
-from verifier.theorems import judged, outcome_of, theorems
+from verifier.theorems import judged, outcome_of
 
 NO_CERTIFICATE = "no certificate"
 # From the best to the worst. A step has the worst mark of any of its sizes.

@@ -8,7 +8,7 @@ from math import comb
 
 import numpy as np
 
-from verifier.kernel.claim import Param, claim, whole
+from verifier.claims import Param, claim, whole
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval
 from verifier.kernel.reals import below, exp

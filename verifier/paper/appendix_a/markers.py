@@ -5,7 +5,7 @@ from fractions import Fraction
 from itertools import combinations, pairwise, product
 from math import ceil, comb
 
-from verifier.kernel.claim import Param, claim, whole
+from verifier.claims import Param, claim, whole
 from verifier.kernel.errors import BadInput, refuse_above
 from verifier.kernel.exact import Interval
 from verifier.kernel.reals import Bounds, between, exp, log, outward

@@ -1,6 +1,6 @@
 """The proof of Theorem A.4, step by step. Lemmas A.1 to A.3 are with the sections that use them."""
 
-from verifier.paper.theorems import Step, Theorem
+from verifier.claims import Step, Theorem
 
 THEOREMS = (
     Theorem(

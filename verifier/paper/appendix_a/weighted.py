@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from verifier.kernel.claim import Param, claim, whole
+from verifier.claims import Param, claim, whole
 from verifier.kernel.errors import refuse_above
 from verifier.kernel.exact import Interval, Number
 from verifier.kernel.fields import Ints

@@ -9,19 +9,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verifier.classes import constructions
-from verifier.classes.constructions import CLASS
+from verifier.claims import Param, claim, whole
 from verifier.classes.regularizer import Regularizer
 from verifier.classes.table import Table
 from verifier.classes.version_spaces import members
 from verifier.commands import census
-from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.errors import BadInput, refuse_above
 from verifier.kernel.exact import Interval, Number
 from verifier.kernel.fields import Ints
 from verifier.kernel.reals import below, between, exp
 from verifier.kernel.run import Run
+from verifier.paper import constructions
 from verifier.paper.appendix_a import weighted
+from verifier.paper.constructions import CLASS
 from verifier.paper.section5 import failure
 from verifier.paper.section5.cases import leave_open
 from verifier.paper.section5.selection import Disagreements, sauer

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from math import ceil, isqrt
 
-from verifier.kernel.claim import Param, claim, fraction, whole
+from verifier.claims import Param, claim, fraction, whole
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval, Number, ceil_div
 from verifier.kernel.reals import below, between, exp, log, outward, settled

@@ -6,7 +6,7 @@ from fractions import Fraction
 from itertools import combinations, product
 from math import comb, prod
 
-from verifier.kernel.claim import Param, claim, whole
+from verifier.claims import Param, claim, whole
 from verifier.kernel.exact import Interval
 from verifier.kernel.reals import exp
 from verifier.kernel.run import Run

@@ -6,15 +6,15 @@ from operator import and_
 
 import numpy as np
 
-from verifier.classes import constructions
-from verifier.classes.constructions import CLASS, DOLLAR
+from verifier.claims import Param, claim
 from verifier.classes.table import Table, first_occurrences
 from verifier.classes.version_spaces import as_mask
-from verifier.kernel.claim import Param, claim
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import at_least
 from verifier.kernel.run import Run
+from verifier.paper import constructions
+from verifier.paper.constructions import CLASS, DOLLAR
 from verifier.quantities.identifiers import LeastIdentifier
 
 _DEFAULT = "poisoned:n=1+incidence:q=2,background=true"

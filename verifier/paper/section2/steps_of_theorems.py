@@ -1,6 +1,6 @@
 """The lemmas of Section 2. They are topology, so only their premises can be checked."""
 
-from verifier.paper.theorems import Step, Theorem
+from verifier.claims import Step, Theorem
 
 _UNION = ({"class": "poisoned:n=1+incidence:q=2,background=true"},)
 

@@ -14,11 +14,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verifier.classes import constructions
-from verifier.classes.constructions import STAR
-from verifier.classes.table import Part, Table
-from verifier.kernel.claim import Param, whole
-from verifier.paper import chances
+from verifier.claims import Param, whole
+from verifier.classes.components import Part
+from verifier.classes.table import Table
+from verifier.paper import chances, constructions
+from verifier.paper.constructions import STAR
 from verifier.paper.steps import Steps
 
 

@@ -3,11 +3,11 @@
 from itertools import count, product
 from math import comb
 
-from verifier.classes import constructions
+from verifier.claims import claim
 from verifier.classes.table import Table
-from verifier.kernel.claim import claim
 from verifier.kernel.exact import Interval
 from verifier.kernel.run import Run
+from verifier.paper import constructions
 from verifier.paper.section3.tree import WIDTH, columns, depth_param, followers, patterns
 from verifier.paper.steps import Steps
 from verifier.quantities.engine import equals, measure

@@ -5,15 +5,16 @@ from itertools import product
 
 import numpy as np
 
-from verifier.classes import constructions
-from verifier.classes.table import Part, Table
-from verifier.kernel.claim import Param, claim, whole
+from verifier.claims import Param, claim, whole
+from verifier.classes.components import Part
+from verifier.classes.table import Table
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import refuse_above
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints
 from verifier.kernel.formulas import Satisfiable
 from verifier.kernel.run import Run
+from verifier.paper import constructions
 from verifier.paper.section3.tree import WIDTH, Node, columns, depth_param, followers, patterns
 from verifier.paper.steps import Steps
 from verifier.quantities.shattering import dimension

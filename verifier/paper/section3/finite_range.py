@@ -10,14 +10,15 @@ from itertools import combinations, product
 
 import numpy as np
 
-from verifier.classes import constructions
-from verifier.classes.constructions import DOLLAR, Component
-from verifier.classes.table import Part, Table, first_occurrences
-from verifier.kernel.claim import Param, claim, whole
+from verifier.claims import Param, claim, whole
+from verifier.classes.components import Part
+from verifier.classes.table import Table, first_occurrences
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
+from verifier.paper import constructions
+from verifier.paper.constructions import DOLLAR, Component
 from verifier.paper.section3 import envelope, tree
 from verifier.paper.section4.hard_pairs import hard_pairs, independent_survival
 from verifier.paper.steps import Steps

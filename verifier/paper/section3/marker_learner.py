@@ -8,9 +8,8 @@ from math import comb
 
 import numpy as np
 
-from verifier.classes.constructions import DOLLAR, OWN, STAR
+from verifier.claims import Param, claim, whole
 from verifier.classes.table import Table
-from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.errors import refuse_above
 from verifier.kernel.exact import Interval, Number
 from verifier.kernel.fields import Ints
@@ -18,6 +17,7 @@ from verifier.kernel.reals import exp_minus, outward
 from verifier.kernel.run import Run
 from verifier.paper import chances
 from verifier.paper.appendix_a.markers import least_observed
+from verifier.paper.constructions import DOLLAR, OWN, STAR
 from verifier.paper.section3.blocks import Block, block_params, tabulated
 from verifier.paper.steps import Steps, proportion
 

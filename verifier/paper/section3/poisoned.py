@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from verifier.kernel.claim import Param, claim, whole
+from verifier.claims import Param, claim, whole
 from verifier.kernel.exact import Interval
 from verifier.kernel.reals import below, between, exp, log, settled
 from verifier.kernel.run import Run

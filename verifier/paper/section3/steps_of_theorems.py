@@ -1,6 +1,6 @@
 """The proofs of Section 3, of Lemmas A.1 and A.2, and of Appendix B, step by step."""
 
-from verifier.paper.theorems import Step, Theorem
+from verifier.claims import Step, Theorem
 
 _LEARNER_STEPS = ("reveal", "outside", "small", "large")
 _SECOND_BLOCK_STEPS = ("second-labels", "second-reveal", "second-outside", "second-large")

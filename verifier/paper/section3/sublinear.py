@@ -7,17 +7,16 @@ from math import ceil, isqrt
 
 import numpy as np
 
-from verifier.classes import constructions
-from verifier.classes.constructions import CLASS
+from verifier.claims import Param, claim, whole
 from verifier.classes.table import Table
 from verifier.classes.version_spaces import members
-from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.errors import BadInput, refuse_above
 from verifier.kernel.exact import Interval, Number, ceil_div
 from verifier.kernel.fields import Ints
 from verifier.kernel.reals import Bounds, below, between, log, outward, power, settled
 from verifier.kernel.run import Run
-from verifier.paper import chances
+from verifier.paper import chances, constructions
+from verifier.paper.constructions import CLASS
 from verifier.paper.steps import Steps, proportion
 
 _DEFAULT = "poisoned:n=1"

@@ -5,14 +5,15 @@ from itertools import product
 
 import numpy as np
 
-from verifier.classes import constructions
-from verifier.classes.constructions import DOLLAR, OWN, ZERO
-from verifier.classes.table import Part, Table
-from verifier.kernel.claim import Param, claim, whole
+from verifier.claims import Param, claim, whole
+from verifier.classes.components import Part
+from verifier.classes.table import Table
 from verifier.kernel.errors import refuse_above
 from verifier.kernel.exact import Interval, Number
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
+from verifier.paper import constructions
+from verifier.paper.constructions import DOLLAR, OWN, ZERO
 from verifier.paper.steps import EPSILON, GRID, Steps, above, limit_grid, worst_tail
 
 Node = tuple[str, ...]  # the patterns b_1, b_2, ... that lead to it from the root

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verifier.classes import constructions
+from verifier.claims import Param, claim, whole
 from verifier.classes.table import Table
-from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
+from verifier.paper import constructions
 from verifier.paper.section4.regions import assert_bound, run_on_all_samples
 from verifier.paper.steps import EPSILON, Steps
 

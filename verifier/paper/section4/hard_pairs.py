@@ -9,7 +9,8 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import NDArray
 
-from verifier.classes.table import Part, Table
+from verifier.classes.components import Part
+from verifier.classes.table import Table
 from verifier.classes.version_spaces import as_mask
 from verifier.kernel.fields import Ints
 

@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 
+from verifier.claims import Param, claim, whole
 from verifier.classes.components import bits
 from verifier.classes.planes import (
     MAX_ORDER,
@@ -14,7 +15,6 @@ from verifier.classes.planes import (
     Residues,
     require_prime_power,
 )
-from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval, ceil_div
 from verifier.kernel.hints import Hints

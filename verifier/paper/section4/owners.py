@@ -7,15 +7,16 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from verifier.classes import constructions
-from verifier.classes.constructions import DOLLAR, STAR
+from verifier.claims import Param, claim, whole
+from verifier.classes.components import Part
 from verifier.classes.planes import CyclicPlane, first_difference_set, require_prime_power
-from verifier.classes.table import Part, Table
-from verifier.kernel.claim import Param, claim, whole
+from verifier.classes.table import Table
 from verifier.kernel.exact import Interval, Number
 from verifier.kernel.fields import Ints
 from verifier.kernel.reals import exp
 from verifier.kernel.run import Run
+from verifier.paper import constructions
+from verifier.paper.constructions import DOLLAR, STAR
 from verifier.paper.section4.hard_pairs import hard_pairs
 from verifier.paper.section4.regions import Outcomes, assert_bound, run_on_all_samples
 from verifier.paper.steps import EPSILON, GRID, Steps, above, limit_grid

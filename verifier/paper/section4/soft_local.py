@@ -6,9 +6,9 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
+from verifier.claims import Param, claim, whole
 from verifier.classes.table import Table
 from verifier.classes.version_spaces import members
-from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
 from verifier.paper.section4.edge_learner import TABULATED, with_another_component

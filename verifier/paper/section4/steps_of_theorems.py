@@ -1,6 +1,6 @@
 """The theorems of Section 4, and Lemma A.3, step by step."""
 
-from verifier.paper.theorems import Step, Theorem
+from verifier.claims import Step, Theorem
 
 _PLANES = ({"q": 3}, {"q": 4096})  # the second is the paper's for m = 2
 _OBJECTIVES = ({"m": 2, "q": 3}, {"m": 2, "q": 4096})

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verifier.classes import constructions
+from verifier.claims import Param, claim, whole
 from verifier.classes.components import bits
 from verifier.exhaustive import orientations
-from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.errors import Stopped
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run, Span, every, numbers
+from verifier.paper import constructions
 from verifier.paper.section4 import tripartite
 from verifier.paper.section4.local_learners import least_local_error
 from verifier.paper.section4.tripartite import MAX_TABULATED, Graph

@@ -8,10 +8,10 @@ from itertools import combinations
 
 import numpy as np
 
-from verifier.classes import constructions
-from verifier.classes.constructions import OWN
 from verifier.classes.table import first_occurrences
 from verifier.kernel.fields import Ints
+from verifier.paper import constructions
+from verifier.paper.constructions import OWN
 from verifier.paper.section4.hard_pairs import hard_pairs
 
 MAX_TABULATED = 2  # the largest N whose whole class is a table

@@ -6,18 +6,17 @@ from math import comb
 
 import numpy as np
 
-from verifier.classes import constructions
-from verifier.classes.constructions import DOLLAR, OWN, STAR, Component
+from verifier.claims import Param, claim, whole
 from verifier.classes.planes import require_prime_power
 from verifier.classes.table import Table
-from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.errors import refuse_above
 from verifier.kernel.exact import Interval, ceil_div
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
 from verifier.learners.asking import least_errors
 from verifier.learners.models import Model
-from verifier.paper import chances
+from verifier.paper import chances, constructions
+from verifier.paper.constructions import DOLLAR, OWN, STAR, Component
 from verifier.paper.section3 import blocks
 from verifier.paper.section4.hard_pairs import hard_pairs
 from verifier.paper.section4.least_failure import LeastFailure

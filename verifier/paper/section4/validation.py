@@ -7,12 +7,12 @@ from itertools import combinations_with_replacement, product
 import numpy as np
 from numpy.typing import NDArray
 
-from verifier.classes import constructions
+from verifier.claims import Param, claim, whole
 from verifier.classes.planes import require_prime_power
 from verifier.classes.table import Table
-from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
+from verifier.paper import constructions
 from verifier.paper.section3 import marker_learner
 from verifier.paper.section3.blocks import Block
 from verifier.paper.section4.owners import ORDER, OwnerLearner

@@ -3,13 +3,13 @@
 from fractions import Fraction
 from typing import NamedTuple
 
-from verifier.classes import constructions
+from verifier.claims import Param, claim, whole
 from verifier.classes.planes import MAX_ORDER, CyclicPlane, ListedPlane, Plane, first_difference_set
-from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval, ceil_div
 from verifier.kernel.reals import exp
 from verifier.kernel.run import Run
+from verifier.paper import constructions
 from verifier.paper.section4.hard_pairs import hard_pairs, independent_survival
 from verifier.paper.section4.incidence import LISTED, ORDER, checked_plane
 from verifier.paper.section4.least_failure import LeastFailure

@@ -8,15 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from verifier.classes.constructions import CLASS
+from verifier.claims import Param, whole
 from verifier.classes.regularizer import Regularizer, ranks
 from verifier.classes.table import Table
 from verifier.commands import census
-from verifier.kernel.claim import Param, whole
 from verifier.kernel.errors import BadInput, refuse_above
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
+from verifier.paper.constructions import CLASS
 from verifier.paper.steps import Steps
 from verifier.quantities.catalogue import GLOBAL
 

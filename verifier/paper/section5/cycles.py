@@ -13,13 +13,13 @@ from math import comb, factorial
 import numpy as np
 from numpy.typing import NDArray
 
-from verifier.classes.constructions import CLASS
+from verifier.claims import Param, claim, whole
 from verifier.classes.table import Table
-from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.errors import refuse_above
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run, Span, every, numbers
 from verifier.learners.constraints import Batch, System
+from verifier.paper.constructions import CLASS
 from verifier.paper.section5 import weighted_graph
 from verifier.paper.section5.selection import Truths
 from verifier.paper.section5.weighted_graph import Graph, arcs, simple_cycles

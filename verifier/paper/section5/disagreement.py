@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from verifier.classes import constructions
-from verifier.classes.constructions import STAR, join
+from verifier.claims import Param, claim, whole
 from verifier.classes.table import Table
-from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import UNKNOWN
 from verifier.kernel.run import Run
+from verifier.paper import constructions
+from verifier.paper.constructions import STAR, join
 from verifier.paper.section5 import cases, failure
 from verifier.paper.section5.cases import Tally
 from verifier.paper.section5.failure import Accuracy, Behaviour

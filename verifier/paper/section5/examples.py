@@ -4,15 +4,15 @@ from functools import partial
 
 import numpy as np
 
-from verifier.classes import constructions
-from verifier.classes.constructions import DOLLAR, OWN, STAR, join
+from verifier.claims import Param, claim, whole
 from verifier.classes.table import Table
 from verifier.classes.version_spaces import members
-from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import UNKNOWN
 from verifier.kernel.run import Run
+from verifier.paper import constructions
+from verifier.paper.constructions import DOLLAR, OWN, STAR, join
 from verifier.paper.section5 import failure, selection
 from verifier.paper.section5.cases import leave_open
 from verifier.paper.section5.disagreement import last_one_shatters

@@ -16,9 +16,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from verifier.claims import Param, fraction, whole
 from verifier.classes.table import first_occurrences
 from verifier.classes.version_spaces import members
-from verifier.kernel.claim import Param, fraction, whole
 from verifier.kernel.exact import Interval, Number
 from verifier.kernel.fields import Ints
 from verifier.kernel.reals import Bounds, exp, log, outward, power

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from verifier.claims import Param, claim, whole
 from verifier.classes.version_spaces import members, of_all_samples
-from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.errors import refuse_above
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints

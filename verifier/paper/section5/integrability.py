@@ -14,12 +14,12 @@ from typing import Any
 
 import numpy as np
 
-from verifier.classes.constructions import CLASS, build
+from verifier.claims import FLAG, Param, claim
 from verifier.classes.table import Table
-from verifier.kernel.claim import FLAG, Param, claim
 from verifier.kernel.errors import refuse_above
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
+from verifier.paper.constructions import CLASS, build
 from verifier.paper.section5.cases import class_or_census, class_params, weak_orders
 from verifier.paper.section5.selection import Truths
 

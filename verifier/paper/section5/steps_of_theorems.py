@@ -1,6 +1,6 @@
 """The proofs of Section 5, step by step."""
 
-from verifier.paper.theorems import Step, Theorem
+from verifier.claims import Step, Theorem
 
 # Every class of four hypotheses on three points, under every ψ, and then a class of the paper.
 _CENSUS = {"points": 3, "hypotheses": 4}

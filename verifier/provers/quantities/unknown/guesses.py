@@ -8,7 +8,7 @@ from math import gcd
 from random import Random
 
 from verifier.classes.census import MAX_LABELS
-from verifier.classes.constructions import CONSTRUCTIONS, components_of
+from verifier.classes.constructions import components_of, known
 from verifier.classes.table import Table
 from verifier.kernel.errors import BadInput
 from verifier.provers.quantities.unknown.judge import Judge, Words
@@ -46,7 +46,7 @@ def named(frame: Frame) -> list[Words]:
 @cache
 def _constructions(points: int) -> list[Words]:
     found = [padded([[0]], points)]
-    for name, (_, keys) in CONSTRUCTIONS.items():
+    for name, (_, keys, _) in known().items():
         for later in product((1, 2, 3), repeat=max(0, len(keys) - 1)):
             for first in range(1, _LARGEST.get(name, points) + 1) if keys else [0]:
                 settings = ",".join(map("{}={}".format, keys, (first, *later)))

@@ -1,23 +1,6 @@
 """Every numbered item of the paper. Claims name their items; an item without one has a reason."""
 
-import re
-from dataclasses import dataclass
-
-
-@dataclass(frozen=True)
-class Item:
-    kind: str
-    number: str
-    subject: str
-    reason: str = ""
-    runs: str = ""  # the claim that its number runs, if several check it
-
-    @property
-    def name(self) -> str:
-        return f"{self.kind} {self.number}"
-
-    def __str__(self) -> str:
-        return f"{self.name} ({self.subject}) has no claim of its own. {self.reason}"
+from verifier.claims import Item
 
 
 def _model(family: str) -> str:
@@ -102,11 +85,3 @@ ITEMS = (
     Item("Proposition", "B.2", "a pathological learner"),
     Item("Proposition", "B.3", "the same at the optimal rate"),
 )
-
-
-def lookup(name: str) -> Item | None:
-    """The item that a reader means by `A.3`, `Lemma A.3`, `(7)`, `7` or `Open Problem 1`."""
-    text = name.strip().lower()
-    number = re.sub(r"^[a-z -]{2,}?\.? *(?=[(\d]|[ab]\.\d)|[()]", "", text)
-    wanted = (item for item in ITEMS if (item.kind == "Open Problem") == ("problem" in text))
-    return next((item for item in wanted if item.number.strip("()").lower() == number), None)

@@ -1,0 +1,182 @@
+"""The words in which a paper is written: claims, theorems, and ladders of sizes.
+
+A user's file and the built-in paper both use them. See docs/own-claims.md.
+"""
+
+import re
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from types import FrameType
+from typing import TYPE_CHECKING, Any
+
+from verifier.kernel import claim as kernel
+from verifier.kernel.claim import FLAG, Claim, Kind, Param, fraction, one_of, whole
+from verifier.kernel.fields import Json
+
+if TYPE_CHECKING:
+    from verifier.classes.components import Construction
+
+__all__ = [
+    "FLAG",
+    "Item",
+    "Kind",
+    "Ladder",
+    "Paper",
+    "Param",
+    "Step",
+    "Theorem",
+    "claim",
+    "fraction",
+    "ladder",
+    "one_of",
+    "whole",
+]
+
+Size = Mapping[str, Json]  # a claim's parameters, as a certificate holds them
+DECLARED = "__declared__"  # a list in a user's file, which gets each declaration with its line
+
+
+def _declare(record: "Claim | Theorem | Ladder") -> None:
+    """Add a record to the file that is being run, if that is a user's file of claims."""
+    frame: FrameType | None = sys._getframe()
+    while frame and frame.f_code.co_name != "<module>":
+        frame = frame.f_back
+    if frame and DECLARED in frame.f_globals:
+        frame.f_globals[DECLARED].append((record, frame.f_lineno))
+
+
+def claim(id: str, /, *params: Param, **settings: Any) -> Callable[[Callable[..., None]], Claim]:
+    """Declare a finite statement. The function's docstring says it, and its body asserts it.
+
+    Each keyword is a parameter, such as `n=whole(1, 8, default=3)`, except for `paper`,
+    `infinitary`, `methods`, `expected` and `example`.
+    """
+    if not isinstance(id, str):
+        raise TypeError('a claim needs an id, as in @claim("my-lemma")')
+    described = kernel.claim(id, *params, **settings)
+
+    def declare(function: Callable[..., None]) -> Claim:
+        _declare(declared := described(function))
+        return declared
+
+    return declare
+
+
+@dataclass(frozen=True)
+class Step:
+    """One step of a proof, in a plain sentence. With no claim, it is not checked."""
+
+    words: str
+    claim: str | None = None
+    statements: Sequence[str] = ()  # the ids of those that make this step; all if there is none
+    # First a size that is checked in full, and then the paper's own if that is another.
+    sizes: Sequence[Size] = ({},)
+    value: str | None = None  # the one value of the claim that matters here
+    bound: str | None = None  # the value that holds the paper's bound on it
+
+
+@dataclass(frozen=True)
+class Theorem:
+    """`says` is the theorem in plain words, and `unchecked` what no finite check covers."""
+
+    kind: str  # such as "Theorem" or "Corollary"
+    number: str
+    says: str
+    steps: Sequence[Step]
+    unchecked: str
+    findings: Sequence[str] = ()  # a sentence on each finding about the paper that touches it
+    formal: Sequence[str] = ()  # the Lean declarations that state it, in its paper's sources
+
+    def __post_init__(self) -> None:
+        _declare(self)
+
+
+@dataclass(frozen=True)
+class Item:
+    """Something that a paper numbers. Claims name their items; one without a claim has a reason."""
+
+    kind: str
+    number: str
+    subject: str
+    reason: str = ""
+    runs: str = ""  # the claim that its number runs, if several check it
+
+    @property
+    def name(self) -> str:
+        return f"{self.kind} {self.number}"
+
+    def __str__(self) -> str:
+        return f"{self.name} ({self.subject}) has no claim of its own. {self.reason}"
+
+
+@dataclass(frozen=True, eq=False)
+class Ladder:
+    """`steps` maps each size, as it is written in a night's summary, to the claim's parameters."""
+
+    name: str
+    claim: str
+    steps: dict[str, dict[str, Any]]
+    expected: str | None  # if not the claim's own
+
+
+def ladder(claim: str, /, name: str = "", expected: str | None = None, **params: Any) -> Ladder:
+    """Declare the sizes at which nightly runs try a claim, from the smallest up.
+
+    The lists and ranges among the parameters go up together, and the others stay as they are.
+    """
+    lists = {key: value for key, value in params.items() if isinstance(value, list | range)}
+    if len({len(values) for values in lists.values()}) > 1 or not all(lists.values()):
+        raise ValueError("the lists of a ladder must have the same length, and not be empty")
+    steps = [params | dict(zip(lists, at, strict=True)) for at in zip(*lists.values(), strict=True)]
+    sizes = {_written(step): step for step in steps or [params]}
+    _declare(declared := Ladder(name or claim, claim, sizes, expected))
+    return declared
+
+
+def _written(params: dict[str, Any]) -> str:
+    hidden = ("compute", "conjecture", "condition")
+    shown = {k.rstrip("_"): v for k, v in params.items() if k not in hidden}
+    return " ".join(key if v is True else f"{key}={v}" for key, v in shown.items() if v is not None)
+
+
+@dataclass(frozen=True, eq=False)
+class Paper:
+    """All that the product knows of one paper, in the paper's order.
+
+    A command should load only what it needs. So a claim may stand as the name of its module, and
+    the other parts are given by functions.
+    """
+
+    name: str  # how a report cites it
+    claims: Mapping[str, Claim | str]
+    list_theorems: Callable[[], Sequence[Theorem]] = tuple
+    items: Callable[[], Sequence[Item]] = tuple
+    ladders: Callable[[], Sequence[Ladder]] = tuple
+    constructions: Callable[[], Mapping[str, "Construction"]] = dict
+    lean: Path | None = None  # the folder of its Lean sources
+    digest: str = ""  # the SHA-256 of its file, if it is a user's
+
+    def claim(self, id: str) -> Claim:
+        found = self.claims[id]
+        return found if isinstance(found, Claim) else declared_in(found, id)
+
+    @cached_property
+    def theorems(self) -> dict[str, Theorem]:
+        """Each theorem by its number."""
+        return {theorem.number: theorem for theorem in self.list_theorems()}
+
+    def item(self, name: str) -> Item | None:
+        """The item that a reader means by `A.3`, `Lemma A.3`, `(7)`, `7` or `Open Problem 1`."""
+        text = name.strip().lower()
+        number = re.sub(r"^[a-z -]{2,}?\.? *(?=[(\d]|[a-z]\.\d)|[()]", "", text)
+        wanted = (one for one in self.items() if ("Problem" in one.kind) == ("problem" in text))
+        return next((one for one in wanted if one.number.strip("()").lower() == number), None)
+
+
+def declared_in(module: str, id: str) -> Claim:
+    declared = vars(import_module(module)).values()
+    return next(one for one in declared if isinstance(one, Claim) and one.id == id)
