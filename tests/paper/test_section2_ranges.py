@@ -6,7 +6,7 @@ from conftest import ROOT
 
 import verifier
 from verifier import verify
-from verifier.paper import constructions
+from verifier.classes import constructions
 from verifier.paper.constructions import OWN, STAR, ZERO
 from verifier.paper.section2 import ranges
 
