@@ -35,7 +35,7 @@ _SWEEPING = "classes/test_where.py classes/test_conditions.py classes/test_censu
 # Trusted modules and folders of `verifier`, with their files and folders of `tests`. A module has
 # the first line that holds it. None is a test that starts a new Python, which no mutant reaches.
 COVERING = {
-    "checker.py migration.py registry.py": _CHECKING,
+    "checker.py formats/ registry.py": _CHECKING,
     "kernel/replay.py kernel/run.py kernel/bounds.py": _CHECKING,
     "kernel": "kernel formats/test_format_2.py formats/test_damaged.py",
     "classes/logic.py classes/conjecture.py": "classes/test_conditions.py classes/test_where.py",

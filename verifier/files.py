@@ -1,22 +1,26 @@
 """Writing files so that a failure leaves the old one whole, and never over somebody else's."""
 
+import fcntl
 import mmap
 import os
 import re
-import shutil
-import threading
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
 from verifier.kernel.errors import BadInput
 
 PathLike = str | os.PathLike[str]
+Content = str | bytes | Iterable[bytes]
 
 # A file is ours if it starts as we start files of its kind. A certificate may have any suffix.
 CERTIFICATE = rb'\{\s*"format": ?\d+,\s*"claim":'
 EVIDENCE_HEAD = b"Evidence written by verify\n"
 SIGNATURE = "Written by verify"  # in a comment or the metadata, within the first 500 bytes
+# In a document or a picture, the mark of a run that was cut off. It needs no escaping anywhere.
+UNFINISHED = "This comes from a run that was cut off"
 _SIGNED = rb".{0,500}" + SIGNATURE.encode()
 _PAGE = rb".{0,500}<title>verify: checked results</title>|" + _SIGNED
 _MARKDOWN = (
@@ -39,24 +43,67 @@ _MARKS = {
 }
 
 
-def write(path: PathLike, content: str | bytes | Iterable[bytes], mark: bytes = b"") -> None:
+def write(path: PathLike, content: Content, mark: bytes = b"") -> None:
     """Replace a file atomically, making its folder if need be. It keeps its mode."""
     require_replaceable(path, mark)
-    target = Path(path).resolve()
-    partial = target.with_name(f".{os.getpid()}-{threading.get_ident()}.part")
+    with locked(path) as target:
+        put(target, content)
+
+
+@contextmanager
+def locked(path: PathLike) -> Iterator[Path]:
+    """The file that a path leads to, while no other thread or process writes in its folder."""
     with writing(path):
+        target = Path(path).resolve()
         target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with partial.open("wb") as file:
-                if target.exists():
-                    shutil.copymode(target, partial)
-                content = content.encode() if isinstance(content, str) else content
-                file.writelines([content] if isinstance(content, bytes) else content)
-                file.flush()
-                os.fsync(file.fileno())
-            partial.replace(target)
-        finally:
-            partial.unlink(missing_ok=True)
+        with _opened(target.parent) as folder:
+            fcntl.flock(folder, fcntl.LOCK_EX)
+            try:
+                yield target
+            finally:
+                fcntl.flock(folder, fcntl.LOCK_UN)  # a forked worker shares the descriptor
+
+
+@contextmanager
+def _opened(folder: Path) -> Iterator[int]:
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def put(target: Path, content: Content) -> None:
+    """Give a name in a `locked` folder to a new file. A hard link to the old file keeps that."""
+    # One name for each target and machine, so a later run removes whatever a killed one left.
+    owner = os.fsencode(f"{os.uname().nodename} {target.name}")
+    draft = target.with_name(f".{zlib.crc32(owner):08x}.part")
+    draft.unlink(missing_ok=True)
+    content = content.encode() if isinstance(content, str) else content
+    try:
+        with _drafting(draft) as file:
+            if target.exists():
+                os.fchmod(file.fileno(), target.stat().st_mode)
+            file.writelines([content] if isinstance(content, bytes) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _drafting(draft: Path) -> Iterator[BinaryIO]:
+    """A new file. Where the system allows, it has no name until it is whole."""
+    try:
+        unnamed = os.open(draft.parent, os.O_TMPFILE | os.O_WRONLY, 0o666)
+    except (AttributeError, OSError):  # macOS and network file systems have no such files
+        unnamed = None
+    with open(draft if unnamed is None else unnamed, "wb") as file:
+        yield file
+        if unnamed is not None:
+            with _opened(draft.parent) as folder:
+                os.link(f"/proc/self/fd/{unnamed}", draft.name, dst_dir_fd=folder)
 
 
 @contextmanager
@@ -79,6 +126,11 @@ def is_ours(path: PathLike, mark: bytes = b"") -> bool:
         return False
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
         return re.match(mark, content, re.DOTALL) is not None
+
+
+def is_finished(path: PathLike) -> bool:
+    """Whether there is a document or a picture of ours here, from a run that was not cut off."""
+    return is_ours(path) and not is_ours(path, rb".*" + UNFINISHED.encode())
 
 
 def require_replaceable(path: PathLike, mark: bytes = b"") -> None:

@@ -27,5 +27,11 @@ def question(claim: Claim, params: Mapping[str, Any], inputs: Mapping[str, Any])
     return _text([claim.id, named])
 
 
+def parameters(name: str) -> dict[str, Any]:
+    """Those that a name has, where the name starts with that of a question."""
+    (_, named), _ = json.JSONDecoder().raw_decode(name)
+    return dict(named)
+
+
 def _text(value: Any) -> str:
     return json.dumps(value, default=certificate.plain, sort_keys=True)

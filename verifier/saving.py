@@ -1,23 +1,22 @@
 """Writing a certificate, with whatever is too long for one file in a second file beside it."""
 
 import json
-import os
 import re
-import shutil
 import tempfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
 from verifier import files, naming
+from verifier.formats import follows, older
 from verifier.kernel import certificate, fields
 from verifier.kernel.errors import BadInput, Invalid
-from verifier.kernel.exact import Interval
 from verifier.kernel.packed import PIECE, InFile, InMemory, Packed, in_pieces
 from verifier.kernel.question import rejecting
-from verifier.kernel.run import Run
+from verifier.kernel.run import Cut, Run
 
 INLINE = 1 << 25  # bytes that the main file takes, before fields and evidence go beside it
 _SHORT = 200  # a text of so many bytes is hardly longer than a reference to it
@@ -31,90 +30,90 @@ class WouldLose(BadInput):
 def require_free(path: files.PathLike) -> None:
     """Refuse a place for a certificate, if that would replace anything but a certificate."""
     files.require_replaceable(path, files.CERTIFICATE)
-    files.require_replaceable(_beside(path))
+    files.require_replaceable(certificate.beside(Path(path)))
 
 
 def save(run: Run, path: files.PathLike) -> None:
     """Write a run's certificate, one field to a line. A crash leaves the old one, or the new."""
     require_free(path)
-    if (run.stopped or run.verdict == "undecided") and _says_more(Path(path), run):
-        raise WouldLose(
-            f"{path} was not replaced. It is an older certificate of the same question, "
-            "and it states more than this unfinished run proved."
-        )
-    folder = Path(path).resolve().parent
-    with files.writing(path):
-        folder.mkdir(parents=True, exist_ok=True)
-        with tempfile.SpooledTemporaryFile(PIECE, dir=str(folder)) as spill:
+    with files.locked(path) as target:
+        if (run.stopped or run.verdict == "undecided") and _says_more(target, run):
+            raise WouldLose(
+                f"{path} was not replaced. It is an older certificate of the same question, "
+                "and it states more than this unfinished run proved."
+            )
+        with tempfile.SpooledTemporaryFile(PIECE, dir=str(target.parent)) as spill:
             spill.write(files.EVIDENCE_HEAD)
             writer, stored = _Writer(spill), certificate.contents(run)
             lines = [f'"{name}": {writer.field(name, field)}' for name, field in stored.items()]
-            _replace(path, "{" + ",\n ".join(lines) + "}\n", spill)
+            _replace(target, "{" + ",\n ".join(lines) + "}\n", spill)
 
 
-def _beside(path: files.PathLike) -> Path:
-    return Path(f"{path}{certificate.BESIDE}")
-
-
-def _replace(path: files.PathLike, text: str, spill: IO[bytes]) -> None:
+def _replace(target: Path, text: str, new: IO[bytes]) -> None:
     """Put a main file and its evidence in place. After each step the two on the disk agree."""
-    beside, size = _beside(path), spill.tell()
-    write_main = partial(files.write, path, mark=files.CERTIFICATE)
+    beside, size = certificate.beside(target), new.tell()
     if size == len(files.EVIDENCE_HEAD):
-        write_main(text)
+        files.put(target, text)
         beside.unlink(missing_ok=True)  # that of an earlier certificate
     elif not files.is_ours(beside):
-        spill.seek(0)
-        files.write(beside, iter(partial(spill.read, PIECE), b""))
-        write_main(text)
+        files.put(beside, _pieces(new))
+        files.put(target, text)
     else:
         # Two files cannot be replaced at once. So the new evidence first goes behind the old,
-        # and moves to the front while the main file points behind.
+        # and takes the front while the main file points behind.
         behind = max(size, beside.stat().st_size)
-        with beside.open("r+b") as file:
-            _copy(spill, file, behind)
-            write_main(_OFFSET.sub(lambda found: f"{found[1]}{int(found[2]) + behind}", text))
-            _copy(spill, file, 0)
-            write_main(text)
-            file.truncate(size)
+        with beside.open("rb") as old:
+            files.put(beside, chain(_pieces(old, behind), _pieces(new)))
+        files.put(target, _OFFSET.sub(lambda found: f"{found[1]}{int(found[2]) + behind}", text))
+        files.put(beside, chain(_pieces(new, behind), _pieces(new)))
+        files.put(target, text)
+        files.put(beside, _pieces(new))
 
 
-def _copy(source: IO[bytes], target: IO[bytes], at: int) -> None:
-    source.seek(0)
-    target.seek(at)
-    shutil.copyfileobj(source, target)
-    target.flush()
-    os.fsync(target.fileno())
+def _pieces(file: IO[bytes], least: int = 0) -> Iterator[bytes]:
+    """All of a file, and then zeros until there are at `least` so many bytes."""
+    file.seek(0)
+    yield from iter(partial(file.read, PIECE), b"")
+    for at in range(file.tell(), least, PIECE):
+        yield bytes(min(PIECE, least - at))
 
 
 def _says_more(path: Path, run: Run) -> bool:
-    """Whether the file states a verdict or a bound on the run's question that the run lacks."""
+    """Whether the file is about the run's question, and states what does not follow from it."""
     try:
         with rejecting("the older certificate"):
-            old = certificate.load(path)
-            asked = naming.question(run.claim, old["params"], old["inputs"])
-            same = asked == naming.question(run.claim, *certificate.question(run))
-            if old["claim"] != run.claim.id or not same:
+            old = older.upgraded(certificate.load(path))
+            if not _is_same_question(old, run):
                 return False
-            if old["verdict"] != "undecided" and run.verdict == "undecided":
-                return True
             if old["verdict"] == "undecided" and run.verdict != "undecided":
                 return False
-            return any(
-                _is_lost(old["values"][name], run.values.get(name)) for name in old["values"]
-            )
+            if old["stopped"] and _has_swept_further(run, old["sweeps"]):
+                # Its counts of cases are out of date, and only its bounds could be better.
+                values = old["values"].items()
+                old["values"] = {name: value for name, value in values if fields.is_interval(value)}
+            return any(follows.gaps(old, run))
     except (FileNotFoundError, Invalid):
         return False
 
 
-def _is_lost(stated: Any, derived: Any) -> bool:
-    if derived is None:
-        return stated is not None and not (
-            fields.is_interval(stated) and fields.interval(stated) == Interval()
-        )
-    if not isinstance(derived, Interval):
+def _is_same_question(old: dict[str, Any], run: Run) -> bool:
+    if old["claim"] != run.claim.id:
         return False
-    return not (fields.is_interval(stated) and derived.within(fields.interval(stated)))
+    theirs = naming.parameters(naming.question(run.claim, old["params"], old["inputs"]))
+    ours = naming.parameters(naming.question(run.claim, *certificate.question(run)))
+    if run.stopped and not run.values:  # it may not have come to work out its defaults
+        return ours.items() <= theirs.items()
+    return ours == theirs
+
+
+def _has_swept_further(run: Run, sweeps: Mapping[str, Any]) -> bool:
+    """Whether the run has finished every shard of these sweeps, and some more."""
+    ours, theirs = _reach(run.sweeps), _reach(sweeps)
+    return ours != theirs and all(ours.get(name, ()) >= stop for name, stop in theirs.items())
+
+
+def _reach(sweeps: Mapping[str, Any]) -> dict[str, Cut]:
+    return {name: tuple(shards[-1]["stop"]) for name, shards in sweeps.items() if shards}
 
 
 class _Writer:

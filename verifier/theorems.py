@@ -3,14 +3,14 @@
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from verifier import registry
 from verifier.claims import Size, Step, Theorem
 from verifier.kernel import certificate, fields
 from verifier.kernel.bounds import Bounds
 from verifier.kernel.claim import Claim, Param, claim, some_of
-from verifier.kernel.errors import require
+from verifier.kernel.errors import Unchecked, require
 from verifier.kernel.fields import Json
 from verifier.kernel.hints import Hints
 from verifier.kernel.question import Question
@@ -18,6 +18,14 @@ from verifier.kernel.run import Cut, Part, Run, Shard, Span, Statement, every, n
 from verifier.registry import theorems
 
 Use = tuple[str, str]  # a claim's id, and the size at which it is run as JSON
+_ALL_OF = "all of "  # starts the id of a statement about a whole claim
+
+
+class Check(NamedTuple):
+    """One step at one size."""
+
+    step: Step
+    use: Use
 
 
 class _Within(Run):
@@ -137,11 +145,15 @@ def theorem(run: Run, numbers: tuple[str, ...]) -> None:
     `steps` has a row for each step at each of its sizes, in the paper's order.
     """
     chosen = [one for one in theorems().values() if one.number in numbers]
-    steps = [step for one in chosen for step in one.steps if step.claim]
-    uses = list(dict.fromkeys(_use(step, size) for step in steps for size in step.sizes))
+    planned = _planned(chosen)
+    checks = _stated(run.stated, chosen) or planned
+    # A shard for each use, in the order in which the statements first name them.
+    uses = list(dict.fromkeys(check.use for check in checks.values()))
     run.unchecked += map(unchecked, chosen)
     run.qualify("for the finite steps only")
-    outcomes = {use: _not_reached(use) for use in uses}
+    if lacking := planned.keys() - checks.keys():
+        run.qualify(f"without {len(lacking)} of the {len(planned)} checks that are made today")
+    outcomes = {check.use: _not_reached(check.use) for check in (planned | checks).values()}
     whole, cuts = Span((0,), (len(uses),)), partial(every, 1, len(uses))
     try:
         for span, outcome in run.cases("steps", partial(_outcome, uses), whole, cuts):
@@ -149,7 +161,39 @@ def theorem(run: Run, numbers: tuple[str, ...]) -> None:
     finally:
         run.report(steps=[row for one in chosen for row in _rows(one, outcomes)])
         run.in_words.add("steps")
-        _assert_steps(run, steps, outcomes)
+        _assert_checks(run, checks, planned, outcomes)
+
+
+def _planned(chosen: Sequence[Theorem]) -> dict[str, Check]:
+    """Each step of these theorems at each of its sizes, by the id of its statement."""
+    checks: dict[str, Check] = {}
+    for step in (step for one in chosen for step in one.steps if step.claim):
+        for size in step.sizes:
+            use = _use(step, size)
+            checks.setdefault(" ".join([*use, *step.statements]), Check(step, use))
+    return checks
+
+
+def _stated(ids: Sequence[str], chosen: Sequence[Theorem]) -> dict[str, Check]:
+    """The checks that a certificate states. Its release may have had other ones than today's."""
+    planned = _planned(chosen)
+    steps = [id for id in ids if not id.startswith(_ALL_OF)]
+    checks = {id: planned.get(id) or _former(id) for id in steps}
+    claims = {check.step.claim for check in checks.values()}
+    for one in chosen if checks else ():
+        own = {step.claim for step in one.steps if step.claim}
+        require(not own or own & claims, f"it states no step of {one.kind} {one.number}")
+    return checks
+
+
+def _former(id: str) -> Check:
+    """A check that is not made today, from its id: a claim, a size, and some of its statements."""
+    claim_id, _, rest = id.partition(" ")
+    if claim_id not in registry.CLAIMS:
+        raise Unchecked(f"one of its steps is the claim {claim_id!r:.60}, which is unknown here")
+    _, end = json.JSONDecoder().raw_decode(rest)
+    step = Step("A check that is no longer a step", claim_id, tuple(rest[end:].split()))
+    return Check(step, (claim_id, rest[:end]))
 
 
 def _not_reached(use: Use) -> Json:
@@ -167,20 +211,23 @@ def _rows(one: Theorem, outcomes: Mapping[Use, Json]) -> Iterator[dict[str, Any]
             yield head | judged(step, outcomes[_use(step, size)])
 
 
-def _assert_steps(run: Run, steps: Sequence[Step], outcomes: Mapping[Use, Json]) -> None:
-    """Assert each step once at each size. A refuted claim refutes the run, in a step or not."""
-    asserted = set()
-    for step in steps:
-        for use in (_use(step, size) for size in step.sizes):
-            id, row = " ".join([*use, *step.statements]), judged(step, outcomes[use])
-            if id not in asserted:
-                words = f"{step.words} [{_where(use, outcomes[use])}]"
-                run.asserts(words, row["true"], id=id, argued=row["argument"])
-            asserted.add(id)
+def _assert_checks(
+    run: Run,
+    checks: Mapping[str, Check],
+    planned: Mapping[str, Check],
+    outcomes: Mapping[Use, Json],
+) -> None:
+    """Assert each check. A refuted claim refutes the run, whether or not a step shows the fault."""
+    for id, (step, use) in checks.items():
+        row = judged(step, outcomes[use])
+        words = f"{step.words} [{_where(use, outcomes[use])}]"
+        run.asserts(words, row["true"], id=id, argued=row["argument"])
+    planned_uses = {check.use for check in planned.values()}
     for use, outcome in outcomes.items():
         if outcome["verdict"] == "refuted":
+            require(use in planned_uses, f"{_where(use, outcome)} is no step of these theorems")
             words = f"Every statement is true in {_where(use, outcome)}"
-            run.asserts(words, False, id=" ".join(["all of", *use]))
+            run.asserts(words, False, id=_ALL_OF + " ".join(use))
 
 
 def _where(use: Use, outcome: Json) -> str:

@@ -1,3 +1,3 @@
-"""The release. A ledger records it with each entry."""
+"""The release. Each certificate names it, and so does each entry of a ledger."""
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"

@@ -8,10 +8,12 @@ from contextlib import closing
 from random import Random
 
 import pytest
+import stored_files
 from conftest import ROOT
 
 import verifier
-from verifier import Interval, Invalid, checker, driver, migration, registry, saving
+from verifier import Interval, Invalid, checker, driver, registry, saving
+from verifier.formats import corrections, older
 from verifier.kernel import certificate, fields
 from verifier.kernel.claim import Param, claim, whole
 from verifier.kernel.question import Question, at_least
@@ -23,22 +25,28 @@ def stored(result):
     return json.loads(certificate.dumps(certificate.contents(result.run)))
 
 
-@pytest.mark.parametrize("path", sorted((FORMATS / "wrong-1").iterdir()), ids=lambda p: p.stem)
-def test_a_wrong_answer_of_the_first_release_is_invalid_and_says_why(path):
-    with pytest.raises(Invalid, match=r"Release 0\.1\.0"):
-        checker.check(path)
+WRONG = sorted(FORMATS.glob("wrong-*/*.json"))
+
+
+@pytest.mark.parametrize("path", WRONG, ids=lambda p: p.stem)
+def test_a_wrong_answer_of_an_earlier_release_is_invalid_and_says_why(path):
+    with pytest.raises(Invalid, match=rf"Release 0\.{path.parent.name[-1]}\.0"):
+        stored_files.check(path)
 
 
 def test_every_correction_has_a_wrong_certificate():
-    wrong = {json.loads(path.read_text())["claim"] for path in (FORMATS / "wrong-1").iterdir()}
-    assert wrong == set(migration.CORRECTIONS)
+    met = set()
+    for path in WRONG:
+        old = older.upgraded(certificate.load(path))
+        met.update(corrections.since(old["release"], old["claim"], old["params"] | old["inputs"]))
+    assert met == set(corrections.CORRECTIONS)
 
 
-def test_a_migrated_certificate_can_be_saved_in_format_2(tmp_path):
+def test_a_migrated_certificate_can_be_saved_in_today_s_format(tmp_path):
     for name in ("search", "census-proofs", "claim-local"):
         old = verifier.check(FORMATS / f"certificates-1/{name}.json")
         old.save(tmp_path / "new.json")
-        assert json.loads((tmp_path / "new.json").read_text())["format"] == 2
+        assert json.loads((tmp_path / "new.json").read_text())["format"] == 3
         assert verifier.check(tmp_path / "new.json").values == old.values
 
 

@@ -33,8 +33,7 @@ def test_an_empty_entry():
 def test_a_piece_that_no_question_asks_for():
     stored = released("search")
     stored["evidence"]["more"] = [{"by": "nothing"}]
-    with pytest.raises(Invalid, match="not used"):
-        checker.check_fields(stored)
+    assert "'more' was not needed" in checker.check_fields(stored).notes[-1]
 
 
 def test_format_1_has_no_count_of_recomputations():

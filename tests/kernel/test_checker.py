@@ -14,7 +14,7 @@ def census():
 
 def test_a_later_format_is_not_read_as_this_one(census):
     with pytest.raises(Invalid, match="only the formats"):
-        checker.check_fields(census | {"format": 3})
+        checker.check_fields(census | {"format": 4})
 
 
 def test_a_statement_has_no_words_of_its_own():

@@ -76,8 +76,9 @@ def test_a_stopped_check_keeps_the_answers_that_it_has(monkeypatch):
 
 def test_a_table_that_was_open_may_be_settled_by_its_check():
     """Ctrl-C can come between a piece of evidence and the bound that it gives."""
-    fields = stored(verifier.verify("table", class_="hexagon", compute="hard", n=2).run)
-    fields |= {"verdict": "undecided", "stopped": True, "values": {}}
+    run = verifier.verify("table", class_="hexagon", compute="hard", n=2).run
+    fields = stored(run) | {"verdict": "undecided", "values": {}}
+    fields |= {"stopped": True, "recomputed": dict(run.recomputed)}
     fields["statements"] = [{"id": "exact", "true": None, "basis": "checked"}]
     assert checker.check_fields(fields).verdict == "solved"
     fields["statements"][0]["true"] = True

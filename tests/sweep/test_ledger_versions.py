@@ -12,9 +12,10 @@ from conftest import ROOT
 
 import verifier
 from verifier import naming, registry
+from verifier.formats import corrections
 from verifier.kernel import certificate
 from verifier.kernel.claim import Param, whole
-from verifier.ledgers import corrections, ledger, migration
+from verifier.ledgers import ledger, migration
 from verifier.nights import plan
 
 FORMATS = ROOT / "tests" / "formats"
@@ -91,7 +92,7 @@ def test_a_corrected_value_is_computed_again_once(tmp_path, monkeypatch):
         return [outcome[0] | {"rows": [[7, 7] for _ in outcome[0]["rows"]]}, *outcome[1:]]
 
     released(tmp_path, "ledger-1.sql", wrong)
-    correction = corrections.Correction(ledger.VERSION, "census")
+    correction = corrections.Correction(ledger.VERSION, ("census",), "It was wrong.")
     monkeypatch.setattr(corrections, "CORRECTIONS", [correction])
     for resumed in (0, 5):
         result = verifier.census(**TINY, out=tmp_path)
@@ -99,9 +100,9 @@ def test_a_corrected_value_is_computed_again_once(tmp_path, monkeypatch):
 
 
 def test_a_released_hunt_redoes_the_shards_with_undefined_values():
-    (correction,) = corrections.since("0.1.0", "hunt")
+    (correction,) = corrections.since("0.1.0", "hunt", {})
     assert correction.touches({"rows": [[1, 1], [1, None]]})
-    assert not corrections.since("0.10.0", "hunt")
+    assert not corrections.since("0.10.0", "hunt", {})
 
 
 def test_a_released_night_goes_on(tmp_path):

@@ -17,13 +17,15 @@ from verifier.kernel.fields import Json
 from verifier.kernel.packed import InFile, Packed, pack
 from verifier.kernel.question import rejecting
 from verifier.kernel.run import Run
+from verifier.version import VERSION
 
-FORMAT = 2
+FORMAT = 3
 MAX_BYTES = 1 << 28
 MAX_UNPACKED = 1 << 31  # bytes of JSON in one compressed field
 FIELDS = {
     "format": int,
     "claim": str,
+    "release": str,
     "params": dict,
     "verdict": str,
     "stopped": bool,
@@ -53,6 +55,7 @@ def contents(run: Run) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "claim": run.claim.id,
+        "release": VERSION,
         "params": params,
         "verdict": run.verdict,
         "stopped": run.stopped is not None,
@@ -92,9 +95,19 @@ def load(path: Path) -> dict[str, Json]:
         text = file.read(size or MAX_BYTES)
     require(text.strip(), "the file is empty")
     with rejecting("the file is damaged, cut short or not JSON"):
-        data = loads(text, partial(_fetched, path.with_name(path.name + BESIDE)))
+        data = loads(text, partial(_fetched, evidence_file(path)))
     require(isinstance(data, dict) and "format" in data, "the file is not a certificate")
     return dict(data)
+
+
+def beside(path: Path) -> Path:
+    """The place for a certificate's long evidence: beside the file itself, and not a link to it."""
+    return Path(f"{path.resolve()}{BESIDE}")
+
+
+def evidence_file(path: Path) -> Path:
+    """Where the long evidence is read. A store of large files may link each of the two apart."""
+    return beside(path) if beside(path).exists() else Path(f"{path}{BESIDE}")
 
 
 def require_fields(stored: dict[str, Json], types: dict[str, type]) -> None:
@@ -127,12 +140,12 @@ def _no_float(text: str) -> NoReturn:
     raise Invalid(f"{text[:40]} is a float")
 
 
-def _fetched(beside: Path, found: dict[str, Json]) -> Json:
-    """An object of the main file, or what it stands for if it points into the file `beside`."""
+def _fetched(file: Path, found: dict[str, Json]) -> Json:
+    """An object of the main file, or what it stands for if it points into the `file` beside it."""
     if found.keys() != {"$beside"}:
         return found
     kind, *extent = fields.items(found["$beside"], 4)
     length, at, size = (fields.integer(number, 0, 1 << 62) for number in extent)
     require(kind in ("bytes", "json"), "the evidence beside it is of no known kind")
-    packed = InFile(length, beside, at, size)
+    packed = InFile(length, file, at, size)
     return unpacked(packed) if kind == "json" else packed

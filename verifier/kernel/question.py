@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from verifier.kernel.errors import Invalid, require
+from verifier.kernel.errors import Invalid, Unchecked, require
 from verifier.kernel.exact import Interval, Number
 from verifier.kernel.fields import Json
 
@@ -69,6 +69,8 @@ def rejecting(place: str) -> Iterator[None]:
     """Turn whatever malformed data raises into a rejection that names the place."""
     try:
         yield
+    except Unchecked:
+        raise
     except (Invalid, ValueError, TypeError, LookupError, ArithmeticError, RecursionError) as error:
         raise Invalid(f"{place}: {error}") from error
 

@@ -62,6 +62,7 @@ class Run(ABC):
         self.evidence: list[Entry] = []
         self.sweeps: dict[str, list[Json]] = {}  # each finished shard's `stop` and `evidence`
         self.recomputed = Counter[str]()  # of each name, those that were begun and not cut off
+        self.stated: tuple[str, ...] = ()  # when checking, the ids of the certificate's statements
         self._complete = False
 
     def evaluate(self) -> Self:

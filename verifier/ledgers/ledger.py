@@ -9,9 +9,9 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from verifier import files
+from verifier import files, naming
+from verifier.formats import corrections
 from verifier.kernel.errors import BadInput
-from verifier.ledgers import corrections
 from verifier.version import VERSION
 
 FORMAT = 2
@@ -58,7 +58,9 @@ class Ledger:
         if found is None:
             return None
         outcome = json.loads(found)
-        later = corrections.since(self.version(sweep, key), claim) if claim else []
+        if not claim:
+            return outcome
+        later = corrections.since(self.version(sweep, key), claim, naming.parameters(sweep))
         return None if any(correction.touches(outcome[0]) for correction in later) else outcome
 
     def put(self, sweep: str, key: str, outcome: Any) -> None:

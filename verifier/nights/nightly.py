@@ -13,8 +13,8 @@ from xml.etree import ElementTree
 from verifier import driver, files, readers, registry, saving
 from verifier.claims import Ladder
 from verifier.driver.sweeping import Sweeping
+from verifier.formats import corrections
 from verifier.kernel.certificate import dumps
-from verifier.ledgers import corrections
 from verifier.ledgers.ledger import Ledger, Unusable
 from verifier.nights.plan import OPEN
 from verifier.render import terminal
@@ -89,7 +89,7 @@ class Night:
         if found is None:
             return None
         version = self._ledger.version("nightly", key)
-        if corrections.since(version, ladder.claim):
+        if corrections.since(version, ladder.claim, ladder.steps[size]):
             return None
         return Attempt(**found | {"version": version})
 

@@ -1,0 +1,1 @@
+"""Trusted: what a stored certificate states, whichever release wrote it."""
