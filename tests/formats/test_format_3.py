@@ -10,8 +10,8 @@ from stored_files import HERE
 
 import verifier
 from verifier import Invalid, builtin, checker
-from verifier.kernel.errors import Unchecked
 from verifier.claims import Step
+from verifier.kernel.errors import Unchecked
 from verifier.quantities.engine import Measurement
 from verifier.version import VERSION
 

@@ -1,7 +1,7 @@
 """What a run leaves on the disk: places are refused before the work, and filled after it."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -76,6 +76,21 @@ def keep(result: Result, cert: files.PathLike) -> bool:
         result.run.note(result.unsaved)
         return False
     return True
+
+
+def publish(
+    result: Result,
+    path: files.PathLike,
+    write: Callable[[files.PathLike], None],
+    says_more: Callable[[files.PathLike], bool] = files.is_finished,
+) -> None:
+    """Write a table, plot or review, unless the run was cut off and the file there says more."""
+    has_better_certificate = result.unsaved and files.is_ours(path)
+    if result.run.stopped and (says_more(path) or has_better_certificate):
+        result.run.note(f"{path} was not replaced: it states more than this unfinished run proved.")
+        return
+    write(path)
+    result.run.note(f"Wrote {path}.")
 
 
 def fill_folder(out: Path, ledger: "Ledger", run: "Sweeping", result: Result) -> None:

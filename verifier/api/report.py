@@ -6,10 +6,10 @@ from typing import Any
 
 from verifier import checker, files
 from verifier.api.certificates import failure, flattened, gravity, outcomes
-from verifier.driver.checking import Failure
+from verifier.driver.checking import Failure, NotChecked
 from verifier.kernel.errors import BadInput, Invalid
 from verifier.render import latex, markdown, review
-from verifier.render.document import Block
+from verifier.render.document import Block, Paragraph
 from verifier.render.terminal import one_line
 from verifier.result import Result
 
@@ -40,12 +40,18 @@ def report(
     checked = list(outcomes(stored, timeout, jobs, define)) if stored or not results else []
     results += [outcome for _, outcome in checked if isinstance(outcome, Result)]
     failed = [(path.name, why) for path, why in checked if not isinstance(why, Result)]
-    write(results, out, failed)
-    if pictures is not None:
+    is_cut_off = any(isinstance(why, NotChecked) for _, why in failed)
+    is_kept = is_cut_off and files.is_finished(out)
+    if not is_kept:
+        write(results, out, failed, is_cut_off)
+    if pictures is not None and not is_kept:
         _save_pictures(results, Path(pictures))
     if failed:
         kind = type(min((why for _, why in failed), key=gravity))
-        raise kind("\n".join(f"{one_line(name)}: {failure(why)}" for name, why in failed))
+        error = kind("\n".join(f"{one_line(name)}: {failure(why)}" for name, why in failed))
+        kept = f"{out} was not replaced: it is a finished report."
+        error.add_note(one_line(kept if is_kept else f"Wrote {out}, which says so."))
+        raise error
     return results
 
 
@@ -68,13 +74,16 @@ def write(
     results: Sequence[Result],
     out: files.PathLike,
     failed: Sequence[tuple[str, Failure]] = (),
+    is_cut_off: bool = False,
 ) -> None:
     """Write up results that have been checked already."""
     reasons = [review.Failed(name, str(why), isinstance(why, Invalid)) for name, why in failed]
-    write_blocks(review.report(_entries(results), reasons, suffix(out) in PAGES), out)
+    write_blocks(review.report(_entries(results), reasons, suffix(out) in PAGES), out, is_cut_off)
 
 
-def write_blocks(blocks: Sequence[Block], out: files.PathLike) -> None:
+def write_blocks(blocks: Sequence[Block], out: files.PathLike, is_cut_off: bool = False) -> None:
+    if is_cut_off:
+        blocks = [Paragraph(f"{files.UNFINISHED}.", style="warning"), *blocks]
     if suffix(out) in PAGES:
         from verifier.render.page import page
 

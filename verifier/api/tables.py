@@ -1,13 +1,21 @@
 """Quantities along a range of classes."""
 
+import csv
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
 from typing import Any
 
 from verifier import files
 from verifier.api import outputs, report
 from verifier.api.claims import verify
+from verifier.formats.follows import follows
+from verifier.kernel import certificate
 from verifier.render import results, review
 from verifier.result import Result
+from verifier.surveys.survey import decoded
 
 _OUT = (".csv", *report.SUFFIXES), "a table is .csv, .tex, .md or .html"
 _PLOT = (".svg", ".pdf", ".png"), "a plot is .svg, .pdf or .png"
@@ -39,11 +47,33 @@ def table(
             f"No row was reached, so {path} was not written." for path in unwritten
         ]
         return result
+    is_cut_off = bool(result.run.stopped)
     if out is not None and report.suffix(out) == ".csv":
-        files.write(out, results.csv(result.run))
+        text = results.csv(result.run)
+        with_more = partial(_says_more, text)
+        outputs.publish(result, out, partial(files.write, content=text), with_more)
     elif out is not None:
-        report.write_blocks(review.alone(result.run, report.suffix(out) in report.PAGES), out)
+        blocks = review.alone(result.run, report.suffix(out) in report.PAGES)
+        outputs.publish(result, out, partial(report.write_blocks, blocks, is_cut_off=is_cut_off))
     if plot is not None:
-        result.pictures()["range"].save(plot)
-    result.run.notes += [f"Wrote {path}." for path in (out, plot) if path is not None]
+        picture = replace(result.pictures()["range"], is_cut_off=is_cut_off)
+        outputs.publish(result, plot, picture.save)
     return result
+
+
+def _says_more(text: str, path: files.PathLike) -> bool:
+    """Whether the CSV file there has a cell that does not follow from the same cell of `text`."""
+    if not files.is_ours(path):
+        return False
+    old = list(csv.reader(Path(path).read_text("utf-8", "replace").splitlines()))
+    new = list(csv.reader(text.splitlines()))
+    if list(map(len, old)) != list(map(len, new)):
+        return True
+    return not all(map(_follows, chain(*old), chain(*new)))
+
+
+def _follows(stated: str, derived: str) -> bool:
+    try:
+        return stated == derived or follows(certificate.plain(decoded(stated)), decoded(derived))
+    except (TypeError, ValueError):  # a name or a word follows only from itself
+        return False

@@ -1,9 +1,10 @@
 """The paper's theorems, step by step."""
 
+from functools import partial
 from typing import Any
 
 from verifier import files, registry
-from verifier.api import claims, report
+from verifier.api import claims, outputs, report
 from verifier.api.certificates import flattened
 from verifier.kernel.errors import BadInput
 from verifier.registry import theorems
@@ -25,8 +26,8 @@ def theorem(*numbers: Any, out: files.PathLike | None = None, **options: Any) ->
         report.require_free(out, report.SUFFIXES, rule, options.get("cert"))
     result = claims.verify("theorem", numbers=chosen, **options)
     if out is not None:
-        report.write([result], out)
-        result.run.note(f"Wrote {out}.")
+        write = partial(report.write, [result], is_cut_off=bool(result.run.stopped))
+        outputs.publish(result, out, write)
     return result
 
 

@@ -19,11 +19,10 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
 
 def run(name: str, options: argparse.Namespace) -> int:
     given = vars(options)
-    wrote = one_line(f"Wrote {options.out}")
     try:
         results = report(*given.pop("paths"), **given)
     except (Invalid, Unchecked, NotChecked) as reasons:
-        print(f"{reasons}\n{wrote}, which says so.", file=sys.stderr)
+        print(reasons, *getattr(reasons, "__notes__", ()), sep="\n", file=sys.stderr)
         return gravity(reasons)
-    print(f"{wrote}. Valid certificates: {len(results)}.")
+    print(one_line(f"Wrote {options.out}. Valid certificates: {len(results)}."))
     return 0

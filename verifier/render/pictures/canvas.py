@@ -53,6 +53,7 @@ class Picture:
     draw: Callable[..., object] = field(repr=False)  # it takes the axes of each panel
     inches: tuple[float, float] = (5.6, 3.4)
     panels: int = 1  # side by side
+    is_cut_off: bool = False  # whether it shows a run that was
 
     def figure(self) -> Figure:
         """A matplotlib figure, to adjust before saving."""
@@ -62,11 +63,12 @@ class Picture:
         return figure
 
     def image(self, format: str) -> bytes:
+        creator = f"{files.SIGNATURE}. {files.UNFINISHED}" if self.is_cut_off else files.SIGNATURE
         # With no date in it, the same result gives the same bytes.
         undated: dict[str, dict[str, str | None]] = {
-            "svg": {"Date": None, "Creator": files.SIGNATURE},
-            "pdf": {"CreationDate": None, "Creator": files.SIGNATURE},
-            "png": {"Software": files.SIGNATURE},
+            "svg": {"Date": None, "Creator": creator},
+            "pdf": {"CreationDate": None, "Creator": creator},
+            "png": {"Software": creator},
         }
         if format not in undated:
             raise BadInput(f"a picture is .svg, .pdf or .png, not .{format}")
