@@ -14,8 +14,8 @@ from verifier.render import scope, terminal
 
 if TYPE_CHECKING:
     from verifier.render.class_table import ClassTable
-    from verifier.render.learners import AnyLearner
     from verifier.render.pictures import Picture
+    from verifier.render.predictors import Predictor
 
 EXIT_CODES = {"holds": 0, "solved": 0, "refuted": 1, "undecided": 3}
 _RECORDS = ("rows", "distribution", "steps")
@@ -40,7 +40,7 @@ class Result:
         return terminal.witness(self.run)
 
     @cached_property
-    def learners(self) -> dict[str, "AnyLearner"]:
+    def learners(self) -> dict[str, "Predictor"]:
         """The checked learners of `search`, `score` and `pac`, by family."""
         from verifier.render import learners
 

@@ -38,7 +38,7 @@ def sides(value):
 
 def paid(learner, task, width, epsilon):
     """What a learner costs a task, going only by its predictions."""
-    if not hasattr(learner, "chances") or epsilon is not None:
+    if epsilon is not None:
         words = {
             s: [int(learner.predict(s, x)) for x in range(width)] for s in oracle.samples_of([task])
         }
@@ -110,7 +110,7 @@ def scored(rng):
     result = verifier.score(rows, psi, family, pairs="all", **given)
     lower, upper = sides(result.values["error"])
     assert result.verdict == "solved" and error <= upper and str(result), asked
-    target, masses, _ = result.learners[family].bounded.worst
+    target, masses, _ = result.learners[family].checked.worst
     assert worst([(target, [Fraction(n, sum(masses)) for n in masses])]) <= lower, asked
 
 

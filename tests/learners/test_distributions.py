@@ -19,7 +19,7 @@ from verifier.learners.families import FAMILIES
 from verifier.learners.models import Model
 from verifier.provers.learners import nested
 from verifier.provers.rounds import settle_here
-from verifier.render.strategies import _rank
+from verifier.render.predictors import _rank
 
 CASES = json.loads((ROOT / "tests/cases/learners.json").read_text())["cases"]
 TWO = [(0, 0), (1, 0)]

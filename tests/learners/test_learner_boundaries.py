@@ -10,7 +10,7 @@ from pysat.solvers import Solver
 from verifier.classes.table import Table
 from verifier.kernel.cnf import Cnf
 from verifier.learners import sums
-from verifier.learners.distributions import AllDistributions
+from verifier.learners.distributions import AllDistributions, WorstCase
 from verifier.learners.failures import with_all_words
 from verifier.learners.families import HARD
 from verifier.learners.models import Model
@@ -25,8 +25,7 @@ def test_any_may_output_every_word_on_the_support():
 def test_under_one_distribution_a_loss_of_just_epsilon_is_no_failure():
     model = Model(m=0, pairs="all", epsilon=Fraction(1, 3))
     asked = AllDistributions(Table.of([(0, 0), (1, 0)]), model, HARD)
-    layers = asked.strategy([{"share": 1, "psi": [[0, 1]]}]).layers
-    risk = asked.multisets.risk(layers, 1, model.epsilon)
+    risk = WorstCase(asked.learner([{"share": 1, "psi": [[0, 1]]}]), model.epsilon).risk(1)
     assert (risk.at([1000, 2000]), risk.at([1001, 2000])) == (0, 1)
 
 

@@ -13,10 +13,11 @@ from verifier import BadInput, Invalid
 from verifier.classes.constructions import build
 from verifier.classes.table import Table
 from verifier.kernel.cnf import Cnf
-from verifier.learners import choices, subsets, sums
-from verifier.learners.choices import Choices
+from verifier.learners import game, subsets, sums
 from verifier.learners.encoding import Encoding
-from verifier.learners.families import FAMILIES, minimisers
+from verifier.learners.families import FAMILIES
+from verifier.learners.game import Game
+from verifier.learners.learner import minimisers
 from verifier.learners.least_error import LeastError
 from verifier.learners.models import PAIRS, Model, default_pairs
 from verifier.provers import Job
@@ -37,7 +38,7 @@ def question(family, rows=SQUARE, **model):
 
 
 def encoding(asked):
-    return Encoding(Choices(asked.tasks, asked.family), asked.family)
+    return Encoding(Game(asked.tasks, asked.family), asked.family)
 
 
 def average(family):
@@ -222,8 +223,8 @@ def test_the_tasks_of_a_lower_bound_are_a_set(tasks, reason):
 
 def test_an_encoding_past_its_limit_is_not_built():
     asked = question("hard")
-    with pytest.raises(choices.TooLarge):
-        Choices(asked.tasks, asked.family, limit=1)
+    with pytest.raises(game.TooLarge):
+        Game(asked.tasks, asked.family, limit=1)
 
 
 @pytest.mark.parametrize(
@@ -243,7 +244,7 @@ def test_pairs_in_a_certificate_are_validated(pairs):
 @pytest.mark.parametrize(("weight", "cap"), [(1 << 62, 2), (1 << 60, 2), (1, 1 << 70), (1, 0)])
 def test_weighted_totals_do_not_overflow(weight, cap):
     asked = question("any")
-    total = Choices(asked.tasks, asked.family).least_total(np.full(4, weight), cap)
+    total = Game(asked.tasks, asked.family).least_total(np.full(4, weight), cap)
     assert total == 4 * weight
 
 

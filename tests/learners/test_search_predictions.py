@@ -13,8 +13,8 @@ from oracle import search as oracle
 import verifier
 from verifier import Invalid, provers
 from verifier.classes.constructions import build
-from verifier.learners.choices import Choices
 from verifier.learners.families import FAMILIES, REGULARIZED
+from verifier.learners.game import Game
 from verifier.learners.models import Model
 from verifier.learners.predictions import Beginnings, Predictions
 from verifier.learners.symmetric import symmetry
@@ -161,7 +161,7 @@ def test_the_race_agrees_with_the_other_formula(rows, family, request, certified
 @pytest.mark.parametrize("name", ["cantor:points=6", "cube:points=4", "paley:q=7"])
 def test_a_folded_linear_program_proves_as_much(name, monkeypatch):
     asked = question(build(name).cells, "consistent", n=3, distinct=True)
-    choices, sizes = Choices(asked.tasks, asked.family), range(10**6)
+    choices, sizes = Game(asked.tasks, asked.family), range(10**6)
     whole = task_weights.best_weights(choices, 3, sizes)
     monkeypatch.setattr(task_weights, "_FOLDED", 0)
     folded = task_weights.best_weights(choices, 3, range(100))

@@ -23,22 +23,14 @@ from verifier.learners.asking import (
     posed,
     tolerating,
 )
-from verifier.learners.distributions import AllDistributions, Regularized, Strategy, WorstCase
+from verifier.learners.distributions import AllDistributions, WorstCase
 from verifier.learners.failures import LeastFailure
-from verifier.learners.families import (
-    FAMILIES,
-    REGULARIZED,
-    Family,
-    Scored,
-    score_regularizer,
-    selected,
-)
+from verifier.learners.families import FAMILIES, REGULARIZED, Family
+from verifier.learners.learner import Layer, Learner, Rows, score_regularizer, selected
 from verifier.learners.models import ALL, MODEL, Model
-from verifier.learners.multisets import Layer, Multisets, refuse_if_many
+from verifier.learners.multisets import Multisets, refuse_if_many
 from verifier.learners.questions import Aid, Finite, deterministic, relaxations
-from verifier.learners.randomized import Deterministic
-
-Rows = Sequence[Sequence[Number]]
+from verifier.learners.tasks import Tasks
 
 
 def _aids(
@@ -106,13 +98,13 @@ def search(
 
 def _on_tasks(
     table: Table, model: Model, family: Family, psi: Rows, lambdas: Sequence[Number]
-) -> tuple[Deterministic, Scored]:
+) -> Learner[Tasks]:
     tasks = model.tasks(table, family.scoring_detail(model.average))
     question = deterministic(tasks, model, family)
     if not isinstance(question, LeastFailure):
-        return question, score_regularizer(question.tasks, family, psi, lambdas)
+        return score_regularizer(question.tasks, family, psi, lambdas)
     if model.average:
-        size = tasks.samples.shape[1]
+        size = tasks.m
         minimisers = (selected(family, tasks.mistakes, size, row, lambdas) for row in psi)
         if any(marks.sum(axis=1).max() > 1 for marks in minimisers):
             raise BadInput(
@@ -120,7 +112,7 @@ def _on_tasks(
                 "is a search of its own: break them, or leave out average"
             )
     by_trial = score_regularizer(question.trials.as_tasks, family, psi, lambdas)
-    return question, question.trials.judged(by_trial)
+    return question.trials.judged(by_trial)
 
 
 def _on_all_distributions(
@@ -129,9 +121,8 @@ def _on_all_distributions(
     assert model.m is not None
     refuse_if_many(table, model.m)
     multisets = Multisets(table, model.m)
-    layer = Layer(multisets.orderings, multisets.minimising(family, psi, lambdas))
-    strategy = Strategy(family.name, multisets, [layer], 1, [Regularized(1, psi, lambdas)])
-    return WorstCase(strategy, model.epsilon)
+    layer = Layer(psi=psi, lambdas=lambdas, shares=multisets.orderings)
+    return WorstCase(Learner(family, multisets, [layer]), model.epsilon)
 
 
 @claim(
@@ -179,12 +170,10 @@ def score(
     if model.pairs == ALL:
         worst_case = run.compute("outputs", _on_all_distributions, *learner)
         error = run.ask(worst_case, at_least(0), Hints(below=below, tolerance=width))
-        run.show(found={family: error})
     else:
-        question, scored = run.compute("error", _on_tasks, *learner)
-        value = scored.error(question.tasks)
-        error = Answer(value, value, None, scored)
-        run.show(found={family: error}, questions={scored.family: question})
+        scored = run.compute("error", _on_tasks, *learner)
+        error = Answer(scored.error, scored.error, None, scored)
+    run.show(found={family: error})
     run.report(error=error)
     if below is not None:
         run.asserts(f"the error is below {below}", is_below(error, below), id="below")

@@ -5,7 +5,7 @@ which it takes that option. Only lower bounds rest on this module.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
+from itertools import product
 from math import lcm, prod
 
 import numpy as np
@@ -14,8 +14,8 @@ from verifier.kernel import fields
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Json
 from verifier.kernel.ilp import Box, Program
-from verifier.learners.choices import TooLarge
 from verifier.learners.families import Family
+from verifier.learners.game import Options, TooLarge
 from verifier.learners.multisets import Multisets
 from verifier.learners.randomized import amounts
 from verifier.learners.tasks import Exact
@@ -25,16 +25,13 @@ SILENT = -1  # in an option's word, a point that another decision answers
 Masses = tuple[int, tuple[int, ...]]  # a target, and whole masses in proportion to a distribution
 
 
-class Options:
-    """The decisions at which a learner can pay anything, and a word for each of their options.
-
-    The options of the decision d are those from first[d] up to first[d + 1].
-    """
+class Words(Options):
+    """The decisions at which a learner can pay anything, and a word for each of their options."""
 
     def __init__(self, multisets: Multisets, family: Family, epsilon: Number | None) -> None:
         self.multisets, self.epsilon = multisets, epsilon
         words: list[Sequence[int]] = []
-        samples, self.first = [], [0]
+        samples, sizes = [], []
         # With one hypothesis left in the version space, the learner outputs it and pays nothing.
         in_doubt = np.count_nonzero(multisets.mistakes == 0, axis=1) > 1
         for s in in_doubt.nonzero()[0].tolist():
@@ -42,8 +39,9 @@ class Options:
             for menu in self._menus(allowed) if family.unrestricted else [allowed]:
                 words += menu
                 samples += [s] * len(menu)
-                self.first.append(len(words))
+                sizes.append(len(menu))
             _limit(len(words))
+        self.decision = np.arange(len(sizes)).repeat(sizes)
         self.sample = np.array(samples, dtype=np.int64)
         self.words = np.array(words, dtype=np.int64).reshape(-1, len(multisets.table.points))
         self.orderings: Exact = multisets.orderings[self.sample]
@@ -85,11 +83,11 @@ class Counts(Program):
     It has no rows. A leaf of its branch tree is a prior on the pairs, in place of multipliers.
     """
 
-    def __init__(self, options: Options, pairs: Sequence[Masses], denominator: int = 1) -> None:
+    def __init__(self, options: Words, pairs: Sequence[Masses], denominator: int = 1) -> None:
         super().__init__("counts")
         for option, orderings in enumerate(options.orderings):
             self.var(option, high=orderings)
-        self.first, power = options.first, options.multisets.m + 1
+        self._options, power = options, options.multisets.m + 1
         self.scale = lcm(*(sum(masses) for _, masses in pairs)) ** power * denominator
         self._charges = []
         for target, masses in pairs:
@@ -103,18 +101,27 @@ class Counts(Program):
 
     def least(self, box: Box, pairs: Sequence[int], weights: Sequence[int]) -> int:
         """A lower bound on Σ weight × cost, for any counts in the box, whole or not."""
-        summed = np.zeros(len(self.ranges), dtype=object)
+        prices = np.zeros(len(self.ranges), dtype=object)
         for pair, weight in zip(pairs, weights, strict=True):
             options, charges = self._charges[pair]
-            summed[options] += weight * charges
-        prices, total = summed.tolist(), 0
-        for begin, end in pairwise(self.first):
-            ranges = {o: box.get(o, self.ranges[o]) for o in range(begin, end)}
-            spare = self.ranges[begin][1] - sum(low for low, _ in ranges.values())
-            # Each option has its least count, and the orderings to spare go to the cheapest.
-            for option in sorted(ranges, key=prices.__getitem__):
-                low, high = ranges[option]
-                extra = max(min(spare, high - low), 0)
-                total += prices[option] * (low + extra)
-                spare -= extra
+            prices[options] += weight * charges
+        options = self._options
+        if not len(prices):
+            return 0
+        # All orderings of a decision go to its cheapest option, unless the box forbids that.
+        least = options.least(prices) * options.orderings[options.first]
+        for d in set(options.decision[list(box)].tolist()):
+            least[d] = self._least_in(box, prices, (options.decision == d).nonzero()[0].tolist())
+        return int(least.sum())
+
+    def _least_in(self, box: Box, prices: Exact, options: list[int]) -> int:
+        """Each option has its least count, and the orderings to spare go to the cheapest."""
+        ranges = {option: box.get(option, self.ranges[option]) for option in options}
+        spare = self.ranges[options[0]][1] - sum(low for low, _ in ranges.values())
+        total = 0
+        for option in sorted(options, key=prices.__getitem__):
+            low, high = ranges[option]
+            extra = max(min(spare, high - low), 0)
+            total += prices[option] * (low + extra)
+            spare -= extra
         return total

@@ -19,29 +19,15 @@ from verifier.kernel.errors import BadInput, Invalid, require
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Json
 from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
-from verifier.learners.counts import Counts, Masses, Options
-from verifier.learners.families import Family, Lambdas
+from verifier.learners.counts import Counts, Masses, Words
+from verifier.learners.families import Family, Lambdas, Marks
+from verifier.learners.learner import Attack, Layer, Learner
 from verifier.learners.models import Model
-from verifier.learners.multisets import Layer, Multisets
+from verifier.learners.multisets import Multisets
 from verifier.learners.questions import Finite, on_tasks
 from verifier.learners.randomized import amounts
 from verifier.learners.simplex import Risk
-
-
-class Regularized(NamedTuple):
-    """One regularizer of a learner, with its share of the learner and each λ that it uses."""
-
-    share: int
-    psi: Sequence[Sequence[Number]]
-    lambdas: Sequence[Number]
-
-
-class Attack(NamedTuple):
-    """A target and a distribution, and what they cost one learner."""
-
-    target: int
-    masses: tuple[int, ...]
-    cost: Number
+from verifier.learners.tasks import Exact
 
 
 class HardPairs(NamedTuple):
@@ -50,29 +36,6 @@ class HardPairs(NamedTuple):
     family: str
     pairs: list[Masses]
     weights: Sequence[int] = ()  # a prior on them, if that is the whole reason
-
-
-@dataclass(frozen=True, eq=False)
-class Strategy:
-    """A learner for every sample. The shares of its layers add up to `scale` for each ordering."""
-
-    family: str
-    multisets: Multisets
-    layers: Sequence[Layer]
-    scale: int = 1
-    regularizers: Sequence[Regularized] = ()
-
-
-class Bounded(NamedTuple):
-    """A learner that no pair costs more than `bound`, and the worst pair that was found for it."""
-
-    strategy: Strategy
-    bound: Number
-    worst: Attack
-
-    @property
-    def family(self) -> str:
-        return self.strategy.family
 
 
 def _masses(field: Json, table: Table) -> Masses:
@@ -87,20 +50,25 @@ class WorstCase(Question):
     """The supremum, over all targets and distributions, of what one learner pays."""
 
     name = "worst case"
-    strategy: Strategy
+    learner: Learner[Multisets]
     epsilon: Number | None
 
+    @cached_property
+    def _layers(self) -> list[tuple[Exact, Marks]]:
+        multisets, family = self.learner.on, self.learner.family
+        return [(one.shares, multisets.outputs(family, one)) for one in self.learner.layers]
+
     def risk(self, target: int) -> Risk:
-        return self.strategy.multisets.risk(self.strategy.layers, target, self.epsilon)
+        return self.learner.on.risk(self._layers, target, self.epsilon)
 
     def by_subdivision(self, bound: Json, trees: Json, worst: Json) -> Answer:
         """A tree for each target proves the upper bound, and the `worst` pair the lower one."""
-        table, most = self.strategy.multisets.table, fields.rational(bound)
+        table, most = self.learner.on.table, fields.rational(bound)
         for target, tree in enumerate(fields.items(trees, len(table.cells))):
             self.risk(target).require_at_most(most, tree)
         target, masses = _masses(worst, table)
         attack = Attack(target, masses, self.risk(target).at(masses))
-        return Answer(attack.cost, most, attack, Bounded(self.strategy, most, attack))
+        return Answer(attack.cost, most, attack, replace(self.learner, error=most, worst=attack))
 
 
 @dataclass(frozen=True, eq=False)
@@ -129,8 +97,8 @@ class AllDistributions(Question):
         assert self.model.m is not None
         return Multisets(self.table, self.model.m)
 
-    def options(self) -> Options:
-        return Options(self.multisets, self.family, self.model.epsilon)
+    def options(self) -> Words:
+        return Words(self.multisets, self.family, self.model.epsilon)
 
     def on_pairs(self, pairs: Sequence[Masses]) -> Finite:
         """The same question, about these pairs alone."""
@@ -142,9 +110,9 @@ class AllDistributions(Question):
         return on_tasks(self.table, model, [self.family])[self.family.name]
 
     def by_learner(self, learner: Json, subdivision: Json) -> Answer:
-        worst_case = WorstCase(self.strategy(learner), self.model.epsilon)
-        bounded: Bounded = worst_case.by_subdivision(**subdivision).upper_witness
-        return at_most(bounded.bound, bounded)
+        worst_case = WorstCase(self.learner(learner), self.model.epsilon)
+        bounded = worst_case.by_subdivision(**subdivision).upper_witness
+        return at_most(bounded.error, bounded)
 
     def by_pairs(self, bound: Json, pairs: Json, evidence: Json) -> Answer:
         """Evidence for a lower bound on the worst of finitely many pairs."""
@@ -173,36 +141,29 @@ class AllDistributions(Question):
         require(pairs, "no pair is named")
         return pairs
 
-    def strategy(self, learner: Json) -> Strategy:
+    def learner(self, parts: Json) -> Learner[Multisets]:
         """The learner that some evidence describes, provided that it belongs to the family."""
-        regularizers: list[Regularized] = []
-        layers: list[Layer] = []
-        for part in fields.items(learner):
-            if self.family.regularized:
-                regularizer, own = self._regularizer(**part)
-                regularizers.append(regularizer)
-                layers += own
-            else:
-                layers.append(self._choices(**part))
+        read = self._regularizer if self.family.regularized else self._choices
+        layers = [layer for part in fields.items(parts) for layer in read(**part)]
         require(layers, "there is no learner")
         shares, orderings = sum(layer.shares for layer in layers), self.multisets.orderings
         scale = np.asarray(shares)[0] // orderings[0]
         require(scale > 0 and (shares == scale * orderings).all(), "the shares do not add up")
         require(scale == 1 or self.model.randomized, "the learner is randomised")
-        return Strategy(self.family.name, self.multisets, layers, scale, regularizers)
+        return Learner(self.family, self.multisets, layers, scale)
 
-    def _choices(self, choices: Json, shares: Json) -> Layer:
+    def _choices(self, choices: Json, shares: Json) -> list[Layer]:
         """A row with a hypothesis for each sample, or in `any` such a row for each test point."""
         multisets, (hypotheses, points) = self.multisets, self.table.cells.shape
         shape = points if self.family.per_point else 1, len(multisets.shape)
-        outputs = multisets.chosen(fields.integers(choices, 0, hypotheses - 1, shape))
-        barred = outputs & ~self.family.allowed(multisets.mistakes)
-        require(not barred.any(), "a choice makes too many training mistakes")
-        return Layer(amounts(shares, shape[1]), outputs)
+        chosen = fields.integers(choices, 0, hypotheses - 1, shape)
+        allowed = self.family.allowed(multisets.mistakes[np.arange(shape[1]), chosen])
+        require(allowed.all(), "a choice makes too many training mistakes")
+        return [Layer(chosen, shares=amounts(shares, shape[1]))]
 
     def _regularizer(
         self, share: Json, psi: Json, divisors: Json = (), uses: Json = None
-    ) -> tuple[Regularized, list[Layer]]:
+    ) -> list[Layer]:
         """λ is 1/divisor. In `weighted`, uses[k][s] of the orderings of s have the k-th λ."""
         multisets, family = self.multisets, self.family
         hypotheses, points = self.table.cells.shape
@@ -211,14 +172,12 @@ class AllDistributions(Question):
         rows = [list(map(fields.integer, fields.items(row, hypotheses))) for row in rows]
         count = 0 if family.ordered else 1 if uses is None else None
         lambdas = [Fraction(1, fields.integer(d, 1)) for d in fields.items(divisors, count)]
-        regularizer = Regularized(weight, rows, lambdas)
         if uses is None:
-            outputs = multisets.minimising(family, rows, lambdas)
-            return regularizer, [Layer(weight * multisets.orderings, outputs)]
+            return [Layer(psi=rows, lambdas=lambdas, shares=weight * multisets.orderings)]
         require(family.lambdas is Lambdas.PER_SAMPLE, "λ may not depend on the sample")
         used = [amounts(row, len(multisets.shape)) for row in fields.items(uses, len(lambdas))]
         require(np.array_equal(sum(used), multisets.orderings), "not every ordering has one λ")
-        return regularizer, [
-            Layer(weight * row, multisets.minimising(family, rows, [lambda_]))
+        return [
+            Layer(psi=rows, lambdas=[lambda_], shares=weight * row)
             for row, lambda_ in zip(used, lambdas, strict=True)
         ]

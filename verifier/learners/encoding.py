@@ -14,8 +14,8 @@ from verifier.kernel import orders
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.ilp import Program
 from verifier.learners import sums
-from verifier.learners.choices import Choices, Option, keep_within
 from verifier.learners.families import Family
+from verifier.learners.game import Game, Option, keep_within
 
 MAX_CLAUSES = 20_000_000  # about 3 GB
 _NAME_LENGTH = 60  # a cap can have thousands of digits, and the name is that of a file
@@ -28,19 +28,20 @@ class Encoding:
     other than 0. Only one with a single λ has a c: there ψ is scaled so that a mistake counts 1.
     """
 
-    def __init__(self, choices: Choices, family: Family, limit: int = MAX_CLAUSES) -> None:
+    def __init__(self, game: Game, family: Family, limit: int = MAX_CLAUSES) -> None:
+        self._forgiven = game.forgiven.tolist()
         self.cnf = Cnf(family.name)
         self.menus: dict[int, dict[Option, list[int]]] = {}
         self._limit = limit
-        self._point = choices.point.tolist()
-        self._span = choices.tasks.samples.shape[1] if family.shifted else 0  # the largest c
-        self._redundant = self._span > 0 and choices.tasks.points is not None
+        self._point = game.point.tolist()
+        self._span = game.tasks.m if family.shifted else 0  # the largest c
+        self._redundant = self._span > 0 and game.tasks.points is not None
         # For each x, the graph of the hypotheses that are compared.
         self._compared: dict[int, dict[int, set[int]]] = defaultdict(lambda: defaultdict(set))
-        keep_within(len(choices.amount), limit)
+        keep_within(len(game.amount), limit)
         if family.regularized:
-            keep_within(sum(len(menu) ** 2 for menu in choices.menus.values()) // 2, limit)
-        for d, menu in choices.menus.items():
+            keep_within(sum(len(menu) ** 2 for menu in game.menus.values()) // 2, limit)
+        for d, menu in game.menus.items():
             if family.regularized:
                 self.menus[d] = {h: list(self._beating(self._point[d], h, menu)) for h in menu}
             elif all(option.charges for option in menu):
@@ -80,6 +81,10 @@ class Encoding:
             )
             orders.forbid_cycles(self.cnf, triangles)
 
+    def _caps(self, cap: int) -> list[int]:
+        """The most that each task may be charged, if it is to cost at most `cap`."""
+        return [cap + forgiven for forgiven in self._forgiven]
+
     def formula(self, cap: int) -> Cnf:
         """Satisfiable if some learner of the family costs no task more than `cap`."""
         cnf = Cnf(formula_name(cap))
@@ -88,8 +93,9 @@ class Encoding:
         # At the decisions so far, a task pays its `sunk` cost and the weight of its true `steps`.
         steps: dict[int, dict[int, int]] = defaultdict(dict)
         sunk = Counter[int]()
+        caps = self._caps(cap)
         for d, menu in self.menus.items():
-            options = [h for h in menu if all(amount <= cap for _, amount in h.charges)]
+            options = [h for h in menu if all(amount <= caps[t] for t, amount in h.charges)]
             chosen = [cnf.var("choose", d, h.hypothesis) for h in options]
             cnf.add(*chosen)
             # (costs, d, task, amount) says that this decision costs the task at least so much.
@@ -113,9 +119,9 @@ class Encoding:
                         [literal, *clause] for clause in self._sparing(d, options, charge)
                     )
         for task in sorted(steps.keys() | sunk.keys()):
-            adder = sums.clauses_to_add(len(steps[task]), cap)
+            adder = sums.clauses_to_add(len(steps[task]), caps[task])
             keep_within(len(cnf.clauses) + adder, 2 * self._limit)
-            sums.at_most(cnf, steps[task], cap - sunk[task])
+            sums.at_most(cnf, steps[task], caps[task] - sunk[task])
         return cnf
 
     def _sparing(self, d: int, options: list[Option], charge: tuple[int, int]) -> list[list[int]]:
@@ -159,21 +165,23 @@ class Encoding:
                         program.at_least([term, (option, -1)], 0 if literal > 0 else -count)
                     for task, amount in sorted(h.charges):
                         rows[task].append((option, amount))
-        return program, _add_costs(program, rows, cap)
+        return program, _add_costs(program, rows, cap, self._caps(cap))
 
 
 def formula_name(cap: int) -> str:
     return f"at-most-{cap}"[:_NAME_LENGTH]
 
 
-def _add_costs(program: Program, rows: dict[int, list[tuple[int, int]]], cap: int) -> int:
-    """Add the variable to minimise. It can be the number returned if each row is at most `cap`."""
+def _add_costs(
+    program: Program, rows: dict[int, list[tuple[int, int]]], cap: int, caps: list[int]
+) -> int:
+    """Add the variable to minimise. It can be the number returned if each row keeps to its cap."""
     units = {task: gcd(*(amount for _, amount in row)) for task, row in rows.items()}
     scaled = {task: [(v, amount // units[task]) for v, amount in row] for task, row in rows.items()}
     kept = cap // max(units.values(), default=1)
     largest = [sum(a * program.ranges[v][1] for v, a in row) for row in scaled.values()]
     worst = program.var("cost", high=max([kept, *largest]), cost=1)
     for task, row in scaled.items():
-        slack = cap // units[task] - kept  # a task with a smaller unit may count further
+        slack = caps[task] // units[task] - kept  # a task with a smaller unit may count further
         program.at_most([*row, (worst, -1)], min(slack, max(largest)))
     return kept

@@ -20,9 +20,10 @@ from verifier.kernel.errors import refuse_above
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, at_least, at_most
-from verifier.learners.choices import Choices
 from verifier.learners.encoding import Encoding
-from verifier.learners.families import Family, Scored
+from verifier.learners.families import Family
+from verifier.learners.game import Game
+from verifier.learners.learner import Learner, scored
 from verifier.learners.least_error import LeastError, Obstruction
 from verifier.learners.sums import at_most as at_most_weight
 from verifier.learners.tasks import Exact, Tasks, starts, totals
@@ -71,9 +72,9 @@ class Trials:
         failed = wrong > self.allowed
         return totals(self.pair[failed], self.chance[failed], len(self.tasks.targets))
 
-    def judged(self, scored: Scored) -> Scored:
+    def judged(self, learner: Learner[Tasks]) -> Learner[Tasks]:
         """A learner that has been scored on `as_tasks`, with its cost on each pair."""
-        return replace(scored, costs=self.costs(scored.costs))
+        return scored(self.tasks, learner.family, learner.layers, self.costs(learner.costs))
 
     def limit(self, cnf: Cnf, charges: Mapping[int, dict[int, int]], cap: int) -> None:
         """The failed trials of a pair weigh at most `cap`, or in an average those of all pairs.
@@ -159,7 +160,7 @@ class LeastFailure(Question):
         """A regularizer, written as for `LeastError`."""
         by_trial = LeastError(self.trials.as_tasks, self.family).by_regularizer(psi, divisors)
         learner = self.trials.judged(by_trial.upper_witness)
-        return at_most(learner.error(self.tasks), learner)
+        return at_most(learner.error, learner)
 
     def by_refutation(self, bound: Json, proof: Json) -> Answer:
         self.formula(fields.integer(bound, 1) - 1).refute(proof)
@@ -168,7 +169,7 @@ class LeastFailure(Question):
 
     def formula(self, cap: int) -> Cnf:
         """Satisfiable if some learner of the family costs no task more than `cap`."""
-        encoding = Encoding(Choices(self.trials.as_tasks, self.family), self.family)
+        encoding = Encoding(Game(self.trials.as_tasks, self.family), self.family)
         cnf = encoding.cnf
         charges: dict[int, dict[int, int]] = defaultdict(dict)
         for d, menu in encoding.menus.items():

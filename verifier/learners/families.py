@@ -1,18 +1,15 @@
-"""The families of learners, and the error of a learner by the paper's definitions."""
+"""The families of learners, and the inequalities between their least errors."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum
-from math import lcm
 
 import numpy as np
 from numpy.typing import NDArray
 
-from verifier.classes.regularizer import ranks
 from verifier.kernel.bounds import Inequality
-from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
-from verifier.learners.tasks import MAX_SAMPLE, Detail, Exact, Tasks, numbered, totals
+from verifier.learners.tasks import MAX_SAMPLE, Detail, Tasks
 
 Marks = NDArray[np.bool_]
 
@@ -146,126 +143,3 @@ def inclusions(families: Iterable[Family] = FAMILIES.values()) -> list[Inequalit
         for family in families
         for within in family.includes
     ]
-
-
-@dataclass(frozen=True, eq=False)
-class Scored:
-    """A learner with its cost on each task. It has `choices`, or `psi` and perhaps `lambdas`."""
-
-    family: str
-    costs: Exact
-    choices: Ints | None = None  # a hypothesis for each of the family's decisions
-    psi: Sequence[Sequence[Number]] = ()  # one row, or one for each point
-    lambdas: Sequence[Number] = ()  # one, or one for each sample
-
-    def error(self, tasks: Tasks) -> Number:
-        return tasks.error(int(self.costs.sum() if tasks.average else self.costs.max()))
-
-
-def wrong(tasks: Tasks, hypotheses: Ints | int, queries: Ints) -> Marks:
-    """Whether each of these hypotheses answers its query wrongly."""
-    found: Marks = tasks.table.cells[hypotheses, tasks.point[queries]] != tasks.label[queries]
-    return found
-
-
-def score_choices(tasks: Tasks, family: Family, choices: Ints) -> Scored:
-    return Scored(family.name, _costs(tasks, choices[family.decisions(tasks)]), choices)
-
-
-def score_regularizer(
-    tasks: Tasks, family: Family, psi: Sequence[Sequence[Number]], lambdas: Sequence[Number] = ()
-) -> Scored:
-    """Definitions 2.1 to 2.3, for the worst learner that outputs one minimiser at each decision.
-
-    In an average that is one learner. Otherwise each task gets the learner that is worst for it.
-    """
-    outputs = np.empty(len(tasks.task), dtype=np.int64)
-    for queries, row in _by_row(tasks, family, psi):
-        first, decision = numbered(tasks.sample[queries])
-        samples = tasks.sample[queries[first]]
-        own = lambdas if len(lambdas) <= 1 else [lambdas[s] for s in samples]
-        best = selected(family, tasks.mistakes[samples], tasks.samples.shape[1], row, own)
-        outputs[queries] = best.argmax(axis=1)[decision]
-        tied = (np.count_nonzero(best, axis=1) > 1)[decision]
-        if tied.any():
-            outputs[queries[tied]] = _worst(tasks, queries[tied], decision[tied], best)
-    return Scored(family.name, _costs(tasks, outputs), None, psi, lambdas)
-
-
-def _costs(tasks: Tasks, outputs: Ints) -> Exact:
-    """The cost of each task, given the hypothesis that answers each query."""
-    return tasks.costs(wrong(tasks, outputs, np.arange(len(outputs))))
-
-
-def _by_row(
-    tasks: Tasks, family: Family, psi: Sequence[Sequence[Number]]
-) -> Iterator[tuple[Ints, Sequence[Number]]]:
-    """Each row of ψ that answers some queries, with those queries."""
-    if not family.per_point:
-        yield np.arange(len(tasks.task)), psi[0]
-        return
-    by_point = tasks.point.argsort(kind="stable")
-    ends = np.bincount(tasks.point).cumsum()
-    for x, queries in enumerate(np.split(by_point, ends[:-1])):
-        if len(queries):
-            yield queries, psi[x]
-
-
-def _worst(tasks: Tasks, queries: Ints, decision: Ints, best: Marks) -> Ints:
-    """For each query, the minimiser at its decision that costs most.
-
-    The cost is that to the query's task or, in an average, that to all tasks together.
-    """
-    payer = 0 if tasks.average else tasks.task[queries]
-    first, group = numbered(decision * len(tasks.targets) + payer)
-    weight = tasks.weight[queries]
-    worst = best.argmax(axis=1)[decision[first]]
-    most = np.zeros(len(first), dtype=weight.dtype)
-    # No minimiser before h costs a group more than `most`, and its `worst` costs at least that.
-    for h in np.flatnonzero(best.any(axis=0)).tolist():
-        errs = best[decision, h] & wrong(tasks, h, queries)
-        cost = totals(group[errs], weight[errs], len(first))
-        worst[cost > most] = h
-        most = np.maximum(most, cost)
-    found: Ints = worst[group]
-    return found
-
-
-def selected(
-    family: Family,
-    mistakes: NDArray[np.int8],
-    m: int,
-    psi: Sequence[Number],
-    lambdas: Sequence[Number] = (),
-) -> Marks:
-    """On each sample of m examples, all the minimisers under one row of ψ."""
-    if not family.ordered:
-        return minimisers(mistakes, m, psi, lambdas)
-    value = np.where(mistakes == 0, ranks(psi).astype(np.int32), len(psi))
-    found: Marks = value == value.min(axis=1, keepdims=True)
-    return found
-
-
-def minimisers(
-    mistakes: NDArray[np.int8], m: int, psi: Sequence[Number], lambdas: Sequence[Number]
-) -> Marks:
-    """On each sample, the hypotheses that minimise mistakes/m + λψ, for λ ≥ 0.
-
-    Among those with k mistakes only the ones of least ψ can, unless λ = 0.
-    """
-    scale = lcm(*(value.denominator for value in psi))
-    values = np.array([int(value * scale) for value in sorted(set(psi))] + [0], dtype=object)
-    absent = len(values) - 1  # the rank that stands for no hypothesis
-    rank = ranks(psi).astype(np.int32)
-    # least[s, k] is the least rank of a hypothesis with k mistakes on the sample s.
-    least = np.stack([np.where(mistakes == k, rank, absent).min(axis=1) for k in range(m + 1)], 1)
-    top = np.array([[value.numerator] for value in lambdas], dtype=object)
-    bottom = np.array([[value.denominator] for value in lambdas], dtype=object)
-    # The objective times m, the scale of ψ and the denominator of λ, which makes it whole.
-    objective = np.arange(m + 1, dtype=object) * scale * bottom + max(m, 1) * top * values[least]
-    objective[least == absent] = objective.max() + 1
-    best_count = objective == objective.min(axis=1, keepdims=True)
-    rows = np.arange(len(mistakes))[:, None]
-    best_rank = (least[rows, mistakes] == rank) | (top == 0)
-    found: Marks = best_count[rows, mistakes] & best_rank
-    return found

@@ -14,16 +14,10 @@ from verifier.kernel.errors import require
 from verifier.kernel.exact import Number, simplest
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
-from verifier.learners.choices import Choices
 from verifier.learners.encoding import Encoding
-from verifier.learners.families import (
-    WEIGHTED_FIXED,
-    Family,
-    Lambdas,
-    Scored,
-    score_choices,
-    score_regularizer,
-)
+from verifier.learners.families import WEIGHTED_FIXED, Family, Lambdas
+from verifier.learners.game import Game
+from verifier.learners.learner import Learner, score_choices, score_regularizer
 from verifier.learners.predictions import Beginnings, Predictions
 from verifier.learners.subsets import best_orders
 from verifier.learners.symmetric import symmetry
@@ -65,7 +59,7 @@ class LeastError(Question):
         if family.max_mistakes is not None and not family.unrestricted:
             most = int(tasks.mistakes[np.arange(count), chosen].max())
             require(most <= family.max_mistakes, "a choice makes too many training mistakes")
-        return self._above(score_choices(tasks, family, chosen))
+        return _above(score_choices(tasks, family, chosen))
 
     def by_regularizer(self, psi: Json, divisors: Json = (), use: Json = None) -> Answer:
         """Rows of ψ. λ is 1/divisor, and in `weighted` each sample says which it will `use`."""
@@ -81,7 +75,7 @@ class LeastError(Question):
         else:
             require(family.lambdas is Lambdas.PER_SAMPLE, "λ may not depend on the sample")
             lambdas = [lambdas[i] for i in fields.indices(use, len(lambdas), len(tasks.samples))]
-        return self._above(score_regularizer(tasks, family, rows, lambdas))
+        return _above(score_regularizer(tasks, family, rows, lambdas))
 
     def by_weights(self, bound: Json, tasks: Json, weights: Json) -> Answer:
         """Even the best option at every decision leaves a weighted mean cost above bound − 1.
@@ -92,7 +86,7 @@ class LeastError(Question):
         among = self._some(tasks)
         given = fields.integers(weights, 0, 1 << 62, (len(among),))
         spread = totals(among, given, len(self.tasks.targets))
-        total = Choices(self.tasks, self.family, among).least_total(spread, cap)
+        total = Game(self.tasks, self.family, among).least_total(spread, cap)
         require(total > cap * sum(given.tolist()), "the weights do not prove the bound")
         return self._below(cap + 1, "weights", among, given)
 
@@ -113,7 +107,7 @@ class LeastError(Question):
     def by_refutation(self, bound: Json, tasks: Json, proof: Json) -> Answer:
         cap = _cap(bound)
         among = self._some(tasks)
-        Encoding(Choices(self.tasks, self.family, among), self.family).formula(cap).refute(proof)
+        Encoding(Game(self.tasks, self.family, among), self.family).formula(cap).refute(proof)
         return self._below(cap + 1, "refutation", among)
 
     def by_predictions(
@@ -140,7 +134,7 @@ class LeastError(Question):
     def by_branch_tree(self, bound: Json, tasks: Json, tree: Json) -> Answer:
         cap = _cap(bound)
         among = self._some(tasks)
-        program, kept = Encoding(Choices(self.tasks, self.family, among), self.family).program(cap)
+        program, kept = Encoding(Game(self.tasks, self.family, among), self.family).program(cap)
         program.lower_bound(kept + 1, tree)
         return self._below(cap + 1, "branch-tree", among)
 
@@ -151,10 +145,10 @@ class LeastError(Question):
         """
         tasks, family = self.tasks, self.family
         require(tasks.average and family.ordered, "only for an average of orders")
-        choices = Choices(tasks, family)
-        count = len(choices.first)
+        game = Game(tasks, family)
+        count = len(game.first)
         part = fields.integers(parts, -1, count, (count,))
-        bound, psi = best_orders(choices, part, family.rows(tasks))
+        bound, psi = best_orders(game, part, family.rows(tasks))
         return self._below(bound, "subsets") & self.by_regularizer(psi)
 
     def by_points(self, points: Json, evidence: Json, symmetries: Json = ()) -> Answer:
@@ -194,11 +188,12 @@ class LeastError(Question):
         require(len(among), "no task is named")
         return among
 
-    def _above(self, learner: Scored) -> Answer:
-        return at_most(learner.error(self.tasks), learner)
-
     def _below(self, bound: int, *reason: Any) -> Answer:
         return at_least(self.tasks.error(bound), Obstruction(self.name, *reason))
+
+
+def _above(learner: Learner[Tasks]) -> Answer:
+    return at_most(learner.error, learner)
 
 
 def _cap(bound: Json) -> int:

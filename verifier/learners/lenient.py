@@ -12,8 +12,8 @@ import numpy as np
 from verifier.classes.table import Table
 from verifier.kernel.errors import require
 from verifier.kernel.question import Answer, Question, at_least
-from verifier.learners.choices import Choices
 from verifier.learners.families import HARD, LOCAL, Family
+from verifier.learners.game import Game
 from verifier.learners.least_error import LeastError, Obstruction
 from verifier.learners.subsets import MAX_ORDERED, best_orders
 from verifier.learners.tasks import Tasks, numbered, totals
@@ -38,8 +38,8 @@ class LenientError(Question):
         """The dynamic programme over subsets, for each row of ψ."""
         assert self.tasks.average and self.family.regularized
         require(len(self.tasks.table.cells) <= MAX_ORDERED, "there are too many hypotheses")
-        choices = Choices(self._widened(), LOCAL if self.family.per_point else HARD)
-        least, _ = best_orders(choices, choices.point, self.family.rows(self.tasks))
+        game = Game(self._widened(), LOCAL if self.family.per_point else HARD)
+        least, _ = best_orders(game, game.point, self.family.rows(self.tasks))
         return at_least(self.tasks.error(least), Obstruction(self.family.name, "subsets"))
 
     def _widened(self) -> Tasks:

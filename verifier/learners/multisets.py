@@ -5,11 +5,10 @@ the chance Π p[x]^counts[x]. So it matters only on how many orderings a learner
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from math import comb
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,24 +17,14 @@ from verifier.classes.table import Table
 from verifier.kernel.errors import refuse_above
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
-from verifier.learners.families import Family, Marks, selected
+from verifier.learners.families import Family, Marks
+from verifier.learners.learner import Layer, selected
 from verifier.learners.simplex import Monomials, Outcome, Risk, monomials
 from verifier.learners.tasks import Exact, numbered_rows
 
 MAX_POINTS = 8
 MAX_MULTISETS = 6_000  # of points
 MAX_ENTRIES = 20_000_000  # multisets × hypotheses² × points
-
-
-class Layer(NamedTuple):
-    """What a learner does on `shares[s]` of the orderings of each sample s.
-
-    `outputs[row, s]` marks the hypotheses that it may follow, which are several if they tie. There
-    is one row for all test points, or a row for each.
-    """
-
-    shares: Exact
-    outputs: Marks
 
 
 def refuse_if_many(table: Table, m: int) -> None:
@@ -94,19 +83,26 @@ class Multisets:
         found: NDArray[np.int8] = (differs * counts[:, None]).sum(axis=2, dtype=np.int8)
         return found
 
-    def chosen(self, choices: Ints) -> Marks:
-        """The outputs of a layer that follows the hypothesis choices[row, s]."""
-        found: Marks = choices[..., None] == np.arange(len(self.table.cells))
+    def outputs(self, family: Family, layer: Layer) -> Marks:
+        """outputs[row, s] marks the hypotheses that a layer may follow: several, if they tie.
+
+        There is one row for all test points, or a row for each.
+        """
+        if layer.choices is None:
+            rows = (
+                selected(family, self.mistakes, self.m, row, layer.lambdas) for row in layer.psi
+            )
+            return np.array(list(rows))
+        found: Marks = layer.choices[..., None] == np.arange(len(self.table.cells))
         return found
 
-    def minimising(
-        self, family: Family, psi: Sequence[Sequence[Number]], lambdas: Sequence[Number]
-    ) -> Marks:
-        """The outputs of a layer that follows a regularizer, with one λ or none."""
-        return np.array([selected(family, self.mistakes, self.m, row, lambdas) for row in psi])
+    def risk(
+        self, layers: Iterable[tuple[Exact, Marks]], target: int, epsilon: Number | None
+    ) -> Risk:
+        """A learner's cost on one target, as a function of the distribution.
 
-    def risk(self, layers: Iterable[Layer], target: int, epsilon: Number | None) -> Risk:
-        """A learner's cost on one target, as a function of the distribution."""
+        Each layer is its `outputs`, with the orderings of each sample on which it is followed.
+        """
         cells, own = self.table.cells, self.sample[target]
         differs = cells != cells[target]
         bits = 1 << np.arange(cells.shape[1])

@@ -16,9 +16,9 @@ from verifier.kernel.cnf import Cnf
 from verifier.kernel.cubes import Path
 from verifier.kernel.fields import Ints, Json
 from verifier.learners import sums
-from verifier.learners.choices import keep_within
 from verifier.learners.encoding import formula_name
 from verifier.learners.families import Family, Marks
+from verifier.learners.game import keep_within
 from verifier.learners.symmetric import symmetry
 from verifier.learners.tasks import MAX_MISTAKES, Tasks, numbered, starts
 
@@ -130,7 +130,7 @@ class Predictions:
         self.cnf = Cnf(formula_name(cap))
         hypotheses = len(tasks.table.cells)
         rows = family.rows(tasks)
-        span = tasks.samples.shape[1] if family.shifted else 0
+        span = tasks.m if family.shifted else 0
         keep_within(len(tasks.samples) * hypotheses, MAX_MISTAKES)
         keep_within(rows * hypotheses**2 * (2 * span + 1), limit)
         self.scales = [Scale(self.cnf, x, hypotheses, span) for x in range(rows)]
@@ -219,10 +219,10 @@ class Predictions:
         columns = tasks.task.tolist(), self.right.tolist(), tasks.weight.tolist()
         for task, literal, weight in zip(*columns, strict=True):
             weights[0 if tasks.average else task][-literal] += weight
-        for own in weights:
-            adder = sums.clauses_to_add(len(own), cap)
+        for own, forgiven in zip(weights, np.full(len(weights), tasks.forgiven), strict=True):
+            adder = sums.clauses_to_add(len(own), cap + int(forgiven))
             keep_within(len(self.cnf.clauses) + adder, self._limit // 3)
-            _at_most(self.cnf, own, cap)
+            _at_most(self.cnf, own, cap + int(forgiven))
 
     def prefer_greatest(self, symmetries: Sequence[Ints], leading: Ints) -> None:
         """Keep only learners that no symmetry of the queries makes better on the `leading` ones.

@@ -13,32 +13,17 @@ import numpy as np
 
 from verifier.kernel import fields
 from verifier.kernel.errors import require
-from verifier.kernel.exact import Number, simplest
+from verifier.kernel.exact import simplest
 from verifier.kernel.fields import Json
 from verifier.kernel.question import Answer, Question, at_least, at_most
 from verifier.learners.failures import LeastFailure
-from verifier.learners.families import Family, Scored, wrong
+from verifier.learners.families import Family
+from verifier.learners.game import UNLISTED, Game
+from verifier.learners.learner import Learner, scored, wrong
 from verifier.learners.least_error import LeastError
-from verifier.learners.tasks import Exact, Tasks, numbered, totals
+from verifier.learners.tasks import Exact, Tasks, totals
 
 Deterministic = LeastError | LeastFailure
-
-
-class Mixture(NamedTuple):
-    """Learners that are drawn by their `shares`. The costs are those of all shares together.
-
-    `shares` has a number for each learner. If each decision draws for itself, it has a row for
-    each learner, with a number for each decision.
-    """
-
-    family: str
-    learners: list[Scored]
-    shares: Exact
-    scale: int  # the sum of the shares
-    costs: Exact
-
-    def error(self, tasks: Tasks) -> Number:
-        return simplest(Fraction(int(self.costs.max()), self.scale) * tasks.unit)
 
 
 class Prior(NamedTuple):
@@ -84,29 +69,30 @@ class RandomizedError(Question):
 
     def by_mixture(self, learners: Json, shares: Json) -> Answer:
         """Deterministic learners, each as the evidence for it, and a share for each."""
-        scored = [self._scored(learner) for learner in fields.items(learners)]
-        given = amounts(shares, len(scored))
+        found = self._learners(learners)
+        given = amounts(shares, len(found))
         require(given.any(), "no learner has a share")
-        costs = given @ np.array([learner.costs for learner in scored], dtype=object)
-        return self._above(Mixture(self.family.name, scored, given, given.sum(), costs))
+        costs = given @ np.array([learner.costs for learner in found], dtype=object)
+        return self._mixed(found, given[:, None], costs)
 
     def by_lotteries(self, learners: Json, shares: Json) -> Answer:
         """At the decision d, follow the learner k with a chance in proportion to shares[k][d]."""
         require(not self.family.regularized, "a regularizer ties the decisions together")
         tasks, decision = self.tasks, self.family.decisions(self.tasks)
-        scored = [self._scored(learner) for learner in fields.items(learners)]
-        rows = [amounts(row, decision.max() + 1) for row in fields.items(shares, len(scored))]
+        found = self._learners(learners)
+        rows = [amounts(row, decision.max() + 1) for row in fields.items(shares, len(found))]
         require(rows, "there is no learner")
         sums = set(np.sum(rows, axis=0).tolist())
         require(len(sums) == 1 and 0 not in sums, "the decisions' shares have no common sum")
-        costs = np.zeros(len(tasks.targets), dtype=object)
-        for learner, row in zip(scored, rows, strict=True):
-            assert learner.choices is not None
+        costs = np.full(len(tasks.targets), -tasks.forgiven).astype(object) * sums.pop()
+        for learner, row in zip(found, rows, strict=True):
+            choices = learner.layers[0].choices
+            assert choices is not None
             drawn = (row > 0)[decision].nonzero()[0]
-            errs = drawn[wrong(tasks, learner.choices[decision[drawn]], drawn)]
+            errs = drawn[wrong(tasks, choices[decision[drawn]], drawn)]
             charges = row[decision[errs]] * tasks.weight[errs].astype(object)
             costs += totals(tasks.task[errs], charges, len(costs))
-        return self._above(Mixture(self.family.name, scored, np.array(rows), sums.pop(), costs))
+        return self._mixed(found, np.array(rows), costs)
 
     def by_prior(self, tasks: Json, weights: Json, evidence: Json = None) -> Answer:
         """Weights on some tasks. For a regularizer, `evidence` bounds the least mean under them."""
@@ -116,30 +102,22 @@ class RandomizedError(Question):
         if self.family.regularized:
             least = self.under(prior).check(evidence).lower
             require(least is not None, "the evidence is no lower bound")
-        else:
+            assert least is not None
+            least = simplest(least - self.tasks.forgiven_under(prior))
+        else:  # each decision takes its cheapest option, whatever the others do
             require(evidence is None, "the least mean is recomputed, and takes no evidence")
-            least = self._least_mean(self.tasks.weighed(prior))
-        assert least is not None
+            total = Game(self.tasks, self.family, among, UNLISTED).least_total(prior)
+            least = self.tasks.error(Fraction(total, prior.sum()))
         return at_least(least, Prior(self.family.name, prior))
 
-    def _least_mean(self, mean: Tasks) -> Number:
-        """Without a regularizer, each decision takes its cheapest output whatever the others do."""
-        first, decision = numbered(self.family.decisions(mean))
-        allowed, sample = self.family.allowed(mean.mistakes), mean.sample[first]
-        least = totals(decision, mean.weight, len(first))  # no output costs more than this
-        for h in np.flatnonzero(allowed.any(axis=0)).tolist():
-            open_to_h = allowed[sample, h]
-            queries = open_to_h[decision].nonzero()[0]
-            errs = queries[wrong(mean, h, queries)]
-            cost = totals(decision[errs], mean.weight[errs], len(first))
-            least[open_to_h] = np.minimum(least[open_to_h], cost[open_to_h])
-        return mean.error(int(least.sum()))
+    def _learners(self, evidence: Json) -> list[Learner[Tasks]]:
+        found = [self.deterministic.check(one).upper_witness for one in fields.items(evidence)]
+        require(None not in found, "the evidence is no learner")
+        return found
 
-    def _scored(self, evidence: Json) -> Scored:
-        learner: Scored | None = self.deterministic.check(evidence).upper_witness
-        require(learner is not None, "the evidence is no learner")
-        assert learner is not None
-        return learner
-
-    def _above(self, mixture: Mixture) -> Answer:
-        return at_most(mixture.error(self.tasks), mixture)
+    def _mixed(self, learners: list[Learner[Tasks]], shares: Exact, costs: Exact) -> Answer:
+        """The learner that follows each of these by its row of `shares`."""
+        rows = zip(learners, shares, strict=True)
+        layers = [learner.layers[0]._replace(shares=row) for learner, row in rows]
+        mixture = scored(self.tasks, self.family, layers, costs, shares[:, 0].sum())
+        return at_most(mixture.error, mixture)

@@ -7,29 +7,29 @@ import numpy as np
 from verifier.kernel import jit
 from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints
-from verifier.learners.choices import Choices
-from verifier.learners.tasks import Exact, starts, totals
+from verifier.learners.game import Game
+from verifier.learners.tasks import Exact, starts
 
 MAX_ORDERED = 21  # hypotheses in one part, whose table then takes 350 MB
 
 
-def best_orders(choices: Choices, parts: Ints, rows: int) -> tuple[int, Ints]:
+def best_orders(game: Game, parts: Ints, rows: int) -> tuple[int, Ints]:
     """The sum over parts of the decisions of what each part's best order costs.
 
     Part −1 is left out. The orders are also put together as so many rows of ψ, with no ties.
     """
-    part = parts[choices.decision]
-    cost = totals(choices.option, choices.amount, len(part))
+    part = parts[game.decision]
+    cost = game.totals
     counted = np.argsort(part, kind="stable")[np.count_nonzero(part < 0) :]
     ends = [*starts(part[counted]).nonzero()[0], len(counted)]
-    psi = np.zeros((rows, len(choices.tasks.table.cells)), dtype=np.int64)
+    psi = np.zeros((rows, len(game.tasks.table.cells)), dtype=np.int64)
     total = 0
     for begin, end in pairwise(ends):
         options = counted[begin:end]
-        decision = choices.decision[options]
-        x = choices.point[decision]
+        decision = game.decision[options]
+        x = game.point[decision]
         require(x.min() == x.max(), "a part has two test points")
-        members, member = np.unique(choices.hypothesis[options], return_inverse=True)
+        members, member = np.unique(game.hypothesis[options], return_inverse=True)
         require(len(members) <= MAX_ORDERED, "a part has too many hypotheses")
         begins = starts(decision)
         spaces = np.add.reduceat(1 << member, begins.nonzero()[0])  # a mask for each decision

@@ -8,7 +8,8 @@ from verifier.classes.symmetries import automorphism
 from verifier.kernel import fields
 from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
-from verifier.learners.families import Family, wrong
+from verifier.learners.families import Family
+from verifier.learners.learner import wrong
 from verifier.learners.tasks import Tasks
 
 

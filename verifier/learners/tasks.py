@@ -49,12 +49,18 @@ class Tasks:
     points: Ints | None = None  # in leave-one-out, the points of each task
     stand_in: dict[int, int] | None = None  # for each example, the one that samples hold for it
     pairs: Sequence[Pair] = ()  # if i.i.d., the target and distribution of each task
+    forgiven: Ints | int = 0  # what is taken off the cost of each task. An average forgives nothing
+
+    @property
+    def m(self) -> int:
+        """The examples in a sample."""
+        return int(self.samples.shape[1])
 
     @cached_property
     def about(self) -> str:
         """What tells these tasks from those of another model on the same class."""
         measure = "mean" if self.average else "worst"
-        about = f"{measure} of {len(self.task)} queries on {self.samples.shape[1]} examples"
+        about = f"{measure} of {len(self.task)} queries on {self.m} examples"
         if self.points is not None:
             return about
         return f"{about}, {fingerprint(self.point, self.label, self.weight % (1 << 61))}"
@@ -74,11 +80,21 @@ class Tasks:
         """For each query, the number of its (sample, test point) among all that occur."""
         return numbered(self.sample * len(self.table.points) + self.point)[1]
 
-    def costs(self, wrong: NDArray[np.bool_]) -> Exact:
-        """For each task, the weight of its queries that are wrong."""
-        return totals(self.task[wrong], self.weight[wrong], len(self.targets))
+    @cached_property
+    def givers(self) -> Ints:
+        """For each query, a hypothesis that gives its label."""
+        return self.targets[self.task]
 
-    def error(self, cost: int) -> Number:
+    @cached_property
+    def derived(self) -> dict[object, Any]:
+        """Where provers keep what they build from these tasks, for all rounds and families."""
+        return {}
+
+    def costs(self, wrong: NDArray[np.bool_]) -> Exact:
+        """For each task, the weight of its queries that are wrong, less what it forgives."""
+        return totals(self.task[wrong], self.weight[wrong], len(self.targets)) - self.forgiven
+
+    def error(self, cost: Number) -> Number:
         """The error of a cost: that of the worst task, or of all together in an average."""
         return simplest(cost * self.unit)
 
@@ -89,7 +105,10 @@ class Tasks:
         return self is other or (self.unit == other.unit and all(same))
 
     def weighed(self, prior: Exact) -> "Tasks":
-        """The mean of the tasks under a prior: whole weights, which are divided by their sum."""
+        """The mean of the tasks under a prior: whole weights, which are divided by their sum.
+
+        It forgives nothing, so it exceeds their mean cost by `forgiven_under(prior)`.
+        """
         kept = (prior > 0)[self.task].nonzero()[0]
         first, sample = numbered(self.sample[kept])
         total = sum(prior.tolist())
@@ -106,7 +125,12 @@ class Tasks:
             unit=Fraction(self.unit) / total,
             average=True,
             points=None,
+            forgiven=0,
         )
+
+    def forgiven_under(self, prior: Exact) -> Number:
+        """The mean error that the tasks forgive under a prior."""
+        return self.error(Fraction(sum((prior * self.forgiven).tolist()), sum(prior.tolist())))
 
 
 def totals(index: Ints, amounts: Exact, length: int) -> Exact:

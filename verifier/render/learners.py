@@ -2,18 +2,13 @@
 
 from collections.abc import Iterator, Mapping
 from itertools import groupby
-from typing import Any
 
 from verifier.kernel.fields import Json
 from verifier.kernel.question import Answer
 from verifier.kernel.run import Run
-from verifier.learners.distributions import Bounded, HardPairs
-from verifier.learners.randomized import Mixture
+from verifier.learners.distributions import HardPairs
 from verifier.render import envelopes, obstructions
-from verifier.render.predictors import Learner, MixedLearner
-from verifier.render.strategies import UniversalLearner
-
-AnyLearner = Learner | MixedLearner | UniversalLearner
+from verifier.render.predictors import Predictor
 
 
 def _found(run: Run) -> Mapping[str, Answer]:
@@ -21,19 +16,10 @@ def _found(run: Run) -> Mapping[str, Answer]:
     return found
 
 
-def _learner(run: Run, checked: Any) -> AnyLearner:
-    if isinstance(checked, Bounded):
-        return UniversalLearner(checked)
-    question = run.witness["questions"][checked.family]
-    if isinstance(checked, Mixture):
-        return MixedLearner(question.tasks, checked, question.family)
-    return Learner(question.tasks, checked, question.family)
-
-
-def of(run: Run) -> dict[str, AnyLearner]:
+def of(run: Run) -> dict[str, Predictor]:
     """The best learner of each family, or the given one in `score`."""
     witnesses = {name: answer.upper_witness for name, answer in _found(run).items()}
-    return {name: _learner(run, one) for name, one in witnesses.items() if one is not None}
+    return {name: Predictor(one) for name, one in witnesses.items() if one is not None}
 
 
 def _from_aid(run: Run, name: str) -> Json:
@@ -80,7 +66,7 @@ def witness(run: Run) -> dict[str, Json]:
                 entry["learner"] = f"that of {learner.family}"
             else:
                 entry["learner"] = learner.shown()
-                if isinstance(learner, UniversalLearner):
+                if learner.checked.worst is not None:
                     entry["worst_task"] = learner.worst_task()
         if answer.lower and (why := _obstruction(run, name, answer)):
             entry["obstruction"] = why

@@ -1,29 +1,236 @@
-"""Learners that the checker has scored on finitely many tasks, for users to read and to call."""
+"""A learner that the checker has scored, for users to read and to call."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 import numpy as np
 
 from verifier.classes.table import Table
+from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints, Json
-from verifier.learners.families import Family, Scored, selected
-from verifier.learners.randomized import Mixture
+from verifier.learners.families import Family
+from verifier.learners.learner import Layer, Learner, selected
+from verifier.learners.multisets import Multisets
+from verifier.learners.simplex import monomials
 from verifier.learners.tasks import Tasks, numbered
-from verifier.render.tasks import Examples, examples_of, find, share, task, words
+from verifier.render.tasks import Examples, chances_of, examples_of, find, pair, share, task, words
 
 _RANKED, SAMPLES = 12, 6  # the hypotheses and the samples that are worth reading
-Rows = Sequence[Sequence[Number]]
 
 
-def regularizer(table: Table, kind: Family, psi: Rows, lambdas: Sequence[Number]) -> Json:
+@dataclass(frozen=True, eq=False)
+class Predictor:
+    """A learner, with points, labels and hypotheses by their names.
+
+    `family` is where it was found, which may be a narrower family than was asked for. On all
+    distributions, `error` is an upper bound.
+    """
+
+    checked: Learner[Any]
+
+    @property
+    def family(self) -> str:
+        return self.checked.family.name
+
+    @property
+    def error(self) -> Number:
+        return self.checked.error
+
+    @property
+    def psi(self) -> list[Any] | None:
+        """ψ as `score` takes it: a number per hypothesis, or in a local family a list per point."""
+        if len(self._regularizers) != 1:
+            return None
+        rows = list(map(list, self.checked.layers[0].psi))
+        return rows if self.checked.family.per_point else rows[0]
+
+    @property
+    def lambda_(self) -> Number | None:
+        """λ, if there is one for all samples."""
+        lambdas = [value for layer in self.checked.layers for value in layer.lambdas]
+        return lambdas[0] if len(lambdas) == 1 else None
+
+    def __repr__(self) -> str:
+        kind = "randomised " * (self.checked.scale > 1) + self.family
+        return f"<{kind} learner with error {'at most ' * bool(self.checked.worst)}{self.error}>"
+
+    def predict(self, sample: Examples, point: Any) -> str:
+        """The label at a test point, after a sample of (point, label) pairs.
+
+        Of tied minimisers, which only a user's own ψ has, it follows the first.
+        """
+        if self.checked.scale > 1:
+            raise BadInput("this learner is randomised: `chances` gives the chance of each label")
+        (label,) = self.chances(sample, point)
+        return label
+
+    def chances(self, sample: Examples, point: Any) -> dict[str, Number]:
+        """The chance of each label at a test point, after a sample of (point, label) pairs.
+
+        A deterministic learner shares out the orderings of a sample among its layers, in the order
+        of a dictionary.
+        """
+        on = self.checked.on
+        examples = np.array(examples_of(on.table, sample, on.m), dtype=np.int64)
+        x = find(on.table.points, point, "point")
+        decision, turn = self._decision(examples, x)
+        found = Counter[str]()
+        for layer in self.checked.layers:
+            part = _entry(layer.shares, decision)
+            (label,) = on.table.word(self._output(layer, decision, examples, x), [x])
+            if self.checked.scale == 1 and turn < part:
+                return {label: 1}
+            turn -= part
+            found[label] += part
+        return _chances(found)
+
+    def worst_task(self) -> Json:
+        """The task that costs most, with its error. On all distributions, the worst one found."""
+        on, costs = self.checked.on, self.checked.costs
+        if self.checked.worst is not None:
+            target, masses, error = self.checked.worst
+            return {**pair(on.table, target, chances_of(masses)), "error": error}
+        worst = int(costs.argmax())
+        cost = share(costs[worst], self.checked.scale) * (len(costs) if on.average else 1)
+        if on.points is None:
+            return {"pair": worst, **task(on, worst), "error": on.error(cost)}
+        target = on.table.hypotheses[on.targets[worst]]
+        return {"points": task(on, worst)["task"], "target": target, "mistakes": cost}
+
+    def shown(self) -> Json:
+        """Its regularizers, or what it does where a sample leaves a doubt."""
+        on, kind = self.checked.on, self.checked.family
+        parts = [(n, _regularizer(on.table, kind, layer)) for layer, n in self._regularizers]
+        if len(parts) > 1:
+            total = sum(n for n, _ in parts)
+            return {"mixture": [{"chance": share(n, total), **rows} for n, rows in parts]}
+        rows = parts[0][1] if parts else {}
+        if kind.ordered or kind.shifted:
+            return rows
+        if isinstance(on, Multisets):
+            return rows | dict(self._on_multisets(on))
+        if self.checked.scale > 1:
+            return rows | {place: _chances(drawn) for place, drawn in self._on_tasks(on)}
+        for place, drawn in islice(self._on_tasks(on), SAMPLES):
+            rows[place] = self._in_words(drawn)
+        decisions = kind.decisions(on).max() + 1
+        return rows | ({"…": f"{decisions:,} in all"} if decisions > SAMPLES else {})
+
+    @cached_property
+    def _regularizers(self) -> list[tuple[Layer, int]]:
+        """A layer of each ψ with the share of that ψ, which is the same on all samples."""
+        layers = (layer for layer in self.checked.layers if layer.psi)
+        groups = (list(same) for _, same in groupby(layers, lambda layer: id(layer.psi)))
+        return [(same[0], sum(layer.shares[0] for layer in same)) for same in groups]
+
+    def _decision(self, examples: Ints, x: int) -> tuple[int | None, int]:
+        """The decision on a sample and a test point, if a task asks, and the ordering's turn."""
+        on = self.checked.on
+        if isinstance(on, Multisets):
+            points, labels = np.divmod(examples, len(on.table.labels))
+            shape = on.shapes.number[tuple(np.bincount(points, minlength=len(on.table.points)))]
+            s = on.sample[(on.table.cells[:, points] == labels).all(axis=1).argmax(), shape]
+            row = x * self.checked.family.per_point
+            return row * len(on.shape) + s, _rank(points.tolist(), len(on.table.points))
+        held = examples.tolist()
+        if on.stand_in is not None:
+            held = [on.stand_in.get(e, -1) for e in held]
+        if on.stand_in is not None or on.points is not None:
+            held.sort()
+        return self._decisions.get((*held, x * self.checked.family.per_point)), 0
+
+    @cached_property
+    def _decisions(self) -> dict[tuple[int, ...], int]:
+        """The number of each decision, by its examples and then its test point, or 0."""
+        tasks, kind = self.checked.on, self.checked.family
+        first = numbered(kind.decisions(tasks))[0]
+        keys = np.c_[tasks.samples[tasks.sample[first]], tasks.point[first] * kind.per_point]
+        return {tuple(key): d for d, key in enumerate(keys.tolist())}
+
+    def _output(self, layer: Layer, decision: int | None, examples: Ints, x: int) -> int:
+        """Where the model never asks, any hypothesis with the fewest mistakes will do."""
+        if layer.choices is not None and decision is not None:
+            return int(layer.choices.flat[decision])
+        table = self.checked.on.table
+        points, labels = np.divmod(examples, len(table.labels))
+        mistakes = (table.cells[:, points] != labels).sum(axis=1, dtype=np.int8)
+        mistakes -= mistakes.min()
+        if not layer.psi:
+            return int(mistakes.argmin())
+        row = _entry(layer.psi, x)
+        lambdas = [_entry(layer.lambdas, decision)] if layer.lambdas else []
+        return int(
+            selected(self.checked.family, mistakes[None], len(points), row, lambdas).argmax()
+        )
+
+    def _drawn(self, examples: Ints, asked: Sequence[tuple[int, int]]) -> Counter[str]:
+        """The share of each output on a sample: its labels at some test points, or its name.
+
+        Each of `asked` is a decision with its test point.
+        """
+        table, found = self.checked.on.table, Counter[str]()
+        for layer in self.checked.layers:
+            if part := _entry(layer.shares, asked[0][0]):
+                outputs = [(self._output(layer, d, examples, x), x) for d, x in asked]
+                if self.checked.family.per_point:
+                    found[" ".join(table.word(h, [x])[0] for h, x in outputs)] += part
+                else:
+                    found[table.hypotheses[outputs[0][0]]] += part
+        return found
+
+    def _on_tasks(self, tasks: Tasks) -> Iterator[tuple[str, Counter[str]]]:
+        """Each decision with what is drawn there, and first those at which the tasks disagree."""
+        table, kind = tasks.table, self.checked.family
+        decisions = kind.decisions(tasks)
+        labels = np.bincount(
+            tasks.asked[numbered(tasks.asked * len(table.labels) + tasks.label)[0]]
+        )
+        queries = np.argsort(labels[tasks.asked] == 1, kind="stable")
+        for q in queries[np.sort(numbered(decisions[queries])[0])].tolist():
+            examples, x = tasks.samples[tasks.sample[q]], tasks.point[q]
+            place = f"after {words(table, examples)}" + f", at {table.points[x]}" * kind.per_point
+            yield place, self._drawn(examples, [(decisions[q], x)])
+
+    def _on_multisets(self, multisets: Multisets) -> Iterator[tuple[str, str]]:
+        """Each sample that leaves a doubt, with what is done on it."""
+        table = multisets.table
+        everywhere = np.arange(len(table.points))
+        rows = everywhere if self.checked.family.per_point else everywhere[:1]
+        for s in (np.count_nonzero(multisets.mistakes == 0, axis=1) > 1).nonzero()[0]:
+            points = everywhere.repeat(multisets.shapes.counts[multisets.shape[s]])
+            examples = points * len(table.labels) + table.cells[multisets.labeller[s], points]
+            drawn = self._drawn(examples, [(x * len(multisets.shape) + s, x) for x in rows])
+            yield f"after {words(table, examples)}", self._in_words(drawn)
+
+    def _in_words(self, drawn: Counter[str]) -> str:
+        verb = "predicts" if self.checked.family.per_point else "picks"
+        if len(drawn) == 1:
+            return f"{verb} {next(iter(drawn))}"
+        if self.checked.scale == 1:
+            texts = [f"{y} on {n:,} of {drawn.total():,} orderings" for y, n in drawn.items()]
+        else:
+            texts = [f"{y} with chance {chance}" for y, chance in _chances(drawn).items()]
+        return "; ".join(f"{verb} {text}" for text in texts)
+
+
+def _entry(entries: Any, index: int | None) -> Any:
+    """From a list that has one entry for all, or one for each sample, test point or decision."""
+    return entries[(index or 0) % len(entries)]
+
+
+def _chances(shares: Counter[str]) -> dict[str, Number]:
+    return {name: share(part, shares.total()) for name, part in shares.items() if part}
+
+
+def _regularizer(table: Table, kind: Family, layer: Layer) -> Json:
     """ψ with its λ. Where λ depends on the sample, only the order of ψ."""
-    weight = {"lambda": lambdas[0]} if kind.shifted else {}
+    psi = layer.psi
+    weight = {"lambda": layer.lambdas[0]} if kind.shifted else {}
     if kind.per_point:
         return {"psi": dict(zip(table.points, psi, strict=True)), **weight}
     if kind.shifted:
@@ -35,181 +242,13 @@ def regularizer(table: Table, kind: Family, psi: Rows, lambdas: Sequence[Number]
     return {"order": order, "psi": psi[0]} if kind.ordered else {"order": order}
 
 
-def as_given(kind: Family, psi: Rows) -> list[Any] | None:
-    """ψ as `score` takes it: a number per hypothesis, or in a local family a list per point."""
-    rows = list(map(list, psi))
-    return (rows if kind.per_point else rows[0]) if rows else None
-
-
-def _in_doubt(tasks: Tasks, kind: Family) -> Ints:
-    """A query of each decision, and first of those at which the tasks disagree."""
-    labels = np.bincount(
-        tasks.asked[numbered(tasks.asked * len(tasks.table.labels) + tasks.label)[0]]
-    )
-    queries = np.argsort(labels[tasks.asked] == 1, kind="stable")
-    return queries[np.sort(numbered(kind.decisions(tasks)[queries])[0])]
-
-
-def _decision(tasks: Tasks, kind: Family, query: int) -> str:
-    after = f"after {words(tasks.table, tasks.samples[tasks.sample[query]])}"
-    return f"{after}, at {tasks.table.points[tasks.point[query]]}" if kind.per_point else after
-
-
-def _answer(tasks: Tasks, kind: Family, query: int, h: int) -> str:
-    """The label that a hypothesis gives or, if it is chosen before the test point, its name."""
-    table = tasks.table
-    return table.word(h, [tasks.point[query]])[0] if kind.per_point else table.hypotheses[h]
-
-
-def _worst_task(tasks: Tasks, costs: Any, scale: int = 1) -> Json:
-    worst = int(costs.argmax())
-    cost = share(costs[worst], scale) * (len(tasks.targets) if tasks.average else 1)
-    if tasks.points is None:
-        return {"pair": worst, **task(tasks, worst), "error": tasks.error(cost)}  # type: ignore[arg-type]
-    target = tasks.table.hypotheses[tasks.targets[worst]]
-    return {"points": task(tasks, worst)["task"], "target": target, "mistakes": cost}
-
-
-@dataclass(frozen=True, eq=False)
-class Learner:
-    """A deterministic learner. Points, labels and hypotheses go by their names.
-
-    `family` is where it was found, which may be a narrower family than was asked for.
-    """
-
-    tasks: Tasks
-    scored: Scored
-    kind: Family
-
-    @property
-    def family(self) -> str:
-        return self.scored.family
-
-    @property
-    def error(self) -> Number:
-        return self.scored.error(self.tasks)
-
-    @property
-    def psi(self) -> list[Any] | None:
-        return as_given(self.kind, self.scored.psi)
-
-    @property
-    def lambda_(self) -> Number | None:
-        """λ, if there is one for all samples."""
-        return self.scored.lambdas[0] if len(self.scored.lambdas) == 1 else None
-
-    def __repr__(self) -> str:
-        return f"<{self.family} learner with error {self.error}>"
-
-    def predict(self, sample: Examples, point: Any) -> str:
-        """The label at a test point after a sample of (point, label) pairs.
-
-        Of tied minimisers, which only a user's own ψ has, it follows the first.
-        """
-        table, x = self.tasks.table, find(self.tasks.table.points, point, "point")
-        examples = examples_of(table, sample, self.tasks.samples.shape[1])
-        return table.word(self._output(self.decision(examples, x), x, examples), [x])[0]
-
-    def decision(self, examples: list[int], x: int) -> int | None:
-        """The number of the decision that a sample and a test point call for, if a task asks."""
-        tasks = self.tasks
-        if tasks.stand_in is not None:
-            examples = [tasks.stand_in.get(e, -1) for e in examples]
-        if tasks.stand_in is not None or tasks.points is not None:
-            examples = sorted(examples)
-        s = self._samples.get(tuple(examples))
-        return self._asked.get((s, x)) if s is not None and self.kind.unrestricted else s
-
-    @cached_property
-    def _samples(self) -> dict[tuple[int, ...], int]:
-        return {tuple(row): s for s, row in enumerate(self.tasks.samples.tolist())}
-
-    @cached_property
-    def _asked(self) -> dict[tuple[int, int], int]:
-        tasks = self.tasks
-        keys = zip(tasks.sample.tolist(), tasks.point.tolist(), strict=True)
-        return dict(zip(keys, tasks.asked.tolist(), strict=True))
-
-    def _output(self, decision: int | None, x: int, examples: Any) -> int:
-        """Where the model never asks, any consistent hypothesis will do."""
-        psi, lambdas, choices = self.scored.psi, self.scored.lambdas, self.scored.choices
-        points, labels = np.divmod(np.array(examples, dtype=int), len(self.tasks.table.labels))
-        mistakes = (self.tasks.table.cells[:, points] != labels).sum(axis=1, dtype=np.int8)
-        if choices is not None:
-            return int(mistakes.argmin() if decision is None else choices[decision])
-        own = lambdas if len(lambdas) <= 1 else [lambdas[decision or 0]]
-        row = psi[x % len(psi)]
-        return int(selected(self.kind, mistakes[None], len(points), row, own).argmax())
-
-    def worst_task(self) -> Json:
-        """The task that costs most, with its error and a hypothesis that labels it."""
-        return _worst_task(self.tasks, self.scored.costs)
-
-    def shown(self) -> Json:
-        """A regularizer in full, or the choices on a few of the samples that leave a doubt."""
-        tasks, kind, scored = self.tasks, self.kind, self.scored
-        rows = regularizer(tasks.table, kind, scored.psi, scored.lambdas) if scored.psi else {}
-        if kind.ordered or kind.shifted:
-            return rows
-        queries, decisions = _in_doubt(tasks, kind), kind.decisions(tasks)
-        verb = "predicts" if kind.per_point else "picks"
-        for q in queries[:SAMPLES].tolist():
-            h = self._output(decisions[q], tasks.point[q], tasks.samples[tasks.sample[q]])
-            rows[_decision(tasks, kind, q)] = f"{verb} {_answer(tasks, kind, q, h)}"
-        return rows | ({"…": f"{len(queries):,} in all"} if len(queries) > SAMPLES else {})
-
-
-@dataclass(frozen=True, eq=False)
-class MixedLearner:
-    """A randomised learner: a mixture of deterministic `learners`."""
-
-    tasks: Tasks
-    mixture: Mixture
-    kind: Family
-
-    @property
-    def family(self) -> str:
-        return self.mixture.family
-
-    @property
-    def error(self) -> Number:
-        return self.mixture.error(self.tasks)
-
-    @cached_property
-    def learners(self) -> list[Learner]:
-        return [Learner(self.tasks, scored, self.kind) for scored in self.mixture.learners]
-
-    def __repr__(self) -> str:
-        return f"<randomised {self.family} learner with error {self.error}>"
-
-    def chances(self, sample: Examples, point: Any) -> dict[str, Number]:
-        """The chance of each label at a test point, after a sample of (point, label) pairs."""
-        table, shares, sample = self.tasks.table, self.mixture.shares, list(sample)
-        if shares.ndim > 1:
-            examples = examples_of(table, sample, self.tasks.samples.shape[1])
-            decision = self.learners[0].decision(examples, find(table.points, point, "point"))
-            shares = shares[:, decision or 0]  # where no task asks, all the learners agree
-        labels = Counter[str]()
-        for learner, part in zip(self.learners, shares, strict=True):
-            labels[learner.predict(sample, point)] += part
-        return {y: share(part, self.mixture.scale) for y, part in labels.items() if part}
-
-    def worst_task(self) -> Json:
-        """The task that costs most, with its expected error and a hypothesis that labels it."""
-        return _worst_task(self.tasks, self.mixture.costs, self.mixture.scale)
-
-    def shown(self) -> Json:
-        """Each learner with its chance or, if each decision draws for itself, each lottery."""
-        tasks, kind, (_, scored, shares, scale, _) = self.tasks, self.kind, self.mixture
-        if shares.ndim == 1 and kind.regularized:
-            parts = zip(shares, self.learners, strict=True)
-            return {"mixture": [{"chance": share(n, scale), **one.shown()} for n, one in parts]}
-        decisions, lotteries = kind.decisions(tasks), {}
-        for q in _in_doubt(tasks, kind).tolist():
-            d, lottery = decisions[q], Counter[str]()
-            for one, part in zip(scored, shares if shares.ndim == 1 else shares[:, d], strict=True):
-                assert one.choices is not None
-                if part:
-                    lottery[_answer(tasks, kind, q, one.choices[d])] += part
-            lotteries[_decision(tasks, kind, q)] = {y: share(n, scale) for y, n in lottery.items()}
-        return lotteries
+def _rank(points: list[int], variables: int) -> int:
+    """How many orderings of the same points come before this one, as in a dictionary."""
+    counts, rank = np.bincount(points, minlength=variables).tolist(), 0
+    orderings = monomials(variables, len(points))
+    left = orderings.orderings[orderings.number[tuple(counts)]]
+    for x in points:  # `left` orderings begin with the points so far
+        rank += left * sum(counts[:x]) // sum(counts)
+        left = left * counts[x] // sum(counts)
+        counts[x] -= 1
+    return int(rank)

@@ -15,21 +15,21 @@ from verifier.render.pictures import canvas, drawing
 from verifier.render.pictures.canvas import INK, MOST_NODES, PALE_RED, RED, Picture
 from verifier.render.pictures.drawing import Edge
 from verifier.render.pictures.graphs import Word, neighbours, order_of
-from verifier.render.predictors import Learner
+from verifier.render.predictors import Predictor
 
 
-def _words(learner: Learner, columns: Ints) -> dict[int, Word]:
+def _words(learner: Predictor, columns: Ints) -> dict[int, Word]:
     """Each task on these points, with its word."""
-    tasks = learner.tasks
+    tasks = learner.checked.on
     here = np.flatnonzero(np.all(tasks.points == columns, axis=1)).tolist()
     return {task: tuple(tasks.table.word(tasks.targets[task], columns)) for task in here}
 
 
-def _mistakes(learner: Learner, columns: Ints) -> dict[Word, int]:
-    return {word: int(learner.scored.costs[t]) for t, word in _words(learner, columns).items()}
+def _mistakes(learner: Predictor, columns: Ints) -> dict[Word, int]:
+    return {word: int(learner.checked.costs[t]) for t, word in _words(learner, columns).items()}
 
 
-def _arrows(learner: Learner, words: list[Word], points: list[str]) -> list[Edge]:
+def _arrows(learner: Predictor, words: list[Word], points: list[str]) -> list[Edge]:
     """From each word to the one that the learner predicts in its place."""
     edges = []
     for i, group in neighbours(words):
@@ -40,21 +40,20 @@ def _arrows(learner: Learner, words: list[Word], points: list[str]) -> list[Edge
     return edges
 
 
-def _obstruction(run: Run, family: str, learner: Learner) -> tuple[list[int], str]:
+def _obstruction(run: Run, family: str, learner: Predictor) -> tuple[list[int], str]:
     """The tasks on which no learner of a family does better, and the reason."""
     answer = run.witness["found"][family]
     why = answer.lower_witness
     if not isinstance(why, Obstruction) or why.tasks is None:
         return [], ""
-    shown = obstructions.on_tasks(learner.tasks, why, answer.lower)
+    shown = obstructions.on_tasks(learner.checked.on, why, answer.lower)
     return why.tasks.tolist(), shown if isinstance(shown, str) else shown["reason"]
 
 
-def _compared(run: Run) -> dict[str, Learner]:
+def _compared(run: Run) -> dict[str, Predictor]:
     """The best learner, and then the worst if its family is proved to do no better."""
-    best = learners.of(run) if run.claim.id in ("search", "score") else {}
-    found = {name: one for name, one in best.items() if isinstance(one, Learner)}
-    if not found or not run.arguments["distinct"]:
+    found = learners.of(run) if run.claim.id in ("search", "score") else {}
+    if not found or not run.arguments["distinct"] or run.arguments.get("randomized"):
         return {}
     first = min(found, key=lambda name: found[name].error)
     known = [name for name in reversed(found) if run.witness["found"][name].exact]
@@ -62,9 +61,9 @@ def _compared(run: Run) -> dict[str, Learner]:
     return {name: found[name] for name in (first, last)}
 
 
-def _columns(learner: Learner, blamed: list[int]) -> Ints:
+def _columns(learner: Predictor, blamed: list[int]) -> Ints:
     """The points of a worst task, and of these the ones that hold most of the `blamed` tasks."""
-    points, costs = learner.tasks.points, learner.scored.costs
+    points, costs = learner.checked.on.points, learner.checked.costs
     assert points is not None
     held = Counter(map(tuple, points[blamed].tolist()))
     worst = points[costs == costs.max()].tolist()
@@ -72,7 +71,7 @@ def _columns(learner: Learner, blamed: list[int]) -> Ints:
 
 
 def _panels(
-    *each: Axes, compared: dict[str, Learner], columns: Ints, points: list[str], shaded: set[Word]
+    *each: Axes, compared: dict[str, Predictor], columns: Ints, points: list[str], shaded: set[Word]
 ) -> None:
     places, least = None, next(iter(compared.values())).error
     for axes, (family, learner) in zip(each, compared.items(), strict=True):
@@ -105,7 +104,7 @@ def orientation(run: Run) -> Picture | None:
     family, learner = [*compared.items()][-1]
     blamed, reason = _obstruction(run, family, learner) if len(compared) > 1 else ([], "")
     columns = _columns(learner, blamed)
-    points, words = [learner.tasks.table.points[x] for x in columns], _words(learner, columns)
+    points, words = [learner.checked.on.table.points[x] for x in columns], _words(learner, columns)
     caption = f"The one-inclusion graph on {', '.join(points)}"
     if len(words) > MOST_NODES:
         caption += f" has {len(words):,} words. They are counted by the mistakes of “{family}”."

@@ -14,7 +14,8 @@ import numpy as np
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Evidence
-from verifier.learners.distributions import Attack, WorstCase
+from verifier.learners.distributions import WorstCase
+from verifier.learners.learner import Attack
 from verifier.learners.simplex import Cell, Risk, monomials
 from verifier.learners.tasks import Exact
 from verifier.provers import Job, proves
@@ -83,7 +84,7 @@ class Adversary:
     """
 
     def __init__(self, worst_case: WorstCase) -> None:
-        targets = range(len(worst_case.strategy.multisets.table.cells))
+        targets = range(len(worst_case.learner.on.table.cells))
         self.risks = [worst_case.risk(target) for target in targets]
         self._peaks = list(map(_on_grid, self.risks))
         self.attacks = [_attack(h, self.risks[h], self._peaks[h][0]) for h in targets]

@@ -14,8 +14,8 @@ import numpy as np
 from verifier.kernel.errors import PastLimit
 from verifier.kernel.fields import Json
 from verifier.kernel.question import Evidence
-from verifier.learners.choices import TooLarge
 from verifier.learners.distributions import AllDistributions
+from verifier.learners.game import TooLarge
 from verifier.learners.multisets import Multisets
 from verifier.learners.tasks import Tasks
 from verifier.provers import Job, proves

@@ -66,7 +66,7 @@ class Duel:
 
         If it is the best so far, give the evidence for it.
         """
-        worst_case = WorstCase(self.question.strategy(learner), self.question.model.epsilon)
+        worst_case = WorstCase(self.question.learner(learner), self.question.model.epsilon)
         adversary, upper = Adversary(worst_case), self.goal.job.answer.upper
         to_beat = 2 if upper is None else upper
         if adversary.worst.cost < to_beat:

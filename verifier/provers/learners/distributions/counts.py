@@ -19,7 +19,7 @@ from verifier.learners.counts import SILENT, Counts
 from verifier.learners.tasks import Exact, starts
 from verifier.provers.learners.distributions.adversary import short_below
 from verifier.provers.learners.distributions.costly_pairs import Duel
-from verifier.provers.learners.distributions.rounding import Grid, improved
+from verifier.provers.learners.distributions.rounding import CoarsePairs, improved
 from verifier.provers.learners.minimax import DUAL_SIMPLEX, Floats, Game, apportion_each, rounded
 
 Steps = Iterator[Evidence]
@@ -50,14 +50,13 @@ class Branching:
         self.options = options = self.question.options()
         self.randomized = self.question.model.randomized
         self.scale = _NICE * (1 if duel.gap > 1e-4 else 10_000)
-        self.first = np.array(options.first[:-1], dtype=np.int64)
-        self.decision = np.arange(len(self.first)).repeat(np.diff(options.first))
+        self.first, self.decision = options.first, options.decision
         self.orderings = options.orderings.astype(float)
         self.rows = np.zeros((0, len(self.decision)))  # what all orderings cost each pair
         self.game = Game(len(self.first), method=DUAL_SIMPLEX)
         for decision in self.decision.tolist():
             self.game.add_column(decision)
-        self.grid = Grid(options)
+        self.coarse = CoarsePairs(options)
         self._gains, self._seen = np.zeros((2, 2, len(self.decision)))
         self._box: Box = {}
         self._tried: set[tuple[int, ...]] = set()
@@ -124,7 +123,7 @@ class Branching:
             node.bound, node.prior = value, self.game.prior
             if value >= self.duel.aim() + _SLACK:
                 break
-            beaten = self.grid.above(self.game.shares, value + 2 * float(self.duel.gap))
+            beaten = self.coarse.above(self.game.shares, value + 2 * float(self.duel.gap))
             self.duel.pairs += [pair for pair in beaten if pair not in self.duel.pairs]
             if not self._take_pairs():
                 yield from self._try(self._counts(self.game.shares))
@@ -145,7 +144,7 @@ class Branching:
         shares /= self.scale if self.randomized else 1
         cost, enough = (self.rows @ shares).max(), self.duel.aim() + self.duel.gap / 8
         if cost < enough and tuple(counts) not in self._tried:
-            beaten = self.grid.above(shares, float(enough))
+            beaten = self.coarse.above(shares, float(enough))
             if new := [pair for pair in beaten if pair not in self.duel.pairs]:
                 self.duel.pairs += new
                 return
@@ -196,7 +195,7 @@ class Branching:
         totals = multisets.orderings * (self.scale if self.randomized else 1)
         # For each sample, the first ordering that each option takes.
         turns: list[list[tuple[int, int]]] = [[] for _ in totals]
-        for begin, end in pairwise(options.first):
+        for begin, end in pairwise([*self.first.tolist(), len(counts)]):
             taken = 0
             for option in (begin + counts[begin:end].nonzero()[0]).tolist():
                 turns[options.sample[option]].append((taken, option))

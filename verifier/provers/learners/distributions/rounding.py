@@ -6,7 +6,7 @@ from math import comb, gcd
 import numpy as np
 
 from verifier.kernel.fields import Ints
-from verifier.learners.counts import SILENT, Masses, Options
+from verifier.learners.counts import SILENT, Masses, Words
 from verifier.learners.simplex import monomials
 from verifier.provers.learners.minimax import Floats
 
@@ -17,10 +17,10 @@ _SHARPNESS = 60  # of the soft maximum, relative to the greatest cost
 _TABU = 5
 
 
-class Grid:
+class CoarsePairs:
     """Every target with every distribution of a small denominator, as rows over the options."""
 
-    def __init__(self, options: Options) -> None:
+    def __init__(self, options: Words) -> None:
         multisets, cells = options.multisets, options.multisets.table.cells
         points, room = cells.shape[1], _GRID_ENTRIES // (len(cells) * len(options.words) + 1)
         total = next(d for d in _DENOMINATORS if comb(d + points - 1, d) <= max(room, points))

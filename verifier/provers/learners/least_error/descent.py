@@ -18,9 +18,9 @@ import numpy as np
 
 from verifier.kernel import jit
 from verifier.kernel.fields import Ints
-from verifier.learners.choices import Choices
 from verifier.learners.families import Family, Lambdas
-from verifier.learners.tasks import numbered, starts, totals
+from verifier.learners.game import Game
+from verifier.learners.tasks import numbered, starts
 
 FREE, ORDER, LEVELS, SHIFTS = range(4)
 _MODES = {Lambdas.NONE: ORDER, Lambdas.PER_SAMPLE: LEVELS, Lambdas.ONE: SHIFTS}
@@ -37,14 +37,7 @@ _GOLDEN = 0.6180339887498949
 _interpreted = 0  # work in this process so far: many tiny searches also pay for compiling
 
 
-def cheapest(choices: Choices) -> Ints:
-    """For each decision, the option that costs least over all tasks."""
-    cost = totals(choices.option, choices.amount, len(choices.decision))
-    best = cost == np.minimum.reduceat(cost, choices.first)[choices.decision]
-    return np.minimum.reduceat(np.where(best, np.arange(len(best)), len(best)), choices.first)
-
-
-def _consistent(choices: Choices) -> Ints:
+def _consistent(choices: Game) -> Ints:
     fits = (choices.mistakes == 0).nonzero()[0]
     return np.compress(starts(choices.decision[fits]), fits)
 
@@ -59,7 +52,7 @@ _STRIDE = 6  # between the seeds of one search's runs, so that rounds do not sha
 class Descent:
     """`picks` and `psi` are the best learner so far, and `blame` counts each task's failures."""
 
-    def __init__(self, choices: Choices, family: Family, seed: int) -> None:
+    def __init__(self, choices: Game, family: Family, seed: int) -> None:
         tasks, self.mode = choices.tasks, _MODES[family.lambdas] if family.regularized else FREE
         hypotheses, points = tasks.table.cells.shape
         count, options = 1 if tasks.average else len(tasks.targets), len(choices.decision)
@@ -80,7 +73,9 @@ class Descent:
         self.size = options + len(amount)
         self._lap = _LAP * self.size * (_LONG_LAP if family.per_point or self.mode == FREE else 1)
         self._m = tasks.samples.shape[1]
-        self._start = cheapest(choices) if self.mode == FREE else _consistent(choices)
+        self._start = (
+            choices.cheapest(choices.totals) if self.mode == FREE else _consistent(choices)
+        )
         self._random, self._seed = np.array([12345 + seed]), seed
         self.blame, self.picks, self.psi = np.zeros(count), self._start.copy(), np.zeros(nodes)
         self._records = defaultdict[int, list[float]](list)  # the ease of each run, by its age

@@ -7,15 +7,14 @@ import numpy as np
 
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
-from verifier.learners.choices import Choices
 from verifier.learners.encoding import Encoding
 from verifier.learners.families import Family
+from verifier.learners.game import Game
 from verifier.learners.predictions import Predictions
 from verifier.learners.tasks import Tasks
-from verifier.provers.learners.least_error.descent import cheapest
 
 
-def learner(family: Family, choices: Choices, picks: Ints, psi: Any = None) -> Evidence:
+def learner(family: Family, choices: Game, picks: Ints, psi: Any = None) -> Evidence:
     """From an option for each decision and, for a regularizer, ψ."""
     if not family.regularized:
         return {"by": "choices", "choices": choices.hypothesis[picks]}
@@ -57,14 +56,14 @@ def _ranks(psi: Any) -> Ints:
 
 
 def decoded(
-    family: Family, choices: Choices, encoding: Encoding, values: Mapping[Any, int]
+    family: Family, choices: Game, encoding: Encoding, values: Mapping[Any, int]
 ) -> Evidence:
     """From the values of an encoding's variables, by name.
 
     One count in an integer program serves all decisions of a kind.
     """
     hypotheses = len(choices.tasks.table.cells)
-    picks = cheapest(choices)
+    picks = choices.cheapest(choices.totals)
     waiting: dict[Any, list[int]] = {}
     for d, menu in encoding.menus.items():
         counts = {h.hypothesis: values.get(("choose", d, h.hypothesis), 0) for h in menu}

@@ -6,8 +6,8 @@ from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import BadInput
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
-from verifier.learners.choices import Choices
 from verifier.learners.encoding import MAX_CLAUSES, Encoding
+from verifier.learners.game import Game
 from verifier.provers import Job
 from verifier.provers.kernel import sat
 from verifier.provers.learners.least_error.evidence import decoded
@@ -24,7 +24,7 @@ _ILP_RANGE = 10**9  # a unit of cost must stand out from the solver's tolerances
 
 
 def _encoding(search: Search, limit: int, among: Ints | None = None) -> Encoding:
-    choices = search.choices() if among is None else Choices(search.tasks, search.family, among)
+    choices = search.choices() if among is None else Game(search.tasks, search.family, among)
     return Encoding(choices, search.family, min(limit, MAX_CLAUSES))
 
 

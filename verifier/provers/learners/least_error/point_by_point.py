@@ -52,7 +52,7 @@ def one_by_one(search: Search) -> Steps:
 
 def _best(rounds: int, question: LeastError) -> Best:
     found = nested.ask(question, rounds)
-    learner = found.answer.upper_witness
+    learner = found.answer.upper_witness.layers[0]
     row = [value * learner.lambdas[0] for value in learner.psi[0]]
     return Best(row, found.lower, found.answer.exact)
 

@@ -5,7 +5,7 @@ program, longer local searches, and SAT or an integer program.
 """
 
 from verifier.kernel.errors import BadInput
-from verifier.learners.choices import TooLarge
+from verifier.learners.game import TooLarge
 from verifier.learners.least_error import LeastError
 from verifier.provers import Job, proves
 from verifier.provers.learners.least_error import without_formulas

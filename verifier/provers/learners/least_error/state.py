@@ -11,8 +11,8 @@ import numpy as np
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
-from verifier.learners.choices import MAX_PAIRS, Choices, TooLarge
 from verifier.learners.families import Family
+from verifier.learners.game import MAX_PAIRS, Game, TooLarge
 from verifier.learners.least_error import LeastError
 from verifier.provers import Job
 
@@ -83,16 +83,16 @@ class Search:
 
     def shared(self, key: Any, make: Callable[[], Built]) -> Built:
         """Something that is built once for all rounds and families on these tasks."""
-        built = vars(self.tasks).setdefault("_built", {})  # lives as long as the tasks do
+        built = self.tasks.derived
         if key not in built:
             built[key] = make()
         found: Built = built[key]
         return found
 
-    def choices(self, family: Family | None = None) -> Choices:
+    def choices(self, family: Family | None = None) -> Game:
         kind = family or self.family
         key = kind.per_point, kind.unrestricted, kind.shifted, kind.max_mistakes
         limit = MAX_PAIRS
         if not (kind.consistent or self.tasks.average):
             limit = min(limit, self.effort.pairs)
-        return self.shared(key, lambda: Choices(self.tasks, kind, None, limit))
+        return self.shared(key, lambda: Game(self.tasks, kind, None, limit))

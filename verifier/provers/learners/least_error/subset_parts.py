@@ -3,19 +3,19 @@
 import numpy as np
 
 from verifier.kernel.fields import Ints
-from verifier.learners.choices import Choices
+from verifier.learners.game import Game
 from verifier.learners.subsets import MAX_ORDERED
-from verifier.learners.tasks import numbered, totals
+from verifier.learners.tasks import numbered
 from verifier.provers.learners.least_error.densities import components
 
 
-def split(choices: Choices, steps: float, cutting: bool) -> Ints | None:
+def split(choices: Game, steps: float, cutting: bool) -> Ints | None:
     """A part, or −1, for each decision, so that the programme takes about so many steps.
 
     A component that is too large is cut into parts that fit, which gives only a lower bound.
     Without `cutting` there is then no answer.
     """
-    cost = totals(choices.option, choices.amount, len(choices.decision))
+    cost = choices.totals
     dearest = np.maximum.reduceat(cost, choices.first)
     point = choices.point[choices.decision]
     node = numbered(point * len(choices.tasks.table.cells) + choices.hypothesis)[1]
@@ -32,7 +32,7 @@ def split(choices: Choices, steps: float, cutting: bool) -> Ints | None:
     if sizes.max() > largest:
         if not cutting:
             return None
-        stake = dearest - np.minimum.reduceat(cost, choices.first)
+        stake = dearest - choices.least(cost)
         cut = ((parts >= 0) & (sizes[parts] > largest)).nonzero()[0]
         cut = cut[np.argsort(-stake[cut], kind="stable")]
         spaces = np.split(node, choices.first[1:])

@@ -11,8 +11,8 @@ import numpy as np
 
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
-from verifier.learners.choices import Choices
 from verifier.learners.families import Marks
+from verifier.learners.game import Game
 from verifier.learners.tasks import numbered, starts, totals
 from verifier.provers.classes.automorphisms import mixed
 from verifier.provers.learners.least_error.densities import weights
@@ -25,7 +25,7 @@ _FINEST = 1e9
 _FEW_SCALES, _MANY_CHARGES = (1, 12, 60, 1e3, 1e6), 1_000_000
 
 
-def best_weights(choices: Choices, cap: int, sizes: range) -> Evidence | None:
+def best_weights(choices: Game, cap: int, sizes: range) -> Evidence | None:
     """The best bound up to cap + 1 that weights on tasks give, with small whole weights.
 
     They are the duals of the linear program, once the options that alone cost some task more than
@@ -62,7 +62,7 @@ class _Program:
     and tasks with one `row` then have equal costs.
     """
 
-    def __init__(self, choices: Choices, allowed: Marks) -> None:
+    def __init__(self, choices: Game, allowed: Marks) -> None:
         self._decision = choices.decision
         count = len(allowed)
         # Hashes find the options of a decision that are alike, and then the decisions that are.
@@ -149,7 +149,7 @@ class _Program:
         return duals[self.row] / np.bincount(self.row)[self.row]
 
 
-def _with_vetoes(choices: Choices, bound: int, given: Ints) -> Evidence:
+def _with_vetoes(choices: Game, bound: int, given: Ints) -> Evidence:
     """The weighted tasks, and those of weight 0 that are needed to rule out cheap options."""
     never = int(choices.tasks.weight.sum()) * int(given.max(initial=1)) + 1
     exact = np.int64 if never < 1 << 62 else object

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from verifier.learners.choices import Choices, TooLarge
 from verifier.learners.families import Family
+from verifier.learners.game import Game, TooLarge
 from verifier.learners.tasks import numbered
 from verifier.provers.efforts import EFFORTS
 from verifier.provers.learners.least_error import densities, evidence, subset_parts
-from verifier.provers.learners.least_error.descent import Descent, cheapest
+from verifier.provers.learners.least_error.descent import Descent
 from verifier.provers.learners.least_error.state import Search, Steps
 from verifier.provers.learners.least_error.task_weights import best_weights
 
@@ -27,7 +27,7 @@ def first_learner(search: Search) -> Steps:
         yield {"by": "regularizer", "psi": psi, "divisors": divisors}
     else:
         first_query = numbered(family.decisions(tasks))[0]
-        yield {"by": "choices", "choices": tasks.targets[tasks.task[first_query]]}
+        yield {"by": "choices", "choices": tasks.givers[first_query]}
 
 
 def _graph(search: Search) -> densities.Graph:
@@ -48,7 +48,7 @@ def counting(search: Search) -> Steps:
     if total > search.lower * count:
         yield densities.weights(-(-total // count), np.arange(count))
     if not family.regularized:
-        yield evidence.learner(family, choices, cheapest(choices))
+        yield evidence.learner(family, choices, choices.cheapest(choices.totals))
 
 
 def flows(search: Search) -> Steps:
@@ -80,7 +80,7 @@ class LocalSearch:
 
     def __init__(self, search: Search) -> None:
         self._search = search
-        self._descents: list[tuple[Family, Choices, Descent]] = []
+        self._descents: list[tuple[Family, Game, Descent]] = []
         family = search.family
         if family.per_point and family.shifted:
             self._add(family.in_version_space)

@@ -6,20 +6,21 @@ queries, and a column takes off the weight of those that it gets right.
 
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
+from verifier.learners.game import UNLISTED, Game
+from verifier.learners.learner import wrong
 from verifier.learners.randomized import RandomizedError
-from verifier.learners.tasks import Exact, numbered, starts, totals
+from verifier.learners.tasks import Exact, starts, totals
+from verifier.provers.learners import minimax
 from verifier.provers.learners.minimax import (
     FIRST_ORDER,
     PRIMAL_SIMPLEX,
     Floats,
-    Game,
     apportion_each,
     rounded,
 )
@@ -32,100 +33,55 @@ _SLACK, _ROUGH = 1e-9, 1e-5
 
 
 class Lotteries:
-    """The options are sorted by decision, and each has a `hypothesis` that it follows."""
+    """Shares of the options of a game."""
 
     def __init__(self, question: RandomizedError) -> None:
         self.tasks = tasks = question.tasks
-        self.owner = question.family.decisions(tasks)
-        # An answer is a label at a test point, given at one decision.
-        labels = len(tasks.table.labels)
-        asked, self.answer = numbered(tasks.asked * labels + tasks.label)
-        self._asked = asked
-        self.per_point = question.family.per_point
-        if self.per_point:  # one option for each label that is ever right
-            self.decision, self.hypothesis = self.owner[asked], tasks.targets[tasks.task[asked]]
-            self.mistakes = np.zeros(len(asked), dtype=np.int8)
-        else:
-            self.decision, self.hypothesis = question.family.allowed(tasks.mistakes).nonzero()
-            self.mistakes = tasks.mistakes[self.decision, self.hypothesis]
-        self.first = starts(self.decision).nonzero()[0]
+        self.game = game = Game(tasks, question.family, limit=UNLISTED)
+        self.decision, self.first = game.decision, game.first
         self.bases = tasks.costs(np.ones(len(tasks.task), dtype=bool)).tolist()
         self.unit = max(self.bases)
-        self.weight = (tasks.weight / self.unit).astype(float)
+        self.weight = (tasks.weight[game.queries] / self.unit).astype(float)
 
-    def _gains(self, prior: Floats | Exact, weight: Floats | Exact) -> Exact:
-        """For each option, the weight under a prior of the queries that it gets right."""
-        tasks, asked = self.tasks, self._asked
-        worth = totals(self.answer, prior[tasks.task] * weight, len(asked))
-        if self.per_point:
-            return worth
-        gains = np.zeros((len(self.first), len(tasks.table.cells)), dtype=worth.dtype)
-        asked, worth = asked[worth != 0], worth[worth != 0]
-        for x in np.unique(tasks.point[asked]):
-            here = tasks.point[asked] == x
-            by_label = np.zeros((len(gains), len(tasks.table.labels)), dtype=worth.dtype)
-            by_label[self.owner[asked[here]], tasks.label[asked[here]]] = worth[here]
-            gains += by_label[:, tasks.table.cells[:, x]]
-        return gains[self.decision, self.hypothesis]
-
-    def _best(self, gains: Exact) -> Ints:
-        """The first option of each decision among those that gain most."""
-        best = (gains == np.maximum.reduceat(gains, self.first)[self.decision]).nonzero()[0]
-        first: Ints = best[starts(self.decision[best])]
-        return first
+    def _prices(self, prior: Floats) -> Floats:
+        return self.game.prices(prior[self.game.payer] * self.weight)
 
     def cheapest(self, prior: Exact) -> Ints:
         """The choices of the best deterministic learner under a prior."""
-        fits = prior.sum() * int(self.tasks.weight.sum()) < 1 << 62
-        gains = self._gains(prior.astype(np.int64) if fits else prior, self.tasks.weight)
-        return self.hypothesis[self._best(gains)]
-
-    @cached_property
-    def _queries(self) -> list[Ints]:
-        """Those of each decision."""
-        order = self.owner.argsort(kind="stable")
-        return np.split(order, starts(self.owner[order]).nonzero()[0][1:])
+        return self.game.hypothesis[self.game.cheapest(self.game.under(prior))]
 
     def entries(self, option: int) -> dict[int, int]:
-        tasks, queries = self.tasks, self._queries[self.decision[option]]
-        word = tasks.table.cells[self.hypothesis[option]]
-        right = queries[word[tasks.point[queries]] == tasks.label[queries]]
-        entries: dict[int, int] = {}
+        tasks, queries = self.tasks, self.game.queries_at(self.decision[option])
+        right = queries[~wrong(tasks, self.game.hypothesis[option], queries)]
+        entries: dict[int, int] = defaultdict(int)
         for task, weight in zip(
             tasks.task[right].tolist(), tasks.weight[right].tolist(), strict=True
         ):
-            entries[task] = entries.get(task, 0) - weight
+            entries[task] -= weight
         return entries
 
     def costs(self, options: Ints, shares: Exact | Floats, weight: Exact | Floats) -> Exact:
-        """What some shares of some options cost each task. Each decision's add up to the same."""
-        tasks, asked = self.tasks, self._asked
-        if self.per_point:
-            right = totals(options, shares, len(asked))
-        else:
-            right = np.zeros(len(asked), dtype=shares.dtype)
-            for x in np.unique(tasks.point[asked]):
-                by_label = np.zeros((len(self.first), len(tasks.table.labels)), dtype=shares.dtype)
-                given = self.decision[options], tasks.table.cells[self.hypothesis[options], x]
-                np.add.at(by_label, given, shares)
-                here = tasks.point[asked] == x
-                right[here] = by_label[self.owner[asked[here]], tasks.label[asked[here]]]
+        """What some shares of some options charge each task. Each decision's add up to the same."""
+        first, answer = self.game.answers
+        right = np.zeros(len(first) + 1, dtype=shares.dtype)
+        for given in self.game.given():
+            np.add.at(right, given[options], shares)
         whole = shares[self.decision[options] == 0].sum()
-        return totals(tasks.task, (whole - right[self.answer]) * weight, len(tasks.targets))
+        return totals(self.game.payer, (whole - right[answer]) * weight, self.game.count)
 
     def improving(self, prior: Floats, options: Ints, slack: float) -> Ints:
-        """The best option of each decision at which it gains more than any of these."""
-        gains = self._gains(prior, self.weight)
-        held = np.zeros(len(self.first))
-        np.maximum.at(held, self.decision[options], gains[options])
-        best = self._best(gains)
-        better: Ints = best[gains[best] > held + slack]
+        """The cheapest option of each decision at which it is cheaper than all of these."""
+        prices = self._prices(prior)
+        held = np.full(len(self.first), np.inf)
+        np.minimum.at(held, self.decision[options], prices[options])
+        best = self.game.cheapest(prices)
+        better: Ints = best[prices[best] < held - slack]
         return better
 
     def solutions(self) -> Iterator[tuple[Exact, Exact]]:
         """Shares of the options with a prior, until they are optimal or rounding spoils them."""
         everything = np.arange(len(self.decision)), np.arange(len(self.bases))
-        if not self.per_point and len(self.decision) > _AT_ONCE:
+        if not self.game.family.per_point and len(self.decision) > _AT_ONCE:
             yield from self._refined()
         program = _Program(self, *everything)
         if program.solve() is not None:
@@ -133,9 +89,9 @@ class Lotteries:
 
     def _roughly(self) -> "_Program | None":
         """A solution by a first-order method, which leaves slack wherever there can be some."""
-        order = np.lexsort((self.mistakes, self.decision))
+        order = np.lexsort((self.game.mistakes, self.decision))
         place = np.arange(len(order)) - self.first[self.decision]
-        options = np.sort(order[(place < _AT_FIRST) | (self.mistakes[order] == 0)])
+        options = np.sort(order[(place < _AT_FIRST) | (self.game.mistakes[order] == 0)])
         program = _Program(self, options, np.arange(len(self.bases)), method=FIRST_ORDER)
         return None if program.solve(slack=_ROUGH) is None else program
 
@@ -151,20 +107,21 @@ class Lotteries:
         sums = np.full(len(self.first), _KEPT[0] * _GRAIN, dtype=object)
         yield apportion_each(rough.shares, self.decision, sums), rounded(rough.prior, 1 << 24)
         hard, shares = (rough.prior > _ROUGH).nonzero()[0], rough.shares
-        matters = np.isin(self.decision, self.owner[np.isin(self.tasks.task, hard)])
-        start = np.union1d(self._best(shares), (matters & (shares > _ROUGH)).nonzero()[0])
+        matters = np.isin(self.decision, self.game.asks[np.isin(self.game.payer, hard)])
+        start = np.union1d(self.game.cheapest(-shares), (matters & (shares > _ROUGH)).nonzero()[0])
         program = _Program(self, start, hard)
         if (value := program.solve()) is None:
             return
         prior = program.exact()[1]
-        gains = self._gains(program.prior, self.weight)
-        shares[gains < np.maximum.reduceat(gains, self.first)[self.decision] - _SLACK] = 0
-        shares[self._best(gains)] += _SLACK
+        prices = self._prices(program.prior)
+        shares[prices > self.game.least(prices)[self.decision] + _SLACK] = 0
+        shares[self.game.cheapest(prices)] += _SLACK
         for times in _KEPT:
             sums = np.full(len(self.first), times * _GRAIN, dtype=object)
             options = shares.nonzero()[0]
             kept = apportion_each(shares[options], self.decision[options], sums)
-            costs = self.costs(options, kept, self.tasks.weight.astype(object))
+            costs = self.costs(options, kept, self.tasks.weight[self.game.queries].astype(object))
+            costs -= self.game.forgiven * times * _GRAIN
             program = _Program(self, start, hard, costs - costs.max(), _GRAIN)
             enough = value * (times + 1) - costs.max() / (self.unit * _GRAIN)
             if program.solve(enough, all_tasks=True) is not None:
@@ -178,8 +135,8 @@ class Lotteries:
         decision = self.decision[used]
         begins = starts(decision).nonzero()[0]
         place = np.arange(len(used)) - begins[decision]
-        choices = np.tile(self.hypothesis[used[begins]], (place.max() + 1, 1))
-        choices[place, decision] = self.hypothesis[used]
+        choices = np.tile(self.game.hypothesis[used[begins]], (place.max() + 1, 1))
+        choices[place, decision] = self.game.hypothesis[used]
         table = np.zeros(choices.shape, dtype=object)
         table[place, decision] = shares[used]
         sums = table.sum(axis=0)
@@ -205,7 +162,7 @@ class _Program:
     ) -> None:
         self._of, self._factor = lotteries, factor
         self._offset = np.zeros(len(lotteries.bases), dtype=object) if offset is None else offset
-        self._game = Game(len(lotteries.first), lotteries.unit * factor, method)
+        self._game = minimax.Game(len(lotteries.first), lotteries.unit * factor, method)
         self._options: list[int] = []
         self._row: dict[int, int] = {}
         self._waiting = defaultdict[int, list[tuple[int, int]]](list)  # entries of other tasks
@@ -249,7 +206,8 @@ class _Program:
                 continue
             if not all_tasks:
                 break
-            offset = (self._offset / (of.unit * self._factor)).astype(float)
+            forgiven = of.game.forgiven * self._factor
+            offset = ((self._offset - forgiven) / (of.unit * self._factor)).astype(float)
             excess = offset + of.costs(options, game.shares, of.weight) - value
             excess[list(self._row)] = 0
             if excess.max() <= slack:

@@ -74,7 +74,7 @@ class Learners:
         found = nested.ask(self.question.under(prior), rounds, below)
         found.lower = found.lower and _prior(prior, found.lower)
         if found.upper and "psi" not in found.upper:  # the orders that the checker has worked out
-            found.upper = {"by": "regularizer", "psi": found.answer.upper_witness.psi}
+            found.upper = {"by": "regularizer", "psi": found.answer.upper_witness.layers[0].psi}
         if found.upper and found.upper.get("use") is not None:
             # On the samples that the prior never draws, the least λ makes the fewest mistakes.
             use = np.full(len(self.tasks.samples), len(found.upper["divisors"]))

@@ -6,8 +6,8 @@ A move takes one hypothesis to its best place. Many orders make their moves at o
 import numpy as np
 
 from verifier.kernel.fields import Ints
-from verifier.learners.choices import Choices
 from verifier.learners.families import Family
+from verifier.learners.game import Game
 from verifier.learners.tasks import Tasks
 from verifier.provers.learners.minimax import Floats
 
@@ -18,7 +18,7 @@ class Orders:
     """Decisions with one version space, and one row of ψ, are merged."""
 
     def __init__(self, tasks: Tasks, family: Family) -> None:
-        self._choices = choices = Choices(tasks, family)
+        self._choices = choices = Game(tasks, family)
         self._amount = (choices.amount / tasks.weight.max()).astype(float)
         spaces = np.zeros((len(choices.first), len(tasks.table.cells)), dtype=np.int64)
         spaces[choices.decision, choices.hypothesis] = 1
