@@ -502,3 +502,13 @@ def test_a_users_own_quantity_is_believed_and_named(tmp_path):
         verifier.dim(SQUARE, "ones", define=define, undefined=1)
     with pytest.raises(BadInput, match="built-in"):
         verifier.dim(SQUARE, "vc", define={"vc": len})
+
+
+@pytest.mark.parametrize(
+    "rows", ["00 11 22 33", "000 111 222 333 444 555 666 777", "000 110 221 331"]
+)
+def test_sat_on_repeated_columns(rows, certified):
+    assert certified(verifier.dim(rows, method="sat")).values == verifier.dim(rows).values
+    for size in (2, 3):
+        found = certified(verifier.pseudocube(rows, dim=size, method="sat"))
+        assert found.verdict == "refuted"

@@ -2,7 +2,7 @@
 
 import builtins
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
@@ -84,6 +84,7 @@ def verify(
     out: files.PathLike | None = None,
     scheduler: str | None = None,
     header: bool | None = None,
+    sets: bool = False,
     supervised: bool = False,
     **params: Any,
 ) -> Result:
@@ -105,7 +106,9 @@ def verify(
         options = checked_options(method, timeout, export, jobs, supervised)
         if out is not None:
             outputs.require_free_folder(out, found.id, params.values())
-        arguments = _read_in_time(found, params, header, options, began)
+        arguments = _read_in_time(
+            partial(readers.arguments, found, params, header, sets), options, began
+        )
         if arguments is None:
             run = _unread(found, options, cert)
             return Swept(run) if is_sweep else Result(run)
@@ -146,12 +149,12 @@ def means(
 
 
 def _read_in_time(
-    claim: Claim, params: dict[str, Any], header: bool | None, options: driver.Options, began: float
+    read: Callable[[], dict[str, Any]], options: driver.Options, began: float
 ) -> dict[str, Any] | None:
     """A claim's arguments, or None if the time limit came first."""
     try:
         with driver.alarm(options, began):
-            return readers.arguments(claim, params, header)
+            return read()
     except driver.OutOfTime:
         return None
 

@@ -93,7 +93,7 @@ def represent(
     given = file if choices is None else {"menu": file, "choice": choices}
     if callable(file):
         weight = 1 if lambda_ is None else lambda_
-        given = choices_reader.from_function(file, class_, size, weight, options.get("header"))
+        given = choices_reader.from_function(file, class_, size, weight, options)
     elif any(value is not None for value in (class_, size, lambda_)):
         raise BadInput("class_, size and lambda_ go with a learner function")
     return GraphResult(verify("represent", file=given, model=model, **options), file)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from verifier.classes.table import Table, refuse_if_huge
+from verifier.kernel.bits import Marks
 from verifier.kernel.fields import Ints
 
 STAR, DOLLAR = 0, 1
@@ -29,6 +30,7 @@ class Component:
     parameters: Mapping[str, int] = field(default_factory=dict)
     places: Sequence[tuple[tuple[str, ...], int]] = ()  # in a tree: each point's node, coordinate
     pairs: Sequence[tuple[int, Ints]] = ()  # its hard targets, each with a uniform's support
+    gaps: Marks | None = None  # as in a Table. With gaps, * outside is undefined too
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,7 @@ def join(components: Sequence[Component], background: bool = False) -> Table:
     width = sum(len(c.points) for c in components)
     refuse_if_huge(height, width)
     cells = np.full((height, width), DOLLAR)
+    gaps = np.zeros((height, width), dtype=bool)
     labels, points, hypotheses, parts = list(COMMON), list[str](), list[str](), []
     for number, component in enumerate(components, 1):
         rows = range(len(hypotheses), len(hypotheses) + len(component.hypotheses))
@@ -81,6 +84,9 @@ def join(components: Sequence[Component], background: bool = False) -> Table:
         if len(columns) < width:
             block[:] = np.reshape(component.outside, (-1, 1))
         block[:, columns.start : columns.stop] = component.cells
+        if component.gaps is not None:
+            gaps[rows.start : rows.stop] = block == STAR
+            gaps[rows.start : rows.stop, columns.start : columns.stop] = component.gaps
         if len(labels) > OWN:  # its own labels come after those of the earlier components
             block[block >= OWN] += len(labels) - OWN
         for every, own in (
@@ -93,7 +99,8 @@ def join(components: Sequence[Component], background: bool = False) -> Table:
         hypotheses.append("h$")
     elif len(parts) == 1:  # one array serves both, in memory and in a pickle
         parts = [replace(parts[0], component=replace(components[0], cells=cells))]
-    return Table(cells, tuple(labels), tuple(points), tuple(hypotheses), parts=tuple(parts))
+    names = tuple(labels), tuple(points), tuple(hypotheses)
+    return Table(cells, *names, parts=tuple(parts), gaps=gaps if gaps.any() else None)
 
 
 def product(factors: Sequence[Table]) -> Table:
@@ -102,20 +109,32 @@ def product(factors: Sequence[Table]) -> Table:
     Labels with the same text are one label, and they keep the order in which they first come.
     """
     heights = [len(factor.hypotheses) for factor in factors]
-    refuse_if_huge(prod(heights), sum(len(factor.points) for factor in factors))
+    width = sum(len(factor.points) for factor in factors)
+    refuse_if_huge(prod(heights), width)
     labels = tuple(dict.fromkeys(label for factor in factors for label in factor.labels))
     position = {label: i for i, label in enumerate(labels)}
     blocks, points = [], list[str]()
+    gaps = np.zeros((prod(heights), width), dtype=bool)
     for i, factor in enumerate(factors):
         renumbered = np.array([position[label] for label in factor.labels])[factor.cells]
         chosen = np.arange(prod(heights)) // prod(heights[i + 1 :]) % heights[i]
         blocks.append(renumbered[chosen])
+        if factor.gaps is not None:
+            gaps[:, len(points) : len(points) + len(factor.points)] = factor.gaps[chosen]
         points += _within(i + 1, factor.points)
     hypotheses = tuple(map("*".join, tuples(*(factor.hypotheses for factor in factors))))
-    return Table(np.hstack(blocks), labels, tuple(points), hypotheses)
+    cells = np.hstack(blocks)
+    return Table(cells, labels, tuple(points), hypotheses, gaps=gaps if gaps.any() else None)
 
 
 def product_of_components(factors: Sequence[Component]) -> Component:
     """The product as one component, which is $ on any other."""
-    table = product([join([factor]) for factor in factors])
-    return Component(table.cells, table.labels[OWN:], table.points, table.hypotheses, name="*")
+    return replace(component_of(product([join([factor]) for factor in factors])), name="*")
+
+
+def component_of(table: Table) -> Component:
+    """Any class as a component. Its labels are its own, except for those of `COMMON`."""
+    own = tuple(label for label in table.labels if label not in COMMON)
+    position = {label: i for i, label in enumerate(COMMON + own)}
+    cells = np.array([position[label] for label in table.labels])[table.cells]
+    return Component(cells, own, table.points, table.hypotheses, gaps=table.gaps)

@@ -3,6 +3,7 @@
 `build("cube:points=3+hexagon:background=true")` gives the table.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from math import prod
@@ -38,17 +39,23 @@ def build(text: str) -> Table:
     return replace(join(*components_of(text)), construction=text)
 
 
-def components_of(text: str) -> tuple[list[Component], bool]:
-    """The components that a text names, and whether it asks for the background."""
+def components_of(
+    text: str, other: Callable[[str], Component | None] = lambda factor: None
+) -> tuple[list[Component], bool]:
+    """The components that a text names, and whether it asks for the background.
+
+    `other` gives those factors that are no constructions, such as a user's files.
+    """
     components, background = list[Component](), False
-    for term in "".join(text.split()).split("+"):
+    for term in text.split("+"):
         factors = list[Component]()
         for factor in term.split("*"):
-            name, _, rest = factor.partition(":")
+            name, _, rest = "".join(factor.split()).partition(":")
             settings = rest.split(",")
             background |= "background=true" in settings
             ignored = "", "background=true", "background=false"
-            factors.append(_component(name, [s for s in settings if s not in ignored]))
+            parameters = [setting for setting in settings if setting not in ignored]
+            factors.append(other(factor.strip()) or _component(name, parameters))
             refuse_if_huge(prod(len(c.cells) for c in factors), sum(len(c.points) for c in factors))
         components.append(product_of_components(factors) if len(factors) > 1 else factors[0])
         height = sum(len(c.cells) for c in components)
@@ -77,9 +84,11 @@ def _component(name: str, settings: list[str]) -> Component:
     return replace(make(**parameters), name=name, parameters=parameters)
 
 
-CLASS = Kind(
+PARTIAL_CLASS = Kind(
     "classes",
     load=lambda field: build(field) if isinstance(field, str) else Table.load(field),
     dump=lambda table: table.construction or table.dump(),
     allowed="a file, a construction such as cantor:points=6, or FILE.py:function",
 )
+# A claim takes only total classes, unless it says that it knows what to do with gaps.
+CLASS = replace(PARTIAL_CLASS, load=lambda field: PARTIAL_CLASS.load(field).total())

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from verifier.classes.constructions import CLASS, build
+from verifier.classes.constructions import PARTIAL_CLASS, build
 from verifier.classes.table import MAX_CELLS, NoSuchSize, Table
 from verifier.kernel import fields
 from verifier.kernel.claim import TEXT, Kind
@@ -33,11 +33,11 @@ class ClassRange:
 
     def dump(self) -> Json:
         if self.parameter is None:
-            return CLASS.dump(self.members[0][1])
+            return PARTIAL_CLASS.dump(self.members[0][1])
         return self.construction or {
             "parameter": self.parameter,
             "values": [value for value, _ in self.members],
-            "classes": [CLASS.dump(table) for _, table in self.members],
+            "classes": [PARTIAL_CLASS.dump(table) for _, table in self.members],
         }
 
     @classmethod
@@ -45,11 +45,13 @@ class ClassRange:
         if isinstance(field, str):
             return expand(field, build)
         if "parameter" not in field:
-            return cls.single(CLASS.load(field))
+            return cls.single(PARTIAL_CLASS.load(field))
         values = [fields.integer(value) for value in fields.items(field["values"])]
         require(values and values == sorted(set(values)), "the values of a range must rise")
         stored = dict(zip(values, fields.items(field["classes"], len(values)), strict=True))
-        return collect(TEXT.load(field["parameter"]), values, lambda n: CLASS.load(stored[n]))
+        return collect(
+            TEXT.load(field["parameter"]), values, lambda n: PARTIAL_CLASS.load(stored[n])
+        )
 
 
 def expand(text: str, make: Callable[[str], Table]) -> ClassRange:

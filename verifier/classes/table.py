@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from verifier.kernel import fields
+from verifier.kernel.bits import Marks
 from verifier.kernel.errors import BadInput, PastLimit, require
 from verifier.kernel.fields import Ints, Json
 
@@ -65,6 +66,9 @@ class Table:
     """Hypothesis h gives point x the label `labels[cells[h, x]]`. The rows are distinct.
 
     A constructed class has the text that builds it again, and its `parts`.
+
+    A class that is partial by construction has `gaps`, which marks its undefined cells. They show
+    the label *, which another part or factor may use as a label like any other.
     """
 
     cells: Ints
@@ -73,6 +77,7 @@ class Table:
     hypotheses: tuple[str, ...]
     construction: str | None = None
     parts: tuple["Part", ...] = field(default=(), kw_only=True, repr=False)
+    gaps: Marks | None = field(default=None, kw_only=True, repr=False)
 
     def __post_init__(self) -> None:
         self.cells.flags.writeable = False
@@ -92,12 +97,19 @@ class Table:
         codes.flags.writeable = False
         return codes
 
+    def total(self, use: str = "this command") -> "Table":
+        """Itself, for a use that has no meaning on a partial class."""
+        if self.gaps is not None:
+            raise BadInput(f"{use} needs a total class, and this one is partial: * is undefined")
+        return self
+
     def word(self, hypothesis: int, points: Sequence[int] | Ints) -> list[str]:
         """A hypothesis's labels on some points."""
         return [self.labels[self.cells[hypothesis, x]] for x in points]
 
     def dump(self) -> Json:
-        return {name: getattr(self, name) for name in ("hypotheses", "points", "labels", "cells")}
+        stored = {name: getattr(self, name) for name in ("hypotheses", "points", "labels", "cells")}
+        return stored if self.gaps is None else stored | {"gaps": self.gaps.astype(np.int64)}
 
     @classmethod
     def load(cls, stored: Json) -> "Table":
@@ -108,4 +120,5 @@ class Table:
         refuse_if_huge(len(hypotheses), len(points))
         cells = fields.integers(stored["cells"], 0, len(labels) - 1, (len(hypotheses), len(points)))
         require(len(first_occurrences(cells)) == len(cells), "a row is repeated")
-        return cls(cells, labels, points, hypotheses)
+        gaps = fields.integers(stored["gaps"], 0, 1, cells.shape) == 1 if "gaps" in stored else None
+        return cls(cells, labels, points, hypotheses, gaps=gaps)

@@ -53,6 +53,11 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
             action=argparse.BooleanOptionalAction,
             help="whether the first row of a class file names the points",
         )
+        parser.add_argument(
+            "--sets",
+            action="store_true",
+            help="the class file has one set on each line, as the names of its points",
+        )
     shared = add_shared(parser)
     shared.add_argument("--cert", metavar="FILE", help="save the certificate")
     shared.add_argument("--method", default="auto", choices=claim.methods, help="default auto")

@@ -6,7 +6,7 @@ from inspect import getdoc
 from textwrap import fill
 from typing import Any
 
-from verifier.classes.constructions import CLASS
+from verifier.classes.constructions import PARTIAL_CLASS
 from verifier.classes.table import Table
 from verifier.kernel.claim import TEXT, Kind, Param, claim, names_like, require_among, whole
 from verifier.kernel.errors import BadInput, refuse_above
@@ -60,7 +60,7 @@ def _arguments(run: Run, kinds: Sequence[str], options: dict[str, Any]) -> dict[
 
 @claim(
     "dim",
-    Param("class_", CLASS, "the class", required=True, positional=True),
+    Param("class_", PARTIAL_CLASS, "the class", required=True, positional=True),
     Param("kind", names_like(*QUANTITIES), "which values; by default " + ",".join(DEFAULT_KINDS)),
     *(replace(option, default=None) for option in _ARGUMENTS.values()),
     Param("undefined", _LABEL, "the label that means 'undefined' in a partial class"),
@@ -82,7 +82,7 @@ def dim(
     kinds = _kinds(kind, regularizer is not None, define)
     run.resolve(kind=kinds)
     own = [name for name in kinds if name not in QUANTITIES]
-    if own and undefined is not None:
+    if own and (undefined is not None or class_.gaps is not None):
         raise BadInput(f"your function {own[0]} cannot take a partial class")
     arguments = _arguments(run, kinds, options)
     if regularizer is not None:
@@ -115,7 +115,9 @@ dim.function.__doc__ = "\n".join([getdoc(dim.function) or "", "", *_DEFINITIONS]
 
 @claim(
     "pseudocube",
-    Param("class_", CLASS, "the class to look in; without one, give --labels", positional=True),
+    Param(
+        "class_", PARTIAL_CLASS, "the class to look in; without one, give --labels", positional=True
+    ),
     Param("dim", whole(1, 64), "the dimension of the pseudocube", required=True),
     Param("labels", whole(1, 1000), "look in every class with this many labels"),
     Param("natarajan", whole(0, 64), "with --labels: the largest Natarajan dimension allowed"),

@@ -194,7 +194,10 @@ def _try_each(state: Hunt, classes: ClassRange) -> None:
         truth = state.test.truth(row)
         state.seen[truth] += 1
         if classes.parameter is None or truth is Truth.FALSE:
-            state.show(table.codes.tolist(), row)
+            codes = table.codes.astype(object)
+            if table.gaps is not None:
+                codes[table.gaps] = "*"
+            state.show(codes.tolist(), row)
         if truth is Truth.FALSE:
             if classes.parameter:
                 run.report(at={classes.parameter: value})

@@ -5,13 +5,30 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pkgutil import resolve_name
-from typing import Any
+from typing import Any, Literal
 
 from verifier.kernel import fields
 from verifier.kernel.errors import BadInput, require
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Json
 from verifier.kernel.question import rejecting
+
+Form = Literal[
+    "integer",
+    "number",
+    "text",
+    "texts",
+    "flag",
+    "undefined",
+    "classes",
+    "class_ranges",
+    "choices",
+    "definitions",
+    "pairs",
+    "planes",
+    "regularizers",
+    "systems",
+]
 
 
 @dataclass(frozen=True)
@@ -22,14 +39,16 @@ class Kind:
     the reader that takes users' own forms.
     """
 
-    name: str
+    name: Form
     load: Callable[[Json], Any]
     dump: Callable[[Any], Json] = lambda value: value
     allowed: str = ""
     choices: tuple[str, ...] = ()  # the names that it chooses among, if it is such a choice
 
 
-def _limited(name: str, load: Callable[[Json], Any], test: Callable[[Any], bool], say: str) -> Kind:
+def _limited(
+    name: Form, load: Callable[[Json], Any], test: Callable[[Any], bool], say: str
+) -> Kind:
     def checked(field: Json) -> Any:
         value = load(field)
         if not test(value):

@@ -80,7 +80,8 @@ def partial_tree(d: int, depth: int) -> Component:
     cells = np.where(total.cells >= OWN, STAR, total.cells)
     kept = first_occurrences(cells)
     names = [total.hypotheses[h] for h in kept]
-    return Component(cells[kept], [], total.points, names, STAR, places=total.places)
+    cells = cells[kept]
+    return Component(cells, [], total.points, names, STAR, places=total.places, gaps=cells == STAR)
 
 
 def cantor(points: int) -> Component:

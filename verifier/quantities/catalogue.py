@@ -200,7 +200,8 @@ _LIST = (
     ),
     _star(
         "hollow_star",
-        "The most points of an unrealizable sample that has a ray at each, or 0 if there is none.",
+        "The most points of an unrealizable sample that has a ray at each, or 0 if there is none. "
+        "Each of its labels is one that the class has at that point.",
         ("points",),
     ),
     Quantity(

@@ -77,7 +77,7 @@ class Dimension(Question):
         return at_most(size - 1)
 
     def by_refutation(self, size: Json, proof: Json) -> Answer:
-        self.formula(fields.integer(size, 1, min(self.codes.shape))).refute(proof)
+        self.formula(fields.integer(size, 1, min(self.codes.shape) + 1)).refute(proof)
         return at_most(size - 1)
 
     def formula(self, size: int) -> Cnf:

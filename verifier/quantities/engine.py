@@ -29,10 +29,11 @@ class Found(NamedTuple):
 
 
 def codes_of(table: Table, undefined: str | None) -> Ints:
-    """The table's codes, with −1 wherever it has the label that stands for "undefined"."""
+    """The table's codes, with −1 in its own gaps, and for the label that means "undefined"."""
+    codes = table.codes if table.gaps is None else np.where(table.gaps, -1, table.codes)
     if undefined is None or undefined not in table.labels:
-        return table.codes
-    return np.where(table.cells == table.labels.index(undefined), -1, table.codes)
+        return codes
+    return np.where(table.cells == table.labels.index(undefined), -1, codes)
 
 
 class Measurement:
@@ -48,7 +49,7 @@ class Measurement:
         self.run = run
         self.codes = codes_of(table, undefined)
         self.wanted: list[str] = []
-        self._is_partial = undefined is not None
+        self._is_partial = undefined is not None or table.gaps is not None
         self._arguments = arguments
         self._own: dict[str, Answer] = {}  # with the witnesses that a passed bound lacks
         self._called: set[tuple[str, str]] = set()

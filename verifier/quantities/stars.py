@@ -2,7 +2,7 @@
 
 A *ray* of a sample, at one of its points, is a hypothesis that contradicts the sample there and
 nowhere else. A star is a realizable sample with a ray at each point. A hollow star is the same, but
-not realizable.
+not realizable. Each of its labels is one that the class has at that point.
 """
 
 from collections.abc import Iterator

@@ -1,22 +1,20 @@
 """Users' options, files and in-memory data, turned into the kernel's objects.
 
-A parameter whose kind is named `x`, other than the plain ones here, is read by `read(source,
-context)` in `readers/x.py`. The context holds the plain parameters, `undefined`, the others
-before it, and `header`.
+The name of a parameter's kind picks its reader. A reader that is not plain is also given a context:
+the plain parameters, `undefined`, the others before it, and the options `header` and `sets`.
 """
 
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from difflib import get_close_matches
 from fractions import Fraction
-from importlib import import_module
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, assert_never
 
 import numpy as np
 
 from verifier.kernel import exact
-from verifier.kernel.claim import Claim, Param
+from verifier.kernel.claim import Claim, Form, Param
 from verifier.kernel.errors import BadInput, Invalid
 from verifier.kernel.exact import Number
 
@@ -44,7 +42,7 @@ def _texts(value: Any) -> list[str]:
     return list(dict.fromkeys(str(name).strip() for name in names if str(name).strip()))
 
 
-_PLAIN: dict[str, Callable[[Any], Any]] = {
+_PLAIN: dict[Form, Callable[[Any], Any]] = {
     "integer": _integer,
     "number": number,
     "text": lambda value: str(value).strip(),
@@ -63,7 +61,9 @@ def options(p: Param) -> list[str]:
     return list(p.kind.choices)
 
 
-def arguments(claim: Claim, given: Mapping[str, Any], header: bool | None = None) -> dict[str, Any]:
+def arguments(
+    claim: Claim, given: Mapping[str, Any], header: bool | None = None, sets: bool = False
+) -> dict[str, Any]:
     """A claim's arguments, from what the user gave and the defaults."""
     names = [p.name for p in claim.params]
     for name in given:
@@ -74,7 +74,7 @@ def arguments(claim: Claim, given: Mapping[str, Any], header: bool | None = None
     found: dict[str, Any] = {}
     for p in sorted(claim.params, key=lambda p: p.kind.name not in (*_PLAIN, "undefined")):
         if given.get(p.name) is not None:
-            found[p.name] = _read(p, given[p.name], found | {"header": header})
+            found[p.name] = _read(p, given[p.name], found | {"header": header, "sets": sets})
         elif p.required:
             raise BadInput(f"{claim.id} needs {p.key}: {p.help}")
         else:
@@ -83,8 +83,52 @@ def arguments(claim: Claim, given: Mapping[str, Any], header: bool | None = None
 
 
 def _read(p: Param, value: Any, context: dict[str, Any]) -> Any:
-    if p.kind.name not in _PLAIN:
-        return import_module(f"verifier.readers.{p.kind.name}").read(value, context)
+    """Each reader is imported when it is needed."""
+    match form := p.kind.name:
+        case "integer" | "number" | "text" | "texts" | "flag":
+            return _plain(p, value)
+        case "undefined":
+            from verifier.readers import labels
+
+            return labels.label(value)
+        case "classes":
+            from verifier.classes.constructions import PARTIAL_CLASS
+            from verifier.readers import classes
+
+            table = classes.read(value, context)
+            return table if p.kind is PARTIAL_CLASS else table.total()
+        case "class_ranges":
+            from verifier.readers import class_ranges
+
+            return class_ranges.read(value, context)
+        case "choices":
+            from verifier.readers import choices
+
+            return choices.read(value, context)
+        case "definitions":
+            from verifier.readers import definitions
+
+            return definitions.read(value, context)
+        case "pairs":
+            from verifier.readers import pairs
+
+            return pairs.read(value, context)
+        case "planes":
+            from verifier.readers import planes
+
+            return planes.read(value, context)
+        case "regularizers":
+            from verifier.readers import regularizers
+
+            return regularizers.read(value, context)
+        case "systems":
+            from verifier.readers import systems
+
+            return systems.read(value, context)
+    assert_never(form)
+
+
+def _plain(p: Param, value: Any) -> Any:
     try:
         return p.kind.load(_PLAIN[p.kind.name](value))
     except (BadInput, Invalid, TypeError) as error:

@@ -102,7 +102,7 @@ def _learner(data: Any) -> Learner:
     if isinstance(given["table"], str):
         with at("table"):  # a file never runs code or reads another, so only a construction
             given["table"] = build(given["table"])
-    table = classes.from_data(given, Meant())
+    table = classes.from_data(given, Meant()).total()
     refuse_if_long(len(choices), 0, len(table.hypotheses))
     point, hypothesis = Names.of_points(table), Names.of_hypotheses(table)
     labels = {name: i for i, name in enumerate(table.labels)}
@@ -145,12 +145,12 @@ def _assemble(
 
 
 def from_function(
-    learn: Callable[[Sample], Any], class_: Any, size: Any, lambda_: Any, header: bool | None
+    learn: Callable[[Sample], Any], class_: Any, size: Any, lambda_: Any, reading: Mapping[str, Any]
 ) -> Learner:
     """The choices of `learn` on every realizable sequence of at most `size` examples."""
     if class_ is None or not isinstance(size, int | np.integer) or size < 0:
         raise BadInput("a learner function needs class_, and size: the most examples in a sample")
-    table = classes.read(class_, {"header": header})
+    table = classes.read(class_, reading).total()
     hypothesis, own = Names.of_hypotheses(table), _own_labels(class_, table)
     samples = _realizable(table, int(size))
     rows = {tuple(table.labels[y] for y in row): h for h, row in enumerate(table.cells.tolist())}

@@ -19,7 +19,7 @@ def read(source: Any, context: Mapping[str, Any]) -> ClassRange:
         return collect("n", sorted(map(int, source)), lambda n: classes.read(source[n], context))
     if not is_path(source) or os.path.lexists(name := os.fspath(source)):
         return ClassRange.single(classes.read(source, context))
-    if classes.is_construction(name):
+    if classes.is_construction(name) and not context.get("sets"):
         with at(name[:200]):
             return expand(name, build)
     return expand(name, lambda one: classes.read(one, context))

@@ -3,18 +3,19 @@
 import ast
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from verifier.classes import constructions
-from verifier.classes.components import product
+from verifier.classes.components import COMMON, Component, component_of, join, product
 from verifier.classes.table import MAX_SIDE, Table, refuse_if_huge
 from verifier.kernel.errors import BadInput
-from verifier.readers import grids, headings, programs, suggestion, text, workbooks
+from verifier.readers import foreign, grids, headings, programs, sets, suggestion, text, workbooks
 from verifier.readers.labels import TextCells, encode, label, narrow, spelled, tabulate
 from verifier.readers.sheets import Sheet
 from verifier.readers.text import Meant, at, keyed, listed
@@ -28,34 +29,50 @@ _WORDS = re.compile(r"\s*[\d*]+(?:\s+[\d*]+)+\s*")
 def read(source: Any, context: Mapping[str, Any]) -> Table:
     """The label given as `undefined` is meant as a label, even if it is `NA`."""
     header, undefined = context.get("header"), frozenset([context.get("undefined") or ""])
+    convert = sets.from_data if context.get("sets") else from_data
     if not text.is_path(source):
         with at("class"):
-            return from_data(source, Meant(undefined), header)
+            return convert(source, Meant(undefined), header)
     name = os.fsdecode(source)
-    if call := _FUNCTION.fullmatch(name):
+    if (call := _FUNCTION.fullmatch(name)) and not _is_union(name):
         with at(name):
-            return _from_function(call[1], call[2], call[3] or "", Meant(undefined))
+            tabulated = partial(convert, meant=Meant(undefined))
+            return _from_function(call[1], call[2], call[3] or "", tabulated)
     book = workbooks.NAME.fullmatch(name)
     if os.path.lexists(book[1] if book else name):
-        data, meant = text.load(name, matrix=True)
-        meant = replace(meant, labels=meant.labels | undefined)
-        if isinstance(data, Sheet):
-            return grids.read(data, header, meant)
-        with at(name):
-            return from_data(data, meant)
+        return _from_file(name, context, undefined)
     with at(name[:200] or "class"):
         return _from_text(name, context)
 
 
+def _from_file(name: str, context: Mapping[str, Any], undefined: frozenset[str]) -> Table:
+    header = context.get("header")
+    if text.is_array(name) and not context.get("sets"):
+        data, meant = text.load(name)
+    else:
+        content = text.read_text(name)
+        foreign.refuse(name, content, all_labels=header is False)
+        if context.get("sets"):
+            return sets.read(name, content, header)
+        data, meant = text.parsed(name, content, matrix=True)
+    meant = replace(meant, labels=meant.labels | undefined)
+    if isinstance(data, Sheet):
+        return grids.read(data, header, meant)
+    with at(name):
+        return from_data(data, meant)
+
+
 def _from_text(name: str, context: Mapping[str, Any]) -> Table:
-    """Words, a construction, or a product that has a file among its factors."""
+    """Words, a construction, or a product or union that has a file in it."""
+    factors = list(map(str.strip, re.split("[+*]", name)))
+    if context.get("sets") and (_WORDS.fullmatch(name) or is_construction(name)):
+        raise BadInput("--sets is for a file, with one set on each line")
     if _WORDS.fullmatch(name):
         return from_data(name.split(), Meant())
-    factors = list(map(str.strip, name.split("*")))
-    if factors[1:] and any(os.path.lexists(factor.partition(":")[0]) for factor in factors):
+    if factors[1:] and any(map(_is_file, factors)):
         if "+" in name:
-            raise BadInput("only constructions can be joined with +")
-        return product([read(factor, context) for factor in factors])
+            return join(*constructions.components_of(name, partial(_file_in_union, context)))
+        return product([read(factor, context if _is_file(factor) else {}) for factor in factors])
     head = re.split("[:+*]", name)[0].strip()
     if head in constructions.known():
         if ".." in name:
@@ -66,13 +83,37 @@ def _from_text(name: str, context: Mapping[str, Any]) -> Table:
     raise BadInput(f"there is no such file{' or construction.' if hint else ''}{hint}")
 
 
+def _is_file(factor: str) -> bool:
+    return os.path.lexists(factor.partition(":")[0])
+
+
+def _is_union(name: str) -> bool:
+    """Whether a + joins classes. It may also be part of a path, or of an argument such as 1e+3."""
+    terms = [term.strip() for term in name.split("+")]
+    return len(terms) > 1 and all(_is_file(term) or is_construction(term) for term in terms)
+
+
+def _file_in_union(context: Mapping[str, Any], factor: str) -> Component | None:
+    """The component that a file holds, or None for a construction."""
+    if is_construction(factor):
+        return None
+    table = read(factor, context)
+    if "$" in table.labels:
+        raise BadInput(f"{factor} has the label $, which a union keeps for itself: rename it")
+    if (mark := context.get("undefined")) in table.labels and mark not in COMMON:
+        raise BadInput(f"a union would rename the mark {mark} of {factor}: write * for undefined")
+    return component_of(table)
+
+
 def is_construction(name: str) -> bool:
     """Whether this text names only constructions, and no file."""
     heads = {term.partition(":")[0].strip() for term in re.split("[+*]", name)}
     return heads <= set(constructions.known()) and not os.path.lexists(name)
 
 
-def _from_function(path: str, name: str | None, settings: str, meant: Meant) -> Table:
+def _from_function(
+    path: str, name: str | None, settings: str, tabulated: Callable[[Any], Table]
+) -> Table:
     if not name:
         raise BadInput(f"name the function that gives the rows, as {path}:function")
     arguments = _arguments(settings)
@@ -80,7 +121,7 @@ def _from_function(path: str, name: str | None, settings: str, meant: Meant) -> 
     if not callable(function):
         raise BadInput(f"the file defines no function {name}")
     with programs.beside(path), programs.running(path):
-        return from_data(function(**arguments), meant)
+        return tabulated(function(**arguments))
 
 
 def _arguments(settings: str) -> dict[str, Any]:
@@ -105,7 +146,7 @@ def from_data(data: Any, meant: Meant, header: bool | None = None) -> Table:
     if isinstance(data, Mapping):
         given = keyed(data, ["table"], ["points", "hypotheses", "labels"])
     elif isinstance(data, list) and hasattr(data, "hypotheses"):  # what `class_table` gave
-        given = vars(data) | {"table": data, "labels": set().union(*data)}
+        return _from_class_table(data, meant)
     data = given["table"]
     points, hypotheses = (_names(given.get(key)) for key in ("points", "hypotheses"))
     meant = replace(meant, labels=meant.labels.union(_names(given.get("labels"), True) or ()))
@@ -135,6 +176,17 @@ def from_data(data: Any, meant: Meant, header: bool | None = None) -> Table:
         return tabulate(grid, points, names, meant)
     headed = str in map(type, data.columns)  # a frame made from bare rows is taken as those are
     return headings.table(grid, heads, names, meant, by_content=headed and header is None)
+
+
+def _from_class_table(rows: Any, meant: Meant) -> Table:
+    names = {"points": rows.points, "hypotheses": rows.hypotheses}
+    table = from_data({"table": list(rows), "labels": set().union(*rows)} | names, meant)
+    if (gaps := getattr(rows, "gaps", None)) is None:
+        return table
+    is_star = np.array(table.labels)[table.cells] == "*"
+    if gaps.shape != is_star.shape or (gaps & ~is_star).any():
+        raise BadInput("this partial class was changed: give list(table), with undefined='*'")
+    return replace(table, gaps=gaps)
 
 
 def _names(names: Any, any_order: bool = False) -> list[str] | None:

@@ -7,7 +7,15 @@ from verifier.classes.table import Table
 from verifier.kernel.errors import BadInput
 from verifier.readers import headings
 from verifier.readers.headings import NUMBER, are_numbers, counting, is_corner, is_word, rising
-from verifier.readers.labels import TextCells, encode, is_missing, label, spelled, tabulate
+from verifier.readers.labels import (
+    TRUTH_VALUES,
+    TextCells,
+    encode,
+    is_missing,
+    label,
+    spelled,
+    tabulate,
+)
 from verifier.readers.printed import ELIDED, LEFT_OUT
 from verifier.readers.sheets import Sheet
 from verifier.readers.text import Meant, at, repeated
@@ -144,6 +152,8 @@ def _has_header(grid: TextCells) -> bool | None:
     new, distinct = set(first) - body, len(set(first)) == len(first)
     if len(grid.cells) == 1:  # a list of words on one line, a heading alone, or a sentence
         return None if min(map(len, first)) > 1 or max(map(len, first)) > 4 else False
+    if set(first) <= TRUTH_VALUES:
+        return False
     if are_numbers(set(first)):
         numbering = counting(first) or (rising(first) and bool(new))
         doubt = len(first) > 1 and (numbering or len(new) == len(first))

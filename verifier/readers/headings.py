@@ -15,7 +15,7 @@ _CORNER = re.compile(r"|hypothes[ie]s|names?", re.IGNORECASE)
 _WORDS = re.compile(r"words?", re.IGNORECASE)
 _MARGIN = re.compile(r"(?:total|note|remark|comment)s?", re.IGNORECASE)
 _INDEX = re.compile(r"unnamed: .*|index|level_\d|\.\.\.\d|subject|hypothes[ie]s", re.IGNORECASE)
-# A point may well have one of these names, so they count only above distinct entries.
+# A point may well have one of these names, so they count only above mostly distinct entries.
 _PERHAPS_INDEX = re.compile(r"(?:.*[ _])?(?:id|name)s?|h|row|no\.?|nr\.?|#|concept", re.IGNORECASE)
 _SPELLED_OUT = re.compile(r"[\[({]?[\d*](?:[\s,;]*[\d*])+[\])}]?")
 
@@ -70,23 +70,22 @@ def doubtful_column(
         if _INDEX.fullmatch(head):
             return head, "names"
         suspect = bool(_PERHAPS_INDEX.fullmatch(head)) and (x == 0 or height > 2)
-        # The tests below are of distinct entries, at the sides or under a suspect heading.
-        if not (suspect or x in (0, 1, width - 1)) or not 1 < height <= len(body.texts):
+        # The tests below are of mostly distinct entries, at the sides or under a suspect heading.
+        if not (suspect or x in (0, 1, width - 1)) or not 1 < height < 2 * len(body.texts):
             continue
         column = body.column(x)
-        distinct, rest = len(set(column)) == height, body[:, :x].used() | body[:, x + 1 :].used()
+        entries = list(dict.fromkeys(column))
+        rest = body[:, :x].used() | body[:, x + 1 :].used()
+        repeats = len(entries) < height
+        distinct = not repeats or len(entries) > max(2, height // 2)
         if distinct and suspect:
             return head, "names"
-        if _holds_words(column, rest):
+        if height <= len(body.texts) and _holds_words(column, rest):
             return head, "words"
         small = height == 3 and width == 2 and counting(column)  # too small to tell by numbers
-        if (
-            distinct
-            and by_content
-            and rest
-            and not small
-            and _holds_names(column, rest, x == 0, bool(heads))
-        ):
+        if not (distinct and by_content and rest) or small:
+            continue
+        if _holds_names(entries, rest, x == 0, bool(heads), repeats):
             return head, "names"
     return None
 
@@ -109,12 +108,14 @@ def _holds_words(column: list[str], rest: set[str]) -> bool:
     return any(text[0] == "0" or not text.isdecimal() for text in column)
 
 
-def _holds_names(column: list[str], rest: set[str], first: bool, headed: bool) -> bool:
+def _holds_names(
+    column: list[str], rest: set[str], first: bool, headed: bool, repeats: bool
+) -> bool:
     """Whether distinct entries stand apart from the labels of the other columns."""
     height = len(column)
     if all(map(is_word, column)) and rest.isdisjoint(column):
         return (first or height > 3) if are_numbers(rest) else first and height > 3
-    if first and counting(column):
+    if first and counting(column) and not repeats:  # 0, 1, 2, 2 may well be labels
         return height > 2 and len(rest) < height
     if rising(column):
         return height > 3 and 2 * len(rest) <= height
@@ -145,8 +146,6 @@ def table(
         with at(f"{place(-1)}the column {heads[0]}"):
             words = spelled(body.column(0), meant)
         return tabulate(words, None, names, meant, place)
-    # Entries can be all distinct only if there are as many texts as rows.
-    by_content = by_content and len(body.texts) >= len(body.cells)
     by_content = by_content and (names is None or rising(names))
     if doubt := doubtful_column(body, heads, meant, by_content):
         raise BadInput(place(-1) + advice(*doubt, meant))

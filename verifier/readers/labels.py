@@ -22,11 +22,13 @@ from verifier.readers.printed import ELIDED, LEFT_OUT
 from verifier.readers.text import Meant, repeated
 
 _DECIMAL = re.compile(r"[-+]?(?:0|[1-9][0-9]{0,99})\.[0-9]{0,99}(?:[eE][-+]?[0-9]{1,2})?")
-# As R, numpy, pandas, SQL, Mathematica and spreadsheets in any language write a missing value.
+# As R, numpy, pandas, SQL, Weka, Mathematica and any spreadsheet write a missing value.
 _MISSING = re.compile(
     r"NA|N/A|n/a|<NA>|[-+]?(?:nan|NaN|NAN)|NaT|None|null|NULL|Null|Indeterminate|Missing\[.*\]"
-    r"|#[^\s#]+[!?]|#N/?[ABDV]|#{3,}|Err:\d+"
+    r"|#[^\s#]+[!?]|#N/?[ABDV]|#{3,}|Err:\d+|\?"
 )
+_TRUTHS = {"true": "1", "false": "0"}
+TRUTH_VALUES = {"TRUE", "FALSE", "True", "False", "true", "false"}
 _SIGNS = re.compile(r"[][(){}#]")
 
 
@@ -213,6 +215,12 @@ def tabulate(
         h, x = divmod(int((cells == position[flaw[0]]).argmax()), width)
         where = f"{place(h)}hypothesis {rows[h]} has no label at point {points[x]}"
         raise BadInput(f"{where}: {flaw[1]}" if flaw[1] else where)
+    if clash := _truth_beside_digit(cells, position, meant):
+        h, x, text = clash
+        raise BadInput(
+            f"{place(h)}point {points[x]} has both {text} and {_TRUTHS[text.lower()]}: write one "
+            f"of them throughout. If they are different labels, {meant.how('labels', text)}"
+        )
     words = np.ascontiguousarray(cells).view(f"V{cells.itemsize * width}").ravel().tolist()
     of_row = list(map(defaultdict[bytes, int](count().__next__).__getitem__, words))
     kept = np.unique(of_row, return_index=True)[1]
@@ -224,6 +232,17 @@ def tabulate(
                 raise BadInput(f"{place(r)}two different hypotheses are named {name}")
     distinct = cells[kept].astype(np.int64)
     return GivenTable(distinct, tuple(labels), tuple(points), hypotheses, None, rows, of_row)
+
+
+def _truth_beside_digit(
+    cells: Ints, position: Mapping[str, int], meant: Meant
+) -> tuple[int, int, str] | None:
+    """A cell such as TRUE at a point that also has the label 1, with its text."""
+    for text in sorted(TRUTH_VALUES & position.keys() - meant.labels):
+        digit = position.get(_TRUTHS[text.lower()], -1)
+        for h, x in np.argwhere((cells == position[text]) & (cells == digit).any(axis=0)):
+            return h, x, text
+    return None
 
 
 def _names(

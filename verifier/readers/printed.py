@@ -14,6 +14,8 @@ from verifier.kernel.errors import BadInput
 
 ELIDED = re.compile(r"\.\.\.?|[…⋮⋯⋱]|(?:<<|«)\d+(?:>>|»)")
 LEFT_OUT = "stands for entries that the printout left out: print or save them all"
+RANGE = re.compile(r"[-\w]+\.\.[-\w]*|\.\.[-\w]+")  # as GAP writes one
+NO_RANGE = "is a range, which is not read: write out its entries"
 
 _WRAPPER = r"""(?:\w+\.)?(?:[aA]rray|[mM]atrix|tensor|vector|list|tuple|(?:frozen)?set|Decimal
     |u?int\d+|float\d+|str_)\((?:\s*(?:ZZ|QQ|GF\(\d+\))\s*,)?"""
@@ -106,6 +108,8 @@ class _Parser:
                 self.refuse(f"{word:.40} has a backslash out of place")
         if kind != "word":
             self.refuse(f"{word!r} is out of place: expected numbers or texts within brackets")
+        if ".." in word and RANGE.fullmatch(word):
+            self.refuse(f"{word:.40} {NO_RANGE}")
         if ELIDED.fullmatch(word):
             self.refuse(f"{word} {LEFT_OUT}")
         if word.startswith("np."):
@@ -117,6 +121,8 @@ class _Parser:
             self.refuse("the brackets are nested too deeply")
         values, gaps = self.entries(_CLOSING.get(opening, ")"), depth)
         if opening not in _CLOSING:
+            if opening.endswith("set(") and not values:
+                return Unordered()
             if len(values) != 1:
                 self.refuse(f"{opening}...) takes one list here: write the rows within it")
             is_set = opening.endswith("set(") and isinstance(values[0], list | tuple)

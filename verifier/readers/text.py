@@ -39,6 +39,10 @@ def is_path(source: Any) -> bool:
     return isinstance(source, str | os.PathLike)
 
 
+def is_array(path: PathLike) -> bool:
+    return os.fsdecode(path).lower().endswith(".npy")
+
+
 def is_graph(source: Any) -> bool:
     return hasattr(source, "is_directed") and hasattr(source, "edges")
 
@@ -113,9 +117,13 @@ class Meant:
 
 def load(path: PathLike, matrix: bool = False) -> tuple[Any, Meant]:
     """A file's content: lists and dicts if it has brackets, and otherwise a `Sheet`."""
-    if os.fsdecode(path).lower().endswith(".npy"):
+    if is_array(path):
         return _array(path), Meant()
-    text = read_text(path)
+    return parsed(path, read_text(path), matrix)
+
+
+def parsed(path: PathLike, text: str, matrix: bool = False) -> tuple[Any, Meant]:
+    """As `load`, for a file that has been read."""
     if matrix and len(text) > 2 * MAX_CELLS and max(map(text.count, ",;\t|")) > 2 * MAX_CELLS:
         raise PastLimit(f"{path} is past the limit of {MAX_CELLS:,} cells")
     meant, text = Meant.declared(text), bare(text)

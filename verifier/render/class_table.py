@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from verifier.classes.table import Table
+from verifier.kernel.bits import Marks
 from verifier.kernel.run import Run
 
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,17}")
@@ -17,14 +18,19 @@ class ClassTable(list[list[Any]]):
     """A class as a list of rows, with the names of its `points` and `hypotheses`.
 
     The labels are integers if they all are, and texts otherwise. Any function that takes a class
-    takes this, with its names.
+    takes this, with its names. `gaps` marks the undefined cells of a partial construction.
     """
 
     def __init__(
-        self, rows: Iterable[list[Any]], points: Iterable[str], hypotheses: Iterable[str]
+        self,
+        rows: Iterable[list[Any]],
+        points: Iterable[str],
+        hypotheses: Iterable[str],
+        gaps: Marks | None = None,
     ) -> None:
         super().__init__(rows)
         self.points, self.hypotheses = list(points), list(hypotheses)
+        self.gaps = gaps
 
     @classmethod
     def of(cls, table: Table) -> "ClassTable":
@@ -32,7 +38,7 @@ class ClassTable(list[list[Any]]):
         labels = np.array(table.labels, dtype=object)
         if all(_WHOLE.fullmatch(labels[y]) for y in used):
             labels[used] = [int(labels[y]) for y in used]
-        return cls(labels[table.cells].tolist(), table.points, table.hypotheses)
+        return cls(labels[table.cells].tolist(), table.points, table.hypotheses, table.gaps)
 
     def to_numpy(self) -> Any:
         """An array with a row for each hypothesis."""

@@ -143,6 +143,9 @@ class Survey:
     def row(self, run: Run, table: Table) -> Row:
         """The values on one class, from evidence. Those that time does not reach stay open."""
         cells = dict.fromkeys(self.terms, UNKNOWN) | _sizes(*table.cells.shape)
+        for term in self.terms:
+            if term.name not in QUANTITIES and cells[term] == UNKNOWN:
+                table.total(term.name)
         try:
             for term in self.terms:
                 if term.name in self.own.names:

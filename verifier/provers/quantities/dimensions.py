@@ -93,7 +93,9 @@ def climb(question: Dimension, job: Job) -> Iterator[Evidence]:
 
 @proves(Dimension, "sat")
 def climb_by_sat(question: Dimension, job: Job) -> Iterator[Evidence]:
-    for size in _sizes(question, job):
+    for wanted in _sizes(question, job):
+        # The question has one copy of each column, so it may have fewer points than the class.
+        size = min(wanted, question.codes.shape[1] + 1)
         cnf = question.formula(size)
         outcome = sat.solve(cnf, job)
         if outcome.model is None:
