@@ -148,8 +148,7 @@ class Game(Options):
         place -= place[starts(decision)][decision]
         wanted = codes[tasks.givers[query], tasks.point[query]]
         answer = np.full((len(self.owner), codes.max() + 1), UNWANTED, dtype=np.int32)
-        for k in range(place.max() + 1):
-            here = (place == k).nonzero()[0]
+        for here in np.split(place.argsort(kind="stable"), np.bincount(place).cumsum()[:-1]):
             point = np.zeros_like(self.owner)
             point[decision[here]] = tasks.point[query[here]]
             answer[decision[here], wanted[here]] = here
