@@ -95,7 +95,7 @@ error is above `ε` with chance at most `2 (1 - ε) ^ m`.
 Narrower than the paper: distributions have finite support and rational masses. -/
 def Statement.theorem_4_6_upper : Prop :=
   ∀ (ℓ : Endpoints) (h : Point → Label), hypotheses ℓ h →
-    ∀ (D : List Point) (m : Nat) (ε : Rat), D ≠ [] → 1 ≤ m → ε ≤ 1 →
+    ∀ (D : List Point) (m : Nat) (ε : Rat), D ≠ [] → 1 ≤ m → 0 ≤ ε → ε ≤ 1 →
       failureChance (learner ℓ) h D m ε ≤ 2 * (1 - ε) ^ m
 
 /-- **Theorem 4.6, the bound that ends its proof.** For every `ψ`, one way of breaking ties has an
