@@ -1,4 +1,5 @@
 import json
+import signal
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,6 +10,9 @@ from verifier import cli
 
 ROOT = Path(__file__).parents[1]
 PUBLIC = ROOT.parent / "shared" / "public"
+
+# A shell starts a background job with SIGINT ignored, which the processes of a test would inherit.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @dataclass

@@ -1,9 +1,12 @@
+import faulthandler
 import os
 import pty
+import resource
 import select
 import signal
 import subprocess
 import sys
+import threading
 import time
 from contextlib import nullcontext, suppress
 from functools import partial
@@ -21,6 +24,7 @@ from verifier.driver.pool import Pool, WorkerDied
 from verifier.kernel import jit
 from verifier.paper.section4.plane_questions import MinEdges
 from verifier.provers.classes import planes  # noqa: F401 (it registers the true provers)
+from verifier.provers.kernel import cadical
 from verifier.provers.paper.section4 import plane_questions  # noqa: F401
 
 ENDLESS = [sys.executable, "-m", "verifier", "lemma4-mixing", "--q", "11", "--effort", "1000000"]
@@ -87,10 +91,62 @@ def test_a_time_limit_stops_a_claim_s_own_preparation(monkeypatch, command, tmp_
     assert verifier.check(tmp_path / "c.json").claim == "dim"
 
 
-def test_running_out_of_memory_is_undecided(monkeypatch, command):
-    replace_prover(monkeypatch, lambda *_: bytes(1 << 62))
-    outcome = command("lemma4-mixing")
-    assert (outcome.code, "out of memory" in outcome.out) == (3, True)
+def starved(then):
+    """Leave this process 20 MB more than it has."""
+    room = psutil.Process().memory_info().vms + 20_000_000
+    resource.setrlimit(resource.RLIMIT_AS, (room, room))
+    then()
+
+
+def aborts(work):
+    faulthandler.disable()
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    work()
+
+
+def huge_solver():
+    with cadical.started(10**9, {}):
+        pass
+
+
+def huge_thread():
+    threading.stack_size(1 << 27)
+    threading.Thread(target=int).start()
+
+
+@pytest.mark.parametrize(
+    "failure",
+    [
+        lambda: bytes(1 << 62),
+        lambda: np.zeros(1 << 58),
+        lambda: signal.raise_signal(signal.SIGKILL),
+        lambda: aborts(partial(starved, huge_solver)),
+        lambda: starved(huge_thread),
+    ],
+    ids=["python", "numpy", "killed", "bad_alloc", "thread"],
+)
+def test_running_out_of_memory_gives_the_bounds_so_far(failure, monkeypatch, command, tmp_path):
+    def prover(question, job):
+        yield {"by": "squares", "bound": 50}
+        failure()
+
+    replace_prover(monkeypatch, prover)
+    outcome = command("lemma4-mixing", "--cert", tmp_path / "c.json")
+    assert outcome.code == 3 and "Stopped early" in outcome.out and "memory" in outcome.out
+    assert verifier.check(tmp_path / "c.json").values["min_edges"] == Interval(50, None)
+
+
+def test_a_shard_that_is_always_killed_leaves_a_census_undecided(monkeypatch):
+    monkeypatch.setattr(
+        "verifier.classes.census.tables", lambda _: signal.raise_signal(signal.SIGKILL)
+    )
+    result = verifier.census(points=3, labels=2, supervised=True)
+    assert result.verdict == "undecided" and "memory" in str(result)
+
+
+def test_a_library_that_fails_with_memory_to_spare_is_a_fault(monkeypatch, command):
+    replace_prover(monkeypatch, lambda *_: __import__("no_such_solver"))
+    assert command("lemma4-mixing").code == 70
 
 
 def test_a_prover_that_gives_up_leaves_it_undecided(monkeypatch):

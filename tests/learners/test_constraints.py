@@ -209,3 +209,42 @@ def test_a_hub_that_falls_again_and_again_is_followed_only_a_few_times(monkeypat
     assert len(looked) > n // 4
     assert sum(edges for _, edges in looked) < 20 * len(rows)
     assert verifier.constraints([*rows, ("c0", "leaf7", "<=", 11 * n - 1)]).verdict == "refuted"
+
+
+def test_ilp_is_exact_with_bounds_near_ten_billion():
+    random = Random(0)
+    cases = [
+        [
+            ("b", "a", "<=", -2999999999),
+            ("c", "b", "<", -3000000001),
+            ("d", "a", "<=", -5999999999),
+        ],
+        [("f", "c", "<", 10**10), ("d", "f", "<", -(10**10) - 2), ("e", "c", "<", -2)],
+        ring("<=", 10**10, -(10**10) - 1),
+    ]
+    for _ in range(60):
+        near = [random.randint(-1, 1) * 3 * 10**9 for _ in range(4)]
+        pairs = [random.sample(range(4), 2) for _ in range(4)]
+        bounds = [(a, b, near[a] - near[b] + random.randint(-2, 2)) for a, b in pairs]
+        cases.append([(a, b, random.choice(["<", "<="]), bound) for a, b, bound in bounds])
+    for rows in cases:
+        result = verifier.constraints(rows, method="ilp")
+        assert result.verdict == verifier.constraints(rows).verdict
+        assert result.verdict == "refuted" or is_solved(result, rows)
+
+
+@pytest.mark.parametrize(
+    "ask",
+    [
+        lambda: verifier.constraints(ring("<=", -1, 2), method="ilp"),
+        lambda: verifier.verify("lemma4-mixing", q=2, method="ilp"),
+        lambda: verifier.verify("lemma4-support", q=2, method="ilp"),
+        lambda: verifier.verify("lemma4-inversion", q=2, method="ilp"),
+        lambda: verifier.dim("hexagon", "fallback_core", method="ilp"),
+        lambda: verifier.search("hexagon", "hard", n=2, method="ilp"),
+    ],
+)
+def test_a_wrong_point_from_a_float_solver_is_no_fault(ask, monkeypatch):
+    truth = ask().verdict
+    monkeypatch.setattr("ortools.linear_solver.pywraplp.Variable.solution_value", lambda _: -1.5)
+    assert ask().verdict in (truth, "undecided")

@@ -8,7 +8,7 @@ from time import monotonic
 from typing import Any
 
 from verifier.driver.executor import Executor, Work
-from verifier.driver.pool import WorkerDied
+from verifier.driver.pool import WorkerKilled
 from verifier.driver.worker import attempt, opened
 from verifier.kernel.errors import BadInput
 
@@ -48,7 +48,7 @@ def _explained() -> Iterator[None]:
     try:
         yield
     except KilledWorker:
-        raise WorkerDied("one shard has killed several workers of the cluster") from None
+        raise WorkerKilled("one shard has killed several workers of the cluster") from None
     except (CancelledError, OSError) as error:
         raise BadInput(f"the scheduler was lost: {error}") from None
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from time import monotonic, process_time
 
 from verifier import files
+from verifier.driver.pool import WorkerKilled
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,12 @@ class OutOfTime(BaseException):
     """Like Ctrl-C, it passes the handlers of whatever code it interrupts."""
 
 
-STOPS = {OutOfTime: "time limit", KeyboardInterrupt: "interrupted", MemoryError: "out of memory"}
+STOPS = {
+    OutOfTime: "time limit",
+    KeyboardInterrupt: "interrupted",
+    MemoryError: "out of memory",
+    WorkerKilled: "workers were killed or aborted, as when memory runs out",
+}
 
 
 # Even past the limit, a small input is read, so that its run has a certificate. The grace ends

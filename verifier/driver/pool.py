@@ -9,6 +9,7 @@ from multiprocessing.connection import wait
 from time import monotonic
 from typing import Any, Self
 
+from verifier.driver import memory
 from verifier.driver.executor import Executor, Work
 from verifier.driver.worker import Line, Order, Worker, attempt, opened
 from verifier.kernel.errors import Fault
@@ -24,7 +25,11 @@ def cores() -> int:
 
 
 class WorkerDied(Fault):
-    """Workers ended without a word, as when the system runs out of memory."""
+    """Workers ended without a word."""
+
+
+class WorkerKilled(WorkerDied):
+    """They ended as they do when memory runs out, which is no fault of the product."""
 
 
 @dataclass(eq=False)
@@ -144,7 +149,8 @@ class Pool(Executor):
         if task.deaths < _DEATHS:
             self._waiting.appendleft(task)
         else:
-            error = WorkerDied(f"{_DEATHS} workers died on the same work (status {status})")
+            kind = WorkerKilled if memory.explains_death(status) else WorkerDied
+            error = kind(f"{_DEATHS} workers died on the same work (status {status})")
             task.outcome = "error", (error, "")
 
     def _kill(self, worker: Worker) -> int | None:

@@ -16,6 +16,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
 from typing import Any, NamedTuple, NoReturn
 
+from verifier.driver import memory
 from verifier.kernel import jit
 
 _PARENT_POLL = 0.1  # seconds
@@ -50,7 +51,8 @@ def attempt(work: Callable[[], Any]) -> tuple[str, Any]:
     try:
         return "result", work()
     except Exception as error:
-        return "error", (error, traceback.format_exc())
+        cause = MemoryError(str(error)) if memory.explains_error(error) else error
+        return "error", (cause, traceback.format_exc())
 
 
 def opened(outcome: tuple[str, Any]) -> Any:
@@ -124,6 +126,8 @@ def serve(pipe: Connection, parent: int, first: Order | None = None) -> NoReturn
         # system, which would otherwise take a third of a census's time in page faults.
         bytes(1 << 24)
         _obey(pipe, first)
+    except MemoryError:  # there is not even enough to say so
+        signal.raise_signal(signal.SIGKILL)
     finally:
         os._exit(1)
 

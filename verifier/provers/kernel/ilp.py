@@ -1,4 +1,8 @@
-"""The ILP route: OR-Tools finds an optimum, and branch and bound finds a tree that proves it."""
+"""The ILP route: OR-Tools finds an optimum, and branch and bound finds a tree that proves it.
+
+The solvers work in floating point, so what they say is only a proposal. Every point and every leaf
+that leaves this module has been tried in integers.
+"""
 
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +15,13 @@ from verifier.provers import Job
 
 _TOLERANCE = 1e-6
 _SCALES = (1, 720, 1 << 24, 1 << 48)  # denominators to try: small ones make short certificates
+# One worker repeats itself. By default a variable's range would be cut off at 10^7.
+_CP_SAT = (
+    "num_workers:1 linearization_level:2 catch_sigint_signal:false relative_gap_limit:0 "
+    "mip_max_bound:1e15"
+)
+# Large whole numbers must reach CP-SAT as they are, and not through a presolve in floats.
+_AS_GIVEN = "mip_presolve_level:0 mip_automatically_scale_variables:false absolute_gap_limit:0"
 
 
 def _load(program: Program, engine: str) -> tuple[Any, list[Any], list[Any]]:
@@ -35,19 +46,34 @@ def _merged(terms: Iterable[tuple[int, int]]) -> dict[int, int]:
     return merged
 
 
+def _is_small(program: Program) -> bool:
+    """Whether a difference of 1 stands out from the tolerance in all of its constants."""
+    constants = [*program.costs, *(bound for _, bound in program.rows)]
+    return max(map(abs, constants), default=0) <= 1 / _TOLERANCE
+
+
+def _solution(program: Program, variables: list[Any]) -> list[int] | None:
+    """The solver's point, rounded, if that meets every range and row exactly."""
+    point = [round(variable.solution_value()) for variable in variables]
+    in_range = all(low <= x <= high for x, (low, high) in zip(point, program.ranges, strict=True))
+    meets_rows = all(sum(a * point[x] for x, a in terms) >= bound for terms, bound in program.rows)
+    return point if in_range and meets_rows else None
+
+
 def optimum(program: Program, job: Job, effort: float | None = None) -> list[int] | None:
-    """A solution of least cost on the solver's word, or None if there is none.
+    """A solution, of least cost on the solver's word. None if it found none.
 
     With `effort`, in CP-SAT's units of work of about a second, it is the best found by then.
     """
     if job.export:
         job.export(f"{program.name}.lp", lp_text(program).encode())
-    # CP-SAT through this interface imports in a quarter of the time, and one worker repeats itself.
-    solver, variables, _ = _load(program, "CP_SAT")
-    solver.SetSolverSpecificParametersAsString(
-        "num_workers:1 linearization_level:2 catch_sigint_signal:false relative_gap_limit:0"
-        + (f" max_deterministic_time:{effort}" if effort else "")
-    )
+    solver, variables, _ = _load(program, "CP_SAT")  # cp_model takes four times as long to import
+    parameters = [_CP_SAT]
+    if effort:
+        parameters.append(f"max_deterministic_time:{effort}")
+    if not _is_small(program):
+        parameters.append(_AS_GIVEN)
+    solver.SetSolverSpecificParametersAsString(" ".join(parameters))
     with ThreadPoolExecutor(1) as thread:  # leaves this thread free to take Ctrl-C
         try:
             status = thread.submit(solver.Solve).result()
@@ -55,20 +81,17 @@ def optimum(program: Program, job: Job, effort: float | None = None) -> list[int
             solver.InterruptSolve()
     if status not in (solver.OPTIMAL, solver.FEASIBLE):
         return None
-    return [round(variable.solution_value()) for variable in variables]
+    return _solution(program, variables)
 
 
 def unimodular_optimum(program: Program, job: Job) -> list[int] | None:
     """`optimum` where every vertex of the relaxation is whole: the simplex method will do."""
-    constants = [*program.costs, *(bound for _, bound in program.rows)]
-    if max(map(abs, constants), default=0) <= 1 / _TOLERANCE:
+    if _is_small(program):
         solver, variables, _ = _load(program, "GLOP")
-        if solver.Solve() == solver.OPTIMAL:
-            x = [round(variable.solution_value()) for variable in variables]
-            if all(sum(a * x[i] for i, a in terms) >= bound for terms, bound in program.rows):
-                if job.export:
-                    job.export(f"{program.name}.lp", lp_text(program).encode())
-                return x
+        if solver.Solve() == solver.OPTIMAL and (point := _solution(program, variables)):
+            if job.export:
+                job.export(f"{program.name}.lp", lp_text(program).encode())
+            return point
     return optimum(program, job)
 
 
@@ -111,6 +134,8 @@ def branch_tree(
         x = next((x for x in first if off[x] > _TOLERANCE), off.index(max(off)))
         low, high = box.get(x, program.ranges[x])
         split = floor(point[x])
+        if not low <= split < high:  # rounding has put the point outside its box
+            return None
         tree.append([x, split])
         boxes += [box | {x: (split + 1, high)}, box | {x: (low, split)}]
     return tree

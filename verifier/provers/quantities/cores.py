@@ -134,8 +134,8 @@ def least_core(question: FallbackCore, job: Job) -> Iterator[Evidence]:
     def by_program(nodes: int | None) -> Iterator[Evidence]:
         groups = _cliques(height, pairs) + larger
         program = question.program(groups)
-        if nodes is None:
-            core = np.flatnonzero(ilp.optimum(program, job) or []).tolist()
+        if nodes is None and (solution := ilp.optimum(program, job)):
+            core = np.flatnonzero(solution).tolist()
             yield {"by": "core", "members": core or [0]}
         bound = int(job.answer.upper or 0)
         if tree := ilp.branch_tree(program, bound, nodes=nodes):

@@ -30,8 +30,10 @@ def min_edges(question: MinEdges, job: Job) -> Iterator[Evidence]:
     plane = question.plane
     if job.method == "ilp":
         program = question.program()
-        bound = int(np.dot(ilp.optimum(program, job) or 0, program.costs))
-        yield {"by": "profile", "bound": bound, "tree": ilp.branch_tree(program, bound)}
+        solution = ilp.optimum(program, job)
+        bound = int(np.dot(solution, program.costs)) if solution else 0
+        if tree := ilp.branch_tree(program, bound):
+            yield {"by": "profile", "bound": bound, "tree": tree}
     else:
         counts = range(question.half**2 * plane.degree // plane.size + 1)
         bound = bisect_left(
@@ -103,10 +105,12 @@ def sharing_by_sat(question: MaxIntersection, job: Job) -> Iterator[Evidence]:
 @proves(MaxIntersection, "ilp")
 def sharing_by_ilp(question: MaxIntersection, job: Job) -> Iterator[Evidence]:
     program, vertices = question.program(), range(3 * question.plane.size)
-    solution = ilp.optimum(program, job) or []
-    yield {"by": "pair", "vertices": np.flatnonzero(solution[: 2 * len(vertices)]) % len(vertices)}
+    if solution := ilp.optimum(program, job):
+        pair = np.flatnonzero(solution[: 2 * len(vertices)]) % len(vertices)
+        yield {"by": "pair", "vertices": pair}
     bound = int(job.answer.lower or 0)
-    yield {"by": "branching", "bound": bound, "tree": ilp.branch_tree(program, -bound, vertices)}
+    if tree := ilp.branch_tree(program, -bound, vertices):
+        yield {"by": "branching", "bound": bound, "tree": tree}
 
 
 @proves(MinMaxInversions)
@@ -141,10 +145,8 @@ def inversions_by_sat(question: MinMaxInversions, job: Job) -> Iterator[Evidence
 @proves(MinMaxInversions, "ilp")
 def inversions_by_ilp(question: MinMaxInversions, job: Job) -> Iterator[Evidence]:
     program, n = question.program(), 3 * question.plane.size
-    yield {"by": "regularizer", "psi": (ilp.optimum(program, job) or [])[:n]}
+    if solution := ilp.optimum(program, job):
+        yield {"by": "regularizer", "psi": solution[:n]}
     bound = int(job.answer.upper or 0)
-    yield {
-        "by": "branching",
-        "bound": bound,
-        "tree": ilp.branch_tree(program, bound, range(n, 2 * n)),
-    }
+    if tree := ilp.branch_tree(program, bound, range(n, 2 * n)):
+        yield {"by": "branching", "bound": bound, "tree": tree}
