@@ -8,7 +8,7 @@ import pytest
 
 import verifier
 from verifier.provers.classes import finite_fields
-from verifier.theorems import theorems
+from verifier.registry import theorems
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs" / "findings.md").read_text(encoding="utf-8")
@@ -60,7 +60,7 @@ def test_a_finding_cites_nothing_that_it_does_not_name():
 def test_a_light_marker_is_seen_and_a_heavy_one_defeats_a_lone_fallback():
     light = verifier.verify("thm3-error-scale", a=8, m=2000, jobs=1).values
     assert light["n"] == 1 and 250 * light["marker_mass"] == 1
-    assert light["marker_tail"].upper * 20 < 1
+    assert light["marker_tail"] * 20 < 1
     heavy = verifier.verify("thm3-poisoned", markers=1, jobs=1).values
     assert 2 * heavy["tabulated_proper_failure"] > 1
 

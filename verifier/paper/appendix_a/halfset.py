@@ -14,7 +14,7 @@ from verifier.kernel.exact import Interval
 from verifier.kernel.reals import below, exp
 from verifier.kernel.run import Run
 from verifier.paper import chances
-from verifier.paper.steps import Steps
+from verifier.paper.steps import Steps, from_smaller
 
 # The largest K, N and m at which all procedures are tried. Certificates state it: never lower it.
 _IN_FULL = 5, 2, 3
@@ -122,7 +122,8 @@ def halfset(run: Run, k: int, n: int, m: int) -> None:
         run.qualify("N or m is above K/2, where the bound does not apply")
         return
     exponent = chances.hoeffding_exponent(2 * k + n, k, k + n, m)
-    argued = "" if in_full else "the hidden-set argument"
+    size = "at k = {}, n = {}, m = {}".format(*tried)
+    argued = "" if in_full else from_smaller("the hidden-set argument", size)
     if low == high:
         truth = below((1 - low, 1 - low), exp(-_RATE * k))
         run.asserts(

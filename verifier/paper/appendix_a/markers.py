@@ -11,7 +11,7 @@ from verifier.kernel.exact import Interval
 from verifier.kernel.reals import Bounds, between, exp, log, outward
 from verifier.kernel.run import Run
 from verifier.paper import chances
-from verifier.paper.steps import short
+from verifier.paper.steps import from_smaller, short
 
 _HEAVY = short(lambda eta: 1 <= 125 * eta < 125, "at least 1/125 and below 1")
 # The most lists of counts that are run. Certificates state which were: never lower it.
@@ -93,8 +93,8 @@ def marker(run: Run, n: int | None, m: int, eta: Fraction, grid: int) -> None:
 
     `worst_failure` bounds the greatest chance, over all distributions, that some least-observed
     marker is heavy. It is at most `pigeonhole_bound` = exp(−mη(7 − ln 8)/8)/η, which is the lemma
-    with C = 8/(7 − ln 8). That is below the proof's own `paper_bound` = (1 + 1/η)·exp(−cmη), with
-    Chernoff's constant c = (1 − ln 2)/2.
+    with C = 8/(7 − ln 8). That is below `paper_bound`, the proof's (1 + 1/η)·exp(−cmη). The paper
+    names no c. Ours is Chernoff's constant (1 − ln 2)/2.
 
     `failure` is the exact largest chance on a grid only. For each h < 1/η, the grid has h heavy
     markers of one mass, in equal steps above η up to 1/h. The other markers share the rest equally.
@@ -117,12 +117,13 @@ def marker(run: Run, n: int | None, m: int, eta: Fraction, grid: int) -> None:
         id="pigeonhole",
     )
     bound = chances.heavy_marker(eta, m, m // n)
+    argued = "the pigeonhole argument"
     is_bounded = run.asserts(
         "for every distribution, a heavy marker is least observed with chance at most "
-        "exp(−mη(7 − ln 8)/8)/η, and at most the proof's (1 + 1/η)·exp(−cmη)",
+        "exp(−mη(7 − ln 8)/8)/η, and at most the proof's (1 + 1/η)·exp(−cmη) with our c",
         (is_rare and bound <= min(repaired[0], printed[0])) or None,
         id="all-distributions",
-        argued="the pigeonhole argument",
+        argued=argued if in_full else from_smaller(argued, f"at n = {markers}, m = {draws}"),
     )
     worst = run.compute("grid", _worst_on_grid, n, m, eta, grid)
     words = "an exact count of the samples agrees on the grid"
@@ -133,4 +134,4 @@ def marker(run: Run, n: int | None, m: int, eta: Fraction, grid: int) -> None:
     if repaired[0] >= 1:
         run.qualify("mη is too small for the lemma to say anything")
     elif printed[0] >= 1:
-        run.qualify("the proof's own estimate is above 1 here, and says nothing")
+        run.qualify("with our c, the proof's estimate is above 1 here")

@@ -17,7 +17,7 @@ from verifier.commands import census
 from verifier.kernel.errors import BadInput, refuse_above
 from verifier.kernel.exact import Interval, Number
 from verifier.kernel.fields import Ints
-from verifier.kernel.reals import below, between, exp
+from verifier.kernel.reals import Bounds, below, between, exp
 from verifier.kernel.run import Run
 from verifier.paper import constructions
 from verifier.paper.appendix_a import weighted
@@ -78,6 +78,12 @@ def at_most_so_many(hits: int, m: int, mass: Fraction) -> Fraction:
     inside, outside = mass.numerator, mass.denominator - mass.numerator
     ways = sum(comb(m, k) * inside**k * outside ** (m - k) for k in range(hits + 1))
     return Fraction(ways, mass.denominator**m)
+
+
+def failure_bound(d: int, points: int, m: int, epsilon: Number) -> Bounds:
+    """Φ_d(points)·exp(−2mε²)."""
+    low, high = exp(-2 * m * epsilon**2)
+    return sauer(d, points) * low, sauer(d, points) * high
 
 
 def _every_sublevel(tables: Sequence[Ints]) -> Steps:
@@ -196,7 +202,12 @@ def learning(
     if bound + epsilon < 1:
         one_set = at_most_so_many(worst.output_mistakes, m, bound + epsilon)
         chance = min(Fraction(1), worst.error_sets * one_set)
-    low, high = (sauer(d, points) * end for end in exp(-2 * m * epsilon**2))
+    low, high = failure_bound(d, points, m, epsilon)
+    run.asserts(
+        "the next bound allows exp(−2mε²) for each set on which a target's outputs err",
+        worst.error_sets * exp(-2 * m * epsilon**2)[0] <= high,
+        id="failure-patterns",
+    )
     run.report(max_failure=Interval(0, between(chance, chance).upper))
     run.report(bound=between(low, high))
     run.asserts(

@@ -10,11 +10,12 @@ from verifier.kernel.reals import below, between, exp, log, outward, settled
 from verifier.kernel.run import Run
 from verifier.paper import chances
 from verifier.paper.section3 import blocks, marker_learner
-from verifier.paper.steps import Steps, proportion
+from verifier.paper.steps import Steps, from_smaller, proportion
 
 _LOSS = Fraction(1, 7)
 _PAC_LOSS = Fraction(1, 20)  # the proof's ε_0
 _PAC_FAILURE = Fraction(1, 20)  # the proof's δ_0
+_SELDOM_FROM = 10**20  # the sample size from which the learner for a_j = √j must seldom fail
 
 
 def scale(a: Number, m: int) -> int:
@@ -29,6 +30,11 @@ def scale(a: Number, m: int) -> int:
 def marker_count(r: int, ratio: int) -> int:
     """N_m = max(1, ⌊min(e^(r/32), √(m/r))⌋), from ⌊m/r⌋."""
     return settled([max(1, min(int(bound), isqrt(ratio))) for bound in exp(Fraction(r, 32))])
+
+
+def _may_have(markers: int, r: int, m: int) -> bool:
+    """Whether this number of markers is at most both e^(r/32) and √(m/r)."""
+    return markers**2 * r <= m and bool(settled([32 * bound <= r for bound in log(markers)]))
 
 
 def _capped(n: int, k: int, mass: Fraction, m: int, cap: int) -> tuple[Steps, Fraction, Fraction]:
@@ -60,7 +66,7 @@ def _on_the_table(run: Run, n: int, k: int, m: int, cap: int | None) -> bool:
     )
     run.asserts("there, a proper learner with no cap never fails", proper == 0, id="gap")
     if bound == 0:
-        run.qualify("on the tabulated block the proof's bound is 0")
+        run.qualify("on the tabulated block our bound is 0")
     return holds
 
 
@@ -87,8 +93,8 @@ def error_scale(
     One block is tabulated, by default the paper's X_2, and its markers share a mass of 1/8. As in
     the paper, each is expected r times among the `draws` examples, and `cap` is by default the
     largest number below r/2. `tabulated_failure` is the least chance of failure there, over all
-    proper learners that make at most `cap` mistakes. The proof's `tabulated_bound` on it is the
-    chance that every marker comes up more than `cap` times, times the chance of Lemma A.2.
+    proper learners that make at most `cap` mistakes. `tabulated_bound` is our bound on it, by the
+    proof's steps: the chance that every marker comes up more than `cap` times, times that of A.2.
     `tabulated_proper_failure` is the least with no cap.
 
     For m examples the paper takes `r` = max(⌈a⌉, ⌈log log(m + e^e)⌉), `k` = m³ hidden points, and
@@ -116,6 +122,11 @@ def error_scale(
     run.report(tabulated_proper_failure=Interval())
     table_agrees = _on_the_table(run, markers, hidden, draws, cap)
 
+    run.asserts(
+        f"N = {n:,} is the most markers that e^(r/32) and √(m/r) both allow",
+        _may_have(n, r, m) and not _may_have(n + 1, r, m),
+        id="markers",
+    )
     run.asserts("the markers' mass Nr/m is at most √(r/m)", mass**2 <= Fraction(r, m), id="mass")
     decays = below(chernoff, exp(Fraction(-3 * r, 32)))
     run.asserts("N·e^(−r/8) ≤ e^(−3r/32)", decays, id="decay")
@@ -143,14 +154,14 @@ def error_scale(
         f"{ceil_div(r, 2):,} training mistakes or more with chance at least 1/2 for some T",
         (table_agrees and 2 * chance >= 1) or None,
         id="lower-bound",
-        argued="the capped-mistakes argument",
+        argued=from_smaller("the capped-mistakes argument", blocks.in_words(markers, hidden)),
     ):
         run.report(mistakes_chance=Interval(outward(chance, chance)[0], 1))
 
 
 @claim(
     "lemmaB-learnable",
-    Param("m", whole(1, 10**40), "the sample size", 10**20),
+    Param("m", whole(1, 10**40), "the sample size", _SELDOM_FROM),
     proportion("epsilon", "the loss that counts as a failure", Fraction(1, 4)),
     *blocks.block_params(2, 1, most_hidden=3),
     paper=("B.1",),
@@ -168,6 +179,7 @@ def learnable(run: Run, m: int, epsilon: Number, markers: int, hidden: int) -> N
     The scale is a_j = √j. On m examples, the blocks up to `cutoff` = ⌊m^(1/5)⌋ are small, and every
     later one has at least `least_markers` markers. `failure` bounds the chance of a loss of ε or
     more on the whole infinite class, for every target and distribution. That bound is argued.
+    For ε ≥ 1/4 and m ≥ 10²⁰ it must be at most 1/20.
     """
     cutoff = marker_learner.cutoff(m)
     root = isqrt(cutoff)
@@ -175,4 +187,6 @@ def learnable(run: Run, m: int, epsilon: Number, markers: int, hidden: int) -> N
     run.report(failure=Interval(0, 1), cutoff=cutoff, least_markers=least)
     r = scale(2, 2)  # r_2, as ⌈√2⌉ is 2
     ran = marker_learner.assert_steps(run, markers, hidden, (marker_count(r, 2 // r), 2**3))
-    marker_learner.assert_learns(run, "the class for a_j = √j", least, m, epsilon, ran)
+    marker_learner.assert_learns(
+        run, "the class for a_j = √j", least, m, epsilon, ran, _SELDOM_FROM
+    )

@@ -29,6 +29,10 @@ def block_params(markers: int, hidden: int, most_hidden: int = 8) -> tuple[Param
     )
 
 
+def in_words(markers: int, hidden: int) -> str:
+    return f"on the block with markers = {markers}, hidden = {hidden}"
+
+
 def draws_param(default: int) -> Param:
     return Param("draws", whole(1, 32), "the sample size on that block", default)
 

@@ -9,7 +9,7 @@ from verifier.kernel.exact import Interval
 from verifier.kernel.run import Run
 from verifier.paper import constructions
 from verifier.paper.section3.tree import WIDTH, columns, depth_param, followers, patterns
-from verifier.paper.steps import Steps
+from verifier.paper.steps import Steps, from_smaller
 from verifier.quantities.engine import equals, measure
 
 
@@ -77,5 +77,5 @@ def disambiguation(run: Run, d: int, depth: int) -> None:
         f"from depth {enough:,} on, {words}",
         has_targets or None,
         id="reaches-d",
-        argued="the count of extensions",
+        argued=from_smaller("the count of extensions", f"at depth {depth}"),
     )

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from itertools import product
+from math import comb
 
 import numpy as np
 
@@ -14,13 +15,15 @@ from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints
 from verifier.kernel.formulas import Satisfiable
 from verifier.kernel.run import Run
-from verifier.paper import constructions
+from verifier.paper import chances, constructions
+from verifier.paper.constructions import OWN, ZERO
 from verifier.paper.section3.tree import WIDTH, Node, columns, depth_param, followers, patterns
-from verifier.paper.steps import Steps
+from verifier.paper.steps import Steps, from_smaller
 from verifier.quantities.shattering import dimension
 
 # For each d, the largest m at which every path is checked. Certificates state it: never lower it.
 IN_FULL = {1: 3, 2: 2, 3: 1, 4: 1}
+_WIDEST_SMALL = 3  # the largest d of the table with which the argument is compared
 
 
 def children(node: Node, d: int) -> list[Node]:
@@ -125,8 +128,21 @@ def paper_bound(d: int, m: int) -> Fraction:
 
 
 def _by_argument(d: int, m: int) -> Fraction:
-    """The least expected loss. A block of one point is wrong even if it has been seen."""
-    return paper_bound(d, m) if d > 1 else Fraction(1)
+    """The least expected loss: 1/d at each depth that the m draws miss, which are counted here."""
+    if d == 1:  # a block of one point is wrong even if it has been seen
+        return Fraction(1)
+    length = 2 * m
+    onto = chances.words(m, m, 1)  # [s][m]: the ways for m draws to meet all of s given depths
+    unseen = sum(comb(length, s) * onto[s][m] * (length - s) for s in range(m + 1))
+    return Fraction(unseen, length**m * length * d)
+
+
+def _root_has_every_bit(d: int) -> bool:
+    """Whether each h_{b,u} of depth 1 has one public point, and each bit comes equally often."""
+    cells = constructions.build(f"tree:d={d},depth=1").cells
+    has_one_public_point = (cells < OWN).sum(axis=1) == 1
+    counts = np.array([(cells == ZERO + bit).sum(axis=0) for bit in (0, 1)])
+    return bool(has_one_public_point.all() and (counts == 2 ** (d - 1)).all())
 
 
 def assert_errs(run: Run, truth: bool | None, d: int, m: int, argued: str = "") -> None:
@@ -160,8 +176,9 @@ def no_envelope(run: Run, d: int, m: int) -> None:
     for ε = 1/(4d) and δ = 1/(8d) allows only `pac_error`, which is at most 3/(8d).
 
     Every path, sample and output is tried on the table of the class for m = 1 with d up to 4, for
-    m = 2 with d up to 2, and for m = 3 with d = 1. At other sizes the value is argued, and the
-    argument is compared with a small table.
+    m = 2 with d up to 2, and for m = 3 with d = 1. At other sizes the value is argued, from a
+    count of the depths that a sample misses. That count is compared with the table for m = 1 and d
+    cut down to 3. At the given d, only the root's block is tabulated.
     """
     bound = paper_bound(d, m)
     epsilon = Fraction(1, 4 * d)
@@ -169,7 +186,7 @@ def no_envelope(run: Run, d: int, m: int) -> None:
     allowed = delta + (1 - delta) * epsilon
     run.report(min_error=Interval(), paper_bound=bound, pac_error=allowed)
     in_full = m <= IN_FULL.get(d, 0)
-    size = (d, m) if in_full else (min(d, 2), 1)
+    size = (d, m) if in_full else (min(d, _WIDEST_SMALL), 1)
     steps, least = run.compute("learner", _on_the_tree, *size)
     has_targets = steps.record(run)
     if in_full:
@@ -178,9 +195,17 @@ def no_envelope(run: Run, d: int, m: int) -> None:
     else:
         words = f"with d = {size[0]} and m = 1, the table gives the value that the argument does"
         agrees = run.asserts(words, least == _by_argument(*size), id="argument")
-        assert_errs(run, (has_targets and agrees) or None, d, m, argued="the unseen-depth argument")
-        if has_targets and agrees:
-            run.report(min_error=_by_argument(d, m))
+        has_root = run.asserts(
+            f"with d = {d}, each point of the root's block has both public labels equally often",
+            run.compute("root", _root_has_every_bit, d),
+            id="root",
+        )
+        premises = has_targets and agrees and has_root
+        least = _by_argument(d, m)
+        argued = from_smaller("the unseen-depth argument", f"at d = {size[0]}, m = 1")
+        assert_errs(run, least >= bound if premises else None, d, m, argued)
+        if premises:
+            run.report(min_error=least)
     run.asserts(
         f"that bound is at least 1/{2 * d}, while the PAC guarantee allows at most 3/{8 * d}",
         bound >= Fraction(1, 2 * d) > Fraction(3, 8 * d) >= allowed,

@@ -21,6 +21,7 @@ from verifier.paper import constructions
 from verifier.paper.constructions import DOLLAR, Component
 from verifier.paper.section3 import envelope, tree
 from verifier.paper.section4.hard_pairs import hard_pairs, independent_survival
+from verifier.paper.section4.tripartite import count_graph, counts_of_tripartite
 from verifier.paper.steps import Steps
 
 _UNION = "That the union of all components is closed, which follows as in Theorem 3.6."
@@ -110,6 +111,12 @@ def _check_hard_pairs(table: Table, graph: Part, n: int, steps: Steps) -> None:
         and len(first_occurrences(heads.T)) == len(graph.points) == 2 ** len(ends),
         case,
         id="orientations",
+    )
+    steps.check(
+        "each graph has 3N² edges and N³ triangles, and each of its vertices has degree 2N",
+        count_graph(n) == counts_of_tripartite(n),
+        case,
+        id="triangles",
     )
     for pair in hard_pairs(table, graph):
         a = table.cells[pair.target, pair.points[0]]

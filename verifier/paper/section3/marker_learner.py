@@ -19,11 +19,14 @@ from verifier.paper import chances
 from verifier.paper.appendix_a.markers import least_observed
 from verifier.paper.constructions import DOLLAR, OWN, STAR
 from verifier.paper.section3.blocks import Block, block_params, tabulated
-from verifier.paper.steps import Steps, proportion
+from verifier.paper.steps import Steps, from_smaller, proportion
 
 Sample = list[tuple[int, int]]  # (point, label)
 
 ARGUMENT = "the marker-learner argument"
+_SELDOM = Fraction(1, 20)
+_SELDOM_EPSILON = Fraction(1, 4)  # from this ε on, a large sample must fail that seldom
+_SELDOM_FROM = 10**6  # the sample size that is large for the poisoned class
 _HEAVY_SHARE = Fraction(14, 15)  # of ε goes to the marker, and the rest to the private region
 
 
@@ -167,11 +170,22 @@ def cutoff(m: int) -> int:
     return root
 
 
-def assert_learns(run: Run, class_: str, markers: int, m: int, epsilon: Number, ran: bool) -> None:
-    """The bound on a whole class whose blocks past the cutoff have at least so many markers."""
+def assert_learns(
+    run: Run, class_: str, markers: int, m: int, epsilon: Number, ran: bool, seldom_from: int
+) -> None:
+    """The bound on a whole class whose blocks past the cutoff have at least so many markers.
+
+    Any bound is a true one, even 1. So from the sample size `seldom_from` on, it must be small.
+    """
     last = cutoff(m)
     # Block j has at most 2j³ + 2j points, and with h_$ at most 2 to that power hypotheses.
     log_of_small_class = 2 * last**3 + 3 * last
+    run.asserts(
+        f"for the cutoff K = {last:,}, the bound 2K³ + 3K on the logarithm of the small class is "
+        "at most 5·m^(3/5)",
+        log_of_small_class**5 <= 5**5 * m**3,
+        id="cutoff",
+    )
     small = exp_minus(m * epsilon - log_of_small_class)
     large = large_block_failure(markers, m, epsilon)
     bound = min(max(small, large), Fraction(1))
@@ -180,8 +194,11 @@ def assert_learns(run: Run, class_: str, markers: int, m: int, epsilon: Number, 
         "the upper end of `failure`",
         ran or None,
         id="all-distributions",
-        argued=ARGUMENT,
+        argued=from_smaller(ARGUMENT, "on X_1, X_2 and one more small block"),
     )
+    if m >= seldom_from and epsilon >= _SELDOM_EPSILON:
+        words = f"with {m:,} examples, that upper end is at most {_SELDOM}"
+        run.asserts(words, bound <= _SELDOM, id="seldom")
     if ran:
         run.report(failure=Interval(0, bound))
     if bound == 1:
@@ -190,7 +207,7 @@ def assert_learns(run: Run, class_: str, markers: int, m: int, epsilon: Number, 
 
 @claim(
     "thm3-marker-learner",
-    Param("m", whole(1, 10**40), "the sample size", 10**6),
+    Param("m", whole(1, 10**40), "the sample size", _SELDOM_FROM),
     proportion("epsilon", "the loss that counts as a failure", Fraction(1, 4)),
     *block_params(2, 1, most_hidden=3),
     paper=("3.6",),
@@ -211,8 +228,9 @@ def learnable(run: Run, m: int, epsilon: Number, markers: int, hidden: int) -> N
 
     On m examples, the blocks up to X_n with n = `cutoff` = ⌊m^(1/5)⌋ are small. `failure` bounds
     the chance of a loss of ε or more on the whole infinite class, for every target and
-    distribution. That bound is argued from the steps above and Lemma A.1.
+    distribution. That bound is argued from the steps above and Lemma A.1. For ε ≥ 1/4 and
+    m ≥ 10⁶ it must be at most 1/20.
     """
     run.report(failure=Interval(0, 1), cutoff=cutoff(m))
     ran = assert_steps(run, markers, hidden, second_block=(2, 2**3))
-    assert_learns(run, "the poisoned class", cutoff(m) + 1, m, epsilon, ran)
+    assert_learns(run, "the poisoned class", cutoff(m) + 1, m, epsilon, ran, _SELDOM_FROM)

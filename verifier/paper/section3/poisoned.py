@@ -8,7 +8,7 @@ from verifier.kernel.reals import below, between, exp, log, settled
 from verifier.kernel.run import Run
 from verifier.paper import chances
 from verifier.paper.section3 import blocks, marker_learner
-from verifier.paper.steps import Steps
+from verifier.paper.steps import Steps, from_smaller
 
 _LOSS = Fraction(3, 20)
 _HALF = Fraction(1, 2)
@@ -96,7 +96,7 @@ def poisoned(run: Run, m: int, markers: int, hidden: int, draws: int) -> None:
         "loss of 3/20 or more with chance at least 1/2 for some T",
         failure.at_least(_HALF) if table_agrees else None,
         id="lower-bound",
-        argued="the hidden-set argument",
+        argued=from_smaller("the hidden-set argument", blocks.in_words(markers, hidden)),
     )
     learner_ran = run.compute("learner", marker_learner.run_learner, 2, 1).record(run)
     bound = marker_learner.large_block_failure(n, m, _LOSS)
@@ -105,6 +105,6 @@ def poisoned(run: Run, m: int, markers: int, hidden: int, draws: int) -> None:
         "there, the marker learner has such a loss with chance at most 1/20 for every distribution",
         (learner_ran and is_large and bound <= Fraction(1, 20)) or None,
         id="upper-bound",
-        argued=marker_learner.ARGUMENT,
+        argued=from_smaller(marker_learner.ARGUMENT, blocks.in_words(2, 1)),
     ):
         run.report(learner_failure=Interval(0, bound))

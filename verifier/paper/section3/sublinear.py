@@ -17,7 +17,7 @@ from verifier.kernel.reals import Bounds, below, between, log, outward, power, s
 from verifier.kernel.run import Run
 from verifier.paper import chances, constructions
 from verifier.paper.constructions import CLASS
-from verifier.paper.steps import Steps, proportion
+from verifier.paper.steps import Steps, from_smaller, proportion
 
 _DEFAULT = "poisoned:n=1"
 _CLASS = Param("class_", CLASS, f"the class; {_DEFAULT} if left out")
@@ -120,7 +120,7 @@ def _run_rule(run: Run, table: Table, m: int, r: int, k: int) -> bool:
         "remain",
         all(premises) or None,
         id="mistakes",
-        argued=_ARGUMENT,
+        argued=from_smaller(_ARGUMENT, f"on two points, and in full at m = {_SMALL[0]}"),
     )
 
 

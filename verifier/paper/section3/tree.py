@@ -14,7 +14,8 @@ from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
 from verifier.paper import constructions
 from verifier.paper.constructions import DOLLAR, OWN, ZERO
-from verifier.paper.steps import EPSILON, GRID, Steps, above, limit_grid, worst_tail
+from verifier.paper.grid import GRID, above, limit_grid, worst_tail
+from verifier.paper.steps import EPSILON, Steps
 
 Node = tuple[str, ...]  # the patterns b_1, b_2, ... that lead to it from the root
 Place = tuple[Node, int]  # a node, and a coordinate of its block

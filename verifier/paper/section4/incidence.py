@@ -1,6 +1,7 @@
 """Lemma A.3, (4) and (7): what Section 4.1 needs of a projective plane."""
 
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 
@@ -52,11 +53,24 @@ def checked_plane(run: Run, q: int | None, listed: ListedPlane | None) -> Plane 
     if run.asserts(statement, pair is None, id="plane"):
         if isinstance(plane, CyclicPlane):
             run.show(difference_set=plane.differences)
-        return plane
+        words = (
+            "in each of the three layers, the first and the last vertex point at their own lines "
+            "in the next"
+        )
+        return plane if run.asserts(words, _ends_have_their_arcs(plane), id="arcs") else None
     if listed and pair:
         run.values.clear()  # they are those of a plane
         _show_fault(run, listed, *pair)
     return None
+
+
+def _ends_have_their_arcs(plane: Plane) -> bool:
+    """A sample of the digraph. The arguments for a large plane speak of it, but never build it."""
+    n = plane.size
+    for (layer, following), i in product([(0, 1), (1, 2), (2, 0)], (0, n - 1)):
+        if not np.array_equal(plane.out_neighbours(layer * n + i), following * n + plane.line(i)):
+            return False
+    return True
 
 
 def _show_fault(run: Run, listed: ListedPlane, i: int, j: int) -> None:

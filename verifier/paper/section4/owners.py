@@ -17,9 +17,10 @@ from verifier.kernel.reals import exp
 from verifier.kernel.run import Run
 from verifier.paper import constructions
 from verifier.paper.constructions import DOLLAR, STAR
+from verifier.paper.grid import GRID, above, limit_grid
 from verifier.paper.section4.hard_pairs import hard_pairs
 from verifier.paper.section4.regions import Outcomes, assert_bound, run_on_all_samples
-from verifier.paper.steps import EPSILON, GRID, Steps, above, limit_grid
+from verifier.paper.steps import EPSILON, Steps
 
 ORDER = Param("q", whole(2, 7), "the plane's order, a prime power", 2)
 

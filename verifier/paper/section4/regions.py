@@ -15,7 +15,7 @@ import numpy as np
 
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
-from verifier.paper.steps import worst_tail
+from verifier.paper.grid import worst_tail
 
 Observation = TypeVar("Observation", bound=Hashable)
 Output = TypeVar("Output", bound=Hashable)

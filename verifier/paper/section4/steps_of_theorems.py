@@ -166,8 +166,8 @@ THEOREMS = (
             "Beyond the paper: a soft local rule, which minimises L̂ + ψ(·, x) for a fixed ψ, "
             "fails too. See `verify thm4-local-soft`.",
             "(9) and (10) both gain a factor 1/(1 − p)².",
-            "The class lacks the pointwise finite range that Section 2.2 promises. The theorem also "
-            "holds for a class that has it: see `verify thm4-finite-range`.",
+            "The class lacks the pointwise finite range that Section 2.2 promises. The theorem "
+            "also holds for a class that has it: see `verify thm4-finite-range`.",
         ),
     ),
     Theorem(

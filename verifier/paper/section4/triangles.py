@@ -19,7 +19,8 @@ from verifier.kernel.run import Run, Span, every, numbers
 from verifier.paper import constructions
 from verifier.paper.section4 import tripartite
 from verifier.paper.section4.local_learners import least_local_error
-from verifier.paper.section4.tripartite import MAX_TABULATED, Graph
+from verifier.paper.section4.tripartite import MAX_TABULATED, GraphCounts
+from verifier.paper.steps import from_smaller
 
 MAX_M = 14  # at the paper's N, the bound (10) then has 69,000 digits
 MAX_N = 1 << (MAX_M - 1)
@@ -40,17 +41,21 @@ def papers_bound(n: int, m: int) -> Fraction:
 
 def _past_the_table(n: int) -> str:
     """The written argument on which a statement about the class rests, if it has no table."""
-    return "" if n <= MAX_TABULATED else "each hypothesis reading only its own edge"
+    return "" if n <= MAX_TABULATED else _argued("each hypothesis reading only its own edge", n)
+
+
+def _argued(argument: str, n: int) -> str:
+    return argument if n <= MAX_STEPS else from_smaller(argument, "at n = 1")
 
 
 class Counts(NamedTuple):
-    graph: Graph
+    graph: GraphCounts
     expected_cyclic: Fraction
     witness_chance: Fraction  # the least chance of the event in (9)
 
 
-def _graph(run: Run, n: int) -> Graph:
-    expected = Graph(3 * n**2, frozenset([2 * n]), n**3)
+def _graph(run: Run, n: int) -> GraphCounts:
+    expected = tripartite.counts_of_tripartite(n)
     is_built = n <= MAX_GRAPH
     graph = run.compute("graph", tripartite.count_graph, n) if is_built else expected
     run.asserts(
@@ -248,7 +253,7 @@ def local(run: Run, m: int, n: int | None) -> None:
 
     least = _least_error(run, n, m, counts)
     run.report(min_error=least)
-    argued = "summing the witnesses' chances"
+    argued = _argued("summing the witnesses' chances", n)
     if n <= MAX_TABULATED and least.exact:
         searched = least.lower
         on_table = run.compute("local learners", _on_the_table, n, m)

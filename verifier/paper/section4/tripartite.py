@@ -18,7 +18,7 @@ MAX_TABULATED = 2  # the largest N whose whole class is a table
 
 
 @dataclass(frozen=True)
-class Graph:
+class GraphCounts:
     """What the counting argument needs to know of K(N,N,N)."""
 
     edges: int
@@ -26,7 +26,7 @@ class Graph:
     triangles: int
 
 
-def count_graph(n: int) -> Graph:
+def count_graph(n: int) -> GraphCounts:
     edges = constructions.tripartite_edges(n)
     neighbours = [0] * (3 * n)  # bit masks
     for a, b in edges:
@@ -34,7 +34,12 @@ def count_graph(n: int) -> Graph:
         neighbours[b] |= 1 << a
     # Each triangle is counted at each of its three edges.
     corners = sum((neighbours[a] & neighbours[b]).bit_count() for a, b in edges)
-    return Graph(len(edges), frozenset(map(int.bit_count, neighbours)), corners // 3)
+    return GraphCounts(len(edges), frozenset(map(int.bit_count, neighbours)), corners // 3)
+
+
+def counts_of_tripartite(n: int) -> GraphCounts:
+    """What the paper says of K(N,N,N)."""
+    return GraphCounts(3 * n**2, frozenset([2 * n]), n**3)
 
 
 class Tripartite:

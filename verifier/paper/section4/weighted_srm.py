@@ -14,6 +14,7 @@ from verifier.paper.section4.hard_pairs import hard_pairs, independent_survival
 from verifier.paper.section4.incidence import LISTED, ORDER, checked_plane
 from verifier.paper.section4.least_failure import LeastFailure
 from verifier.paper.section4.plane_questions import MinMaxInversions
+from verifier.paper.steps import from_smaller
 
 MAX_TABULATED = 4  # the largest order at which the samples of every block are counted
 _MAX_BITS = 600_000  # in the denominator of the exact answer
@@ -117,7 +118,8 @@ def weighted_srm(run: Run, m: int, q: int | None, plane: ListedPlane | None) -> 
     elif premises:
         # Some owner has so many rivals at or below it. Under a constant ψ, each has just d.
         lower = some_interpolates(int(inversions.lower or 0), m)
-        failure, argued = Interval(lower, some_interpolates(checked.degree, m)), _ARGUMENT
+        failure = Interval(lower, some_interpolates(checked.degree, m))
+        argued = _ARGUMENT if is_tabulated else from_smaller(_ARGUMENT, f"at q = {tabulated.q}")
     else:
         return
 

@@ -18,6 +18,7 @@ from verifier.paper.section5.cases import leave_open
 from verifier.paper.section5.disagreement import last_one_shatters
 from verifier.paper.section5.failure import Accuracy, Behaviour
 from verifier.paper.section5.selection import HardSrm, as_masks
+from verifier.paper.steps import from_smaller
 from verifier.quantities.engine import equals, measure
 
 _WRONG_OUTPUTS = 2  # in Example 5.8: h$, and the fallback of the target's block
@@ -142,6 +143,11 @@ def blockers(run: Run, n: int) -> None:
     tried = min(n, _EVERY_SAMPLE)
     premises = [
         run.asserts(
+            f"the block has n² = {n * n} markers, beside its {n} core points",
+            len(table.points) == n * n + n,
+            id="markers",
+        ),
+        run.asserts(
             "any label but * identifies the target", len(owners) == len(set(owners)), id="private"
         ),
         run.asserts(
@@ -162,7 +168,7 @@ def blockers(run: Run, n: int) -> None:
         "above 2ε with chance at most (2^√m + m + 2 + 1/ε)·exp(−εm), so this ψ learns",
         all(premises) or None,
         id="learns",
-        argued="the blockers' argument",
+        argued=from_smaller("the blockers' argument", f"on block {n}"),
     )
     d_sod = measure(run, table, "d_sod", regularizer=psi) or UNKNOWN
     run.asserts(f"d_SOD of this order is {n}", equals(d_sod, n), id="d-sod")

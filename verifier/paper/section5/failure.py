@@ -10,7 +10,6 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
-from itertools import combinations_with_replacement
 from math import ceil
 from typing import NamedTuple
 
@@ -23,6 +22,7 @@ from verifier.kernel.exact import Interval, Number
 from verifier.kernel.fields import Ints
 from verifier.kernel.reals import Bounds, exp, log, outward, power
 from verifier.kernel.run import Run
+from verifier.paper.grid import worst_with_ties
 from verifier.paper.section5 import selection
 from verifier.paper.section5.selection import HardSrm, as_masks, on_masks, sauer
 from verifier.paper.steps import short
@@ -60,7 +60,7 @@ class Guarantee(NamedTuple):
 
     m: int
     chance: Number
-    patterns: int | None = None  # Φ_d(2m), where the bound allows so many error sets on 2m points
+    net_bound: Bounds | None = None  # the ε-net bound at m, if that is what gives `chance`
 
 
 class Behaviour(NamedTuple):
@@ -95,13 +95,14 @@ class Accuracy:
         return 2 * sauer(d, 2 * m) * low, 2 * sauer(d, 2 * m) * high
 
     def at_sample_size(self, m: int, d: int) -> Guarantee:
-        return Guarantee(m, self.net_bound(m, d)[0], sauer(d, 2 * m))
+        bound = self.net_bound(m, d)
+        return Guarantee(m, bound[0], bound)
 
     def for_dimension(self, delta: Number, d: int) -> Guarantee:
         """5.7: that bound, which is at most δ once m ≥ 6(d·log(12/ε) + log(2/δ))/ε."""
         logs = d * log(12 / Fraction(self.epsilon))[1] + log(2 / Fraction(delta))[1]
-        m, chance, patterns = self.at_sample_size(ceil(6 * logs / self.epsilon), d)
-        return Guarantee(m, min(delta, chance), patterns)
+        promise = self.at_sample_size(ceil(6 * logs / self.epsilon), d)
+        return promise._replace(chance=min(delta, promise.chance))
 
     def behaviours(self, srm: HardSrm, *dimensions: Ints) -> set[Behaviour]:
         """Those of every target and every ψ. Each of the `dimensions` has an entry for each ψ."""
@@ -130,28 +131,6 @@ def _errors(srm: HardSrm, target: Ints) -> Ints:
     return on_masks(lambda mask: sum({1 << error_set[g] for g in members(mask)}), np.array(outputs))
 
 
-def exact_failure(
-    errors: Collection[tuple[int, ...]], epsilon: Number, grid: int, m: int
-) -> Number:
-    """The largest chance of failing, over these `Behaviour.errors` and over the grid."""
-    by_sample = np.array(sorted(errors))
-    sets = np.arange(by_sample.shape[1])
-    points = [1 << x for x in range(len(sets).bit_length() - 1)]
-    powers = np.array([mass**m for mass in range(grid + 1)], dtype=object)
-    worst = 0
-    for atoms in combinations_with_replacement(points, grid):  # each has mass 1/grid
-        mass = ((sets[:, None] & atoms) > 0).sum(axis=1)
-        # Count the sequences of m atoms that stay within a set, and then those that meet all of it.
-        sequences = powers[mass]
-        for point in points:
-            holding = sets[(sets & point) > 0]
-            sequences[holding] -= sequences[holding - point]
-        heavy = as_masks(mass > int(epsilon * grid))
-        fails = (by_sample & heavy) > 0
-        worst = max(worst, (fails[first_occurrences(fails)] @ sequences).max())
-    return Fraction(worst, powers[grid])
-
-
 def _worst_failure(accuracy: Accuracy, case: tuple[int, list[Behaviour]]) -> Interval:
     """Bounds on the chance of failing on m examples, for the worst of some behaviours."""
     m, behaviours = case
@@ -159,7 +138,7 @@ def _worst_failure(accuracy: Accuracy, case: tuple[int, list[Behaviour]]) -> Int
     upper: Number = 1
     if accuracy.grid:
         errors = {one.errors for one in behaviours}
-        lower = exact_failure(errors, accuracy.epsilon, accuracy.grid, m)
+        lower = worst_with_ties(errors, accuracy.epsilon, accuracy.grid, m)
     if all(one.is_consistent for one in behaviours):
         most = max(one.error_sets for one in behaviours)
         upper = min(upper, most * power(1 - Fraction(accuracy.epsilon), m)[1])
@@ -173,17 +152,24 @@ class Outcome(NamedTuple):
     max_failure: Interval
 
 
-def _assert_patterns(run: Run, groups: Mapping[Guarantee, list[Behaviour]], id: str) -> None:
-    """The step at which d enters a bound, on the classes whose points all fit among 2m."""
-    truths = [
-        one.error_sets <= patterns
-        for (m, _, patterns), group in groups.items()
-        for one in group
-        if patterns is not None and one.points <= 2 * m
-    ]
-    if truths:
-        words = "the next bound's Φ_d(2m) covers the error sets of each class of up to 2m points"
-        run.asserts(words, all(truths), id=f"{id}-patterns")
+def _assert_net_bound(
+    run: Run, accuracy: Accuracy, groups: Mapping[Guarantee, list[Behaviour]], id: str
+) -> None:
+    """The two steps at which d enters a bound. The chance itself is far too small to show them."""
+    covers, suffices = [], []
+    for (m, chance, bound), group in groups.items():
+        if bound is None:
+            continue
+        low, high = bound
+        for_each_set = 2 * exp(-Fraction(accuracy.epsilon) * m / 2)[0]
+        covers += [one.error_sets * for_each_set <= high for one in group if one.points <= 2 * m]
+        suffices.append(low <= chance)
+    if covers:
+        words = (
+            "the ε-net bound allows 2·exp(−εm/2) for each error set of a class of up to 2m points, "
+            "and is within any δ that sets m"
+        )
+        run.asserts(words, all(covers) and all(suffices), id=f"{id}-patterns")
 
 
 def assert_bound(
@@ -203,7 +189,7 @@ def assert_bound(
     truths = {
         failure.at_most(promise.chance) for failure, promise in zip(failures, groups, strict=True)
     }
-    _assert_patterns(run, groups, id)
+    _assert_net_bound(run, accuracy, groups, id)
     if accuracy.grid:
         on_grid = f"{words}, on a grid of distributions"
         run.asserts(on_grid, False not in truths, id=f"{id}-on-grid")

@@ -216,9 +216,9 @@ def localization(run: Run, m: int, epsilon: Number, grid: int | None, **classes:
     below the graph dimension of the class.
 
     The loss is above ε with chance at most 2·Φ_d(2m)·exp(−εm/2) for d = d_m, where Φ_d(n) counts
-    the sets of at most d out of n points. That is the paper's bound, with its O(d·log(m + 1)) taken
-    as log 2Φ_d(2m). It is argued from the number of sets on which outputs err, for every target,
-    distribution and way to break ties.
+    the sets of at most d out of n points. The paper has O(d·log(m + 1)) in the exponent, and
+    log 2Φ_d(2m) is our choice for it. The bound is argued from the number of sets on which outputs
+    err, for every target, distribution and way to break ties.
 
     `paper_bound` is the largest such bound, and `max_failure` bounds the largest such chance. Its
     lower end is the worst exact chance on the grid, whose distributions are on the first four
@@ -240,4 +240,4 @@ def localization(run: Run, m: int, epsilon: Number, grid: int | None, **classes:
     low, high = accuracy.net_bound(m, tally.maxima["max_graph"])
     run.report(max_failure=outcome.max_failure, paper_bound=between(low, high))
     if high >= 1:
-        run.qualify("but at this m the paper's bound reaches 1")
+        run.qualify("but at this m the bound reaches 1")
