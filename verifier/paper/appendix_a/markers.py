@@ -134,4 +134,4 @@ def marker(run: Run, n: int | None, m: int, eta: Fraction, grid: int) -> None:
     if repaired[0] >= 1:
         run.qualify("mη is too small for the lemma to say anything")
     elif printed[0] >= 1:
-        run.qualify("with our c, the proof's estimate is above 1 here")
+        run.qualify("with our c, the proof's estimate is above 1 here, and says nothing")
