@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from verifier import registry
+from verifier.claims import Paper
 from verifier.formats import corrections, follows, older
 from verifier.kernel import certificate, fields
 from verifier.kernel.claim import Claim
@@ -28,10 +29,12 @@ if TYPE_CHECKING:
 _RELEASE = re.compile(r"[0-9]{1,6}\.[0-9]{1,6}\.[0-9]{1,6}")
 
 
-def check(path: Path, mapper: Mapper = map, define: "Definitions | None" = None) -> Replay:
+def check(
+    path: Path, mapper: Mapper = map, define: "Definitions | None" = None, own: Paper | None = None
+) -> Replay:
     """The run that a certificate proves. Raises Invalid, with the reason, if there is none."""
     try:
-        return check_fields(certificate.load(path), mapper, define)
+        return check_fields(certificate.load(path), mapper, define, own)
     except OSError as error:
         if error.filename not in (str(path), str(certificate.evidence_file(path))):
             raise  # a fault of this machine says nothing about the certificate
@@ -39,15 +42,18 @@ def check(path: Path, mapper: Mapper = map, define: "Definitions | None" = None)
 
 
 def check_fields(
-    stored: dict[str, Json], mapper: Mapper = map, define: "Definitions | None" = None
+    stored: dict[str, Json],
+    mapper: Mapper = map,
+    define: "Definitions | None" = None,
+    own: Paper | None = None,
 ) -> Replay:
-    """`define` has the functions of the user's own quantities, which no certificate holds."""
+    """`define` has a user's own quantities, and `own` their claims. No certificate holds code."""
     place = str(stored.get("claim"))[:60]
     with rejecting(place):
         stored = older.upgraded(stored)
         require(_RELEASE.fullmatch(stored["release"]), "its release is not of the form 1.2.3")
         asked = stored["params"] | stored["inputs"]
-        claim = _claim(stored)
+        claim = _claim(stored, own)
     try:
         with rejecting(place):
             arguments = claim.arguments(asked, older=True)
@@ -61,8 +67,10 @@ def check_fields(
         raise Invalid(f"{failure}. {reasons}" if reasons else str(failure)) from failure
 
 
-def _claim(stored: dict[str, Json]) -> Claim:
+def _claim(stored: dict[str, Json], own: Paper | None) -> Claim:
     """The certificate's claim. One that this release lacks may be true all the same."""
+    if certificate.PIN in stored["inputs"]:
+        return registry.get(stored["claim"], _pinned(stored["inputs"][certificate.PIN], own))
     try:
         return registry.get(stored["claim"])
     except BadInput:
@@ -70,6 +78,17 @@ def _claim(stored: dict[str, Json]) -> Claim:
             f"there is no claim {stored['claim']!r:.60} here. "
             f"Release {stored['release']} wrote the certificate, and this is release {VERSION}"
         ) from None
+
+
+def _pinned(pin: Json, own: Paper | None) -> Paper:
+    """The file that the reader has given, if it is the very one that the certificate pins."""
+    (digest,) = fields.texts([pin["sha256"]])
+    needs = "it rests on its author's own file of claims"
+    if own is None:
+        raise Unchecked(f"{needs}: pass that to `verify check` with --claims, if you trust it")
+    if own.digest != digest:
+        raise Unchecked(f"{needs}, which differs from {own.name}: its SHA-256 is {digest:.64}")
+    return own
 
 
 def _replayed(

@@ -14,7 +14,7 @@ from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 from verifier.kernel import claim as kernel
-from verifier.kernel.claim import FLAG, Claim, Kind, Param, fraction, one_of, whole
+from verifier.kernel.claim import FLAG, Claim, Kind, Param, between, fraction, one_of, whole
 from verifier.kernel.fields import Json
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ __all__ = [
     "Param",
     "Step",
     "Theorem",
+    "between",
     "claim",
     "fraction",
     "ladder",
@@ -37,16 +38,16 @@ __all__ = [
 ]
 
 Size = Mapping[str, Json]  # a claim's parameters, as a certificate holds them
-DECLARED = "__declared__"  # a list in a user's file, which gets each declaration with its line
+DECLARED = "__declared__"  # in a module: each of its declarations, with its line
 
 
 def _declare(record: "Claim | Theorem | Ladder") -> None:
-    """Add a record to the file that is being run, if that is a user's file of claims."""
+    """Add a record to the module that is being run, so that it counts without a variable."""
     frame: FrameType | None = sys._getframe()
     while frame and frame.f_code.co_name != "<module>":
         frame = frame.f_back
-    if frame and DECLARED in frame.f_globals:
-        frame.f_globals[DECLARED].append((record, frame.f_lineno))
+    if frame:
+        frame.f_globals.setdefault(DECLARED, []).append((record, frame.f_lineno))
 
 
 def claim(id: str, /, *params: Param, **settings: Any) -> Callable[[Callable[..., None]], Claim]:
@@ -77,6 +78,11 @@ class Step:
     sizes: Sequence[Size] = ({},)
     value: str | None = None  # the one value of the claim that matters here
     bound: str | None = None  # the value that holds the paper's bound on it
+
+    def __post_init__(self) -> None:
+        given: object = self.claim
+        if isinstance(given, Claim):
+            object.__setattr__(self, "claim", given.id)
 
 
 @dataclass(frozen=True)
@@ -123,11 +129,14 @@ class Ladder:
     expected: str | None  # if not the claim's own
 
 
-def ladder(claim: str, /, name: str = "", expected: str | None = None, **params: Any) -> Ladder:
+def ladder(
+    claim: Claim | str, /, name: str = "", expected: str | None = None, **params: Any
+) -> Ladder:
     """Declare the sizes at which nightly runs try a claim, from the smallest up.
 
     The lists and ranges among the parameters go up together, and the others stay as they are.
     """
+    claim = claim.id if isinstance(claim, Claim) else claim
     lists = {key: value for key, value in params.items() if isinstance(value, list | range)}
     if len({len(values) for values in lists.values()}) > 1 or not all(lists.values()):
         raise ValueError("the lists of a ladder must have the same length, and not be empty")

@@ -25,6 +25,8 @@ def get(id: str, own: Paper | None = None) -> Claim:
     for paper in papers(own):
         if id in paper.claims:
             return paper.claim(id)
+    if own and id == "theorem":  # which then has that file's theorems too
+        return own.claim(id)
     if id not in commands.HOMES:
         raise BadInput("there is no such claim")
     return declared_in(f"verifier.{commands.HOMES[id]}", id)

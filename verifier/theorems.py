@@ -1,23 +1,24 @@
 """Trusted: `verify theorem`, which runs every step of some theorems' proofs."""
 
 import json
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
 
 from verifier import registry
-from verifier.claims import Size, Step, Theorem
+from verifier.claims import Paper, Size, Step, Theorem
 from verifier.kernel import certificate, fields
-from verifier.kernel.bounds import Bounds
 from verifier.kernel.claim import Claim, Param, claim, some_of
 from verifier.kernel.errors import Unchecked, require
 from verifier.kernel.fields import Json
-from verifier.kernel.hints import Hints
-from verifier.kernel.question import Question
-from verifier.kernel.run import Cut, Part, Run, Shard, Span, Statement, every, numbers
+from verifier.kernel.run import Cut, Part, Run, Span, Statement, every, numbers, trusting
+from verifier.kernel.within import Within
 from verifier.registry import theorems
 
 Use = tuple[str, str]  # a claim's id, and the size at which it is run as JSON
+_NUMBER = re.compile(r"-?[0-9]+(/[1-9][0-9]*)?")
 _ALL_OF = "all of "  # starts the id of a statement about a whole claim
 
 
@@ -28,20 +29,8 @@ class Check(NamedTuple):
     use: Use
 
 
-class _Within(Run):
+class _InShard(Within):
     """A claim that runs inside a shard of another, and files its evidence there."""
-
-    def __init__(self, outer: Run, claim: Claim, arguments: dict[str, Any]) -> None:
-        super().__init__(claim, arguments)
-        self._outer = outer
-
-    def settle(self, questions: Mapping[str, Question], bounds: Bounds, hints: Hints) -> None:
-        self._outer.settle(questions, bounds, hints)
-
-    def _parts(
-        self, name: str, work: Callable[[Shard], Part], shards: Sequence[Shard]
-    ) -> Iterator[Part]:
-        return self._outer.map(name, work, shards)
 
     def _cases(
         self,
@@ -60,12 +49,13 @@ def _use(step: Step, size: Size) -> Use:
 
 def outcome_of(run: Run) -> Json:
     """What the steps need to know of a claim's run, as plain JSON."""
+    trust = trusting(run.claim.own.name) if run.claim.own else ""  # the headline says it once
     outcome = {
         "params": certificate.question(run)[0],
         "verdict": run.verdict,
         "statements": run.statements,
         "values": run.values,
-        "qualifications": run.qualifications,
+        "qualifications": [words for words in run.qualifications if words != trust],
     }
     return json.loads(certificate.dumps(outcome))
 
@@ -74,8 +64,8 @@ def _outcome(uses: list[Use], outer: Run, span: Span) -> Json:
     """What one claim gives at one size."""
     require(len(numbers(span)) == 1, "a shard of a theorem is one claim at one size")
     id, size = uses[numbers(span).start]
-    used = registry.get(id)
-    run = _Within(outer, used, used.arguments(json.loads(size), older=False)).evaluate()
+    used = registry.get(id, outer.claim.own)
+    run = _InShard(outer, used, used.arguments(json.loads(size), older=False)).evaluate()
     outer.trusted_search |= run.trusted_search
     return outcome_of(run)
 
@@ -98,6 +88,11 @@ def _truth(statements: list[Statement], verdict: str) -> bool | None:
     return True if verdict == "holds" and truths == {True} else None
 
 
+def _is_number(field: Json) -> bool:
+    """A user's claim may report anything else under the name that a step gives."""
+    return fields.is_interval(field) or bool(_NUMBER.fullmatch(str(field)))
+
+
 def _exact(field: Json) -> Any:
     return fields.interval(field) if fields.is_interval(field) else fields.rational(field)
 
@@ -108,7 +103,7 @@ def judged(step: Step, outcome: Json) -> dict[str, Any]:
     truth = _truth(statements, outcome["verdict"])
     argument = "; ".join(dict.fromkeys(one.argument for one in statements if one.argument))
     values = outcome["values"]
-    shown = [name for name in (step.value, step.bound) if values.get(name) is not None]
+    shown = [name for name in (step.value, step.bound) if _is_number(values.get(name))]
     return {
         "step": step.words,
         "claim": step.claim,
@@ -144,7 +139,7 @@ def theorem(run: Run, numbers: tuple[str, ...]) -> None:
 
     `steps` has a row for each step at each of its sizes, in the paper's order.
     """
-    chosen = [one for one in theorems().values() if one.number in numbers]
+    chosen = [one for one in theorems(run.claim.own).values() if one.number in numbers]
     planned = _planned(chosen)
     checks = _stated(run.stated, chosen) or planned
     # A shard for each use, in the order in which the statements first name them.
@@ -162,6 +157,12 @@ def theorem(run: Run, numbers: tuple[str, ...]) -> None:
         run.report(steps=[row for one in chosen for row in _rows(one, outcomes)])
         run.in_words.add("steps")
         _assert_checks(run, checks, planned, outcomes)
+
+
+def command(own: Paper) -> Claim:
+    """`theorem`, with the theorems of a user's file beside the paper's."""
+    (numbers,) = theorem.params
+    return replace(theorem, params=(replace(numbers, kind=some_of(*theorems(own))),), own=own)
 
 
 def _planned(chosen: Sequence[Theorem]) -> dict[str, Check]:

@@ -22,10 +22,10 @@ from verifier import BadInput, Interval, provers
 from verifier.classes.planes import Residues
 from verifier.driver.pool import Pool, WorkerDied
 from verifier.kernel import jit
+from verifier.paper.provers.section4 import plane_questions  # noqa: F401
 from verifier.paper.section4.plane_questions import MinEdges
 from verifier.provers.classes import planes  # noqa: F401 (it registers the true provers)
 from verifier.provers.kernel import cadical
-from verifier.provers.paper.section4 import plane_questions  # noqa: F401
 
 ENDLESS = [sys.executable, "-m", "verifier", "lemma4-mixing", "--q", "11", "--effort", "1000000"]
 

@@ -15,8 +15,8 @@ from timing import time_is_up_after
 import verifier
 from verifier import provers
 from verifier.driver import recording
+from verifier.paper.provers.section4 import plane_questions
 from verifier.paper.section4.plane_questions import MinEdges
-from verifier.provers.paper.section4 import plane_questions
 
 both = pytest.mark.parametrize("supervised", [False, True])
 

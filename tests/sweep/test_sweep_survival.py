@@ -226,7 +226,7 @@ asyncio.run(serve())
 PROVER = """
 import sys, verifier
 from verifier import provers
-from verifier.provers.paper.section4.plane_questions import MinEdges
+from verifier.paper.provers.section4.plane_questions import MinEdges
 def prover(question, job):
     assert set(job.map(eval, ["__import__('sys').argv[2]"] * 3)) == {"spared"}
     yield {"by": "squares", "bound": 70}

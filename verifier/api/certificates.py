@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from verifier import files
+from verifier import files, own
 from verifier.api.claims import checked_options
 from verifier.driver import checking
 from verifier.driver.checking import Failure
@@ -20,6 +20,7 @@ def outcomes(
     timeout: float | None = None,
     jobs: int | None = None,
     define: Any = None,
+    claims: files.PathLike | None = None,
 ) -> Iterator[tuple[Path, Outcome]]:
     """Each certificate under `paths`, with the result that it proves or the reason it does not."""
     options = checked_options(timeout=timeout, jobs=jobs)
@@ -27,7 +28,7 @@ def outcomes(
         from verifier.readers import definitions
 
         define = definitions.read(define, {})
-    for path, outcome in checking.outcomes(map(Path, paths), options, define):
+    for path, outcome in checking.outcomes(map(Path, paths), options, define, own.read(claims)):
         yield path, outcome if isinstance(outcome, Exception) else Result(outcome, path)
 
 
@@ -56,19 +57,21 @@ def check(
     timeout: float | None = None,
     jobs: int | None = None,
     define: Any = None,
+    claims: files.PathLike | None = None,
 ) -> Result | list[Result]:
     """The result that a certificate proves, or a list of them for a folder or several files.
 
     Raises `Invalid`, with the file and the reason, if one does not prove what it states, and
     `NotChecked` if time or memory ran out first. `timeout` is for all the files together.
-    `define` gives the functions of the author's own quantities, if a certificate uses some.
+    `define` gives the functions of the author's own quantities, if a certificate uses some, and
+    `claims` the author's file of claims.
     """
     results, paths = [], flattened([path, *more])
     if any(isinstance(given, Result) for given in paths):
         raise BadInput(
             "check takes files: a result is checked already, and `.save(path)` writes it"
         )
-    for file, outcome in outcomes(paths, timeout, jobs, define):
+    for file, outcome in outcomes(paths, timeout, jobs, define, claims):
         if not isinstance(outcome, Result):
             raise type(outcome)(one_line(f"{file}: {outcome}"))
         results.append(outcome)

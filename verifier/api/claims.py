@@ -9,8 +9,9 @@ from pathlib import Path
 from time import monotonic
 from typing import TYPE_CHECKING, Any
 
-from verifier import driver, files, readers, registry
+from verifier import driver, files, own, readers, registry
 from verifier.api import outputs
+from verifier.claims import Paper
 from verifier.driver import exporting
 from verifier.driver.sweeping import Sweeping
 from verifier.kernel.claim import Claim
@@ -46,10 +47,12 @@ class Swept(Result):
         return super().fields() | {"resumed_cases": self.resumed_cases, "certified": self.certified}
 
 
-def find(name: str) -> Claim:
-    """A claim by its id, or by its number in the paper."""
-    if name in registry.CLAIMS + registry.COMMANDS:
-        return registry.get(name)
+def find(name: str, paper: Paper | None = None) -> Claim:
+    """A claim by its id, or by its number in the built-in paper. `paper` is a user's own."""
+    if name in registry.ids(paper) + registry.COMMANDS:
+        return registry.get(name, paper)
+    if paper and name in paper.theorems:
+        raise BadInput(f"{name} is a theorem: `verify theorem {name}` runs its steps")
     item = registry.item(name)
     if item and item.runs:
         return registry.get(item.runs)
@@ -59,9 +62,12 @@ def find(name: str) -> Claim:
     if item:
         problem = f"{name} is checked by several claims: {', '.join(ids)}." if ids else str(item)
         raise BadInput(" ".join([problem, *_whole_proof(name)]))
-    known = [*registry.CLAIMS, *registry.COMMANDS, "list", "explain", "all", "check", "lrat"]
+    known = [*registry.ids(paper), *registry.COMMANDS, "list", "explain", "all", "check", "lrat"]
     hint = readers.suggestion(name, [*known, "nightly", "report"])
-    raise BadInput(f"there is no claim or command {name!r}.{hint} `verify list` shows every claim.")
+    further = "" if paper else " One of your own needs --claims FILE.py."
+    raise BadInput(
+        f"there is no claim or command {name!r}.{hint} `verify list` shows every claim.{further}"
+    )
 
 
 def _whole_proof(name: str) -> builtins.list[str]:
@@ -86,17 +92,21 @@ def verify(
     header: bool | None = None,
     sets: bool = False,
     supervised: bool = False,
+    claims: files.PathLike | Paper | None = None,
     **params: Any,
 ) -> Result:
     """Prove or refute one claim.
 
     With `timeout` or `supervised` the work runs in other processes, which can be stopped at once.
     With `out` it resumes from a ledger in that folder, and with `scheduler` it uses that cluster.
+    `claims` is a file with claims of your own.
 
     >>> verify("lemma4-mixing", q=7).values["min_edges"]
     83
     """
-    began, found = monotonic(), find(claim)
+    began, found = monotonic(), find(claim, own.read(claims))
+    if ask := own.ASK.get():
+        return Result(ask(found, params, header))
     is_sweep = found.id in outputs.WITH_TABLE
     if cert is not None:
         outputs.require_free(cert, params.values())
@@ -212,19 +222,21 @@ def checked_options(
     return driver.Options(method, timeout, export, jobs, supervised)
 
 
-def list() -> builtins.list[Claim]:
+def list(*, claims: files.PathLike | None = None) -> builtins.list[Claim]:
     """The catalogue, in the paper's order. Each claim has an `id`, `paper` and `expected`."""
-    return [registry.get(id) for id in registry.CLAIMS]
+    paper = own.read(claims)
+    return [registry.get(id, paper) for id in registry.ids(paper)]
 
 
-def explain(claim: str) -> str:
+def explain(claim: str, *, claims: files.PathLike | None = None) -> str:
     """A claim's finite statement, its parameters, and what stays infinitary.
 
     For a numbered item of the paper that has no claim, the reason why. For a quantity or a family
     of learners, its definition.
     """
+    paper = own.read(claims)
     if definition := catalogue.definition(claim):
         return definition
     if (item := registry.item(claim)) and item.reason:
         return str(item)
-    return catalogue.explanation(find(claim))
+    return catalogue.explanation(find(claim, paper))

@@ -24,6 +24,7 @@ def report(
     timeout: float | None = None,
     jobs: int | None = None,
     define: Any = None,
+    claims: files.PathLike | None = None,
 ) -> list[Result]:
     """Check certificates and write them up, with any results given, as `.html`, `.tex` or `.md`.
 
@@ -37,7 +38,7 @@ def report(
     stored = [item for item in given if not isinstance(item, Result)]
     if pictures is not None:
         _require_free_folder(Path(pictures), results, stored)
-    checked = list(outcomes(stored, timeout, jobs, define)) if stored or not results else []
+    checked = list(outcomes(stored, timeout, jobs, define, claims)) if stored or not results else []
     results += [outcome for _, outcome in checked if isinstance(outcome, Result)]
     failed = [(path.name, why) for path, why in checked if not isinstance(why, Result)]
     is_cut_off = any(isinstance(why, NotChecked) for _, why in failed)

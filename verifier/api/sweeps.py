@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from verifier import files
-from verifier.api import claims
-from verifier.api.claims import Swept
+from verifier import files, own
+from verifier.api.claims import Swept, checked_options, means, verify
 from verifier.kernel.errors import BadInput
 
 if TYPE_CHECKING:
@@ -31,7 +30,7 @@ def census(
     [{'vc': 0, 'classes': 1}, {'vc': 1, 'classes': 3}, {'vc': 2, 'classes': 1}]
     """
     options |= {"points": points, "labels": labels, "hypotheses": hypotheses}
-    return cast(Swept, claims.verify("census", compute=compute, **options))
+    return cast(Swept, verify("census", compute=compute, **options))
 
 
 def hunt(
@@ -47,7 +46,7 @@ def hunt(
     6
     """
     options |= {"points": points, "labels": labels, "hypotheses": hypotheses}
-    return cast(Swept, claims.verify("hunt", conjecture=conjecture, **options))
+    return cast(Swept, verify("hunt", conjecture=conjecture, **options))
 
 
 def nightly(
@@ -57,21 +56,24 @@ def nightly(
     scheduler: str | None = None,
     only: Names | None = None,
     watch: "Callable[[Attempt], object] | None" = None,
+    claims: files.PathLike | None = None,
 ) -> "Night":
     """Every claim and some censuses at growing sizes, going on from the last night in `out`.
 
-    `only` picks ladders of the plan by name, and `watch` sees each attempt as it ends.
+    `only` picks ladders of the plan by name, and `watch` sees each attempt as it ends. The
+    ladders of the file `claims` join the plan.
     """
     from verifier.api import report
     from verifier.nights import nightly, plan
 
     if not 0 < hours < float("inf"):
         raise BadInput(f"hours must be a positive number, not {hours}")
-    options, ladders = claims.checked_options(jobs=jobs, supervised=True), plan.chosen(only)
+    paper = own.read(claims)
+    options, ladders = checked_options(jobs=jobs, supervised=True), plan.chosen(only, paper)
     nightly.require_free(Path(out), ladders)
-    with claims.means(out, scheduler) as (ledger, client):
+    with means(out, scheduler) as (ledger, client):
         assert ledger is not None
-        night = nightly.Night(Path(out), ledger, ladders)
+        night = nightly.Night(Path(out), ledger, ladders, paper)
         for attempt in night.climb(hours * 3600, options, client):
             if watch:
                 watch(attempt)

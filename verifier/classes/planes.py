@@ -11,12 +11,13 @@ import numpy as np
 from verifier.classes.table import NoSuchSize
 from verifier.kernel import fields
 from verifier.kernel.claim import Kind
-from verifier.kernel.errors import require
+from verifier.kernel.errors import BadInput, require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, yes
 
 MAX_ORDER = 1 << 16
 MAX_LISTED_ORDER = 256
+MAX_ENCODED_ORDER = 9
 _SHARD = 1 << 21  # entries of MMᵀ that one shard looks at
 _IMPERFECT = "the residues are not a perfect difference set"
 
@@ -145,6 +146,15 @@ class ListedPlane(Plane):
         require(len(rows) == q * q + q + 1, "a plane has q² + q + 1 lines")
         lines = tuple(fields.distinct(row, len(rows)) for row in rows)
         return cls(q, lines, fields.integer(field["first"], 0, 1))
+
+
+def encodable(q: int) -> range:
+    """The vertices, for an encoding that lists them all."""
+    if q > MAX_ENCODED_ORDER:
+        raise BadInput(
+            f"sat and ilp take q up to {MAX_ENCODED_ORDER}; the default method takes all"
+        )
+    return range(3 * (q * q + q + 1))
 
 
 PLANE = Kind("planes", ListedPlane.load, ListedPlane.dump, "a file with one line per row")

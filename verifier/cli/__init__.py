@@ -105,13 +105,23 @@ def _complete() -> None:
     argcomplete.autocomplete(parser)
 
 
+def _file_of_claims(words: list[str]) -> dict[str, str]:
+    """`--claims` is read first, as the options of a claim in that file come from it."""
+    early = _Parser(prog="verify", add_help=False, allow_abbrev=False)
+    early.add_argument("--claims", action="append", default=[])
+    paths = early.parse_known_args(words)[0].claims
+    if len(paths) > 1:
+        raise BadInput("--claims takes one file")
+    return {"claims": paths[0]} if paths else {}
+
+
 def _dispatch(words: list[str]) -> int:
     match words:
         case [] | ["-h" | "--help" | "help"]:
             print(_overview())
             return 0 if words else 2
-        case ["help" | "-h" | "--help", name]:
-            words = [name, "--help"]
+        case ["help" | "-h" | "--help", name, *rest]:
+            words = [name, *rest, "--help"]
         case ["--version"]:
             print(f"verify {VERSION}")
             return 0
@@ -124,6 +134,7 @@ def _dispatch(words: list[str]) -> int:
     if name.startswith("-"):
         raise BadInput(f"a command comes before {name}: `verify --help` lists them")
     parser = _Parser(prog=f"verify {name}")
+    parser.set_defaults(**_file_of_claims(rest))
     return int(_configure(name, parser).run(name, parser.parse_args(rest)))
 
 

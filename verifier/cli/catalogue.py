@@ -2,8 +2,9 @@
 
 import argparse
 
-from verifier import registry
+from verifier import own, registry
 from verifier.api import claims
+from verifier.cli.claims import add_claims
 from verifier.kernel.certificate import dumps
 from verifier.kernel.claim import Claim
 from verifier.render import catalogue
@@ -14,6 +15,7 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
         help = "a claim's id or number, such as A.3; a command; a quantity; or a family of learners"
         claim = parser.add_argument("claim", metavar="NAME", help=help)
         claim.completer = lambda **_: registry.CLAIMS  # type: ignore[attr-defined]
+    add_claims(parser)
     parser.add_argument("--json", action="store_true", help="print JSON")
 
 
@@ -31,12 +33,12 @@ def _entry(claim: Claim) -> dict[str, object]:
 
 def run(name: str, options: argparse.Namespace) -> int:
     if name == "list":
-        found = claims.list()
+        found = claims.list(claims=options.claims)
         print(dumps([_entry(c) for c in found]) if options.json else catalogue.listing(found))
     elif options.json and (definition := catalogue.definition(options.claim)):
         print(dumps({"id": options.claim, "statement": definition}))
     elif options.json:
-        print(dumps(_entry(claims.find(options.claim))))
+        print(dumps(_entry(claims.find(options.claim, own.read(options.claims)))))
     else:
-        print(claims.explain(options.claim))
+        print(claims.explain(options.claim, claims=options.claims))
     return 0

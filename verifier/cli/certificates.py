@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from verifier.api.certificates import Outcome, failure, gravity, outcomes
-from verifier.cli.claims import add_jobs, shown
+from verifier.cli.claims import add_claims, add_jobs, shown
 from verifier.kernel.certificate import dumps
 from verifier.kernel.errors import Invalid
 from verifier.render import terminal
@@ -17,6 +17,7 @@ def add_checking(parser: argparse.ArgumentParser) -> None:
     add("paths", nargs="+", metavar="PATH", help="a certificate, or a folder")
     add("--timeout", type=float, metavar="SECONDS", help="stop checking then, with exit code 3")
     add("--define", metavar="FILE.py", help="run this file, for its author's own quantities")
+    add_claims(parser)
     add_jobs(parser)
 
 
@@ -48,7 +49,8 @@ def _status(outcome: Outcome, expected: str | None) -> int:
 def run(name: str, options: argparse.Namespace) -> int:
     alone = len(options.paths) == 1 and not Path(options.paths[0]).is_dir()
     entries, statuses = [], set()
-    for path, outcome in outcomes(options.paths, options.timeout, options.jobs, options.define):
+    given = options.timeout, options.jobs, options.define, options.claims
+    for path, outcome in outcomes(options.paths, *given):
         statuses.add(_status(outcome, options.expect))
         if options.json:
             entries.append({"path": str(path), **_fields(outcome)})

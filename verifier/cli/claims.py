@@ -8,6 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from verifier import own
 from verifier.api import claims
 from verifier.kernel.claim import Param
 from verifier.render import catalogue, terminal
@@ -27,7 +28,7 @@ _CLASSES = ("classes", "class_ranges")
 
 
 def configure(name: str, parser: argparse.ArgumentParser) -> None:
-    claim = claims.find(name)
+    claim = claims.find(name, own.read(parser.get_default("claims")))
     parser.description = catalogue.description(claim)
     if claim.paper:
         parser.epilog = f"Example: {catalogue.example(claim)}"
@@ -44,7 +45,9 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
             action = parser.add_argument(option, dest=p.name, action="store_true", help=help)
         else:
             action = parser.add_argument(option, dest=p.name, metavar=p.key.upper(), help=help)
-        if claim.paper and p.key in ("n", "k"):  # which the paper often writes as capitals
+        if (
+            claim.paper and not claim.own and p.key in ("n", "k")
+        ):  # which the paper often writes as capitals
             parser.add_argument(option.upper(), dest=p.name, help=argparse.SUPPRESS)
         action.completer = partial(_offers, p)  # type: ignore[attr-defined]
     if any(p.kind.name in _CLASSES for p in claim.params):
@@ -59,6 +62,8 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
             help="the class file has one set on each line, as the names of its points",
         )
     shared = add_shared(parser)
+    if claim.paper:
+        add_claims(shared)
     shared.add_argument("--cert", metavar="FILE", help="save the certificate")
     shared.add_argument("--method", default="auto", choices=claim.methods, help="default auto")
     if claim.id in RESUMABLE:
@@ -92,6 +97,10 @@ def add_shared(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
 
 def add_jobs(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--jobs", type=int, metavar="J", help="cores to use (default: all)")
+
+
+def add_claims(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--claims", metavar="FILE.py", help="run this file, for claims of your own")
 
 
 def add_scheduler(parser: argparse._ActionsContainer) -> None:

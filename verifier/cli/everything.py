@@ -3,14 +3,14 @@
 import argparse
 
 from verifier.api import everything
-from verifier.cli.claims import add_shared
+from verifier.cli.claims import add_claims, add_shared
 from verifier.kernel.certificate import dumps
 from verifier.render import terminal
 
 
 def configure(name: str, parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", "--cert", metavar="DIR", help="save a certificate for each claim")
-    add_shared(parser)
+    add_claims(add_shared(parser))
 
 
 def run(name: str, options: argparse.Namespace) -> int:

@@ -3,7 +3,7 @@
 import argparse
 
 import verifier.api.sweeps as sweeps
-from verifier.cli.claims import add_jobs, add_scheduler
+from verifier.cli.claims import add_claims, add_jobs, add_scheduler
 
 
 def configure(name: str, parser: argparse.ArgumentParser) -> None:
@@ -12,6 +12,7 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
     add("--hours", type=float, default=sweeps.HOURS, metavar="H", help="default %(default)s")
     add("--only", metavar="NAME,...", help="these claims or censuses of the plan")
     add("--json", action="store_true", help="print the summary as one JSON object")
+    add_claims(parser)
     add_jobs(parser)
     add_scheduler(parser)
 

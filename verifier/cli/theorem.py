@@ -3,7 +3,7 @@
 import argparse
 
 from verifier.api.theorems import theorem
-from verifier.cli.claims import add_shared, finish
+from verifier.cli.claims import add_claims, add_shared, finish
 from verifier.registry import theorems
 from verifier.theorems import theorem as claim
 
@@ -18,6 +18,7 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
     )
     numbers.completer = lambda **_: list(theorems())  # type: ignore[attr-defined]
     parser.add_argument("--out", metavar="FILE", help="also write a review: .html, .tex or .md")
+    add_claims(parser)
     add_shared(parser).add_argument("--cert", metavar="FILE", help="save the certificate")
 
 

@@ -7,6 +7,7 @@ from time import monotonic
 from typing import TYPE_CHECKING
 
 from verifier import checker
+from verifier.claims import Paper
 from verifier.driver.limits import Options, OutOfTime
 from verifier.driver.pool import Pool, WorkerDied
 from verifier.driver.progress import Progress
@@ -27,7 +28,10 @@ Failure = Invalid | Unchecked | NotChecked
 
 
 def outcomes(
-    paths: Iterable[Path], options: Options, define: "Definitions | None" = None
+    paths: Iterable[Path],
+    options: Options,
+    define: "Definitions | None" = None,
+    own: Paper | None = None,
 ) -> Iterator[tuple[Path, Replay | Failure]]:
     """Each certificate with the run that it proves, or the reason why there is none.
 
@@ -46,9 +50,9 @@ def outcomes(
         try:
             tick()
             if options.timeout is None and not progress.shown:
-                return _check(path, pool.spread, define)
+                return _check(path, pool.spread, define, own)
             with Broker(pool, progress) as broker:
-                run: Replay = pool.call(_check_in_worker, (path, pool.jobs, define), broker)
+                run: Replay = pool.call(_check_in_worker, (path, pool.jobs, define, own), broker)
                 return run
         except (Invalid, Unchecked) as reason:
             return reason
@@ -68,12 +72,14 @@ def outcomes(
             yield path, check(path)
 
 
-def _check(path: Path, mapper: Mapper, define: "Definitions | None") -> Replay:
-    run = checker.check(path, mapper, define)
+def _check(path: Path, mapper: Mapper, define: "Definitions | None", own: Paper | None) -> Replay:
+    run = checker.check(path, mapper, define, own)
     run._mapper = map  # a finished run holds no process, and so can be pickled
     return run
 
 
-def _check_in_worker(task: tuple[Path, int, "Definitions | None"], line: Line) -> Replay:
-    path, jobs, define = task
-    return _check(path, Relay(line).spread if jobs > 1 else map, define)
+def _check_in_worker(
+    task: tuple[Path, int, "Definitions | None", Paper | None], line: Line
+) -> Replay:
+    path, jobs, define, own = task
+    return _check(path, Relay(line).spread if jobs > 1 else map, define, own)

@@ -3,7 +3,6 @@
 from pathlib import Path
 
 from verifier import files
-from verifier.kernel.question import Question
 
 
 def require_free(folder: files.PathLike) -> None:
@@ -19,10 +18,10 @@ class Exporter:
         self._folder = Path(folder)
         self._places: dict[str, dict[str, int]] = {}  # of each question among those of its name
 
-    def write(self, question: Question, name: str, content: bytes) -> Path:
-        places = self._places.setdefault(question.name, {})
-        place = places.setdefault(question.about, len(places) + 1)
-        stem = question.name if place == 1 else f"{question.name}-{place}"
+    def write(self, question: str, about: str, name: str, content: bytes) -> Path:
+        places = self._places.setdefault(question, {})
+        place = places.setdefault(about, len(places) + 1)
+        stem = question if place == 1 else f"{question}-{place}"
         path = self._folder / f"{stem}.{name}"
         files.write(path, content)
         return path

@@ -2,7 +2,7 @@
 
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from time import monotonic, process_time
@@ -44,7 +44,9 @@ _RING_EVERY = 0.02
 
 
 @contextmanager
-def alarm(options: Options, began: float) -> Iterator[None]:
+def alarm(
+    options: Options, began: float, rung: Callable[[], None] = lambda: None
+) -> Iterator[None]:
     """Hold what the command does in its own process to the time limit, by raising OutOfTime."""
     is_main = threading.current_thread() is threading.main_thread()
     if options.timeout is None or not (options.supervised and is_main):
@@ -60,6 +62,7 @@ def alarm(options: Options, began: float) -> Iterator[None]:
     def ring(*_: object) -> None:
         if process_time() > last_work or monotonic() > last_moment:
             disarm()
+            rung()
             raise OutOfTime
 
     previous = signal.signal(signal.SIGALRM, ring)

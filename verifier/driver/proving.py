@@ -57,11 +57,19 @@ class Proving(Run):
         """Until it first asks for something, a claim can be stopped anywhere at no loss."""
         try:
             with self._preparing:
-                self._preparing.enter_context(alarm(self.options, self._began))
+                self.resume()
                 super().evaluate()
         except OutOfTime:
             self.stopped = STOPS[OutOfTime]
         return self
+
+    def resume(self) -> None:
+        self._preparing.close()
+        self._preparing.enter_context(alarm(self.options, self._began, self._cut_off))
+
+    def _cut_off(self) -> None:
+        """It is on record before OutOfTime is raised, which a user's claim might catch."""
+        self.stopped, self.is_cut_off = STOPS[OutOfTime], True
 
     def close(self) -> None:
         self.evidence = self.entries()
@@ -90,7 +98,7 @@ class Proving(Run):
     def settle(self, questions: Mapping[str, Question], bounds: Bounds, hints: Hints) -> None:
         self._preparing.close()
         for key, question in questions.items():  # as the checker will, if it was asked before
-            for entry in self._filed.get((question.name, question.about), []):
+            for entry in self._filed.get(self.place(question), []):
                 bounds.learn(key, question.check(entry.evidence))
         if self.options.method != "auto":  # the user wants that method, and no short cut
             questions = {key: one for key, one in questions.items() if key not in hints.aids}
@@ -105,7 +113,7 @@ class Proving(Run):
         def receive(message: tuple[Any, ...]) -> Any:
             match message:
                 case "file", name, content:
-                    self.exported.append(self._exporter.write(question, name, content))
+                    self.exported.append(self._exporter.write(*self.place(question), name, content))
                 case "evidence", evidence, proved:
                     self._accept(key, question, bounds, evidence, proved)
                 case _:
@@ -141,7 +149,7 @@ class Proving(Run):
             # The prover runs on in this process, and may write over what has been checked.
             evidence, proved = pickle.loads(pickle.dumps((evidence, proved)))
         # The evidence comes first, so that Ctrl-C cannot leave a bound without it.
-        self._file(question.entry(proved, evidence))
+        self._file(self.entry(question, proved, evidence))
         bounds.learn(key, proved)
         self._progress.text = self._doing(key, bounds)
 

@@ -35,6 +35,7 @@ FIELDS = {
     "evidence": list,
     "sweeps": dict,
 }
+PIN = "claims"  # the input that holds the digest of a user's file of claims
 PROGRESS = "recomputed"  # a further field, which a run that was cut off may have
 BESIDE = ".evidence"  # added to a certificate's name, for the file that holds its long evidence
 
@@ -45,6 +46,8 @@ def question(run: Run) -> tuple[dict[str, Any], dict[str, Any]]:
     dumped = {p.key: p.kind.dump(value) for p, value in given if value is not None}
     params = {key: value for key, value in dumped.items() if not isinstance(value, dict)}
     inputs = {key: value for key, value in dumped.items() if isinstance(value, dict)}
+    if run.claim.own:
+        inputs[PIN] = {"sha256": run.claim.own.digest}
     return params, inputs
 
 

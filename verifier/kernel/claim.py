@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pkgutil import resolve_name
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 from verifier.kernel import fields
 from verifier.kernel.errors import BadInput, require
-from verifier.kernel.exact import Number
+from verifier.kernel.exact import Number, parse
 from verifier.kernel.fields import Json
 from verifier.kernel.question import rejecting
 
@@ -29,6 +29,8 @@ Form = Literal[
     "regularizers",
     "systems",
 ]
+if TYPE_CHECKING:
+    from verifier.claims import Paper
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,8 @@ class Kind:
     dump: Callable[[Any], Json] = lambda value: value
     allowed: str = ""
     choices: tuple[str, ...] = ()  # the names that it chooses among, if it is such a choice
+    default: Any = None  # these two are for a parameter that is declared by its kind alone
+    help: str = ""
 
 
 def _limited(
@@ -59,18 +63,25 @@ def _limited(
     return Kind(name, checked, allowed=say)
 
 
-def whole(low: int, high: int) -> Kind:
+def whole(low: int, high: int, *, default: int | None = None, help: str = "") -> Kind:
     say = f"from {low:,} to {high:,}"
-    return _limited("integer", fields.integer, lambda n: low <= n <= high, say)
+    kind = _limited("integer", fields.integer, lambda n: low <= n <= high, say)
+    return replace(kind, default=default, help=help or "a whole number")
+
+
+def between(low: Number | str, high: Number | str, *, default: Any = None, help: str = "") -> Kind:
+    least, most = parse(str(low)), parse(str(high))
+    kind = fraction(lambda x: least <= x <= most, f"from {least} to {most}")
+    return replace(kind, default=default, help=help or "a number")
 
 
 def fraction(test: Callable[[Number], bool] = lambda _: True, say: str = "a number") -> Kind:
     return _limited("number", fields.rational, test, say)
 
 
-def one_of(*names: str) -> Kind:
+def one_of(*names: str, default: str | None = None, help: str = "") -> Kind:
     kind = _limited("text", TEXT.load, names.__contains__, "one of " + ", ".join(names))
-    return replace(kind, choices=names)
+    return replace(kind, choices=names, default=default, help=help or "a choice")
 
 
 def some_of(*names: str) -> Kind:
@@ -100,7 +111,7 @@ def _flag(field: Json) -> bool:
     return bool(field)
 
 
-FLAG = Kind("flag", _flag)
+FLAG = Kind("flag", _flag, default=False, help="a switch")
 TEXT = Kind("text", lambda field: fields.texts([field])[0])
 
 
@@ -133,6 +144,7 @@ class Claim:
     methods: tuple[str, ...]
     expected: str
     example: str
+    own: "Paper | None" = None  # the user's file that it comes from, which a verdict then trusts
 
     @property
     def statement(self) -> str:
@@ -155,19 +167,27 @@ class Claim:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle by name, as a function is."""
+        if self.own:
+            return type(self.own).claim, (self.own, self.id)
         return resolve_name, (f"{self.function.__module__}:{self.function.__name__}",)
 
 
 def claim(
     id: str,
+    /,
     *params: Param,
     paper: tuple[str, ...] = (),
     infinitary: str = "",
     methods: tuple[str, ...] = (),
     expected: str = "holds",
     example: str = "",
+    **kinds: Kind,
 ) -> Callable[[Callable[..., None]], Claim]:
     """Declare a claim. `methods` are those beside `auto`; `example` is a line of options."""
+    for name, kind in kinds.items():
+        if not isinstance(kind, Kind):
+            raise TypeError(f"give the kind of {name}, as in {name}=whole(1, 8, default=3)")
+        params += (Param(name, kind, kind.help, kind.default, required=kind.default is None),)
     return lambda function: Claim(
         id, function, params, paper, infinitary, ("auto", *methods), expected, example
     )

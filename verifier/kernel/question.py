@@ -110,9 +110,6 @@ class Question:
         """What tells this question from any other of its name that one claim may ask."""
         return ""
 
-    def entry(self, proved: Answer, evidence: Evidence) -> Entry:
-        return Entry(self.name, self.about, Interval(proved.lower, proved.upper), evidence)
-
     def check(self, evidence: Evidence) -> Answer:
         """The bounds that `evidence` proves. Raises Invalid if it proves nothing."""
         with rejecting(f"evidence for {self.name}"):

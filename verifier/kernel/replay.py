@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from functools import partial
 from itertools import pairwise
 from math import inf
@@ -10,7 +11,7 @@ from typing import Any, Self
 from verifier.kernel import certificate, fields
 from verifier.kernel.bounds import Bounds
 from verifier.kernel.claim import Claim
-from verifier.kernel.errors import require
+from verifier.kernel.errors import Unchecked, require
 from verifier.kernel.fields import Json
 from verifier.kernel.hints import Hints
 from verifier.kernel.question import Answer, Entry, Evidence, Question
@@ -51,7 +52,7 @@ class Replay(Run):
 
     def settle(self, questions: Mapping[str, Question], bounds: Bounds, hints: Hints) -> None:
         for key, question in questions.items():
-            file = question.name, question.about
+            file = self.place(question)
             if self.stopped and file not in self._asked:  # a stopped run keeps what it has learnt
                 continue
             for entry in self._filed.get(file, []):
@@ -64,10 +65,17 @@ class Replay(Run):
     def _checked(self, question: Question, evidence: Evidence) -> Answer:
         answer = question.check(evidence)
         self.trusted_search |= evidence["by"] in question.searching
-        if (use := (question.name, question.about, id(evidence))) not in self._used:
+        if (use := (*self.place(question), id(evidence))) not in self._used:
             self._used.add(use)
-            self.evidence.append(question.entry(answer, evidence))
+            self.evidence.append(self.entry(question, answer, evidence))
         return answer
+
+    def filing(self, call: int, digest: str, is_resumable: bool) -> AbstractContextManager[None]:  # type: ignore[override]
+        of_call = f"{self.scope}{call}."
+        for name in [*(about for _, about in self._filed), *self._stored_sweeps]:
+            if name.startswith(of_call) and not name.startswith(of_call + digest):
+                raise Unchecked("the certificate's evidence is about other data than is read here")
+        return super().filing(call, digest, is_resumable)
 
     def unused(self) -> list[str]:
         """The questions and sweeps whose evidence has not been checked."""

@@ -7,6 +7,7 @@ evidence comes from: a prover, or a certificate.
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -16,7 +17,7 @@ from verifier.kernel.errors import Stopped, require
 from verifier.kernel.exact import Interval, Number
 from verifier.kernel.fields import Json
 from verifier.kernel.hints import NO_HINTS, Hints
-from verifier.kernel.question import UNKNOWN, Answer, Entry, Question
+from verifier.kernel.question import UNKNOWN, Answer, Entry, Evidence, Question
 
 Shard = TypeVar("Shard")
 Part = TypeVar("Part")
@@ -53,7 +54,7 @@ class Run(ABC):
         self.statements: list[Statement] = []
         self.notes: list[str] = []
         self.witness: dict[str, Json] = {}
-        self.qualifications: list[str] = []
+        self.qualifications = [trusting(claim.own.name)] if claim.own else []
         self.unchecked = [claim.infinitary] if claim.infinitary else []
         self.tolerance: Number = 0  # the width up to which an interval counts as solved
         self.in_words: set[str] = set()  # values that only put statements into words
@@ -63,12 +64,20 @@ class Run(ABC):
         self.sweeps: dict[str, list[Json]] = {}  # each finished shard's `stop` and `evidence`
         self.recomputed = Counter[str]()  # of each name, those that were begun and not cut off
         self.stated: tuple[str, ...] = ()  # when checking, the ids of the certificate's statements
-        self._complete = False
+        self.scope = ""  # starts the name of whatever evidence is filed now: see `filing`
+        self.is_resumable = claim.own is None  # a user's code may read what its digest misses
+        self.is_cut_off = False  # the time limit came in the claim's own code
+        self.is_complete = False
+
+    @property
+    def root(self) -> "Run":
+        """The run that holds this one's evidence."""
+        return self
 
     def evaluate(self) -> Self:
         try:
             self.claim.function(self, **self.arguments)
-            self._complete = True
+            self.is_complete = True
         except Stopped:
             pass
         return self
@@ -78,7 +87,7 @@ class Run(ABC):
         truths = [statement.truth for statement in self.statements]
         if False in truths:
             return "refuted"
-        if not self._complete or None in truths:
+        if not self.is_complete or None in truths:
             return "undecided"
         if truths:
             return "holds"
@@ -135,12 +144,36 @@ class Run(ABC):
         only proposes where to split, so `work` must be right on any span, or else reject it.
         """
         reached = whole.start
-        for span, part in self._cases(name, work, whole, cuts):
+        for span, part in self._cases(self.scope + name, work, whole, cuts):
             require(reached == span.start < span.stop <= whole.stop, "the shards are out of order")
             reached = span.stop
             yield span, part
         if reached != whole.stop:
             raise Stopped
+
+    @contextmanager
+    def filing(self, call: int, digest: str, is_resumable: bool) -> Iterator[None]:
+        """Keep the evidence of one command that a claim calls apart from that of the others.
+
+        A question's `about` tells it only from others of the same command. `call` counts the
+        claim's calls, and `digest` names what this one asks.
+        """
+        before = self.scope, self.is_resumable
+        self.scope, self.is_resumable = f"{self.scope}{call}.{digest}-", is_resumable
+        try:
+            yield
+        finally:
+            self.scope, self.is_resumable = before
+
+    def place(self, question: Question) -> tuple[str, str]:
+        """The two names under which a question's evidence is filed."""
+        return question.name, self.scope + question.about
+
+    def entry(self, question: Question, proved: Answer, evidence: Evidence) -> Entry:
+        return Entry(*self.place(question), Interval(proved.lower, proved.upper), evidence)
+
+    def resume(self) -> None:  # noqa: B027
+        """Say that the claim's own code runs next, and may be stopped anywhere."""
 
     def asserts(self, words: str, truth: object, *, id: str, argued: str = "") -> bool:
         """Record a finite statement as true, false, or (None) not settled. Says if it is true.
@@ -187,6 +220,10 @@ class Run(ABC):
         cuts: Callable[[], Sequence[Cut]],
     ) -> Iterator[tuple[Span, Part]]:
         """The first so many spans with their results, each recorded in `sweeps`."""
+
+
+def trusting(file: str) -> str:
+    return f"trusting your file {file}"
 
 
 def every(step: int, count: int) -> list[Cut]:

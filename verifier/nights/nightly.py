@@ -11,10 +11,11 @@ from typing import Any
 from xml.etree import ElementTree
 
 from verifier import driver, files, readers, registry, saving
-from verifier.claims import Ladder
+from verifier.claims import Ladder, Paper
 from verifier.driver.sweeping import Sweeping
 from verifier.formats import corrections
 from verifier.kernel.certificate import dumps
+from verifier.kernel.errors import Unchecked
 from verifier.ledgers.ledger import Ledger, Unusable
 from verifier.nights.plan import OPEN
 from verifier.render import terminal
@@ -32,6 +33,7 @@ _ENDINGS = {
     "unfinished": ("skipped", 0),  # time ran out
     "FOUND": ("failure", 1),  # a class that answers an open question: somebody must look
     "failed": ("failure", 1),
+    "mistake": ("error", 2),  # in a user's file of claims
     "error": ("error", 70),
 }
 _PASSED = ("passed", "bounded")
@@ -70,8 +72,10 @@ def require_free(out: Path, ladders: list[Ladder]) -> None:
 class Night:
     """`values` maps each ladder to its largest size that has passed, on this night or before."""
 
-    def __init__(self, out: Path, ledger: Ledger, ladders: list[Ladder]) -> None:
-        self._out, self._ledger, self._ladders = out, ledger, ladders
+    def __init__(
+        self, out: Path, ledger: Ledger, ladders: list[Ladder], own: Paper | None = None
+    ) -> None:
+        self._out, self._ledger, self._ladders, self._own = out, ledger, ladders, own
         self.attempts: list[Attempt] = []
         self.results: dict[str, Result] = {}  # tonight's last of each ladder
         self.interrupted = False
@@ -82,9 +86,15 @@ class Night:
             if (found := self._recalled(ladder, size))
         }
 
+    def _key(self, name: str, size: str) -> str:
+        """A step's name in the ledger. A user's ladder starts afresh when its file changes."""
+        if self._own and any(one.name == name for one in self._own.ladders()):
+            return f"{name} {size} {self._own.digest}"
+        return f"{name} {size}"
+
     def _recalled(self, ladder: Ladder, size: str) -> Attempt | None:
         """How a step ended on an earlier night, unless its claim has been corrected since."""
-        key = f"{ladder.name} {size}"
+        key = self._key(ladder.name, size)
         found = self._ledger.get("nightly", key)
         if found is None:
             return None
@@ -136,14 +146,15 @@ class Night:
         return float(self._ledger.get("nightly seconds", ladder.name) or 0)
 
     def _attempt(self, ladder: Ladder, size: str, options: driver.Options, client: Any) -> Attempt:
-        began, claim, saved = monotonic(), registry.get(ladder.claim), None
+        began, claim, saved = monotonic(), registry.get(ladder.claim, self._own), None
         try:
             arguments = readers.arguments(claim, ladder.steps[size])
             kind = partial(Sweeping, ledger=self._ledger, client=client)
             run = driver.prove(claim, arguments, options, began, kind)
             self.interrupted = run.stopped == "interrupted"
             expected = ladder.expected or claim.expected
-            detail = run.verdict + (f" ({run.stopped})" if run.stopped else "")
+            verdict = terminal.qualified(run) if claim.own else run.verdict
+            detail = verdict + (f" ({run.stopped})" if run.stopped else "")
             if expected == OPEN and run.verdict == "holds":
                 ending = "FOUND"
                 detail = f"a class answers an open question, in {_certificate(ladder, size)}"
@@ -164,6 +175,8 @@ class Night:
                     result.save(self._out / saved)
         except Unusable:
             raise  # with no ledger the night cannot go on
+        except Unchecked as mistake:
+            ending, detail, saved = "mistake", str(mistake), None
         except Exception as error:
             ending, detail, saved = "error", f"{type(error).__name__}: {error}", None
         return Attempt(ladder.name, size, ending, detail, monotonic() - began, saved)
@@ -180,7 +193,7 @@ class Night:
         is_find_kept = past and past.ending == "FOUND"
         if not weaker.get(attempt.ending) and not is_find_kept:
             self._history[step] = attempt
-            self._ledger.put("nightly", " ".join(step), asdict(attempt))
+            self._ledger.put("nightly", self._key(*step), asdict(attempt))
         self._ledger.settle(now=True)
         self._write()
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from verifier import builtin, readers
-from verifier.claims import Ladder, ladder
+from verifier.claims import Ladder, Paper, ladder
 from verifier.kernel.errors import BadInput
 
 OPEN = "open"  # in place of an expected verdict: nobody knows one
@@ -58,9 +58,9 @@ PLAN: tuple[Ladder, ...] = (
 )
 
 
-def chosen(only: str | Sequence[str] | None) -> list[Ladder]:
+def chosen(only: str | Sequence[str] | None, own: Paper | None = None) -> list[Ladder]:
     """The ladders with these names, or all of them."""
-    known = {one.name: one for one in PLAN}
+    known = {one.name: one for one in (*PLAN, *(own.ladders() if own else ()))}
     names = only.split(",") if isinstance(only, str) else only or known
     for name in (names := [name.strip() for name in names]):
         if name not in known:

@@ -1,5 +1,6 @@
 """The catalogue of claims as text."""
 
+import shlex
 import textwrap
 
 from verifier.kernel.claim import Claim, Param
@@ -19,7 +20,8 @@ def meaning(p: Param) -> str:
 
 
 def example(claim: Claim) -> str:
-    return f"verify {claim.id} {claim.example}".strip()
+    file = f" --claims {shlex.quote(claim.own.name)}" if claim.own else ""
+    return f"verify {claim.id}{file} {claim.example}".strip()
 
 
 def description(claim: Claim) -> str:

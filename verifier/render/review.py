@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from verifier import registry
+from verifier.claims import Paper
 from verifier.kernel.run import Run
-from verifier.registry import theorems
 from verifier.render import results, scope, steps, terminal
 from verifier.render.document import (
     Block,
@@ -65,9 +65,10 @@ def _extent(reading: Reading) -> Prose:
     return Prose(f"Steps, at finite sizes: {reading.tally}. Left out: {reading.theorem.unchecked}")
 
 
-def _overview(readings: Sequence[Reading]) -> Iterator[Block]:
+def _overview(readings: Sequence[Reading], papers: Sequence[Paper]) -> Iterator[Block]:
     yield Paragraph(
-        "Theorems have their numbers in arXiv:2608.26516. Each proof is listed step by step, and "
+        f"Theorems have their numbers in {' and '.join(one.name for one in papers)}. "
+        "Each proof is listed step by step, and "
         "a step has the weakest mark of the sizes at which it was run. No theorem is verified as "
         "a whole."
     )
@@ -99,7 +100,8 @@ def _warnings(runs: Sequence[Run], failed: Sequence[Failed]) -> Iterator[Block]:
 def by_claim(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
     """The runs of the paper's claims, in its order, and those of one claim by rising size."""
     ordered = sorted(entries, key=lambda entry: list(steps.size(entry.run).values()))
-    found = {id: [one for one in ordered if one.run.claim.id == id] for id in registry.CLAIMS}
+    ids = registry.ids(steps.own_paper([entry.run for entry in entries]))
+    found = {id: [one for one in ordered if one.run.claim.id == id] for id in ids}
     return {id: some for id, some in found.items() if some}
 
 
@@ -116,7 +118,9 @@ def _claim(entries: Sequence[Entry], pictures: bool) -> Iterator[Block]:
             yield Figure(growth)
 
 
-def _closing(readings: Sequence[Reading], commands: Sequence[Entry]) -> Iterator[Block]:
+def _closing(
+    readings: Sequence[Reading], papers: Sequence[Paper], commands: Sequence[Entry]
+) -> Iterator[Block]:
     yield Heading("What was not checked")
     yield Paragraph(scope.FINITE)
     items = []
@@ -127,8 +131,9 @@ def _closing(readings: Sequence[Reading], commands: Sequence[Entry]) -> Iterator
     for run, file in commands:
         name = file or terminal.question(run)
         items.append(Item("", f"{name}: {' '.join(scope.unchecked(run))}"))
-    if absent := [key for key in theorems() if key not in {r.theorem.number for r in readings}]:
-        items += [Item("", f"The paper's other results: {', '.join(absent)}.")] * bool(readings)
+    read = {reading.theorem.number for reading in readings}
+    if absent := [number for paper in papers for number in paper.theorems if number not in read]:
+        items.append(Item("", f"The paper's other results: {', '.join(absent)}."))
     if items:
         yield Items(items)
 
@@ -138,6 +143,8 @@ def report(
 ) -> list[Block]:
     runs = [entry.run for entry in entries]
     readings, claims = steps.readings(runs), by_claim(entries)
+    own, read = steps.own_paper(runs), {reading.theorem.number for reading in readings}
+    papers = [paper for paper in registry.papers(own) if paper.theorems.keys() & read]
     commands = [one for one in entries if one.run.claim.id not in (*claims, "theorem")]
     count = f"{len(runs):,} result{'s' * (len(runs) != 1)}"
     blocks: list[Block] = [
@@ -145,8 +152,11 @@ def report(
         Paragraph(f"From {count} that the checker of verify {VERSION} accepted.", style="aside"),
         *_warnings(runs, failed),
     ]
+    if own:
+        trust = f"Results that rest on {own.name} trust that file. Its SHA-256 is {own.digest}."
+        blocks.append(Paragraph(trust))
     if readings:
-        blocks += _overview(readings)
+        blocks += _overview(readings, papers)
     for reading in readings:
         blocks += _theorem(reading)
     if claims:
@@ -157,7 +167,7 @@ def report(
         blocks += [Heading(terminal.headline(run)), *results.body(run, pictures)]
         if file:
             blocks.insert(-1, Paragraph(f"From the certificate {file}.", style="aside"))
-    return [*blocks, *_closing(readings, commands)]
+    return [*blocks, *_closing(readings, papers, commands)]
 
 
 def alone(run: Run, pictures: bool = True) -> list[Block]:

@@ -1,12 +1,13 @@
 """Runs read theorem by theorem: each step of a proof, with its basis at each size."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
-from verifier.claims import Step, Theorem
+from verifier.claims import Paper, Step, Theorem
+from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
 from verifier.kernel.run import Run
 from verifier.registry import theorems
@@ -126,29 +127,38 @@ def _covers(run: Run, step: Step) -> bool:
     return any(size.get("class", text) == text for size in step.sizes)
 
 
-def _rows(run: Run) -> Iterator[tuple[str, int, Mapping[str, Any] | None]]:
+def _rows(run: Run, own: Paper | None) -> Iterator[tuple[str, int, Mapping[str, Any] | None]]:
     """The theorem and place of each step that a run speaks of, with its row if it is checked."""
     if run.claim.id == "theorem":
         for row in run.values.get("steps", []):
             yield row["theorem"], row["place"], row if row["claim"] else None
         return
-    for theorem in theorems().values():
+    for theorem in theorems(own).values():
         for place, step in enumerate(theorem.steps, start=1):
             if _covers(run, step):
                 yield theorem.number, place, judged(step, outcome_of(run))
 
 
-def readings(runs: Iterable[Run]) -> list[Reading]:
+def own_paper(runs: Sequence[Run]) -> Paper | None:
+    """The user's file that some of these runs rest on. Two files may mean two things by one id."""
+    papers = {run.claim.own.digest: run.claim.own for run in runs if run.claim.own}
+    if len(papers) > 1:
+        raise BadInput("these results come from different files of claims: report on each apart")
+    return next(iter(papers.values()), None)
+
+
+def readings(runs: Sequence[Run]) -> list[Reading]:
     """Each theorem that some of these runs touch, in the paper's order."""
+    known = theorems(own := own_paper(runs))
     checks: dict[str, dict[int, list[Check]]] = defaultdict(lambda: defaultdict(list))
     for run in runs:
-        for theorem, place, row in _rows(run):
+        for theorem, place, row in _rows(run, own):
             found = checks[theorem][place]
-            if row and (check := _check(theorems()[theorem].steps[place - 1], row)) not in found:
+            if row and (check := _check(known[theorem].steps[place - 1], row)) not in found:
                 found.append(check)
     return [
         Reading(one, [Line(step, checks[key][at]) for at, step in enumerate(one.steps, start=1)])
-        for key, one in theorems().items()
+        for key, one in known.items()
         if key in checks
     ]
 
@@ -160,6 +170,6 @@ def size(run: Run) -> dict[str, Number]:
 
 def compared(run: Run) -> tuple[str, str] | None:
     """The names of a claim's value that matters, and of the paper's bound on it."""
-    steps = (step for theorem in theorems().values() for step in theorem.steps)
+    steps = (step for theorem in theorems(run.claim.own).values() for step in theorem.steps)
     pairs = ((step.value or "", step.bound or "") for step in steps if step.claim == run.claim.id)
     return next((pair for pair in pairs if set(pair) <= run.values.keys()), None)

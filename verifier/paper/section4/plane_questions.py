@@ -9,16 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verifier.classes.planes import CyclicPlane, Plane
+from verifier.classes.planes import CyclicPlane, Plane, encodable
 from verifier.kernel import fields
 from verifier.kernel.cnf import Cnf
-from verifier.kernel.errors import BadInput, require
+from verifier.kernel.errors import require
 from verifier.kernel.exact import ceil_div
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.ilp import Program
 from verifier.kernel.question import Answer, Question, at_least, at_most
 
-MAX_ENCODED_ORDER = 9
 MAX_BUILT_ORDER = 128  # the digraph then has six million arcs
 
 
@@ -37,15 +36,6 @@ def digraph(plane: Plane) -> Ints:
     """Row v lists Γ+(v), for all vertices of the three layers."""
     require(plane.q <= MAX_BUILT_ORDER, f"the digraph is built only up to q = {MAX_BUILT_ORDER}")
     return np.array([plane.out_neighbours(v) for v in range(3 * plane.size)])
-
-
-def encodable(q: int) -> range:
-    """The vertices, for an encoding that lists them all."""
-    if q > MAX_ENCODED_ORDER:
-        raise BadInput(
-            f"sat and ilp take q up to {MAX_ENCODED_ORDER}; the default method takes all"
-        )
-    return range(3 * (q * q + q + 1))
 
 
 def _least_squares(total: int, parts: int) -> int:

@@ -10,9 +10,8 @@ from random import Random
 
 import numpy as np
 
-from verifier.classes.planes import Residues
+from verifier.classes.planes import Residues, encodable
 from verifier.kernel.question import Evidence
-from verifier.paper.section4.plane_questions import encodable
 from verifier.provers import Job, proves
 from verifier.provers.classes.finite_fields import Field, Logs, prime_factors
 

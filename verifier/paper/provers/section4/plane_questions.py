@@ -6,14 +6,13 @@ from itertools import product
 
 import numpy as np
 
-from verifier.classes.planes import CyclicPlane
+from verifier.classes.planes import CyclicPlane, encodable
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
 from verifier.paper.section4.plane_questions import (
     MaxIntersection,
     MinEdges,
     MinMaxInversions,
-    encodable,
 )
 from verifier.provers import Job, proves
 from verifier.provers.kernel import ilp

@@ -1,0 +1,46 @@
+"""One claim as a part of another."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from verifier.kernel.bounds import Bounds
+from verifier.kernel.claim import Claim
+from verifier.kernel.hints import Hints
+from verifier.kernel.question import Question
+from verifier.kernel.run import Cut, Part, Run, Shard, Span
+
+
+class Within(Run):
+    """It has statements and values of its own. Its work and its evidence are the outer run's."""
+
+    def __init__(self, outer: Run, claim: Claim, arguments: dict[str, Any]) -> None:
+        super().__init__(claim, arguments)
+        self._outer = outer
+
+    @property
+    def root(self) -> Run:
+        return self._outer.root
+
+    def settle(self, questions: Mapping[str, Question], bounds: Bounds, hints: Hints) -> None:
+        self._outer.settle(questions, bounds, hints)
+        self.stopped = self._outer.stopped
+
+    def _parts(
+        self, name: str, work: Callable[[Shard], Part], shards: Sequence[Shard]
+    ) -> Iterator[Part]:
+        try:
+            yield from self._outer.map(name, work, shards)
+        finally:
+            self.stopped = self._outer.stopped
+
+    def _cases(
+        self,
+        name: str,
+        work: Callable[[Run, Span], Part],
+        whole: Span,
+        cuts: Callable[[], Sequence[Cut]],
+    ) -> Iterator[tuple[Span, Part]]:
+        try:
+            yield from self._outer.cases(name, work, whole, cuts)
+        finally:
+            self.stopped = self._outer.stopped

@@ -1,0 +1,207 @@
+"""The `run` that a user's claim gets: each command as a method, and assertions that can be open.
+
+Proving and checking both run the user's function, so every input is read again from its source.
+A certificate supplies only evidence.
+"""
+
+import os
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, chdir, contextmanager, nullcontext
+from functools import partial
+from hashlib import sha256
+from typing import Any, NoReturn
+
+import verifier
+from verifier import naming, own, readers, registry
+from verifier.kernel import certificate
+from verifier.kernel.claim import Claim
+from verifier.kernel.errors import BadInput, Stopped, Unchecked
+from verifier.kernel.run import Run
+from verifier.kernel.within import Within
+from verifier.own.values import Bounded, Values, recorded, truth
+from verifier.readers import programs
+
+# Options that belong to the whole run, or that would write a file each time that it is checked.
+OF_THE_RUN = ("method", "timeout", "jobs", "scheduler", "supervised", "cert", "export", "out")
+_NOT_IN_A_CALL = (*OF_THE_RUN, "plot", "claims")
+
+
+class Mistake(Unchecked):
+    """A fault in a user's file of claims. It says nothing against a certificate."""
+
+
+class _End(BaseException):
+    """Leaves the user's function, past its `except Exception`. The run knows why."""
+
+
+@contextmanager
+def in_file(path: str, line: int | None = None) -> Iterator[None]:
+    """Run code of a user's file. Any error becomes a Mistake, with its line or else this one."""
+    try:
+        with programs.beside(path), programs.running(path):
+            yield
+    except BadInput as error:
+        raise _located(error, path, line) from error
+
+
+def _located(error: BadInput, path: str, line: int | None) -> Mistake:
+    if isinstance(error, Mistake):
+        return error
+    words = str(error)
+    if not words.startswith("line "):
+        line = _last_line(traceback.extract_tb(error.__traceback__), path) or line
+        words = f"line {line}: {words}" if line else words
+    return Mistake(f"{os.path.basename(path)}: {words}")
+
+
+def _last_line(frames: traceback.StackSummary, path: str) -> int | None:
+    return next((frame.lineno for frame in reversed(frames) if frame.filename == path), None)
+
+
+@contextmanager
+def asking(ask: own.Ask | None) -> Iterator[None]:
+    token = own.ASK.set(ask)
+    try:
+        yield
+    finally:
+        own.ASK.reset(token)
+
+
+def refuse_direct_call(command: Claim, *_: object) -> NoReturn:
+    name = command.id if command.id in registry.COMMANDS else "verify"
+    raise BadInput(f"call run.{name} in a claim: the evidence of verifier.{name} would not be kept")
+
+
+def at_home(path: str) -> Any:
+    """A file's paths start from its own folder. A worker of a cluster may not have that."""
+    folder = os.path.dirname(path)
+    return chdir(folder) if os.path.isdir(folder) else nullcontext()
+
+
+def evaluate(
+    path: str, line: int, function: Callable[..., object], run: Run, /, **arguments: Any
+) -> None:
+    """Run the claim that is declared at this line of a user's file."""
+    seen = ClaimRun(run, path)
+    try:
+        with in_file(path, line), asking(refuse_direct_call), seen._home:
+            seen._home.enter_context(at_home(path))
+            function(seen, **arguments)
+            seen._require_running()
+            if not run.statements:
+                raise BadInput(f"{run.claim.id} asserts nothing: call run.asserts(words, truth)")
+    except (_End, Mistake):
+        if seen._ending is None:
+            raise
+    if seen._ending is not None:
+        raise seen._ending
+
+
+class ClaimRun:
+    """Once something has ended the claim, it stays ended, whatever the user's code catches."""
+
+    def __init__(self, run: Run, path: str) -> None:
+        self._run, self._path = run, path
+        self._home = ExitStack()  # holds the file's folder as the working one
+        self._ending: BaseException | None = None
+        self._calls = 0
+        self._arguments: dict[str, None] = {}  # the written ones that the values so far rest on
+
+    def asserts(self, words: str, holds: object, /, *, id: str = "", argued: str = "") -> object:
+        """Record a finite statement as true, false or open, and give back its truth."""
+        self._require_running()
+        _require_text(words=words, id=id, argued=argued)
+        statements = self._run.statements
+        if id and any(one.id == id for one in statements):
+            raise BadInput(f"two statements have the id {id!r}")
+        argument = "; ".join(filter(None, [*self._arguments, argued]))
+        self._run.asserts(words, truth(holds), id=id or f"#{len(statements) + 1}", argued=argument)
+        return holds
+
+    def report(self, /, **values: Any) -> None:
+        self._require_running()
+        self._run.report(**{name: recorded(value) for name, value in values.items()})
+
+    def note(self, text: str) -> None:
+        self._require_running()
+        _require_text(text=text)
+        self._run.note(text)
+
+    def __getattr__(self, name: str) -> Callable[..., Values]:
+        methods = [*registry.COMMANDS, "verify"]
+        if name not in methods:
+            hint = readers.suggestion(name, [*methods, "asserts", "report", "note"])
+            raise AttributeError(f"run has no method {name}.{hint}")
+        return partial(self._call, name)
+
+    def _call(self, name: str, /, *given: Any, **options: Any) -> Values:
+        """The public function takes the arguments as ever, and hands its question to `_ask`."""
+        self._require_running()
+        for option in options.keys() & _NOT_IN_A_CALL:
+            raise BadInput(f"run.{name} takes no {option}: that belongs to the whole command")
+        if self._run.stopped:
+            self._end(Stopped())
+        if any(isinstance(value, Bounded) for value in (*given, *options.values())):
+            self._undecided()
+        with asking(self._ask):
+            result = getattr(verifier, name)(*given, **options, claims=self._run.claim.own)
+        return Values(result.run, self._undecided)
+
+    def _ask(self, command: Claim, given: Mapping[str, Any], header: bool | None) -> Run:
+        with asking(refuse_direct_call):  # reading may call a function of the user's
+            inner = Within(self._run, command, readers.arguments(command, given, header))
+        self._calls += 1
+        self._home.close()
+        try:
+            is_resumable = inner.is_resumable and not inner.arguments.get("define")
+            with asking(None), inner.root.filing(self._calls, _digest(inner), is_resumable):
+                inner.evaluate()
+        except BadInput as error:
+            self._end(_located(error, self._path, self._line()))
+        except BaseException as error:  # evidence that is rejected, a limit, or a fault of ours
+            self._end(error)
+        self._inherit(inner)
+        if not inner.is_complete:
+            self._end(Stopped())
+        self._home.enter_context(at_home(self._path))
+        inner.root.resume()
+        return inner
+
+    def _inherit(self, inner: Run) -> None:
+        """What a command's answer rests on, the claim rests on too."""
+        self._run.trusted_search |= inner.trusted_search
+        self._arguments |= dict.fromkeys(one.argument for one in inner.statements)
+        for words in inner.qualifications:
+            if words not in self._run.qualifications:
+                self._run.qualify(words)
+
+    def _line(self) -> int | None:
+        return _last_line(traceback.extract_stack(), self._path)
+
+    def _undecided(self) -> NoReturn:
+        if self._ending is None:
+            self._run.note(f"The claim ended at line {self._line()}, which needs an open value.")
+        self._end(Stopped())
+
+    def _end(self, reason: BaseException) -> NoReturn:
+        self._ending = self._ending or reason
+        raise _End
+
+    def _require_running(self) -> None:
+        if self._ending is not None or self._run.root.is_cut_off:
+            self._end(Stopped())
+
+
+def _require_text(**texts: object) -> None:
+    for name, text in texts.items():
+        if not isinstance(text, str):
+            raise BadInput(f"{name} must be a text, not {text!r:.40}")
+
+
+def _digest(inner: Run) -> str:
+    """A short name for what a call asks."""
+    params, inputs = certificate.question(inner)
+    if "define" in inputs and not inputs["define"]["file"]:
+        del inputs["define"]  # a function's fingerprint changes when its file is moved
+    return sha256(naming.question(inner.claim, params, inputs).encode()).hexdigest()[:12]
