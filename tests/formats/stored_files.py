@@ -46,7 +46,8 @@ def check(path):
 @cache
 def trusted_modules():
     found = pkgutil.walk_packages(verifier.__path__, "verifier.")
-    return [import_module(one.name) for one in found if one.name.split(".")[1] in TRUSTED]
+    names = [one.name for one in found if "provers" not in one.name.split(".")]
+    return [import_module(name) for name in names if name.split(".")[1] in TRUSTED]
 
 
 def forget():

@@ -101,7 +101,7 @@ def grown(run, new):
 @pytest.fixture
 def cut_off(monkeypatch):
     """The fields of a certificate of `grown` that stopped in its second recomputation."""
-    monkeypatch.setattr(registry, "get", lambda id: grown)
+    monkeypatch.setattr(registry, "get", lambda *_: grown)
     run = driver.prove(grown, {"new": 5}, driver.Options(timeout=1e-9))
     found = json.loads(certificate.dumps(certificate.contents(run)))
     found["values"]["first"] = 7
@@ -166,7 +166,7 @@ def long(run):
 
 
 def test_evidence_beside_is_checked_piece_by_piece(tmp_path, monkeypatch):
-    monkeypatch.setattr(registry, "get", lambda id: long)
+    monkeypatch.setattr(registry, "get", lambda *_: long)
     monkeypatch.setattr(saving, "INLINE", 1000)
     proof = bytes(1 << 26)
     monkeypatch.setattr("verifier.provers.attempts", lambda *_: [{"by": "bytes", "proof": proof}])

@@ -68,7 +68,7 @@ def old(run):
 @pytest.fixture
 def cut_off(monkeypatch):
     """Format 1 of `old`, whose second piece adds nothing and whose third serves twice."""
-    monkeypatch.setattr(registry, "get", lambda id: old)
+    monkeypatch.setattr(registry, "get", lambda *_: old)
     pieces = [{"by": "naming", "number": n, "bound": b} for n, b in [(1, 0), (1, 7), (2, 0)]]
     stated = {"verdict": "undecided", "values": {"first": 0, "second": 0, "third": 0}}
     given = {"format": 1, "claim": "old", "params": {}, "inputs": {}}

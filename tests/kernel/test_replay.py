@@ -68,7 +68,7 @@ def twice(run):
 
 
 def test_a_stopped_check_keeps_the_answers_that_it_has(monkeypatch):
-    monkeypatch.setattr(registry, "get", lambda id: twice)
+    monkeypatch.setattr(registry, "get", lambda *_: twice)
     monkeypatch.setattr("verifier.provers.attempts", lambda *_: [{"by": "fiat"}])
     run = driver.prove(twice, {}, driver.Options(jobs=1), kind=partial(CutOff, 3))
     assert checker.check_fields(stored(run)).values["again"] == Interval(5, None)
@@ -150,7 +150,7 @@ def once(run):
 
 @pytest.mark.parametrize("searching", [(), ("fiat",)])
 def test_a_check_says_whether_it_believed_a_search(searching, monkeypatch):
-    monkeypatch.setattr(registry, "get", lambda id: once)
+    monkeypatch.setattr(registry, "get", lambda *_: once)
     monkeypatch.setattr("verifier.provers.attempts", lambda *_: [{"by": "fiat"}])
     monkeypatch.setattr(Five, "searching", searching)
     run = driver.prove(once, {}, driver.Options(jobs=1))

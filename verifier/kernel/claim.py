@@ -13,6 +13,9 @@ from verifier.kernel.exact import Number, parse
 from verifier.kernel.fields import Json
 from verifier.kernel.question import rejecting
 
+if TYPE_CHECKING:
+    from verifier.claims import Paper
+
 Form = Literal[
     "integer",
     "number",
@@ -29,8 +32,6 @@ Form = Literal[
     "regularizers",
     "systems",
 ]
-if TYPE_CHECKING:
-    from verifier.claims import Paper
 
 
 @dataclass(frozen=True)
