@@ -40,7 +40,7 @@ COVERING = {
     "kernel": "kernel formats/test_format_2.py formats/test_damaged.py",
     "classes/logic.py classes/conjecture.py": "classes/test_conditions.py classes/test_where.py",
     "classes/census.py classes/ranges.py commands/census.py commands/hunt.py": _SWEEPING,
-    "surveys/listing.py surveys/survey.py commands/table.py": _SWEEPING,
+    "surveys commands/table.py": f"{_SWEEPING} surveys",
     "commands/find.py quantities/unknown": "finding",
     "commands/search.py commands/pac.py commands/envelope.py classes/symmetries.py": "learners",
     "classes": "classes readers kernel/test_guards.py",

@@ -16,7 +16,7 @@ from verifier.provers.quantities.unknown.judge import Judge
 from verifier.quantities.catalogue import INEQUALITIES
 from verifier.quantities.unknown.existence import Existence, Frame
 from verifier.surveys.listing import Test
-from verifier.surveys.survey import OPTIONS
+from verifier.surveys.terms import OPTIONS
 
 ROOT = Path(__file__).parents[1]
 PAGE, FOLDER = ROOT / "docs" / "separations.md", ROOT / "proofs" / "separations"

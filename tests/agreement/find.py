@@ -9,7 +9,7 @@ from verifier.provers import Job
 from verifier.provers.quantities.unknown.solving import Refuter
 from verifier.quantities.unknown.existence import Descent, Existence, Frame
 from verifier.quantities.unknown.needs import ENCODED
-from verifier.surveys.survey import condition as parsed
+from verifier.surveys.terms import condition as parsed
 
 FRAMES = [(1, 3, False), (2, 2, False), (3, 2, False), (2, 3, False), (2, 3, True), (4, 2, True)]
 EXACT = [*oracle.KINDS, "labels", "degeneracy", "td_min", "rtd", "star", "hypotheses"]

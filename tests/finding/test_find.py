@@ -56,9 +56,21 @@ def test_a_users_function_need_not_be_invariant(tmp_path):
 
 
 def test_a_census_with_a_users_function_states_what_it_assumes(no_finders):
-    result = find("size > 4", 2, 2, define={"size": lambda rows: len(rows)})
-    assert result.verdict == "refuted" and "assuming that renaming" in str(result).splitlines()[0]
-    assert "assuming" not in str(find("td > star", 2, 2))
+    result = find("size > 4", 2, 2, define={"size": verifier.invariant(len)})
+    assert result.verdict == "refuted"
+    assert "taking size to be invariant" in str(result).splitlines()[0]
+    assert "invariant" not in str(find("size > 4", 2, 2, define={"size": len}))
+    assert "invariant" not in str(find("td > star", 2, 2))
+
+
+@pytest.mark.parametrize("symmetry", [None, "cyclic"])
+@pytest.mark.parametrize(("condition", "labels"), [("twos", 3), ("twos and vc == 0", 3)])
+def test_a_census_finds_the_one_copy_that_meets_a_condition(
+    no_finders, symmetry, condition, labels
+):
+    define = {"twos": lambda rows: rows == [[2, 2]]}
+    result = find(condition, 2, labels, 1, symmetry=symmetry, define=define)
+    assert (result.verdict, result.values["table"]) == ("holds", [[2, 2]])
 
 
 def test_a_cyclic_verdict_says_so(certified):

@@ -10,7 +10,7 @@ from verifier.provers import Job
 from verifier.provers.quantities.unknown.solving import Refuter
 from verifier.quantities.unknown.existence import Descent, Existence, Frame
 from verifier.quantities.unknown.needs import ENCODED
-from verifier.surveys.survey import condition
+from verifier.surveys.terms import condition
 
 GAP = "vc <= 2 and td_min >= 3"
 SAME, FLIP = [0, 1], [1, 0]

@@ -14,7 +14,7 @@ from verifier.quantities.unknown import encodings, needs
 from verifier.quantities.unknown.existence import Descent, Existence, Formula, Frame
 from verifier.quantities.unknown.formula import rotation
 from verifier.quantities.unknown.needs import ENCODED, AtLeast, AtMost
-from verifier.surveys.survey import condition
+from verifier.surveys.terms import condition
 
 
 def admitted(need, points, labels, cyclic, classes):

@@ -40,7 +40,9 @@ def name(path):
 
 
 def check(path):
-    return checker.check(path, define=definitions.read(HERE / "own_functions.py", {}))
+    beside = path.with_suffix(".py")
+    functions = beside if beside.exists() else HERE / "own_functions.py"
+    return checker.check(path, define=definitions.read(functions, {}))
 
 
 @cache

@@ -101,9 +101,11 @@ def test_a_ledger_does_not_mix_up_two_functions(tmp_path):
     ],
     ids=["labels", "points", "rows"],
 )
-def test_a_sweep_refuses_a_function_that_sees_the_order(function):
+def test_a_census_refuses_a_function_that_sees_the_order(function):
     with pytest.raises(BadInput, match="the same class"):
         verifier.census(2, 2, compute="mine", define={"mine": function})
+    with pytest.raises(BadInput, match="marked as invariant"):
+        verifier.census(2, 2, compute="mine", define={"mine": verifier.invariant(function)})
 
 
 def test_one_class_is_given_with_its_own_labels(file):

@@ -6,6 +6,7 @@ import zlib
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 
 import pytest
 from conftest import ROOT
@@ -128,3 +129,17 @@ def test_a_name_covers_inputs_and_survives_a_new_parameter():
         later = replace(claim, params=(*claim.params, new))
         renamed = naming.question(later, {"new": value}, {"class": {"table": [[0], [1]]}})
         assert (renamed == name) == same
+
+
+def test_an_outcome_may_be_longer_than_sqlite_allows(tmp_path):
+    outcome = Random(0).randbytes(10_000)
+    with ledger.opened(tmp_path) as book:
+        book._connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, 2_000)
+        book.put_bytes("sweep", "long", outcome)
+        book.put_bytes("sweep", "shortened", outcome)
+        book.put_bytes("sweep", "shortened", b"short")
+    with ledger.opened(tmp_path) as book:
+        assert book.get_bytes("sweep", "long") == outcome
+        assert book.get_bytes("sweep", "shortened") == b"short"
+        book._connection.execute("DELETE FROM entries WHERE key = 'long piece 3'")
+        assert book.get_bytes("sweep", "long") is None

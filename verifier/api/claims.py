@@ -122,8 +122,8 @@ def verify(
         if arguments is None:
             run = _unread(found, options, cert)
             return Swept(run) if is_sweep else Result(run)
-        if supervised and found.id == "hunt":
-            _warn_of_limits(arguments)
+        if found.id == "hunt":
+            _warn_of_limits(arguments, supervised)
         ledger, client = stack.enter_context(means(out, scheduler))
         kind = partial(Sweeping, ledger=ledger, client=client)
         run = driver.prove(found, arguments, options, began, kind)
@@ -179,11 +179,11 @@ def _unread(claim: Claim, options: driver.Options, cert: files.PathLike | None) 
     return run
 
 
-def _warn_of_limits(arguments: dict[str, Any]) -> None:
+def _warn_of_limits(arguments: dict[str, Any], aloud: bool) -> None:
     """Say before a hunt starts that it cannot hold, as some of its shapes are out of reach."""
     from verifier.commands.hunt import past_limits
 
-    if sentence := past_limits(arguments):
+    if (sentence := past_limits(arguments)) and aloud:
         print(f"verify: {sentence}", file=sys.stderr)
 
 

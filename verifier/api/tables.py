@@ -32,6 +32,7 @@ def table(
     """A row of values for each class of a range. `options` are the model and those of `verify`.
 
     `out` gets the table, as `.csv`, `.tex`, `.md` or `.html`, and `plot` a picture of it.
+    `n` or `m` may be a range of sample sizes, as `"2..8"` or `range(2, 9)`.
 
     >>> table("cube:points=1..2", "vc").values["rows"]
     [{'points': 1, 'vc': 1}, {'points': 2, 'vc': 2}]
@@ -40,6 +41,9 @@ def table(
         if path is not None:
             outputs.require_no_input(path, [class_])
             report.require_free(path, suffixes, rule, options.get("cert"))
+    for name, sizes in options.items():
+        if isinstance(sizes, range) and sizes.step == 1:
+            options[name] = f"{sizes.start}..{sizes.stop - 1}"
     result = verify("table", class_=class_, compute=compute, **options)
     if "rows" not in result.values:
         unwritten = [path for path in (out, plot) if path is not None]

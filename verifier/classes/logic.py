@@ -24,15 +24,32 @@ class Truth(Enum):
 
 
 @dataclass(frozen=True)
+class Varying:
+    """An argument that depends on the class, such as `points - 1`, with its text."""
+
+    expression: "Expression"
+    text: str
+
+    def __str__(self) -> str:
+        return self.text
+
+
+Argument = Number | bool | str | Varying
+
+
+@dataclass(frozen=True)
 class Term:
     """A quantity with its arguments, such as `any(n=3)`."""
 
     name: str
-    arguments: tuple[tuple[str, Number | bool], ...] = ()
+    arguments: tuple[tuple[str, Argument], ...] = ()
 
     def __str__(self) -> str:
         listed = ", ".join(f"{key}={value}" for key, value in self.arguments)
         return f"{self.name}({listed})" if listed else self.name
+
+
+HYPOTHESES, POINTS = Term("hypotheses"), Term("points")
 
 
 @dataclass(frozen=True)

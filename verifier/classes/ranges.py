@@ -31,6 +31,10 @@ class ClassRange:
     def single(cls, table: Table) -> "ClassRange":
         return cls(None, ((None, table),), table.construction)
 
+    def at(self, value: int | None) -> dict[str, int]:
+        """The parameter by name, with a member's value. It is empty for a single class."""
+        return {} if self.parameter is None or value is None else {self.parameter: value}
+
     def dump(self) -> Json:
         if self.parameter is None:
             return PARTIAL_CLASS.dump(self.members[0][1])

@@ -1,24 +1,28 @@
 """`verify census`: every class of a shape."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from verifier.classes import census as kernel
-from verifier.classes.logic import Term
-from verifier.kernel.claim import Param, claim, names_like, require_among, whole
+from verifier.kernel.claim import Param, claim, names_like, whole
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
-from verifier.surveys import survey as surveys
-from verifier.surveys.listing import WHERE, Listing, Test, declare
-from verifier.surveys.survey import NAMES, OPTIONS, PROOFS, Row, Survey, decoded, is_open
+from verifier.surveys import terms
+from verifier.surveys.listing import WHERE, Listing, declare_copies, restricted, with_where
+from verifier.surveys.renamings import Renamings
+from verifier.surveys.survey import Row, decoded, is_open
+from verifier.surveys.terms import NAMES, OPTIONS, PROOFS
 
 MAX_LISTED = 2_000_000  # classes that a claim holds in memory
 POINTS, HYPOTHESES = whole(1, kernel.MAX_POINTS), whole(1, kernel.MAX_HYPOTHESES)
 LABELS = Param("labels", whole(1, kernel.MAX_LABELS), "at most so many labels at each point")
-COMPUTE = Param("compute", names_like(*NAMES), "the quantities to tabulate", ("hypotheses",))
+COMPUTE = Param(
+    "compute", names_like(*NAMES), "the terms to tabulate, such as vc or any(n=3)", ("hypotheses",)
+)
 
 
 def classes(
@@ -29,18 +33,6 @@ def classes(
     if sum(v.labelled // v.order for v in map(kernel.view, shapes)) > MAX_LISTED:
         raise BadInput(f"this census has over {MAX_LISTED:,} classes, too many to run a claim on")
     return [table for part in run.map("classes", kernel.whole, shapes) for table in part]
-
-
-def computed(compute: Sequence[str], options: Mapping[str, Any]) -> Survey:
-    require_among("compute", compute, surveys.known_names(options["define"]))
-    return Survey.of([Term(name) for name in compute], **options)
-
-
-def columns(arguments: Mapping[str, Any]) -> list[str]:
-    """What the entries of a row are, in a census or a hunt with these arguments."""
-    if "compute" in arguments:
-        return list(arguments["compute"])
-    return list(map(str, surveys.condition(arguments["conjecture"], arguments["define"]).terms))
 
 
 def _rank(row: Row) -> list[tuple[int, Any]]:
@@ -83,10 +75,12 @@ def census(
     the other. A class may have constant or repeated columns. Give --points, and at least one of
     --labels and --hypotheses.
     """
-    survey = computed(compute, options)
-    test = None if where is None else Test.of(where, options)
-    listing = Listing.of(points, labels, hypotheses, survey, test, proofs)
-    declare(run, survey, test)
+    survey, test = restricted(terms.listed(compute, options["define"]), where, options)
+    renamings = Renamings.within(labels, hypotheses)
+    listing = Listing.of(points, labels, hypotheses, survey, test, proofs, renamings)
+    listing = replace(listing, counted=True)
+    with_where(survey, test).declare(run)
+    declare_copies(run, with_where(survey, test), renamings)
     counts, unplaced, complete = Counter[Row](), 0, False
     try:
         for found in listing.sweep(run, "classes"):
@@ -99,8 +93,13 @@ def census(
         run.report(
             classes=Interval(counts.total(), counts.total() + unplaced if complete else None),
             distribution=[
-                {**survey.named(row), "classes": counts[row]} for row in sorted(counts, key=_rank)
+                dict(zip(compute, map(decoded, row), strict=True), classes=counts[row])
+                for row in sorted(counts, key=_rank)
             ],
         )
     if unsettled := sum(count for row, count in counts.items() if is_open(row)):
-        run.asserts(f"The values are exact on the last {unsettled:,} classes", None, id="exact")
+        run.asserts(
+            f"Every value is exact: {unsettled:,} of the classes still have bounds",
+            None,
+            id="exact",
+        )

@@ -34,7 +34,7 @@ def _kinds(
     """The default kinds are joined by those that a regularizer or the user's functions are for."""
     known = list(QUANTITIES)
     if define is not None:
-        from verifier.surveys.survey import known_names
+        from verifier.surveys.terms import known_names
 
         known = known_names(define, known)
     if given is not None:

@@ -20,8 +20,10 @@ from verifier.kernel.run import Run, Span, every, numbers
 from verifier.quantities.unknown.existence import Existence, Frame
 from verifier.quantities.unknown.formula import MAX_WORDS, Sample, orbit, rotation
 from verifier.quantities.unknown.needs import needs_two_labels
-from verifier.surveys.listing import Listing, Test, from_words
-from verifier.surveys.survey import OPTIONS, Row, Survey
+from verifier.surveys.listing import Listing, Test, declare_copies, from_words
+from verifier.surveys.renamings import Renamings, refuse_if_many
+from verifier.surveys.survey import Row
+from verifier.surveys.terms import OPTIONS
 
 MAX_ORBITS = 20  # of words, in a census of cyclic classes
 _SHARD = 500  # cyclic classes
@@ -43,23 +45,27 @@ class FindHints(Hints):
 class Census:
     """Every class of a frame. Raises BadInput if they are past the limits."""
 
-    def __init__(self, frame: Frame, test: Test) -> None:
+    def __init__(self, frame: Frame, test: Test, renamings: Renamings) -> None:
         points, labels, hypotheses, cyclic = self._frame = frame
         self._test = test
         if labels is None:
             raise BadInput("neither --labels nor --hypotheses is given")
-        if cyclic:
+        if cyclic:  # every labelled class is listed, so none need be renamed
+            labels = renamings.labels if test.survey.sensitive else labels
             refuse_above(MAX_ORBITS * points, labels**points, "possible words")
             turn = [rotation(points, labels)]
             words = product(range(labels), repeat=points)
             self._orbits = [orbit(word, turn) for word in words if word == min(orbit(word, turn))]
             refuse_above(MAX_ORBITS, len(self._orbits), "orbits of words")
         else:
-            nothing = Survey((), {}, {}, test.survey.own)
             sizes = range(1, min(hypotheses or labels**points, labels**points) + 1)
+            nothing = test.survey.only(())
             self._listings = [
-                Listing.of(points, min(labels, n), n, nothing, test, proofs=False) for n in sizes
+                Listing.of(points, min(labels, n), n, nothing, test, False, renamings)
+                for n in sizes
             ]
+            if test.survey.sensitive:
+                refuse_if_many(renamings.count((n, points) for n in sizes))
 
     def meeting(self, run: Run) -> Iterator[Rows | None]:
         """Classes that meet the condition, if any does, and None for each that may or may not."""
@@ -75,15 +81,18 @@ class Census:
 
     def _unions(self, run: Run, span: Span) -> dict[str, Json]:
         """The same for some unions of orbits. A number has a bit for each orbit."""
-        unions = sorted(map(self._union, numbers(span)), key=len)
+        survey, unions = self._test.survey, sorted(map(self._union, numbers(span)), key=len)
         found: list[Rows | None] = []
         for size, alike in groupby(unions, len):
             if 0 < size <= (self._frame.hypotheses or size):
                 tables = np.array(list(alike))
-                rows = self._test.survey.rows(run, tables, proofs=False)
-                for table, truth in zip(tables, map(self._test.truth, rows), strict=True):
+                for table, row in zip(
+                    tables.tolist(), survey.rows(run, tables, False), strict=True
+                ):
+                    rows = sorted(table) if survey.own.names else table
+                    truth = self._test.truth(survey.on_copy(row, rows))
                     if truth in (Truth.TRUE, Truth.OPEN):
-                        found.append(table.tolist() if truth is Truth.TRUE else None)
+                        found.append(rows if truth is Truth.TRUE else None)
         return {"found": found}
 
     def _union(self, number: int) -> Sequence[Sample]:
@@ -92,16 +101,17 @@ class Census:
         ]
 
 
-class Search:
+class Finder:
     """`best` is the smallest class so far on which checked values make the condition true."""
 
     def __init__(self, run: Run, test: Test, frame: Frame, effort: int) -> None:
         self.run, self.test, self.frame, self.effort = run, test, frame, effort
+        self.renamings = Renamings.within(run.arguments["labels"], frame.hypotheses)
         self.best: tuple[Rows, Row] | None = None
 
     def exists(self) -> bool | None:
         try:
-            census, obstacle = Census(self.frame, self.test), ""
+            census, obstacle = Census(self.frame, self.test, self.renamings), ""
         except BadInput as limit:
             census, obstacle = None, str(limit)
         if self._ask(self.frame, has_census=census is not None) is False:
@@ -153,9 +163,7 @@ class Search:
                 unsettled += 1
             if not unsettled:
                 self.run.note("A census has tried every class up to renaming.")
-                survey = self.test.survey
-                if any(term.name in survey.own.names for term in survey.terms):
-                    self.run.qualify("assuming that renaming a class changes no value")
+                declare_copies(self.run, self.test.survey, self.renamings)
                 return True
             self.run.note(f"A census left the condition open on {unsettled:,} classes.")
         return False
@@ -209,10 +217,10 @@ def find(
     # A class has no more labels at a point than it has hypotheses.
     ceilings = [labels, hypotheses, 2 if needs_two_labels(test.condition, points) else None]
     frame = Frame(points, min(filter(None, ceilings), default=None), hypotheses, cyclic)
-    search = Search(run, test, frame, effort or 1)
+    finder = Finder(run, test, frame, effort or 1)
     words = f"{_described(points, labels, hypotheses, cyclic)} has {condition}"
-    run.asserts(words, search.exists(), id="exists")
-    if search.best is not None:
-        rows, row = search.best
+    run.asserts(words, finder.exists(), id="exists")
+    if finder.best is not None:
+        rows, row = finder.best
         run.report(hypotheses=len(rows), points=points)
         run.report(**test.survey.named(row) | {"table": rows})

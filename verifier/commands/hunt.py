@@ -1,7 +1,7 @@
 """`verify hunt`: the smallest counterexample to a conjecture."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import product
 from typing import Any
@@ -13,22 +13,39 @@ from verifier.commands.census import HYPOTHESES, LABELS, POINTS
 from verifier.kernel.claim import TEXT, Param, claim
 from verifier.kernel.errors import BadInput, PastLimit, Stopped
 from verifier.kernel.run import Run
-from verifier.surveys.listing import WHERE, Listing, Test, declare, from_words
-from verifier.surveys.survey import OPTIONS, PROOFS, Row
+from verifier.surveys import terms
+from verifier.surveys.listing import (
+    WHERE,
+    Listing,
+    Test,
+    declare_copies,
+    from_words,
+    needs_all_copies,
+    restricted,
+    with_where,
+)
+from verifier.surveys.renamings import Renamings, refuse_if_many
+from verifier.surveys.survey import Row
+from verifier.surveys.terms import OPTIONS, PROOFS
 
 Size = tuple[int, int]  # hypotheses and points
+
+
+def _tests(
+    conjecture: str, where: str | None, options: Mapping[str, Any], parameters: Sequence[str] = ()
+) -> tuple[Test, Test | None]:
+    parsed = terms.condition(conjecture, options["define"], parameters)
+    survey, restriction = restricted(parsed.terms, where, options, parameters)
+    return Test(parsed.condition, survey), restriction
 
 
 class Hunt:
     """What has been seen so far. A class that may or may not meet `where` counts as OPEN."""
 
-    def __init__(self, run: Run, conjecture: str, where: str | None, **options: Any) -> None:
-        self.run, self.conjecture = run, conjecture
-        self.test = Test.of(conjecture, options)
-        self.where = None if where is None else Test.of(where, options)
-        self.restriction = "" if where is None else f" with {where}"
+    def __init__(self, run: Run, test: Test, where: Test | None) -> None:
+        self.run, self.test, self.where = run, test, where
         self.seen = Counter[Truth]()
-        declare(run, self.test.survey, self.where)
+        with_where(test.survey, where).declare(run)
 
     def show(self, table: list[list[int]], row: Row) -> None:
         self.run.report(hypotheses=len(table), points=len(table[0]), table=table)
@@ -41,7 +58,10 @@ class Hunt:
             which = "this class" if total == 1 else f"all {total:,} classes"
             raise BadInput(f"the conjecture is undefined on {which}")
         truth = True if is_complete and not seen[Truth.OPEN] else None
-        words = f"{self.conjecture} on {classes}{self.restriction}"
+        given = self.run.arguments
+        words = f"{given['conjecture']} on {classes}"
+        if self.where:
+            words += f" with {given['where']}"
         if skipped := seen[Truth.UNDEFINED]:
             words += " where it is defined"
             self.run.qualify(f"with {skipped:,} of {total:,} classes skipped as undefined")
@@ -55,9 +75,10 @@ def _listings(
 ) -> dict[Size, Listing | str]:
     """Each size in the order of the hunt, with its listing or why it is past the limits."""
     found: dict[Size, Listing | str] = {}
+    renamings = Renamings.within(labels, hypotheses)
     for n, p in product(range(1, hypotheses + 1), range(1, points + 1)):
         try:
-            found[n, p] = Listing.of(p, labels, n, test.survey, where, proofs)
+            found[n, p] = Listing.of(p, labels, n, test.survey, where, proofs, renamings)
         except BadInput as limit:
             found[n, p] = str(limit)
     return found
@@ -82,15 +103,19 @@ def _most_hypotheses(points: int | None, hypotheses: int | None, labels: int | N
 
 
 def past_limits(arguments: Mapping[str, Any]) -> str:
-    """A sentence on the shapes that a hunt with these arguments will have to leave out, if any."""
-    given = dict(arguments)
-    if given.pop("class_") is not None:
+    """A sentence on the shapes that a hunt with these arguments will have to leave out, if any.
+
+    Raises PastLimit if a user's function would have to see too many copies of classes.
+    """
+    if arguments["class_"] is not None:
         return ""
-    conjecture, where, proofs = (given.pop(key) for key in ("conjecture", "where", "proofs"))
-    points, hypotheses, labels = (given.pop(key) for key in ("points", "hypotheses", "labels"))
-    test, restriction = Test.of(conjecture, given), Test.of(where, given) if where else None
-    most = _most_hypotheses(points, hypotheses, labels)
-    return _past_limits(_listings(test, restriction, points, most, labels, proofs))
+    points, labels = arguments["points"], arguments["labels"]
+    test, where = _tests(arguments["conjecture"], arguments["where"], arguments)
+    most = _most_hypotheses(points, arguments["hypotheses"], labels)
+    if needs_all_copies(test.survey, where):
+        sizes = product(range(1, most + 1), range(1, points + 1))
+        refuse_if_many(Renamings.within(labels, most).count(sizes))
+    return _past_limits(_listings(test, where, points, most, labels, arguments["proofs"]))
 
 
 @claim(
@@ -113,6 +138,7 @@ def hunt(
     hypotheses: int | None,
     labels: int | None,
     class_: ClassRange | None,
+    where: str | None,
     proofs: bool,
     **options: Any,
 ) -> None:
@@ -123,7 +149,8 @@ def hunt(
     there depends on a value that the class does not have. `none_up_to` is the number of hypotheses
     up to which every class has been tried.
     """
-    state = Hunt(run, conjecture, **options)
+    parameters = [class_.parameter] if class_ and class_.parameter else []
+    state = Hunt(run, *_tests(conjecture, where, options, parameters))
     if class_ is not None:
         if points or hypotheses or labels:
             raise BadInput("give either a class, or points and hypotheses")
@@ -131,6 +158,7 @@ def hunt(
         return
     most = _most_hypotheses(points, hypotheses, labels)
     listings = _listings(state.test, state.where, points or 0, most, labels, proofs)
+    declare_copies(run, with_where(state.test.survey, state.where), Renamings.within(labels, most))
     finished: list[Size] = []
     with suppress(Stopped):
         _try_shapes(state, listings, finished)
@@ -183,14 +211,15 @@ def _finished(sizes: list[Size]) -> str:
 
 def _try_each(state: Hunt, classes: ClassRange) -> None:
     """Go through the user's classes until the first counterexample."""
-    run = state.run
+    run, where = state.run, state.where
     for value, table in classes.members:
-        meets = state.where.truth(state.where.survey.row(run, table)) if state.where else Truth.TRUE
+        at = classes.at(value)
+        meets = where.truth(where.survey.row(run, table, at)) if where else Truth.TRUE
         if meets is Truth.OPEN:
             state.seen[Truth.OPEN] += 1
         if meets is not Truth.TRUE:
             continue
-        row = state.test.survey.row(run, table)
+        row = state.test.survey.row(run, table, at)
         truth = state.test.truth(row)
         state.seen[truth] += 1
         if classes.parameter is None or truth is Truth.FALSE:
@@ -199,8 +228,8 @@ def _try_each(state: Hunt, classes: ClassRange) -> None:
                 codes[table.gaps] = "*"
             state.show(codes.tolist(), row)
         if truth is Truth.FALSE:
-            if classes.parameter:
-                run.report(at={classes.parameter: value})
+            if at:
+                run.report(at=at)
             break
     if classes.parameter is None:
         state.conclude("this class", is_complete=True)

@@ -4,6 +4,7 @@ A certificate is checked in the same way whatever this table says. If it fails, 
 reason. A ledger's entries are not checked again, so the table says which must be computed again.
 """
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
@@ -26,6 +27,15 @@ def _has_undefined(part: Any) -> bool:
     return any(None in row for row in part["rows"])
 
 
+def _names_other_model(asked: Asked) -> bool:
+    """Whether a term has an `m` under the command's `n`, or the reverse, with options to lose."""
+    conditions = " ".join(str(asked.get(key)) for key in ("conjecture", "condition", "where"))
+    named = set(re.findall(r"[(,]\s*([nm])\s*=", conditions))
+    crosses = any(asked.get(size) is not None and named - {size} for size in "nm")
+    flags = any(asked.get(key) for key in ("randomized", "distinct", "average"))
+    return crosses and (flags or asked.get("epsilon") is not None)
+
+
 CORRECTIONS = (
     Correction(
         "0.2.0",
@@ -45,6 +55,20 @@ CORRECTIONS = (
         ("lemma2-range",),
         "Release 0.1.0 altered a union before it checked it, so it could accept a "
         "statement that is false of the class as given.",
+    ),
+    Correction(
+        "0.3.0",
+        ("hunt", "census", "find"),
+        "Release 0.2.0 dropped options such as --randomized from a term that named the other "
+        "kind of model, so it could give that term's value in the wrong model.",
+        concerns=_names_other_model,
+    ),
+    Correction(
+        "0.3.0",
+        ("hunt", "census", "find"),
+        "Release 0.2.0 tried a user's function on only a few renamed copies of each class, so it "
+        "could miss a copy on which the value differs.",
+        concerns=lambda asked: asked.get("define") and not asked.get("class"),
     ),
 )
 # The last release in which a claim came to say more. A step that passed before then stays in the

@@ -45,7 +45,15 @@ def upgraded(stored: dict[str, Json]) -> dict[str, Json]:
         return _from_format_1(stored) | {"release": "0.1.0"}
     always = {name: field for name, field in stored.items() if name != certificate.PROGRESS}
     certificate.require_fields(always, _FIELDS_2 if format == "2" else certificate.FIELDS)
-    return {"release": "0.2.0"} | stored
+    return stored if format == "3" else _from_format_2(stored)
+
+
+def _from_format_2(stored: dict[str, Json]) -> dict[str, Json]:
+    """A user's function now sees a listed class with its rows sorted, and it is reported so."""
+    values, asked = dict(stored["values"]), stored["params"] | stored["inputs"]
+    if "define" in asked and "class" not in asked and "table" in values:
+        values["table"] = sorted(values["table"])
+    return stored | {"release": "0.2.0", "values": values}
 
 
 class AnyFormat(Replay):

@@ -4,17 +4,20 @@ import io
 from collections.abc import Iterator
 from csv import writer
 
-from verifier.commands.census import columns
 from verifier.driver.sweeping import Sweeping
 from verifier.kernel.errors import BadInput
 from verifier.ledgers.ledger import Ledger
+from verifier.surveys.terms import condition
 
 _SIZES = ("hypotheses", "points")
 
 
 def csv(ledger: Ledger, run: Sweeping) -> Iterator[bytes]:
-    """One row for each class: its size, its hypotheses as words, and its values."""
-    names = columns(run.arguments)
+    """One row for each class: its size, its hypotheses as words, and its values by `names`."""
+    given = run.arguments
+    names = given.get("compute") or [
+        *map(str, condition(given["conjecture"], given["define"]).terms)
+    ]
     kept = [at for at, name in enumerate(names) if name not in _SIZES]
     header = io.StringIO()
     writer(header, lineterminator="\n").writerow([*_SIZES, "table", *(names[at] for at in kept)])

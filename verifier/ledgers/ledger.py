@@ -46,6 +46,10 @@ def _blamed(path: Path) -> Iterator[None]:
         raise Unusable(f"{path} is damaged ({error}): move it away to start again") from None
 
 
+def _piece(key: str, number: int) -> str:
+    return f"{key} piece {number}" if number else key
+
+
 class Ledger:
     """Checked outcomes by key. `opened` makes one. A damaged entry is work to do again."""
 
@@ -67,15 +71,23 @@ class Ledger:
         self.put_bytes(sweep, key, json.dumps(outcome).encode())
 
     def get_bytes(self, sweep: str, key: str) -> bytes | None:
-        row = self._execute("SELECT outcome FROM entries WHERE sweep = ? AND key = ?", sweep, key)
-        try:
-            return zlib.decompress(row[0]) if row else None
-        except (zlib.error, TypeError):
-            return None
+        unpacker, parts = zlib.decompressobj(), list[bytes]()
+        while not unpacker.eof:
+            query = "SELECT outcome FROM entries WHERE sweep = ? AND key = ?"
+            row = self._execute(query, sweep, _piece(key, len(parts)))
+            try:
+                parts.append(unpacker.decompress(row[0]))
+            except (zlib.error, TypeError):  # a piece is damaged, or missing
+                return None
+        return b"".join(parts)
 
     def put_bytes(self, sweep: str, key: str, outcome: bytes) -> None:
-        packed = zlib.compress(outcome, 1)
-        self._execute("REPLACE INTO entries VALUES (?, ?, ?, ?)", sweep, key, packed, VERSION)
+        """An outcome that is too long for one row of SQLite's goes on in further rows."""
+        packed = memoryview(zlib.compress(outcome, 1))
+        size = self._connection.getlimit(sqlite3.SQLITE_LIMIT_LENGTH) // 2
+        for number, at in enumerate(range(0, len(packed), size)):
+            entry = sweep, _piece(key, number), packed[at : at + size], VERSION
+            self._execute("REPLACE INTO entries VALUES (?, ?, ?, ?)", *entry)
         self.settle()
 
     def version(self, sweep: str, key: str) -> str:

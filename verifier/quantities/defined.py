@@ -3,34 +3,61 @@
 A certificate holds their names and a digest, and no code. Whoever checks it passes the functions.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import wraps
 from numbers import Integral, Rational
 from random import Random
+from typing import TypeVar
 
 import numpy as np
 
+from verifier.classes.logic import bits
 from verifier.classes.table import Table
 from verifier.kernel import fields
 from verifier.kernel.claim import FLAG, Kind, Param
 from verifier.kernel.errors import BadInput, Unchecked, require
-from verifier.kernel.exact import Number, simplest
+from verifier.kernel.exact import MAX_DIGITS, Number, simplest
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.run import Run
 
 Rows = list[list[int]]
 _TRIALS = 12  # renamed copies that are tried of the first classes of a shard; later ones get one
+_MAX_BITS = 3 * MAX_DIGITS  # of a value, so that it can be written in a certificate
+_Value = TypeVar("_Value")
+
+
+def invariant(function: Callable[[Rows], _Value]) -> Callable[[Rows], _Value]:
+    """Promise that renaming points and labels, and reordering rows, never changes the value.
+
+    A census, a hunt or a find then calls the function on one copy of each class, not on them all.
+    """
+
+    @wraps(function)
+    def promised(rows: Rows) -> _Value:
+        return function(rows)
+
+    vars(promised)["is_invariant"] = True
+    return promised
+
+
+def is_invariant(function: object) -> bool:
+    return getattr(function, "is_invariant", False) is True
 
 
 @dataclass(frozen=True)
 class Definitions:
-    """`digest` is the SHA-256 of their file or, for functions given in Python, of their code."""
+    """`digest` is the SHA-256 of their file or, for functions given in Python, of their code.
+
+    Which are `promised` to be invariant is read off the functions, and never off a certificate.
+    """
 
     names: tuple[str, ...]
     digest: str
     from_file: bool
     functions: Mapping[str, Callable[[Rows], object]] = field(default_factory=dict, compare=False)
+    promised: frozenset[str] = frozenset()
 
     def dump(self) -> Json:
         return {"names": self.names, "sha256": self.digest, "file": self.from_file}
@@ -50,41 +77,52 @@ class Definitions:
             raise Unchecked(f"{needs}, from another file than this: its SHA-256 is {self.digest}")
         if not set(self.names) <= set(given.names):
             raise Unchecked(f"{needs}, and not all of those were given")
-        return Definitions(self.names, self.digest, self.from_file, given.functions)
+        return Definitions(self.names, self.digest, self.from_file, given.functions, given.promised)
 
     def declare(self, run: Run, used: list[str]) -> None:
         """Have the result say which functions it believes."""
         if used:
             run.qualify(f"trusting your function{'s' * (len(used) > 1)} {', '.join(used)}")
 
-    def value(self, name: str, rows: Rows) -> Number | None:
+    def value(self, name: str, rows: Iterable[Sequence[int]]) -> Number | None:
         """What a function gives, where None means undefined."""
-        value = self.functions[name]([list(row) for row in rows])  # a copy, which it may change
-        if value is None:
-            return None
-        if isinstance(value, Integral | np.bool_):
-            return int(value)
-        if isinstance(value, Rational):
-            return simplest(Fraction(int(value.numerator), int(value.denominator)))
-        raise BadInput(
-            f"{name} gives {value!r:.40} on the class {rows!s:.200}: "
-            "it must give an integer, a Fraction, True, False or None"
-        )
+        try:
+            return _number(self.functions[name](list(map(list, rows))))  # a copy, which may change
+        except BadInput as error:
+            shown = list(map(list, rows))
+            raise BadInput(f"{name}, on the class {shown!s:.200}: {error}") from error
 
     def column(self, name: str, tables: Ints) -> Iterator[Number | None]:
-        """The value on each class of a sweep, which lists only one of all its renamed copies."""
+        """An invariant function on each class. A few renamed copies test its author's promise."""
         for at, codes in enumerate(tables):
-            rows = codes.tolist()
+            rows = sorted(codes.tolist())
             value, random = self.value(name, rows), Random(str(rows))
             for _ in range(_TRIALS if at < _TRIALS else 1):
                 copy = _renamed(rows, random)
                 if (other := self.value(name, copy)) != value:
                     raise BadInput(
-                        f"{name} gives {value} on {rows} but {other} on {copy}, which is the same "
-                        "class with its points, labels and rows in another order. A sweep visits "
-                        "only one of the two, so it cannot take such a function"
+                        f"{name} is marked as invariant, but gives {value!s:.40} on {rows} and "
+                        f"{other!s:.40} on {copy}, which is the same class with its points, labels "
+                        "and rows in another order"
                     )
             yield value
+
+
+def _number(value: object) -> Number | None:
+    if value is None:
+        return None
+    if isinstance(value, Integral | np.bool_):
+        found: Number = int(value)
+    elif isinstance(value, Rational):
+        found = simplest(Fraction(int(value.numerator), int(value.denominator)))
+    else:
+        raise BadInput(
+            f"it gives a value of type {type(value).__name__}, "
+            "and must give an integer, a Fraction, True, False or None"
+        )
+    if bits(found) > _MAX_BITS:
+        raise BadInput(f"it gives a number of {bits(found):,} bits, and the limit is {_MAX_BITS:,}")
+    return found
 
 
 def _renamed(rows: Rows, random: Random) -> Rows:

@@ -37,8 +37,19 @@ def _integer(value: Any) -> int:
     return found
 
 
+def _at_commas(text: str) -> list[str]:
+    """A text cut at each comma that is not within parentheses."""
+    parts: list[str] = []
+    for piece in text.split(","):
+        if parts and parts[-1].count("(") > parts[-1].count(")"):
+            parts[-1] += f",{piece}"
+        else:
+            parts.append(piece)
+    return parts
+
+
 def _texts(value: Any) -> list[str]:
-    names = value.split(",") if isinstance(value, str) else value
+    names = _at_commas(value) if isinstance(value, str) else value
     return list(dict.fromkeys(str(name).strip() for name in names if str(name).strip()))
 
 

@@ -1,32 +1,93 @@
 """Running users' own Python, so that its output and its errors are told from ours."""
 
-import inspect
 import os
+import pickle
 import sys
+import threading
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout, suppress
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache, partial
 from types import ModuleType
-from typing import Any
+from typing import Any, NoReturn
 
 from verifier.kernel.errors import BadInput
+from verifier.readers import text
 
 NAME = "_users_file"  # of the module that a user's file is run as
+
+
+class _Diversion:
+    """Stands in for standard output and for `os._exit`, while any thread runs a user's code.
+
+    That code prints to standard error, since standard output is for the result alone, and it
+    cannot end the process. Other threads notice nothing.
+    """
+
+    def __init__(self) -> None:
+        self._stream, self._exit = sys.stdout, os._exit
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(sys.stderr if _caller() in _inside else self._stream, name)
+
+    def exit(self, status: int) -> NoReturn:
+        if _caller() in _inside:
+            raise SystemExit(status)
+        self._exit(status)
+
+
+def _caller() -> tuple[int, int]:
+    return os.getpid(), threading.get_ident()
+
+
+_inside: list[tuple[int, int]] = []  # each process and thread that is running a user's code
+_diversions: list[_Diversion] = []  # the one that is in place, if any
+_lock = threading.Lock()
+
+
+@contextmanager
+def _diverted() -> Iterator[None]:
+    """The first thread to come in puts the diversion in place, and the last to leave removes it."""
+    caller = _caller()
+    with _lock:
+        if not _inside:
+            _diversions.append(diversion := _Diversion())
+            sys.stdout, os._exit = diversion, diversion.exit
+        _inside.append(caller)
+    try:
+        yield
+    finally:
+        with _lock:
+            _inside.remove(caller)
+            if not _inside:
+                diversion = _diversions.pop()
+                os._exit = diversion._exit
+                # Another thread may have set an output of its own meanwhile, and that one stays.
+                if sys.stdout is diversion or threading.active_count() == 1:
+                    sys.stdout = diversion._stream
 
 
 @contextmanager
 def running(path: str) -> Iterator[None]:
     """Whatever the code of this file raises becomes a message with its line."""
     try:
-        with redirect_stdout(sys.stderr):  # standard output is for the result alone
+        with _diverted():
             yield
     except (BadInput, MemoryError):
         raise
-    except (Exception, SystemExit) as error:
+    except (Exception, SystemExit, GeneratorExit) as error:
         frames = traceback.extract_tb(error.__traceback__)
         lines = [frame.lineno for frame in frames if frame.filename == path]
         place = f"line {lines[-1]} raised" if lines else "it raised"
-        raise BadInput(f"{place} {type(error).__name__}: {error}") from error
+        raise BadInput(f"{place} {_described(error)}") from error
+
+
+def _described(error: BaseException) -> str:
+    try:
+        return f"{type(error).__name__}: {error}"
+    except Exception:  # such as a number too long to print
+        return type(error).__name__
 
 
 @contextmanager
@@ -48,18 +109,62 @@ def run(path: str, code: bytes) -> dict[str, Any]:
     return vars(module)
 
 
-def pickled(function: Callable[..., Any]) -> bytes:
-    import cloudpickle
-
-    try:
-        return bytes(cloudpickle.dumps(function))
-    except Exception as error:
-        raise BadInput(f"a function cannot be sent to a worker ({error}): give a file") from None
+run_once = cache(run)
 
 
-def fingerprint(function: Callable[..., Any]) -> bytes:
-    """Bytes that change with a function's source, and with the variables that it has captured."""
-    source = ""
-    with suppress(OSError, TypeError):  # one that was typed at a prompt has none
-        source = inspect.getsource(function)
-    return source.encode() + pickled(function)
+@dataclass(frozen=True)
+class Function:
+    """A user's function, which can be called here or sent to any worker.
+
+    Whatever it raises becomes BadInput. If it was read from a file, that has `path` and `code`.
+    """
+
+    name: str
+    function: Callable[..., Any]
+    path: str = ""
+    code: bytes = b""
+
+    def __call__(self, *arguments: Any) -> Any:
+        with running(self.path):
+            return self.function(*arguments)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Function, (self.name, partial(_call_packed, self._packed), self.path)
+
+    @cached_property
+    def _packed(self) -> bytes:
+        from verifier.readers import packing
+
+        as_text = partial(_call_in_file, self.path, self.code, self.name)
+        if self.code and not packing.has_neighbours(self.path):
+            return pickle.dumps(as_text)
+        return packing.with_modules(self.function) or packing.alone(
+            as_text if self.code else self.function
+        )
+
+
+_unpacked = lru_cache(maxsize=64)(pickle.loads)
+
+
+def _call_packed(packed: bytes, *arguments: Any) -> Any:
+    """It is unpacked only now, so that a module which the worker lacks is the function's error."""
+    return _unpacked(packed)(*arguments)
+
+
+def _call_in_file(path: str, code: bytes, name: str, *arguments: Any) -> Any:
+    return run_once(path, code)[name](*arguments)
+
+
+def function(source: Any) -> Function:
+    """The function that `FILE.py:name` names, or one that is given in Python."""
+    if callable(source):
+        return Function(getattr(source, "__name__", "function"), source)
+    path, _, name = os.fspath(source).rpartition(":") if text.is_path(source) else ("", "", "")
+    if not path or not name.isidentifier():
+        raise BadInput("name a function as FILE.py:function")
+    with text.at(path):
+        code, path = text.read_bytes(path), os.path.abspath(path)
+        found = run_once(path, code).get(name)
+        if not callable(found):
+            raise BadInput(f"the file defines no function {name}")
+    return Function(name, found, path, code)

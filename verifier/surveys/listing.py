@@ -4,9 +4,9 @@ docs/trust/census.md proves that none is missed.
 """
 
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
 from string import ascii_lowercase, digits
 from typing import Any
@@ -15,20 +15,22 @@ import numpy as np
 
 from verifier.classes import census, logic
 from verifier.classes.census import Choice, Shape
-from verifier.classes.logic import Condition, Term, Truth
+from verifier.classes.logic import HYPOTHESES, POINTS, Condition, Term, Truth
 from verifier.kernel.claim import TEXT, Param
-from verifier.kernel.errors import refuse_above
+from verifier.kernel.errors import BadInput, refuse_above
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.run import Cut, Run, Span
 from verifier.quantities.catalogue import QUANTITIES
-from verifier.surveys import survey as surveys
-from verifier.surveys.survey import HYPOTHESES, POINTS, Row, Survey
+from verifier.surveys import terms as meaning
+from verifier.surveys.renamings import Copy, Renamings, as_copy, refuse_if_many
+from verifier.surveys.survey import Row, Survey
 
 WHERE = Param("where", TEXT, "only the classes that meet this condition, such as 'vc == 2'")
 MAX_GROWN = 3_000_000  # classes of one shape that a condition has not ruled out
 _BEYOND = 1 << 62  # above any quantity of a class that a census can hold
 _STEMS = 256  # classes that are grown at once
+_WORST_FIRST = (Truth.FALSE, Truth.OPEN, Truth.UNDEFINED, Truth.TRUE)  # for a conjecture
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,8 @@ class Test:
 
     @classmethod
     def of(cls, text: str, options: Mapping[str, Any]) -> "Test":
-        parsed = surveys.condition(text, options["define"])
-        return cls(parsed.condition, Survey.of(parsed.terms, **options))
+        parsed = meaning.condition(text, options["define"])
+        return cls(parsed.condition, Survey.of(parsed.terms, options))
 
     def truth(self, row: Row) -> Truth:
         if row not in self._truths:
@@ -50,14 +52,22 @@ class Test:
         return self._truths[row]
 
 
-def declare(run: Run, survey: Survey, where: Test | None) -> None:
-    """Have the result name the models and functions of a survey and of a restriction, once each."""
-    if where:
-        errors = {**where.survey.errors, **survey.errors}
-        terms = tuple(dict.fromkeys([*survey.terms, *where.survey.terms]))
-        envelopes = {**where.survey.envelopes, **survey.envelopes}
-        survey = replace(survey, terms=terms, errors=errors, envelopes=envelopes)
-    survey.declare(run)
+def restricted(
+    terms: Sequence[Term],
+    where: str | None,
+    options: Mapping[str, Any],
+    parameters: Sequence[str] = (),
+) -> tuple[Survey, Test | None]:
+    """The survey of some terms, and the test of `where`, under the same options."""
+    if where is None:
+        return Survey.of(terms, options), None
+    parsed = meaning.condition(where, options["define"], parameters)
+    both = Survey.of([*terms, *parsed.terms], options)
+    return both.only(terms), Test(parsed.condition, both.only(parsed.terms))
+
+
+def with_where(survey: Survey, where: Test | None) -> Survey:
+    return survey.joined(where.survey) if where else survey
 
 
 @dataclass(frozen=True)
@@ -75,12 +85,14 @@ class Growth:
 
     @cached_property
     def monotone(self) -> Survey:
-        arguments = {
-            term: given
-            for term, given in self.where.survey.arguments.items()
+        """The quantities that never fall. One whose argument varies with the class might."""
+        survey = self.where.survey
+        return survey.only(
+            term
+            for term, given in survey.settings.items()
+            if term.name in QUANTITIES and not meaning.varies(given)
             if "members" in QUANTITIES[term.name].monotone and QUANTITIES[term.name].batch
-        }
-        return Survey(tuple(arguments), arguments, {}, self.where.survey.own)
+        )
 
     def rules_out(self, hypotheses: int, row: Row) -> bool:
         """Whether no class meets the condition that holds one of this size, with these values."""
@@ -126,13 +138,19 @@ def _level(growth: Growth, hypotheses: int) -> list[Choice]:
 
 @dataclass(frozen=True)
 class Listing:
-    """The classes of some shapes with the same points, and what to measure on each."""
+    """The classes of some shapes with the same points, and what to measure on each.
+
+    A sensitive function is tried on all the `renamings` of a class. If the classes are to be
+    `counted`, the copies of each must agree. Otherwise its worst copy speaks for it.
+    """
 
     shapes: Sequence[Shape]
     survey: Survey
     proofs: bool
-    where: Test | None = None
-    growth: Growth | None = None
+    where: Test | None
+    growth: Growth | None
+    renamings: Renamings
+    counted: bool = False
 
     @classmethod
     def of(
@@ -143,19 +161,24 @@ class Listing:
         survey: Survey,
         where: Test | None,
         proofs: bool,
+        renamings: Renamings,
     ) -> "Listing":
         """Raises BadInput if a shape is past the limits."""
+        growth = None
         if where and labels and not proofs:
-            key = repr([where.condition, where.survey.arguments])
-            if (growth := Growth(points, labels, key, where)).is_useful:
-                sizes = [hypotheses] if hypotheses else range(1, labels**points + 1)
-                refuse_above(census.MAX_HYPOTHESES, max(sizes), "hypotheses in a class")
-                shapes = [Shape(n, points, labels) for n in sizes if n <= labels**points]
-                return cls(shapes, survey, proofs, where, growth)
-        shapes = census.shapes(points, labels, hypotheses)
-        for shape in shapes:
-            census.view(shape)
-        return cls(shapes, survey, proofs, where)
+            key = repr([where.condition, where.survey.settings])
+            growth = Growth(points, labels, key, where)
+        if labels and growth and growth.is_useful:
+            sizes = [hypotheses] if hypotheses else range(1, labels**points + 1)
+            refuse_above(census.MAX_HYPOTHESES, max(sizes), "hypotheses in a class")
+            shapes = [Shape(n, points, labels) for n in sizes if n <= labels**points]
+        else:
+            growth, shapes = None, census.shapes(points, labels, hypotheses)
+            for shape in shapes:
+                census.view(shape)
+        if needs_all_copies(survey, where):
+            refuse_if_many(renamings.count(shape[:2] for shape in shapes))
+        return cls(shapes, survey, proofs, where, growth, renamings)
 
     def sweep(
         self, run: Run, name: str, last: Test | None = None
@@ -164,8 +187,10 @@ class Listing:
 
         A shard ends early at a class on which `last` is false, and the caller must end there too.
         """
-        labelled, work = Counter[Shape](), partial(self._part, last)
+        labelled, copies, work = Counter[Shape](), 0, partial(self._part, last)
         for span, part in run.cases(name, work, census.extent(self.shapes), self._cuts):
+            copies += part.get("copies", 0)
+            refuse_if_many(copies)
             if not self.growth:
                 shape, _, stop = census.shard(self.shapes, span)
                 labelled[shape] += part["labelled"]
@@ -195,6 +220,8 @@ class Listing:
     def _part(self, last: Test | None, run: Run, span: Span) -> dict[str, Json]:
         tables, labelled = self._tables(run, span)
         part: dict[str, Json] = {"labelled": labelled}
+        if self.survey.own.names:
+            return part | _Copying(self, last).part(run, tables)
         if self.where:
             truths = list(map(self.where.truth, self.where.survey.rows(run, tables, self.proofs)))
             tables = tables[[at for at, truth in enumerate(truths) if truth is Truth.TRUE]]
@@ -205,6 +232,90 @@ class Listing:
             if last and last.truth(row) is Truth.FALSE:
                 break
         return part | {"tables": _as_words(tables[: len(rows)]), "rows": rows}
+
+
+def needs_all_copies(survey: Survey, where: Test | None) -> bool:
+    """Whether a sensitive function will see every class, so that the work is known beforehand."""
+    return bool((where.survey if where else survey).sensitive)
+
+
+def declare_copies(run: Run, survey: Survey, renamings: Renamings) -> None:
+    """Have the result of a sweep say which copies of a class the user's functions have seen."""
+    if promised := [name for name in survey.functions if name not in survey.sensitive]:
+        run.qualify(f"taking {', '.join(promised)} to be invariant")
+    if survey.sensitive:
+        names, labels = ", ".join(survey.sensitive), f"0 to {renamings.labels - 1}"
+        run.note(f"Each class went to {names} under every renaming, with its rows sorted.")
+        run.unchecked.append(f"{names} on unsorted rows, or on labels other than {labels}.")
+
+
+class _Copying:
+    """One shard of a listing with users' functions. It reports copies, with sorted rows."""
+
+    def __init__(self, listing: Listing, last: Test | None) -> None:
+        self._listing, self._last = listing, last
+        self._made = self._unplaced = 0
+
+    def part(self, run: Run, tables: Ints) -> dict[str, Json]:
+        listing, meeting = self._listing, list[list[Copy]]()
+        if where := listing.where:
+            rows = where.survey.rows(run, tables, listing.proofs)
+            meeting = [self._meeting(where, *both) for both in zip(tables, rows, strict=True)]
+            tables = tables[[at for at, copies in enumerate(meeting) if copies]]
+            meeting = [copies for copies in meeting if copies]
+        found: list[tuple[Row, Copy]] = []
+        for at, row in enumerate(listing.survey.rows(run, tables, listing.proofs)):
+            is_chosen = where and where.survey.sensitive
+            copies = meeting[at] if is_chosen else self._copies(listing.survey, tables[at])
+            found.append(self._speaking(row, copies if listing.survey.sensitive else copies[:1]))
+            if self._last and self._last.truth(found[-1][0]) is Truth.FALSE:
+                break
+        shown = np.array([copy for _, copy in found], dtype=int).reshape(-1, *tables.shape[1:])
+        return {
+            "tables": _as_words(shown),
+            "rows": [row for row, _ in found],
+            "unplaced": self._unplaced,
+            "copies": self._made,
+        }
+
+    def _copies(self, survey: Survey, table: Ints) -> list[Copy]:
+        """The copies of a class that a survey has to see."""
+        if not survey.sensitive:
+            return [as_copy(table)]
+        copies = self._listing.renamings.copies(table)
+        self._made += len(copies)
+        refuse_if_many(self._made)
+        return copies
+
+    def _meeting(self, where: Test, table: Ints, row: Row) -> list[Copy]:
+        """The copies of a class that meet the condition."""
+        by_truth = defaultdict[Truth, list[Copy]](list)
+        for copy in self._copies(where.survey, table):
+            truth = where.truth(where.survey.on_copy(row, copy))
+            by_truth[Truth.FALSE if truth is Truth.UNDEFINED else truth].append(copy)
+        if self._listing.counted and len(by_truth) > 1:
+            _refuse_to_count("the condition", *(copies[0] for copies in by_truth.values()))
+        self._unplaced += Truth.OPEN in by_truth
+        return by_truth[Truth.TRUE]
+
+    def _speaking(self, row: Row, copies: Sequence[Copy]) -> tuple[Row, Copy]:
+        """The copy that speaks for a class, after its values."""
+        survey, last = self._listing.survey, self._last
+        first: dict[Row, Copy] = {}
+        for copy in copies:
+            first.setdefault(survey.on_copy(row, copy), copy)
+        if self._listing.counted and len(first) > 1:
+            _refuse_to_count(" or ".join(survey.sensitive), *first.values())
+        worst = min(first, key=lambda one: _WORST_FIRST.index(last.truth(one)) if last else 0)
+        return worst, first[worst]
+
+
+def _refuse_to_count(what: str, *copies: Copy) -> None:
+    one, other = (list(map(list, copy)) for copy in copies[:2])
+    raise BadInput(
+        f"{what} tells {one} from {other}, which is the same class with its points and labels "
+        "renamed. A census counts the two as one, so it cannot take such a function"
+    )
 
 
 def _as_words(tables: Ints) -> list[str]:

@@ -1,30 +1,28 @@
 """Measuring some quantities and least errors on many classes: a row of values for each."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from verifier.classes.conjecture import FUNCTIONS, Conjecture
 from verifier.classes.logic import Term
 from verifier.classes.table import Table
 from verifier.exhaustive import small_learners
-from verifier.kernel.claim import FLAG, Param
-from verifier.kernel.errors import BadInput, Invalid, Stopped
+from verifier.kernel.errors import Stopped
 from verifier.kernel.exact import Interval, Number, parse
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Answer
 from verifier.kernel.run import Run
-from verifier.learners import models
-from verifier.learners.asking import LEARNERS, between_families, least_errors
-from verifier.learners.families import FAMILIES
+from verifier.learners.asking import between_families, least_errors
 from verifier.learners.models import Model
 from verifier.quantities import defined
 from verifier.quantities.catalogue import QUANTITIES
-from verifier.quantities.defined import DEFINE, Definitions
+from verifier.quantities.defined import Definitions
 from verifier.quantities.engine import measure
 from verifier.quantities.record import OPEN, load
+from verifier.surveys import terms as meaning
+from verifier.surveys.terms import ENVELOPE, Settings
 
 Cell = int | str | None  # an integer, "p/q", "lower..upper", or undefined
 Row = tuple[Cell, ...]
@@ -33,31 +31,17 @@ UNKNOWN = ".."
 # A short exhaustion comes first, then evidence, and last an exhaustion with no limit. So how short
 # the first one is cannot decide whether a certificate is valid.
 _ENDLESS = 1 << 62
-HYPOTHESES, POINTS = Term("hypotheses"), Term("points")
-_ENVELOPE = "envelope"
-NAMES = ("points", "hypotheses", *QUANTITIES, *FAMILIES, _ENVELOPE)
-# A class's values are reported beside these, so no function of the user's may have such a name.
-_REPORTED = ("classes", "table", "at", "parameter", "skipped", "undecided", "none_up_to")
-_HELP = {
-    "m": "i.i.d. with m uniform examples, for every target",
-    "average": "the mean over targets",
+# The families on which the search of small learners gives bounds. It knows only the plain model.
+_BOUNDED_BY_SEARCH = {
+    "any",
+    "proper",
+    "consistent",
+    "hard",
+    "local",
+    "weighted",
+    "weighted_fixed",
+    "local_soft",
 }
-_MODEL = {
-    p.name: replace(p, help=_HELP.get(p.name, p.help))
-    for p in (*models.MODEL, *LEARNERS)
-    if p.name not in ("pairs", "family", "mistakes")
-}
-# The options of `dim` that hold for every class alike, such as --list.
-_PLAIN = {
-    p.name: p
-    for record in QUANTITIES.values()
-    for p in record.arguments.values()
-    if p.kind.name == "integer"
-}
-OPTIONS = (*_MODEL.values(), *(replace(p, default=None) for p in _PLAIN.values()), DEFINE)
-PROOFS = Param(
-    "proofs", FLAG, "treat each class as dim and search do: slower, with evidence", False
-)
 
 
 def encoded(value: Number | Interval | None) -> Cell:
@@ -81,106 +65,30 @@ def is_open(row: Row) -> bool:
     return any(isinstance(decoded(cell), Interval) for cell in row)
 
 
-def known_names(define: Definitions | None, built_in: Collection[str] = NAMES) -> list[str]:
-    own = define.names if define else ()
-    if taken := [name for name in own if name in (*NAMES, *FUNCTIONS, "implies", *_REPORTED)]:
-        raise BadInput(f"your function {taken[0]} has the name of a built-in one: rename it")
-    return [*built_in, *own]
+@dataclass
+class _Plan:
+    """How to measure the terms on classes of one size, where no setting varies any more."""
 
+    known: dict[Term, Cell] = field(default_factory=dict)  # with no work
+    quantities: dict[Term, Settings] = field(default_factory=dict)
+    errors: dict[Model, dict[str, list[Term]]] = field(default_factory=dict)  # by family
+    envelopes: dict[Term, Model] = field(default_factory=dict)
 
-def condition(text: str, define: Definitions | None) -> Conjecture:
-    """A condition on any of the quantities, the user's own among them."""
-    flags = [name for name, record in QUANTITIES.items() if record.condition]
-    return Conjecture(text, known_names(define), [*flags, *(define.names if define else ())])
-
-
-@dataclass(frozen=True)
-class Survey:
-    """Each term is a size, a quantity, a family's least error, an envelope or a user's function."""
-
-    terms: tuple[Term, ...]
-    arguments: Mapping[Term, Mapping[str, Any]]  # of each quantity
-    errors: Mapping[Model, Mapping[str, Sequence[Term]]]  # the terms of each model and family
-    own: Definitions
-    envelopes: Mapping[Term, Model] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, terms: Sequence[Term], define: Definitions | None, **options: Any) -> "Survey":
-        """The terms' own arguments go before the command's `options`."""
-        arguments, envelopes, errors = {}, {}, dict[Model, dict[str, list[Term]]]()
-        for term in terms:
-            if term.name in QUANTITIES:
-                arguments[term] = _arguments(term, options)
-            elif term.name in FAMILIES:
-                errors.setdefault(_model(term, options), {}).setdefault(term.name, []).append(term)
-            elif term.name == _ENVELOPE:
-                envelopes[term] = _model(term, options)
-                if envelopes[term].randomized:
-                    raise BadInput(
-                        "an envelope is for deterministic learners: leave randomized out"
-                    )
-            elif term.arguments:
-                raise BadInput(f"{term.name} takes no argument")
-        return cls(tuple(terms), arguments, errors, define or defined.NONE, envelopes)
-
-    def declare(self, run: Run) -> None:
-        """Have the result name its defaults and models, and the functions that it believes."""
-        for term in self.terms:
-            for p in QUANTITIES[term.name].arguments.values() if term.name in QUANTITIES else ():
-                if p.name in _PLAIN and run.arguments[p.name] is None:
-                    run.resolve(**{p.name: p.default})
-        for model in dict.fromkeys([*self.errors, *self.envelopes.values()]):
-            pairs = " Each hypothesis is paired with the uniform distribution."
-            run.note(f"Model: {model}.{'' if model.m is None else pairs}")
-        self.own.declare(run, [term.name for term in self.terms if term.name in self.own.names])
-
-    def values(self, row: Row) -> dict[Term, Number | Interval | None]:
-        return dict(zip(self.terms, map(decoded, row), strict=True))
-
-    def named(self, row: Row) -> dict[str, Number | Interval | None]:
-        return {str(term): value for term, value in self.values(row).items()}
-
-    def row(self, run: Run, table: Table) -> Row:
-        """The values on one class, from evidence. Those that time does not reach stay open."""
-        cells = dict.fromkeys(self.terms, UNKNOWN) | _sizes(*table.cells.shape)
-        for term in self.terms:
-            if term.name not in QUANTITIES and cells[term] == UNKNOWN:
-                table.total(term.name)
-        try:
-            for term in self.terms:
-                if term.name in self.own.names:
-                    rows = defined.rows_of(table)
-                    cells[term] = encoded(run.compute(term.name, self.own.value, term.name, rows))
-            self._complete(run, table, cells, exhaust=False)
-        except Stopped:
-            pass
-        return tuple(cells[term] for term in self.terms)
-
-    def rows(self, run: Run, tables: Ints, proofs: bool) -> Iterator[Row]:
-        """The values on each of many small tables of one shape. `proofs` forbids exhaustion."""
-        if not len(tables):
-            return
-        columns: dict[Term, list[Cell]] = {term: [UNKNOWN] * len(tables) for term in self.terms}
-        columns |= {term: [size] * len(tables) for term, size in _sizes(*tables.shape[1:]).items()}
-        for term in self.terms:
-            if term.name in self.own.names:
-                columns[term] = list(map(encoded, self.own.column(term.name, tables)))
-        if not proofs:
-            exhausted = self.exhausted(tables, endless=False)
-            run.trusted_search |= bool(exhausted)
-            columns |= exhausted
-        for codes, *row in zip(tables, *(columns[term] for term in self.terms), strict=True):
-            if UNKNOWN in row:
-                cells = dict(zip(self.terms, row, strict=True))
-                self._complete(run, Table.of(codes), cells, exhaust=not proofs)
-                row = [cells[term] for term in self.terms]
-            yield tuple(row)
+    def add(self, term: Term, settings: Settings | None) -> None:
+        if settings is None:
+            self.known[term] = None
+        elif term.name in QUANTITIES:
+            self.quantities[term] = settings
+        elif term.name == ENVELOPE:
+            self.envelopes[term] = meaning.model(settings)
+        else:
+            families = self.errors.setdefault(meaning.model(settings), {})
+            families.setdefault(term.name, []).append(term)
 
     def exhausted(self, tables: Ints, endless: bool) -> dict[Term, list[Cell]]:
-        """What exhaustion settles on all the tables at once, with UNKNOWN for the rest."""
         columns = {
             term: _batch(tables, term.name, endless, arguments)
-            for term, arguments in self.arguments.items()
+            for term, arguments in self.quantities.items()
             if QUANTITIES[term.name].batch
         }
         for model, families in self.errors.items():
@@ -188,13 +96,13 @@ class Survey:
                 columns |= dict.fromkeys(families[name], errors)
         return columns
 
-    def _complete(self, run: Run, table: Table, cells: dict[Term, Cell], exhaust: bool) -> None:
+    def complete(self, run: Run, table: Table, cells: dict[Term, Cell], exhaust: bool) -> None:
         """Fill in the cells that are UNKNOWN.
 
         Each quantity is measured by itself, so that no inequality is assumed between the two
         sides of a conjecture.
         """
-        for term, arguments in self.arguments.items():
+        for term, arguments in self.quantities.items():
             if cells[term] == UNKNOWN:
                 cells[term] = encoded(measure(run, table, term.name, **arguments))
             if exhaust and is_open((cells[term],)) and QUANTITIES[term.name].batch:
@@ -209,45 +117,145 @@ class Survey:
             cells[term] = _envelope(run, table, model)
 
 
-def _sizes(hypotheses: int, points: int) -> dict[Term, Any]:
-    return {HYPOTHESES: hypotheses, POINTS: points}
+@dataclass(frozen=True)
+class Survey:
+    """Each term is a size, a quantity, a family's least error, an envelope or a user's function."""
 
+    terms: tuple[Term, ...]
+    settings: Mapping[Term, Settings]  # of each quantity, family and envelope
+    own: Definitions
+    _plans: dict[tuple[int, ...], _Plan] = field(default_factory=dict, init=False, compare=False)
 
-def _loaded(term: Term, params: Mapping[str, Param]) -> dict[str, Any]:
-    """A term's own arguments, each checked as the option of its name would be."""
-    found = {}
-    for key, value in term.arguments:
-        if key not in params:
-            raise BadInput(
-                f"{term.name} has no argument {key}: it has {', '.join(params) or 'none'}"
-            )
+    @classmethod
+    def of(cls, terms: Sequence[Term], options: Mapping[str, Any]) -> "Survey":
+        """The terms' own arguments go before the command's `options`."""
+        settings = {term: meaning.settings(term, options) for term in terms}
+        measured = {
+            term: given
+            for term, given in settings.items()
+            if term.name in QUANTITIES or meaning.takes_model(term)
+        }
+        return cls(tuple(terms), measured, options["define"] or defined.NONE)
+
+    def only(self, terms: Iterable[Term]) -> "Survey":
+        kept = tuple(terms)
+        settings = {term: self.settings[term] for term in kept if term in self.settings}
+        return replace(self, terms=kept, settings=settings)
+
+    def joined(self, other: "Survey") -> "Survey":
+        terms = tuple(dict.fromkeys([*self.terms, *other.terms]))
+        return replace(self, terms=terms, settings={**other.settings, **self.settings})
+
+    @property
+    def functions(self) -> list[str]:
+        """The user's functions among the terms."""
+        return [term.name for term in self.terms if term.name in self.own.names]
+
+    @property
+    def sensitive(self) -> list[str]:
+        """Those of them that may tell a class from a renamed copy."""
+        return [name for name in self.functions if name not in self.own.promised]
+
+    def declare(self, run: Run) -> None:
+        """Have the result name its defaults and models, and the functions that it believes."""
+        notes = []
+        for term, given in self.settings.items():
+            if term.name in QUANTITIES:
+                for p in meaning.arguments_of(term).values():
+                    if run.arguments[p.name] is None:
+                        run.resolve(**{p.name: p.default})
+            else:
+                pairs = " Each hypothesis is paired with the uniform distribution."
+                notes.append(f"Model: {meaning.model(given)}.{pairs * (given['m'] is not None)}")
+        run.notes += dict.fromkeys(notes)
+        self.own.declare(run, self.functions)
+
+    def values(self, row: Row) -> dict[Term, Number | Interval | None]:
+        return dict(zip(self.terms, map(decoded, row), strict=True))
+
+    def named(self, row: Row) -> dict[str, Number | Interval | None]:
+        return {str(term): value for term, value in self.values(row).items()}
+
+    def row(self, run: Run, table: Table, at: Mapping[str, int] | None = None) -> Row:
+        """The values on one class, from evidence. Those that time does not reach stay open.
+
+        `at` has the parameters of the range that the class belongs to.
+        """
+        parameters = {Term(name): value for name, value in (at or {}).items()}
+        plan = self._plan(parameters | meaning.sizes(*table.cells.shape))
+        cells = dict.fromkeys(self.terms, UNKNOWN) | plan.known
+        for term in self.terms:
+            if term.name not in QUANTITIES and cells[term] == UNKNOWN:
+                table.total(term.name)
         try:
-            found[key] = params[key].kind.load(value)
-        except (BadInput, Invalid) as error:
-            raise BadInput(f"in {term}, {key}: {error}") from None
-    return found
+            for name in self.functions:
+                value = run.compute(name, self.own.value, name, defined.rows_of(table))
+                cells[Term(name)] = encoded(value)
+            plan.complete(run, table, cells, exhaust=False)
+        except Stopped:
+            pass
+        return tuple(cells[term] for term in self.terms)
+
+    def rows(self, run: Run, tables: Ints, proofs: bool) -> Iterator[Row]:
+        """The values on each of many small tables of one shape. `proofs` forbids exhaustion.
+
+        Each table stands for all its renamed copies. So a sensitive function is left undefined,
+        for `on_copy` to fill in.
+        """
+        if not len(tables):
+            return
+        plan = self._plan_for(tables)
+        columns: dict[Term, list[Cell]] = {
+            term: [plan.known.get(term, UNKNOWN)] * len(tables) for term in self.terms
+        }
+        for name in self.functions:
+            is_promised = name in self.own.promised
+            values = self.own.column(name, tables) if is_promised else [None] * len(tables)
+            columns[Term(name)] = list(map(encoded, values))
+        if not proofs:
+            exhausted = plan.exhausted(tables, endless=False)
+            run.trusted_search |= bool(exhausted)
+            columns |= exhausted
+        for codes, *row in zip(tables, *(columns[term] for term in self.terms), strict=True):
+            if UNKNOWN in row:
+                cells = dict(zip(self.terms, row, strict=True))
+                plan.complete(run, Table.of(codes), cells, exhaust=not proofs)
+                row = [cells[term] for term in self.terms]
+            yield tuple(row)
+
+    def on_copy(self, row: Row, copy: Sequence[Sequence[int]]) -> Row:
+        """One of those rows, with the sensitive functions' values on a copy of its class."""
+        own = self.own
+        return tuple(
+            encoded(own.value(term.name, copy))
+            if term.name in own.names and term.name not in own.promised
+            else cell
+            for term, cell in zip(self.terms, row, strict=True)
+        )
+
+    def exhausted(self, tables: Ints, endless: bool) -> dict[Term, list[Cell]]:
+        """What the sizes and exhaustion settle on all the tables at once. UNKNOWN is the rest."""
+        plan = self._plan_for(tables)
+        known = {term: [cell] * len(tables) for term, cell in plan.known.items()}
+        return known | plan.exhausted(tables, endless)
+
+    def _plan_for(self, tables: Ints) -> _Plan:
+        shape = tables.shape[1:]
+        if shape not in self._plans:
+            self._plans[shape] = self._plan(meaning.sizes(*shape))
+        return self._plans[shape]
+
+    def _plan(self, variables: Mapping[Term, int]) -> _Plan:
+        plan = _Plan()
+        for term in self.terms:
+            if term in self.settings:
+                plan.add(term, meaning.resolved(term, self.settings[term], variables))
+            elif term.name not in self.own.names:
+                plan.known[term] = variables[term]
+        return plan
 
 
-def _arguments(term: Term, options: Mapping[str, Any]) -> dict[str, Any]:
-    record = QUANTITIES[term.name]
-    params = {key: p for key, p in record.arguments.items() if p.name in _PLAIN}
-    shared = {key: options[p.name] for key, p in params.items()}
-    return record.completed(shared | _loaded(term, params))
-
-
-def _model(term: Term, options: Mapping[str, Any]) -> Model:
-    own = _loaded(term, _MODEL)
-    shared = {name: options[name] for name in _MODEL}
-    # A term that names the other kind of model takes nothing from the command's.
-    if ("n" in own and shared["m"] is not None) or ("m" in own and shared["n"] is not None):
-        shared = {name: p.default for name, p in _MODEL.items()}
-    given = shared | own
-    if given["n"] is None and given["m"] is None:
-        raise BadInput(f"{term} needs an error model: --n (leave-one-out) or --m (i.i.d.)")
-    return Model(**given, pairs=None if given["m"] is None else models.UNIFORM)
-
-
-def _batch(tables: Ints, name: str, endless: bool, arguments: Mapping[str, Any]) -> list[Cell]:
+def _batch(tables: Ints, name: str, endless: bool, arguments: Settings) -> list[Cell]:
     """A quantity on each table, by exhaustion."""
     record = QUANTITIES[name]
     where_defined = np.arange(len(tables))
@@ -272,9 +280,10 @@ def _least_errors(
     """The families' least errors on each table by exhaustion, for deterministic leave-one-out."""
     if _lacks_points(model, tables.shape[2]):
         return dict.fromkeys(families, [None] * len(tables))
-    if model.n is None or model.randomized:
+    known = [name for name in families if name in _BOUNDED_BY_SEARCH]
+    if model.n is None or model != Model(model.n, model.distinct) or not known:
         return {}
-    found = small_learners.settled(tables, model.n, model.distinct, families, _ENDLESS * endless)
+    found = small_learners.settled(tables, model.n, model.distinct, known, _ENDLESS * endless)
     return {
         name: [UNKNOWN if error == OPEN else error for error in errors.tolist()]
         for name, errors in found.items()

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
@@ -18,12 +17,12 @@ from verifier.kernel.exact import Interval
 from verifier.kernel.hints import Hints
 from verifier.kernel.question import Question
 from verifier.kernel.run import Part, Run, Shard
+from verifier.learners.families import FAMILIES
 from verifier.provers.rounds import settle_here
+from verifier.quantities.catalogue import QUANTITIES
 from verifier.quantities.unknown.formula import Sample
 from verifier.surveys.listing import Growth, Test
 from verifier.surveys.survey import (
-    HYPOTHESES,
-    POINTS,
     UNKNOWN,
     Cell,
     Row,
@@ -67,12 +66,7 @@ class Judge:
         self.needed_provers: set[Words] = set()
         self._cells: dict[Words, dict[Term, Cell]] = {}
         self._distances: dict[Row, float] = {}
-        survey = test.survey
-        # Each quantity, and then each model, as a survey of its own.
-        self._parts = [
-            *(_of_quantity(survey, term) for term in survey.arguments),
-            *(_of_model(survey, model) for model in survey.errors),
-        ]
+        self._parts = _parts(test.survey)
 
     def glance(self, classes: Sequence[Words]) -> None:
         """Note what exhaustion and the user's functions say, which is quicker for many at once."""
@@ -86,10 +80,9 @@ class Judge:
             columns = survey.exhausted(tables, endless=False)
             for at, words in enumerate(alike):
                 cells: dict[Term, Cell] = dict.fromkeys(survey.terms, UNKNOWN)
-                cells |= {HYPOTHESES: size, POINTS: tables.shape[2]}
                 cells |= {term: column[at] for term, column in columns.items()}
-                for term in (term for term in survey.terms if term.name in survey.own.names):
-                    cells[term] = encoded(survey.own.value(term.name, tables[at].tolist()))
+                for name in survey.functions:
+                    cells[Term(name)] = encoded(survey.own.value(name, tables[at].tolist()))
                 self._cells[words] = cells
 
     def row(self, words: Words) -> Row:
@@ -142,13 +135,14 @@ class Judge:
         return growth.rules_out(len(words), row)
 
 
-def _of_quantity(survey: Survey, term: Term) -> Survey:
-    return replace(survey, terms=(term,), arguments={term: survey.arguments[term]}, errors={})
-
-
-def _of_model(survey: Survey, model: Any) -> Survey:
-    terms = tuple(term for terms in survey.errors[model].values() for term in terms)
-    return replace(survey, terms=terms, arguments={}, errors={model: survey.errors[model]})
+def _parts(survey: Survey) -> list[Survey]:
+    """Each quantity, and then each model, as a survey of its own."""
+    models: dict[object, list[Term]] = {}
+    for term, settings in survey.settings.items():
+        if term.name in FAMILIES:
+            models.setdefault(tuple(settings.items()), []).append(term)
+    quantities = [[term] for term in survey.terms if term.name in QUANTITIES]
+    return [survey.only(terms) for terms in [*quantities, *models.values()]]
 
 
 def _distance(condition: Condition, wanted: bool, values: logic.Values) -> float:
