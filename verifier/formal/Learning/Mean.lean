@@ -47,6 +47,12 @@ theorem pow_le_pow {a b : Rat} (ha : 0 ≤ a) (hab : a ≤ b) (m : Nat) : a ^ m 
     rw [Rat.pow_succ, Rat.pow_succ]
     exact mul_le_mul ih hab (Rat.pow_nonneg ha) ha
 
+/-- A power of a power. -/
+theorem pow_mul (a : Rat) (m n : Nat) : a ^ (m * n) = (a ^ m) ^ n := by
+  induction n with
+  | zero => simp
+  | succ n ih => rw [Nat.mul_succ, Lean.Grind.Semiring.pow_add, ih, Rat.pow_succ]
+
 /-- Every rational number is below all large natural numbers. -/
 theorem exists_forall_lt_natCast (a : Rat) : ∃ n : Nat, ∀ m : Nat, n ≤ m → a < m := by
   refine ⟨(a.floor + 1).toNat, fun m hm => ?_⟩
