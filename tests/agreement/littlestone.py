@@ -13,4 +13,4 @@ def trial(seed):
     rows = random_class(random, random.randint(1, 24), random.randint(1, 5), random.randint(2, 4))
     expected = littlestone(rows)
     assert verifier.dim(rows, "littlestone").values == {"littlestone": expected}
-    assert batch(np.array([rows]), "littlestone", True).tolist() == [expected]
+    assert batch(np.array([rows]), True).tolist() == [expected]

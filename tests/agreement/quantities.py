@@ -6,7 +6,6 @@ from oracle.dimensions import random_class
 
 import verifier
 from verifier.quantities.catalogue import QUANTITIES
-from verifier.quantities.record import load
 
 # Quantities, with the most hypotheses and points that their oracles can take.
 GROUPS = [
@@ -27,5 +26,5 @@ def trial(seed):
         k = {"k": random.randint(1, 3)} if name == "list_ds" else {}
         expected = getattr(oracle, name)(rows, **k)
         assert verifier.dim(rows, name, method=method, list=k.get("k")).values == {name: expected}
-        if (batch := QUANTITIES[name].batch) and expected is not None:
-            assert load(batch)(np.array([rows]), name, True, **k) == [expected]
+        if (batch := QUANTITIES[name].methods.batch) and expected is not None:
+            assert batch(np.array([rows]), True, **k) == [expected]

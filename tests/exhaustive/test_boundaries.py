@@ -12,10 +12,10 @@ from verifier.classes.table import Table
 from verifier.exhaustive.independent_sets import independent
 from verifier.quantities import contours, shattering
 from verifier.quantities.catalogue import QUANTITIES
-from verifier.quantities.record import OPEN, load
+from verifier.quantities.record import OPEN
 from verifier.quantities.shattering import KINDS, ShatteredSetSearch
 
-BATCHED = [name for name, record in QUANTITIES.items() if record.batch]
+BATCHED = [name for name, record in QUANTITIES.items() if record.methods.batch]
 
 
 def assert_batches_agree_with_evidence(rows, names):
@@ -23,7 +23,7 @@ def assert_batches_agree_with_evidence(rows, names):
     for name in names:
         record, value = QUANTITIES[name], verifier.dim(rows, name, jobs=1).values[name]
         if value is not None:
-            (batched,) = load(record.batch)(tables, name, False, **record.completed({}))
+            (batched,) = record.methods.batch(tables, False, **record.completed({}))
             assert batched in (value, OPEN), name
 
 

@@ -1,5 +1,6 @@
 """Dimensions from their definitions. A class is a list of tuples, and None is "undefined"."""
 
+from functools import partial
 from itertools import combinations, permutations, product
 
 
@@ -111,3 +112,7 @@ def disambiguation(rows):
 def weak_orders(count):
     every = product(range(count), repeat=count)
     return {tuple(sorted(set(psi)).index(value) for value in psi) for psi in every}
+
+
+vc, natarajan, ds, graph = (partial(dimension, kind=k) for k in ("vc", "natarajan", "ds", "graph"))
+d_od, d_sod = (partial(least_ordered, kind=kind) for kind in ("d_od", "d_sod"))

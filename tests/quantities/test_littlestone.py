@@ -26,13 +26,13 @@ def test_known_values(class_, depth, certified):
 def test_many_labels_agree_with_the_definition(seed):
     rows = random_class(Random(seed), 6 + seed, 2, 3 + seed % 3)
     assert verifier.dim(rows, "littlestone").values == {"littlestone": littlestone(rows)}
-    assert batch(np.array([rows]), "littlestone", True).tolist() == [littlestone(rows)]
+    assert batch(np.array([rows]), True).tolist() == [littlestone(rows)]
 
 
 def test_a_part_has_one_label_and_not_all_the_others():
     line = [(0,), (1,), (2,), (3,)]
     assert Littlestone(np.array(line)).part(np.arange(4), 0, 2).tolist() == [2]
-    assert batch(np.array([line]), "littlestone", True).tolist() == [1]
+    assert batch(np.array([line]), True).tolist() == [1]
 
 
 def test_each_path_of_the_tree_shown_is_consistent_with_its_hypothesis():

@@ -9,6 +9,7 @@ from random import Random
 import numpy as np
 import pytest
 from conftest import ROOT
+from oracle import dimensions, littlestone, quantities
 from oracle.dimensions import random_class
 
 import verifier
@@ -17,7 +18,7 @@ from verifier.kernel.errors import Stopped
 from verifier.quantities import catalogue, shattering
 from verifier.quantities.catalogue import INEQUALITIES, QUANTITIES
 from verifier.quantities.dimensions import Dimension
-from verifier.quantities.record import OPEN, load
+from verifier.quantities.record import OPEN
 
 each_quantity = pytest.mark.parametrize("record", QUANTITIES.values(), ids=QUANTITIES)
 CLASSES = [tuple(random_class(Random(seed), 2 + seed, 3, 2 + seed % 2)) for seed in range(10)]
@@ -39,6 +40,14 @@ def test_the_help_and_the_manual_have_its_definition(record):
 
 
 @each_quantity
+def test_it_agrees_with_the_oracle_of_its_name(record):
+    oracle = (vars(dimensions) | vars(littlestone) | vars(quantities))[record.name]
+    for rows in CLASSES[:4]:
+        if not record.binary_only or shattering.is_binary(np.array(rows)):
+            assert value(rows, record.name) == oracle(list(rows))
+
+
+@each_quantity
 def test_its_batch_agrees_with_its_evidence(record):
     for rows in CLASSES:
         expected = value(rows, record.name)
@@ -46,10 +55,10 @@ def test_its_batch_agrees_with_its_evidence(record):
             record.binary_only and not shattering.is_binary(np.array(rows))
         )
         assert expected is None or expected == int(expected) or not record.whole
-        if record.batch and expected is not None:
-            batch, arguments = load(record.batch), record.completed({})
-            assert list(batch(np.array([rows]), record.name, True, **arguments)) == [expected]
-            assert batch(np.array([rows]), record.name, False, **arguments)[0] in (expected, OPEN)
+        if record.methods.batch and expected is not None:
+            batch, arguments = record.methods.batch, record.completed({})
+            assert list(batch(np.array([rows]), True, **arguments)) == [expected]
+            assert batch(np.array([rows]), False, **arguments)[0] in (expected, OPEN)
 
 
 @each_quantity

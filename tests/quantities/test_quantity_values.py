@@ -16,13 +16,13 @@ from oracle.dimensions import dimension, random_class
 import verifier
 from verifier import BadInput, Interval, provers
 from verifier.api.graphs import one_inclusion_graph
-from verifier.exhaustive import small_classes, small_graphs
+from verifier.exhaustive import small_graphs
 from verifier.kernel.errors import Stopped
 from verifier.provers.quantities import compression, no_clash, refuting
 from verifier.quantities import catalogue
 from verifier.quantities.catalogue import CITED, INEQUALITIES, QUANTITIES
 from verifier.quantities.dimensions import Dimension
-from verifier.quantities.record import OPEN, load
+from verifier.quantities.record import OPEN
 
 CASES = json.loads((ROOT / "tests/cases/quantities.json").read_text())["cases"]
 SEARCHED = ["td", "td_min", "rtd", "star", "hollow_star", "list_ds"]
@@ -61,16 +61,16 @@ def test_batches_agree_with_evidence_on_many_tables_at_once(both_ways):
         tables = np.array([Random(seed).sample(words, count) for seed in range(4)])
         for name in [*SEARCHED, "labels", "density", "degeneracy", "nctd"]:
             record = QUANTITIES[name]
-            values = load(record.batch)(tables, name, True, **record.completed({}))
+            values = record.methods.batch(tables, True, **record.completed({}))
             assert values == [verifier.dim(table, name).values[name] for table in tables], name
 
 
 def test_a_batch_leaves_open_what_is_past_its_reach(monkeypatch):
-    assert small_classes.batch(np.eye(11, dtype=int)[None], "td", True) == [OPEN]
+    assert QUANTITIES["td"].methods.batch(np.eye(11, dtype=int)[None], True) == [OPEN]
     monkeypatch.setattr(small_graphs, "_EFFORT", 3)
     cube = np.array([list(product((0, 1), repeat=3))])
-    assert small_graphs.nctd(cube, "nctd", False) == [OPEN]
-    assert small_graphs.nctd(cube, "nctd", True) == [2]
+    assert small_graphs.nctd(cube, False) == [OPEN]
+    assert small_graphs.nctd(cube, True) == [2]
 
 
 def test_samples_and_pairs_that_join_late_change_no_value(monkeypatch):

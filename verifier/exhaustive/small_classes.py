@@ -1,22 +1,23 @@
-"""Quantities of many tiny classes at once, each straight from its definition.
+"""Many tiny classes at once, laid out so that a quantity is computed straight from its definition.
 
-A set of points is a number, with bit x for the point x, and so is a set of hypotheses. No function
-here uses an inequality between quantities, so a sweep can put any of those to the test.
+A set of points is a number, with bit x for the point x, and so is a set of hypotheses. No such
+definition uses an inequality between quantities, so a sweep can put any of those to the test.
 """
 
 from collections.abc import Callable, Iterator
-from math import comb
-from typing import Any
+from typing import Concatenate, ParamSpec
 
 import numpy as np
 
 from verifier.kernel.bits import Marks
 from verifier.kernel.fields import Ints
-from verifier.quantities.record import OPEN
+from verifier.quantities.record import OPEN, Batch
 
 MAX_HYPOTHESES = 63
 MAX_POINTS = 10
 _CELLS = 1 << 17  # tables × sets of points × hypotheses, at a time
+
+Arguments = ParamSpec("Arguments")
 
 
 class Classes:
@@ -85,67 +86,17 @@ class Classes:
         return value
 
 
-def _labels(of: Classes) -> Ints:
-    counts: Ints = of.words()[:, 1 << np.arange(of.width)].sum(axis=2).max(axis=1)
-    return counts
+def batch_of(definition: Callable[Concatenate[Classes, Arguments], Ints | Marks]) -> Batch:
+    """The batch of a quantity, from its definition on `Classes`."""
 
+    def batch(
+        tables: Ints, endless: bool, *args: Arguments.args, **kwargs: Arguments.kwargs
+    ) -> list[int]:
+        count, height, width = tables.shape
+        if height > MAX_HYPOTHESES or width > MAX_POINTS:
+            return [OPEN] * count
+        step = _CELLS // (height << width)
+        parts = (Classes(tables[start : start + step]) for start in range(0, count, step))
+        return [int(value) for part in parts for value in definition(part, *args, **kwargs)]
 
-def _star(of: Classes) -> Ints:
-    is_centre = np.ones(of.agreeing.shape, bool)
-    for line, lacks in of.directions():
-        is_centre &= lacks | (line != of.agreeing)
-    return of.largest(is_centre)
-
-
-def _hollow_star(of: Classes) -> Ints:
-    """Such a sample is a word of some h on a set, with one more example (z, y)."""
-    largest = np.zeros_like(of.everyone)
-    directions = list(of.directions())
-    for z in range(of.width):
-        for y in np.unique(of.tables[:, :, z]):
-            with_y = of.as_set(of.tables[:, :, z] == y)[:, None, None]
-            is_hollow = (with_y != 0) & ((of.agreeing & with_y) == 0) & directions[z][1]
-            for line, lacks in directions:
-                is_hollow &= lacks | ((line & with_y) != 0)
-            largest = np.maximum(largest, of.largest(is_hollow) + is_hollow.any(axis=(1, 2)))
-    return largest
-
-
-def _list_ds(of: Classes, k: int) -> Ints:
-    left = of.words()
-    while True:  # no word of a k-pseudocube is ever dropped
-        before = left.copy()
-        for line, lacks in of.directions():
-            left &= lacks | (np.bitwise_count(line & of.as_set(left)[:, :, None]) > min(k, 64))
-        if (left == before).all():
-            return of.largest(left)
-
-
-def _maximum(of: Classes) -> Marks:
-    vc = of.largest(of.shattered()[:, :, None])
-    sums = np.cumsum([comb(of.width, i) for i in range(of.width + 1)])
-    is_maximum: Marks = sums[vc] == len(of.own)
-    return is_maximum
-
-
-_DEFINITIONS: dict[str, Any] = {
-    "labels": _labels,
-    "degeneracy": lambda of: of.peeled(of.degrees),
-    "list_ds": _list_ds,
-    "star": _star,
-    "hollow_star": _hollow_star,
-    "td": lambda of: of.teaching(of.everyone).max(axis=1),
-    "td_min": lambda of: of.teaching(of.everyone).min(axis=1),
-    "rtd": lambda of: of.peeled(of.teaching),
-    "maximum": _maximum,
-    "ample": lambda of: of.shattered().sum(axis=1) == len(of.own),
-}
-
-
-def batch(tables: Ints, name: str, endless: bool, **arguments: int) -> list[int]:
-    count, height, width = tables.shape
-    if height > MAX_HYPOTHESES or width > MAX_POINTS:
-        return [OPEN] * count
-    step = _CELLS // (height << width)
-    parts = (Classes(tables[start : start + step]) for start in range(0, count, step))
-    return [int(value) for part in parts for value in _DEFINITIONS[name](part, **arguments)]
+    return batch

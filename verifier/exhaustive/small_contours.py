@@ -20,7 +20,7 @@ _STEPS = 100  # of the interpreter, for each pair of hypotheses
 _METER = jit.Meter()
 
 
-def batch(tables: Ints, kind: str, endless: bool, regularizer: None = None) -> Ints:
+def batch(tables: Ints, endless: bool, kind: str, regularizer: None = None) -> Ints:
     return settled(tables, kind, _ENDLESS if endless else EFFORT)
 
 

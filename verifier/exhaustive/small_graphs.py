@@ -87,7 +87,7 @@ def _sparsest(lines: Ints, ratios: Ints) -> None:
                     need -= amount
 
 
-def density(tables: Ints, name: str, endless: bool) -> list[Number]:
+def density(tables: Ints, endless: bool) -> list[Number]:
     """Counting lines with one member too, the density is the points less that least ratio."""
     count, height, width = tables.shape
     if height > MAX_HYPOTHESES:
@@ -157,7 +157,7 @@ def _avoid_clashes(tables: Ints, sets: Ints, effort: int, outcomes: Ints) -> Non
         outcomes[at] = _can_avoid_clashes(telling, len(sets), effort)
 
 
-def nctd(tables: Ints, name: str, endless: bool) -> list[int]:
+def nctd(tables: Ints, endless: bool) -> list[int]:
     count, height, width = tables.shape
     values = np.full(count, OPEN)
     if height > MAX_HYPOTHESES or width > MAX_SETS:

@@ -1,243 +1,243 @@
 """The quantities, and the inequalities between them. Commands, help and manual all read this.
 
-It imports no quantity's module. docs/extending.md shows how to add to it.
+A quantity's module is imported only when it is needed. docs/extending.md shows how to add to it.
 """
 
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
+from typing import Unpack
 
 from verifier.classes.regularizer import REGULARIZER
 from verifier.kernel.bounds import Inequality
 from verifier.kernel.claim import Param, whole
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
-from verifier.quantities.record import Quantity
+from verifier.quantities.record import Methods, Quantity, Removed, Traits
 
 GLOBAL = replace(REGULARIZER, allowed="a JSON list with one number per hypothesis")
 _REGULARIZER = Param("regularizer", GLOBAL, "ψ for d_od and d_sod, instead of the best one")
 _LIST_SIZE = Param("list", whole(1, 1_000_000), "the k of list_ds; by default 2", 2)
-_BOTH = ("members", "points")
-_TINY = "exhaustive.small_classes:batch"
-_CLAUSES = "quantities.unknown.encodings"
+_BOTH: tuple[Removed, ...] = ("members", "points")
+QUANTITIES: dict[str, Quantity] = {}  # they are measured in this order
 
 
-def _shattering(name: str, definition: str, binary_only: bool = False) -> Quantity:
-    return Quantity(
-        name,
-        definition,
-        opening="quantities.dimensions:open_dimension",
-        measure="quantities.dimensions:measure_dimension",
-        batch="quantities.shattering:batch",
-        encoding=f"{_CLAUSES}:{name.upper()}",
-        witness="render.witnesses:shattered_set",
-        binary_only=binary_only,
-        partial=True,
-        monotone=_BOTH,
-    )
+def _listed(**traits: Unpack[Traits]) -> Callable[[Callable[[], Methods]], Quantity]:
+    """List a quantity. The function has its name, and its definition as the docstring."""
+
+    def record(imported: Callable[[], Methods]) -> Quantity:
+        name, definition = imported.__name__, " ".join((imported.__doc__ or "").split())
+        QUANTITIES[name] = Quantity(name, definition, imported, **traits)
+        return QUANTITIES[name]
+
+    return record
 
 
-def _ordered(name: str, definition: str, monotone: tuple[str, ...]) -> Quantity:
-    return Quantity(
-        name,
-        definition,
-        measure="quantities.contours:measure",
-        batch="exhaustive.small_contours:batch",
-        witness="render.witnesses:order",
-        arguments={"regularizer": _REGULARIZER},
-        monotone=monotone,
-    )
+@_listed(binary_only=True, partial=True, monotone=_BOTH)
+def vc() -> Methods:
+    """The most points on which every pattern occurs."""
+    from verifier.quantities.dimensions import methods
+
+    return methods("vc")
 
 
-def _teaching(name: str, definition: str, witness: str, monotone: tuple[str, ...]) -> Quantity:
-    return Quantity(
-        name,
-        definition,
-        opening="quantities.questions:admit",
-        measure="quantities.teaching:measure",
-        batch=_TINY,
-        witness=f"render.quantity_witnesses:{witness}",
-        monotone=monotone,
-    )
+@_listed(partial=True, monotone=_BOTH)
+def natarajan() -> Methods:
+    """The most points on which two words differ everywhere, and all their mixtures occur."""
+    from verifier.quantities.dimensions import methods
+
+    return methods("natarajan")
 
 
-def _star(name: str, definition: str, monotone: tuple[str, ...]) -> Quantity:
-    measure = "quantities.stars:measure"
-    return replace(_teaching(name, definition, "star", monotone), measure=measure)
+@_listed(partial=True, monotone=_BOTH)
+def ds() -> Methods:
+    """The most points on which the class contains a pseudocube."""
+    from verifier.quantities.dimensions import methods
+
+    return methods("ds")
 
 
-def _encoded(record: Quantity) -> Quantity:
-    return replace(record, encoding=f"{_CLAUSES}:{record.name.upper()}")
+@_listed(partial=True, monotone=_BOTH)
+def graph() -> Methods:
+    """The most points on which every pattern of agreeing with a word occurs."""
+    from verifier.quantities.dimensions import methods
+
+    return methods("graph")
 
 
-def _compression(name: str, definition: str, witness: str, **traits: Any) -> Quantity:
-    return Quantity(
-        name,
-        definition,
-        opening="quantities.compression:admit",
-        measure="quantities.compression:measure",
-        witness=f"render.quantity_witnesses:{witness}",
-        **traits,
-    )
+@_listed(monotone=("points",))
+def fallback_core() -> Methods:
+    """The size of a least non-empty set that has a member consistent with each ambiguous sample
+    (5.1).
+    """
+    from verifier.quantities.cores import FALLBACK_CORE
+
+    return FALLBACK_CORE
 
 
-# They are measured in this order.
-_LIST = (
-    _shattering("vc", "The most points on which every pattern occurs.", binary_only=True),
-    _shattering(
-        "natarajan",
-        "The most points on which two words differ everywhere, and all their mixtures occur.",
-    ),
-    _shattering("ds", "The most points on which the class contains a pseudocube."),
-    _shattering("graph", "The most points on which every pattern of agreeing with a word occurs."),
-    Quantity(
-        "fallback_core",
-        "The size of a least non-empty set that has a member consistent with each ambiguous "
-        "sample (5.1).",
-        measure="quantities.cores:measure",
-        batch="exhaustive.small_contours:batch",
-        witness="render.witnesses:core",
-        monotone=("points",),
-    ),
-    _ordered(
-        "d_od",
-        "The largest VC dimension of the sets on which a target disagrees with the hypotheses "
-        "ranked at or below it, under the best regularizer (5.6).",
-        monotone=_BOTH,
-    ),
-    _ordered(
-        "d_sod",
-        "As d_od, for the hypotheses that some sample labelled by the target selects (5.9).",
-        monotone=("points",),
-    ),
-    Quantity(
-        "disambiguation",
-        "How low the VC dimension can be once every undefined cell is filled in.",
-        measure="quantities.dimensions:measure_disambiguation",
-        witness="render.witnesses:completion",
-        binary_only=True,
-        partial=True,
-        monotone=_BOTH,
-    ),
-    Quantity(
-        "littlestone",
-        "The depth of the deepest mistake tree: the most mistakes that can be forced online.",
-        measure="quantities.littlestone:measure",
-        batch="quantities.littlestone:batch",
-        witness="render.witnesses:mistake_tree",
-        monotone=_BOTH,
-    ),
-    Quantity(
-        "labels",
-        "The most labels at one point.",
-        opening="quantities.counting:labels",
-        measure="quantities.counting:labels",
-        batch=_TINY,
-        encoding=f"{_CLAUSES}:LABELS",
-        witness="render.quantity_witnesses:busiest_point",
-        monotone=_BOTH,
-    ),
-    Quantity(
-        "maximum",
-        "1 if the hypotheses are as many as the sets of at most vc points, else 0.",
-        measure="quantities.counting:maximum",
-        batch=_TINY,
-        witness="render.quantity_witnesses:sauer_sum",
-        binary_only=True,
-        condition=True,
-    ),
-    Quantity(
-        "ample",
-        "1 if the hypotheses are as many as the shattered sets, counting the empty one, else 0.",
-        opening="quantities.questions:admit",
-        measure="quantities.counting:ample",
-        batch=_TINY,
-        witness="render.quantity_witnesses:shattered_sets",
-        binary_only=True,
-        condition=True,
-    ),
-    Quantity(
-        "density",
-        "The most edges per member that a subclass has in the one-inclusion graph, where a line "
-        "with m members counts m − 1 times.",
-        opening="quantities.one_inclusion:measure",
-        measure="quantities.one_inclusion:measure",
-        batch="exhaustive.small_graphs:density",
-        witness="render.quantity_witnesses:dense_part",
-        whole=False,
-        monotone=("members",),
-    ),
-    Quantity(
-        "degeneracy",
-        "The largest d such that, in some subclass, every member has a neighbour in d directions.",
-        measure="quantities.one_inclusion:measure",
-        batch=_TINY,
-        encoding=f"{_CLAUSES}:DEGENERACY",
-        witness="render.quantity_witnesses:order_and_stuck",
-        monotone=("members",),
-    ),
-    Quantity(
-        "list_ds",
-        "The most points that carry a non-empty set of words, each with k neighbours in that set "
-        "in each direction.",
-        measure="quantities.list_ds:measure",
-        batch=_TINY,
-        witness="render.quantity_witnesses:list_cube",
-        arguments={"k": _LIST_SIZE},
-        monotone=_BOTH,
-    ),
-    _encoded(
-        _teaching("td_min", "The fewest points that teach some hypothesis.", "best_teaching", ())
-    ),
-    _encoded(_teaching("rtd", "The largest td_min of a subclass.", "teaching_order", ("members",))),
-    _teaching(
-        "td",
-        "The fewest points that teach a hypothesis, for the worst hypothesis.",
-        "worst_teaching",
-        ("members",),
-    ),
-    _encoded(
-        _star("star", "The most points of a realizable sample that has a ray at each.", _BOTH)
-    ),
-    _star(
-        "hollow_star",
-        "The most points of an unrealizable sample that has a ray at each, or 0 if there is none. "
-        "Each of its labels is one that the class has at that point.",
-        ("points",),
-    ),
-    Quantity(
-        "nctd",
-        "The least k with a set T(h) of at most k points for each h, such that any two hypotheses "
-        "differ on T(g) ∪ T(h).",
-        opening="quantities.questions:admit",
-        measure="quantities.no_clash:measure",
-        batch="exhaustive.small_graphs:nctd",
-        encoding=f"{_CLAUSES}:NCTD",
-        witness="render.quantity_witnesses:no_clash",
-        monotone=("members",),
-    ),
-    _compression(
-        "compression",
-        "The least k with a decoder under which every realizable sample is extended by the "
-        "decoding of one of its subsamples of at most k points.",
-        "decoder",
-        monotone=_BOTH,
-    ),
-    _compression(
-        "unlabeled_compression",
-        "As compression, where the decoder sees only the subsample's points.",
-        "decoder",
-        binary_only=True,
-        monotone=_BOTH,
-    ),
-    _compression(
-        "order_compression",
-        "The least k with an order of the class under which every realizable sample has a "
-        "subsample of at most k points with the same first consistent member.",
-        "order_and_stuck",
-        monotone=("points",),
-    ),
-)
-QUANTITIES = {quantity.name: quantity for quantity in _LIST}
+@_listed(arguments={"regularizer": _REGULARIZER}, monotone=_BOTH)
+def d_od() -> Methods:
+    """The largest VC dimension of the sets on which a target disagrees with the hypotheses ranked
+    at or below it, under the best regularizer (5.6).
+    """
+    from verifier.quantities.contours import D_OD
+
+    return D_OD
+
+
+@_listed(arguments={"regularizer": _REGULARIZER}, monotone=("points",))
+def d_sod() -> Methods:
+    """As d_od, for the hypotheses that some sample labelled by the target selects (5.9)."""
+    from verifier.quantities.contours import D_SOD
+
+    return D_SOD
+
+
+@_listed(binary_only=True, partial=True, monotone=_BOTH)
+def disambiguation() -> Methods:
+    """How low the VC dimension can be once every undefined cell is filled in."""
+    from verifier.quantities.dimensions import DISAMBIGUATION
+
+    return DISAMBIGUATION
+
+
+@_listed(monotone=_BOTH)
+def littlestone() -> Methods:
+    """The depth of the deepest mistake tree: the most mistakes that can be forced online."""
+    from verifier.quantities.littlestone import LITTLESTONE
+
+    return LITTLESTONE
+
+
+@_listed(monotone=_BOTH)
+def labels() -> Methods:
+    """The most labels at one point."""
+    from verifier.quantities.counting import LABELS
+
+    return LABELS
+
+
+@_listed(binary_only=True, condition=True)
+def maximum() -> Methods:
+    """1 if the hypotheses are as many as the sets of at most vc points, else 0."""
+    from verifier.quantities.counting import MAXIMUM
+
+    return MAXIMUM
+
+
+@_listed(binary_only=True, condition=True)
+def ample() -> Methods:
+    """1 if the hypotheses are as many as the shattered sets, counting the empty one, else 0."""
+    from verifier.quantities.counting import AMPLE
+
+    return AMPLE
+
+
+@_listed(whole=False, monotone=("members",))
+def density() -> Methods:
+    """The most edges per member that a subclass has in the one-inclusion graph, where a line with m
+    members counts m − 1 times.
+    """
+    from verifier.quantities.one_inclusion import DENSITY
+
+    return DENSITY
+
+
+@_listed(monotone=("members",))
+def degeneracy() -> Methods:
+    """The largest d such that, in some subclass, every member has a neighbour in d directions."""
+    from verifier.quantities.one_inclusion import DEGENERACY
+
+    return DEGENERACY
+
+
+@_listed(arguments={"k": _LIST_SIZE}, monotone=_BOTH)
+def list_ds() -> Methods:
+    """The most points that carry a non-empty set of words, each with k neighbours in that set in
+    each direction.
+    """
+    from verifier.quantities.list_ds import LIST_DS
+
+    return LIST_DS
+
+
+@_listed()
+def td_min() -> Methods:
+    """The fewest points that teach some hypothesis."""
+    from verifier.quantities.teaching import TD_MIN
+
+    return TD_MIN
+
+
+@_listed(monotone=("members",))
+def rtd() -> Methods:
+    """The largest td_min of a subclass."""
+    from verifier.quantities.teaching import RTD
+
+    return RTD
+
+
+@_listed(monotone=("members",))
+def td() -> Methods:
+    """The fewest points that teach a hypothesis, for the worst hypothesis."""
+    from verifier.quantities.teaching import TD
+
+    return TD
+
+
+@_listed(monotone=_BOTH)
+def star() -> Methods:
+    """The most points of a realizable sample that has a ray at each."""
+    from verifier.quantities.stars import STAR
+
+    return STAR
+
+
+@_listed(monotone=("points",))
+def hollow_star() -> Methods:
+    """The most points of an unrealizable sample that has a ray at each, or 0 if there is none. Each
+    of its labels is one that the class has at that point.
+    """
+    from verifier.quantities.stars import HOLLOW_STAR
+
+    return HOLLOW_STAR
+
+
+@_listed(monotone=("members",))
+def nctd() -> Methods:
+    """The least k with a set T(h) of at most k points for each h, such that any two hypotheses
+    differ on T(g) ∪ T(h).
+    """
+    from verifier.quantities.no_clash import NCTD
+
+    return NCTD
+
+
+@_listed(monotone=_BOTH)
+def compression() -> Methods:
+    """The least k with a decoder under which every realizable sample is extended by the decoding of
+    one of its subsamples of at most k points.
+    """
+    from verifier.quantities.compression import COMPRESSION
+
+    return COMPRESSION
+
+
+@_listed(binary_only=True, monotone=_BOTH)
+def unlabeled_compression() -> Methods:
+    """As compression, where the decoder sees only the subsample's points."""
+    from verifier.quantities.compression import UNLABELED_COMPRESSION
+
+    return UNLABELED_COMPRESSION
+
+
+@_listed(monotone=("points",))
+def order_compression() -> Methods:
+    """The least k with an order of the class under which every realizable sample has a subsample of
+    at most k points with the same first consistent member.
+    """
+    from verifier.quantities.compression import ORDER_COMPRESSION
+
+    return ORDER_COMPRESSION
 
 
 def quantity(name: str) -> Quantity:

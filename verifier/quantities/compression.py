@@ -20,9 +20,10 @@ from verifier.kernel.errors import refuse_above, require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import UNKNOWN, Answer, at_least, at_most
 from verifier.quantities.dimensions import refuse_if_long
-from verifier.quantities.engine import Measurement
+from verifier.quantities.engine import Found, Measurement
 from verifier.quantities.no_clash import sample_counts
 from verifier.quantities.questions import OfClass
+from verifier.quantities.record import Measure, Methods
 from verifier.quantities.teaching import RecursiveTeaching
 
 MAX_SAMPLES = 1 << 22  # hypotheses × sets of points
@@ -202,21 +203,39 @@ class OrderCompression(_Scheme):
         return cnf
 
 
-_QUESTIONS = {
-    "compression": Compression,
-    "unlabeled_compression": UnlabeledCompression,
-    "order_compression": OrderCompression,
-}
-
-
-def admit(of: Measurement, name: str) -> Answer:
+def _admit(of: Measurement, name: str) -> Answer:
     """Refuse a class whose realizable samples cannot all be visited."""
     height, width = of.codes.shape
     refuse_above(MAX_SAMPLES, height << width, f"samples (hypotheses × 2^points) for {name}")
-    if _QUESTIONS[name] is OrderCompression:
-        refuse_above(MAX_ORDERED, height, f"hypotheses in an order for {name}")
     return UNKNOWN
 
 
-def measure(of: Measurement, name: str) -> Answer:
-    return of.least(_QUESTIONS[name](of.codes), int(of[name].lower or 0))
+def _admit_order(of: Measurement, name: str) -> Answer:
+    _admit(of, name)
+    refuse_above(MAX_ORDERED, len(of.codes), f"hypotheses in an order for {name}")
+    return UNKNOWN
+
+
+def _measure(question: type[OfClass]) -> Measure:
+    """The search starts from the lower bound that other quantities give."""
+
+    def measure(of: Measurement, name: str) -> Answer:
+        return of.least(question(of.codes), int(of[name].lower or 0))
+
+    return measure
+
+
+def _decoder(found: Found) -> Json:
+    names = found.labels()
+    entries = []
+    for points, labels, output in found.answer.upper_witness or ():
+        entry = {"points": found.points(points)}
+        if labels is not None:
+            entry["labels"] = [names[x][y] for x, y in zip(points, labels, strict=True)]
+        entries.append(entry | {"output": [names[x][y] for x, y in enumerate(output)]})
+    return entries
+
+
+COMPRESSION = Methods(_measure(Compression), _decoder, opening=_admit)
+UNLABELED_COMPRESSION = Methods(_measure(UnlabeledCompression), _decoder, opening=_admit)
+ORDER_COMPRESSION = Methods(_measure(OrderCompression), Found.order_and_stuck, opening=_admit_order)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import combinations
 from math import comb
 from typing import NamedTuple
@@ -14,6 +14,7 @@ from verifier.classes import version_spaces
 from verifier.classes.regularizer import ranks
 from verifier.classes.symmetries import automorphism
 from verifier.classes.table import Table
+from verifier.exhaustive import small_contours
 from verifier.kernel import fields, orders
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import PastLimit, Stopped, require
@@ -21,7 +22,8 @@ from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
 from verifier.quantities.dimensions import refuse_if_long
-from verifier.quantities.engine import Measurement
+from verifier.quantities.engine import Found, Measurement
+from verifier.quantities.record import Methods
 from verifier.quantities.shattering import Shattered, ShatteredSetSearch
 
 _FEW = 100_000  # labels that numpy reads sooner than a search would end
@@ -211,9 +213,10 @@ class LeastOrderedDimension(Question):
         return cnf
 
 
-def measure(of: Measurement, name: str, regularizer: Sequence[Number] | None) -> Answer:
+def _measure(
+    of: Measurement, name: str, regularizer: Sequence[Number] | None, selected: bool
+) -> Answer:
     codes = of.codes.astype(np.min_scalar_type(of.codes.max()))
-    selected = name == "d_sod"
     # With two hypotheses, one that is not the first has both itself and the first as rivals.
     lower = min(1, len(codes) - 1)
     if regularizer is None:
@@ -229,3 +232,20 @@ def measure(of: Measurement, name: str, regularizer: Sequence[Number] | None) ->
         least = of.least(LeastOrderedDimension(codes, selected), lower)
         answer &= Answer(least.lower, lower_witness=least.lower_witness)
     return answer & at_least(lower)
+
+
+def _worded(found: Found) -> Json:
+    """The best order and a stuck set or, under a given regularizer, the worst target."""
+    table, lower = found.table, found.answer.lower_witness
+    if isinstance(lower, tuple):
+        target, shattered = lower
+        return {"target": table.hypotheses[target]} | found.words(*shattered)
+    return found.hypotheses(order=found.answer.upper_witness, stuck=lower)
+
+
+D_OD = Methods(
+    partial(_measure, selected=False), _worded, batch=partial(small_contours.batch, kind="d_od")
+)
+D_SOD = Methods(
+    partial(_measure, selected=True), _worded, batch=partial(small_contours.batch, kind="d_sod")
+)

@@ -1,20 +1,22 @@
 """The least fallback core (5.1). See docs/trust/dimensions.md."""
 
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from itertools import combinations
 
 import numpy as np
 from numpy.typing import NDArray
 
 from verifier.classes import version_spaces
+from verifier.exhaustive import small_contours
 from verifier.exhaustive.independent_sets import independent
 from verifier.kernel import fields
 from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.ilp import Program
 from verifier.kernel.question import Answer, at_least, at_most
-from verifier.quantities.engine import Measurement
+from verifier.quantities.engine import Found, Measurement
 from verifier.quantities.questions import OfClass
+from verifier.quantities.record import Methods
 
 
 class FallbackCore(OfClass):
@@ -92,6 +94,15 @@ class FallbackCore(OfClass):
         return program
 
 
-def measure(of: Measurement, name: str) -> Answer:
+def _measure(of: Measurement, name: str) -> Answer:
     # An ambiguous sample has two consistent hypotheses, so a core can leave out any one.
     return of.least(FallbackCore(of.codes), 1) & at_most(max(1, len(of.codes) - 1))
+
+
+def _worded(found: Found) -> Json:
+    return found.hypotheses(core=found.answer.upper_witness)
+
+
+FALLBACK_CORE = Methods(
+    _measure, _worded, batch=partial(small_contours.batch, kind="fallback_core")
+)

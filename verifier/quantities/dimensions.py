@@ -3,7 +3,7 @@
 from collections import defaultdict
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from hashlib import sha256
 from itertools import combinations, pairwise, product
 from math import comb
@@ -16,9 +16,16 @@ from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import Stopped, refuse_above, require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint, no, yes
-from verifier.quantities.engine import Measurement
-from verifier.quantities.record import is_binary
-from verifier.quantities.shattering import KINDS, Shattered, ShatteredSetSearch, dimension, narrowed
+from verifier.quantities.engine import Found, Measurement, codes_of
+from verifier.quantities.record import Methods, is_binary
+from verifier.quantities.shattering import (
+    KINDS,
+    Shattered,
+    ShatteredSetSearch,
+    batch,
+    dimension,
+    narrowed,
+)
 
 MAX_LITERALS = 20_000_000
 Word = tuple[int, ...]
@@ -160,11 +167,7 @@ def _searched(of: Measurement, kind: str, size: int) -> Answer:
     return at_most(size - 1)
 
 
-def open_dimension(of: Measurement, kind: str) -> Answer:
-    return _asked(of, kind)
-
-
-def measure_dimension(of: Measurement, kind: str) -> Answer:
+def _climbed(of: Measurement, kind: str) -> Answer:
     """Search for larger and larger sets, until there is none."""
     if "ds" in of.wanted:
         of.measured("ds")  # which often settles the Natarajan dimension, at less cost
@@ -184,6 +187,21 @@ def shatters(of: Measurement, kind: str, size: int) -> Answer:
         if answer.at_least(size) is None:
             answer &= _searched(of, kind, size)
     return answer
+
+
+def _worded_set(found: Found) -> Json:
+    if found.answer.lower_witness is None:
+        return None
+    points, rows = found.answer.lower_witness
+    shown = found.words(points, rows)
+    if found.name == "graph":
+        return {"points": shown["points"], "reference": found.table.word(rows[0], points)} | shown
+    return shown
+
+
+def methods(kind: str) -> Methods:
+    """Those of one of KINDS."""
+    return Methods(_climbed, _worded_set, opening=_asked, batch=partial(batch, kind=kind))
 
 
 @dataclass(frozen=True)
@@ -267,6 +285,21 @@ class Disambiguation(Question):
         return cnf
 
 
-def measure_disambiguation(of: Measurement, name: str) -> Answer:
+def _least_completion(of: Measurement, name: str) -> Answer:
     bits = np.where(of.codes < 0, -1, of.codes == of.codes.max(axis=0))
     return of.least(Disambiguation(bits), int(of.measured("vc").lower or 0))
+
+
+def _worded_completion(found: Found) -> Json:
+    """Each hypothesis with its gaps filled. At a point with one label, that label will do."""
+    table, total = found.table, found.answer.upper_witness
+    if total is None:
+        return None
+    defined = np.where(codes_of(table, found.undefined) < 0, -1, table.cells)
+    one = defined.max(axis=0)
+    zero = np.where(defined < 0, one, defined).min(axis=0)
+    labels = np.array([*table.labels, "0"], dtype=object)[np.where(total, one, zero)]
+    return dict(zip(table.hypotheses, labels.tolist(), strict=True))
+
+
+DISAMBIGUATION = Methods(_least_completion, _worded_completion)

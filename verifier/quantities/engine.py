@@ -1,6 +1,6 @@
 """Measuring the quantities of the catalogue on one class."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar, cast
 
@@ -9,12 +9,12 @@ import numpy as np
 from verifier.classes.table import Table
 from verifier.kernel.bounds import Bounds
 from verifier.kernel.errors import BadInput, Stopped
-from verifier.kernel.fields import Ints
+from verifier.kernel.fields import Ints, Json
 from verifier.kernel.hints import Hints
 from verifier.kernel.question import UNKNOWN, Answer, Question, at_least
 from verifier.kernel.run import Run
 from verifier.quantities.catalogue import INEQUALITIES, QUANTITIES, quantity
-from verifier.quantities.record import is_binary, load
+from verifier.quantities.record import Measure, is_binary
 
 Prepared = TypeVar("Prepared")
 
@@ -26,6 +26,37 @@ class Found(NamedTuple):
     name: str
     answer: Answer
     undefined: str | None = None
+
+    def worded(self) -> Json:
+        return QUANTITIES[self.name].methods.witness(self)
+
+    def points(self, points: Iterable[int]) -> list[str]:
+        return [self.table.points[x] for x in points]
+
+    def labels(self) -> list[list[str]]:
+        """For each point, the user's label for each code."""
+        return [[self.table.labels[y] for y in np.unique(column)] for column in self.table.cells.T]
+
+    def hypotheses(self, **lists: Ints | None) -> dict[str, list[str]]:
+        """The names of the hypotheses in each of these lists that there is."""
+        return {
+            key: [self.table.hypotheses[h] for h in members]
+            for key, members in lists.items()
+            if members is not None
+        }
+
+    def words(self, points: Ints, rows: Ints) -> dict[str, Json]:
+        """The words of some rows on some points, in order, and a hypothesis for each."""
+        ordered = sorted(rows.tolist(), key=lambda h: self.table.word(h, points))
+        return {
+            "points": self.points(points),
+            "words": [self.table.word(h, points) for h in ordered],
+            "hypotheses": [self.table.hypotheses[h] for h in ordered],
+        }
+
+    def order_and_stuck(self) -> Json:
+        """The witnesses of a peeling: an order for the upper bound, and a set for the lower."""
+        return self.hypotheses(stuck=self.answer.lower_witness, order=self.answer.upper_witness)
 
 
 def codes_of(table: Table, undefined: str | None) -> Ints:
@@ -52,7 +83,7 @@ class Measurement:
         self._is_partial = undefined is not None or table.gaps is not None
         self._arguments = arguments
         self._own: dict[str, Answer] = {}  # with the witnesses that a passed bound lacks
-        self._called: set[tuple[str, str]] = set()
+        self._called: set[tuple[Measure, str]] = set()
         self._prepared: dict[Callable[[Ints], Any], Any] = {}
         hypotheses, points = self.codes.shape
         sizes = {"hypotheses": Answer(hypotheses, hypotheses), "points": Answer(points, points)}
@@ -71,15 +102,15 @@ class Measurement:
                 raise BadInput(f"{record.name} is not defined for a partial class")
         self.wanted = [name for name in QUANTITIES if name in names and self._is_defined(name)]
         for name in self.wanted:
-            self._call(QUANTITIES[name].opening, name)
+            self._call(QUANTITIES[name].methods.opening, name)
         for name in self.wanted:
             self.measured(name)
         return {name: self[name] if name in self.wanted else None for name in names}
 
     def measured(self, name: str) -> Answer:
         """A quantity's bounds, once it has been measured. One measure may ask this of another."""
-        self._call(QUANTITIES[name].opening, name)
-        self._call(QUANTITIES[name].measure, name)
+        self._call(QUANTITIES[name].methods.opening, name)
+        self._call(QUANTITIES[name].methods.measure, name)
         return self[name]
 
     def least(self, question: Question, lower: int = 0) -> Answer:
@@ -105,13 +136,13 @@ class Measurement:
             return False
         return not record.binary_only or self.prepared(is_binary)
 
-    def _call(self, function: str, name: str) -> None:
+    def _call(self, function: Measure | None, name: str) -> None:
         """Learn what one of a record's functions proves, unless it has been called before."""
-        if not function or (function, name) in self._called:
+        if function is None or (function, name) in self._called:
             return
         self._called.add((function, name))
         with suppress(Stopped):
-            answer = load(function)(self, name, **QUANTITIES[name].completed(self._arguments))
+            answer = function(self, name, **QUANTITIES[name].completed(self._arguments))
             self._own[name] = answer & self[name]
             self._bounds.learn(name, answer)
 

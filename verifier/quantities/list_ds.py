@@ -10,15 +10,17 @@ import numpy as np
 
 from verifier.classes.table import first_occurrences
 from verifier.exhaustive.list_cubes import cores
+from verifier.exhaustive.small_classes import Classes, batch_of
 from verifier.kernel import fields
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import require
-from verifier.kernel.fields import Json
+from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Evidence, at_least, at_most, fingerprint
 from verifier.quantities.dimensions import refuse_if_long
-from verifier.quantities.engine import Measurement
+from verifier.quantities.engine import Found, Measurement
 from verifier.quantities.one_inclusion import lines_of
 from verifier.quantities.questions import Largest
+from verifier.quantities.record import Methods
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,5 +87,23 @@ class ListDimension(Largest):
         return cnf
 
 
-def measure(of: Measurement, name: str, k: int) -> Answer:
+def _measure(of: Measurement, name: str, k: int) -> Answer:
     return of.greatest(ListDimension(of.codes, k), name)
+
+
+def _tiny(of: Classes, k: int) -> Ints:
+    left = of.words()
+    while True:  # no word of a k-pseudocube is ever dropped
+        before = left.copy()
+        for line, lacks in of.directions():
+            left &= lacks | (np.bitwise_count(line & of.as_set(left)[:, :, None]) > min(k, 64))
+        if (left == before).all():
+            return of.largest(left)
+
+
+def _worded(found: Found) -> Json:
+    cube = found.answer.lower_witness
+    return cube and found.words(*cube)
+
+
+LIST_DS = Methods(_measure, _worded, batch=batch_of(_tiny))

@@ -14,9 +14,9 @@ from verifier.kernel import fields
 from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, at_least, at_most
-from verifier.quantities.engine import Measurement
-from verifier.quantities.questions import OfClass
-from verifier.quantities.record import OPEN
+from verifier.quantities.engine import Found
+from verifier.quantities.questions import OfClass, greatest
+from verifier.quantities.record import OPEN, Methods
 
 _MASK_BITS = 62
 _BATCH_EFFORT = 1_000_000  # paths in one table, past which the prover comes first
@@ -103,11 +103,7 @@ class Littlestone(OfClass):
         return counts.cumsum() - counts, np.repeat(np.arange(len(counts)), counts)
 
 
-def measure(of: Measurement, name: str) -> Answer:
-    return of.greatest(Littlestone(of.codes), name)
-
-
-def batch(tables: Ints, name: str, endless: bool) -> Ints:
+def batch(tables: Ints, endless: bool) -> Ints:
     """The definition itself, on all the tables at once. A set of hypotheses is a bit mask."""
     count, height, width = tables.shape
     labels = np.arange(tables.max() + 1)
@@ -134,3 +130,26 @@ def _reach(giving: Ints, tables: Ints, sets: Ints, goal: int) -> NDArray[np.bool
         deep = _reach(giving, np.repeat(tables[some], each), parts.ravel(), goal - 1)
         reaches[some] = (deep.reshape(parts.shape).sum(axis=2) >= 2).any(axis=1)
     return reaches
+
+
+def _worded(found: Found) -> Json:
+    """For each leaf, its hypothesis and the examples on the way to it."""
+    table, tree = found.table, found.answer.lower_witness
+    if tree is None:
+        return None
+    paths, leaves = [], len(tree.rows)
+    for leaf, h in enumerate(tree.rows):
+        # With the root numbered 1, the parent of node n is n // 2.
+        nodes = [(leaves + leaf) >> up for up in range(leaves.bit_length() - 1, 0, -1)]
+        points = [tree.points[node - 1] for node in nodes]
+        paths.append(
+            {
+                "hypothesis": table.hypotheses[h],
+                "points": [table.points[x] for x in points],
+                "labels": table.word(h, points),
+            }
+        )
+    return paths
+
+
+LITTLESTONE = Methods(greatest(Littlestone), _worded, batch=batch)

@@ -7,15 +7,17 @@ from math import ceil
 
 import numpy as np
 
+from verifier.exhaustive import small_graphs
 from verifier.kernel import fields
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, at_least, at_most
 from verifier.quantities.dimensions import refuse_if_long
-from verifier.quantities.engine import Measurement
 from verifier.quantities.one_inclusion import Density
-from verifier.quantities.teaching import Lessons, WithLessons
+from verifier.quantities.questions import admit, least
+from verifier.quantities.record import Methods
+from verifier.quantities.teaching import Lessons, WithLessons, worded_lessons
 
 
 def sample_counts(codes: Ints, size: int) -> list[int]:
@@ -85,5 +87,9 @@ class NoClashTeaching(WithLessons):
         return cnf
 
 
-def measure(of: Measurement, name: str) -> Answer:
-    return of.least(NoClashTeaching(of.codes))
+NCTD = Methods(
+    least(NoClashTeaching),
+    lambda found: worded_lessons(found, "dense", "sets"),
+    opening=admit,
+    batch=small_graphs.nctd,
+)

@@ -11,12 +11,15 @@ from typing import NamedTuple
 
 import numpy as np
 
+from verifier.exhaustive import small_graphs
+from verifier.exhaustive.small_classes import batch_of
 from verifier.kernel import fields
 from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, at_least, at_most
-from verifier.quantities.engine import Measurement
-from verifier.quantities.questions import OfClass
+from verifier.quantities.engine import Found
+from verifier.quantities.questions import OfClass, least
+from verifier.quantities.record import Methods
 
 
 class Lines(NamedTuple):
@@ -130,8 +133,26 @@ def totals(groups: Ints, amounts: Ints) -> Ints:
     return sums
 
 
-_QUESTIONS = {"density": Density, "degeneracy": Degeneracy}
+def _worded_orientation(found: Found) -> Json:
+    table, orientation = found.table, found.answer.upper_witness
+    shown: dict[str, Json] = found.hypotheses(dense=found.answer.lower_witness)
+    if orientation is not None:
+        (line, member, direction), heads = orientation
+        is_tail = member != heads[line]
+        tails = np.split(member[is_tail], np.bincount(line[is_tail]).cumsum())
+        shown["orientation"] = [
+            {
+                "point": table.points[x],
+                "from": [table.hypotheses[h] for h in others],
+                "to": table.hypotheses[head],
+            }
+            for x, others, head in zip(direction, tails, heads, strict=False)
+        ]
+    return shown
 
 
-def measure(of: Measurement, name: str) -> Answer:
-    return of.least(_QUESTIONS[name](of.codes))
+_density = least(Density)  # quick enough to be its own opening
+DENSITY = Methods(_density, _worded_orientation, opening=_density, batch=small_graphs.density)
+DEGENERACY = Methods(
+    least(Degeneracy), Found.order_and_stuck, batch=batch_of(lambda of: of.peeled(of.degrees))
+)

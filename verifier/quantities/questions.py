@@ -12,6 +12,7 @@ from verifier.kernel.errors import refuse_above, require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import UNKNOWN, Answer, Evidence, Question, at_most, fingerprint
 from verifier.quantities.engine import Measurement
+from verifier.quantities.record import Measure
 
 MAX_COMPARISONS = 100_000_000_000
 
@@ -36,6 +37,24 @@ class OfClass(Question):
     @cached_property
     def everyone(self) -> Ints:
         return np.arange(len(self.codes))
+
+
+def least(question: type[OfClass]) -> Measure:
+    """The measure of a minimum that is the answer to this question."""
+
+    def measure(of: Measurement, name: str) -> Answer:
+        return of.least(question(of.codes))
+
+    return measure
+
+
+def greatest(question: type[OfClass]) -> Measure:
+    """The measure of a maximum that is the answer to this question."""
+
+    def measure(of: Measurement, name: str) -> Answer:
+        return of.greatest(question(of.codes), name)
+
+    return measure
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,47 +1,58 @@
 """What the product knows of a quantity. catalogue.py has the list, and engine.py reads it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from pkgutil import resolve_name
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Concatenate, Literal, NamedTuple, TypeAlias, TypedDict
 
 import numpy as np
 
 from verifier.kernel.claim import Param
-from verifier.kernel.fields import Ints
+from verifier.kernel.exact import Number
+from verifier.kernel.fields import Ints, Json
+from verifier.kernel.question import Answer
+
+if TYPE_CHECKING:
+    from verifier.quantities.engine import Found, Measurement
 
 OPEN = -1  # in the result of a batch: this table is not settled
 
+# (of, name, **arguments): bounds on the quantity `name` from checked evidence, with witnesses.
+Measure: TypeAlias = Callable[Concatenate["Measurement", str, ...], Answer]
+# (tables, endless, **arguments): a number or OPEN for each of many tiny tables of one shape, by
+# exhaustion. Limits on effort must yield to `endless`.
+Batch: TypeAlias = Callable[Concatenate[Ints, bool, ...], Iterable[Number]]
+Removed = Literal["members", "points"]
 
-@dataclass(frozen=True)
+
+class Methods(NamedTuple):
+    """How a quantity is found and shown. Its own module has these."""
+
+    measure: Measure
+    witness: Callable[["Found"], Json]  # the witnesses, in the user's names
+    opening: Measure | None = None  # quick: all openings come before any long search
+    batch: Batch | None = None
+
+
+@dataclass(frozen=True, eq=False)
 class Quantity:
-    """A number of a class, which is never negative.
-
-    Each function is named as `module:function` within `verifier`, and imported when it is needed.
-    `of` is an `engine.Measurement`. `name` is the quantity's, so one function can serve several.
-    """
+    """A number of a class, which is never negative."""
 
     name: str
-    definition: str  # one sentence, for the help and the manual
-    # (of, name, **arguments) -> Answer: bounds from checked evidence, with their witnesses.
-    measure: str
-    # (found: engine.Found) -> Json: the witnesses in the user's names. It is outside the wall.
-    witness: str
-    # As `measure`, but quick. The openings of all that is asked for come before any long search.
-    opening: str = ""
-    # (tables, name, endless, **arguments) -> a number or OPEN for each of many tiny tables of one
-    # shape, by exhaustion. Limits on effort must yield to `endless`.
-    batch: str = ""
-    # An `unknown.encodings.Encoding`: bounds on it as clauses about an unknown class, for `find`.
-    encoding: str = ""
-    # Each keyword of those functions, with the option of `dim` that sets it.
+    definition: str  # for the help and the manual
+    imported: Callable[[], Methods]  # imports its module, so call it only when that is needed
+    # Each keyword of its methods, with the option of `dim` that sets it.
     arguments: Mapping[str, Param] = field(default_factory=dict)
     binary_only: bool = False  # it is undefined if some point has more than two labels
     partial: bool = False  # it is defined for partial classes too
     whole: bool = True  # or else it may be a fraction
     condition: bool = False  # it is 1 or 0, and may stand alone in a condition
-    # "members", "points": removing one never makes it larger. docs/trust/quantities.md proves it.
-    monotone: tuple[str, ...] = ()
+    # Removing one of these never makes it larger. docs/trust/quantities.md proves it.
+    monotone: tuple[Removed, ...] = ()
+
+    @cached_property
+    def methods(self) -> Methods:
+        return self.imported()
 
     def completed(self, given: Mapping[str, Any]) -> dict[str, Any]:
         """Its own arguments: those that are given, and the defaults of the rest."""
@@ -51,9 +62,15 @@ class Quantity:
         }
 
 
-def load(function: str) -> Any:
-    """A function that a record names."""
-    return resolve_name(f"verifier.{function}")
+class Traits(TypedDict, total=False):
+    """The fields of a Quantity that have defaults."""
+
+    arguments: Mapping[str, Param]
+    binary_only: bool
+    partial: bool
+    whole: bool
+    condition: bool
+    monotone: tuple[Removed, ...]
 
 
 def is_binary(codes: Ints) -> bool:

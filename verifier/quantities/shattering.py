@@ -144,7 +144,7 @@ def dimension(codes: Ints, kind: str) -> int | None:
     return size
 
 
-def batch(tables: Ints, kind: str, endless: bool) -> Ints:
+def batch(tables: Ints, endless: bool, kind: str) -> Ints:
     """One of KINDS on each of many tiny tables."""
     if _is_tiny(tables[0]):
         return small_shattering.dimensions(tables, kind)

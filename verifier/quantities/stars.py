@@ -13,14 +13,16 @@ import numpy as np
 
 from verifier.classes.table import first_occurrences
 from verifier.exhaustive.hitting_sets import Columns
+from verifier.exhaustive.small_classes import Classes, batch_of
 from verifier.kernel import fields
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Evidence, at_least
 from verifier.quantities.dimensions import refuse_if_long
-from verifier.quantities.engine import Measurement
-from verifier.quantities.questions import Largest
+from verifier.quantities.engine import Found
+from verifier.quantities.questions import Largest, admit, greatest
+from verifier.quantities.record import Methods
 
 
 class Star(NamedTuple):
@@ -119,8 +121,43 @@ class HollowStarNumber(_Stars):
                         yield {"by": "sample", "points": [*rest, last], "labels": labels}
 
 
-_QUESTIONS = {"star": StarNumber, "hollow_star": HollowStarNumber}
+def _tiny_star(of: Classes) -> Ints:
+    is_centre = np.ones(of.agreeing.shape, bool)
+    for line, lacks in of.directions():
+        is_centre &= lacks | (line != of.agreeing)
+    return of.largest(is_centre)
 
 
-def measure(of: Measurement, name: str) -> Answer:
-    return of.greatest(_QUESTIONS[name](of.codes), name)
+def _tiny_hollow_star(of: Classes) -> Ints:
+    """Such a sample is a word of some h on a set, with one more example (z, y)."""
+    largest = np.zeros_like(of.everyone)
+    directions = list(of.directions())
+    for z in range(of.width):
+        for y in np.unique(of.tables[:, :, z]):
+            with_y = of.as_set(of.tables[:, :, z] == y)[:, None, None]
+            is_hollow = (with_y != 0) & ((of.agreeing & with_y) == 0) & directions[z][1]
+            for line, lacks in directions:
+                is_hollow &= lacks | ((line & with_y) != 0)
+            largest = np.maximum(largest, of.largest(is_hollow) + is_hollow.any(axis=(1, 2)))
+    return largest
+
+
+def _worded(found: Found) -> Json:
+    """The sample, a hypothesis that extends it if there is one, and a ray at each point."""
+    if found.answer.lower_witness is None:
+        return None
+    table = found.table
+    points, labels, rays, centres = found.answer.lower_witness
+    names = found.labels()
+    shown = {"centre": table.hypotheses[centres[0]]} if len(centres) else {}
+    sample = [
+        {"point": table.points[x], "label": names[x][y], "ray": table.hypotheses[ray]}
+        for x, y, ray in zip(points, labels, rays, strict=True)
+    ]
+    return shown | {"sample": sample}
+
+
+STAR = Methods(greatest(StarNumber), _worded, opening=admit, batch=batch_of(_tiny_star))
+HOLLOW_STAR = Methods(
+    greatest(HollowStarNumber), _worded, opening=admit, batch=batch_of(_tiny_hollow_star)
+)

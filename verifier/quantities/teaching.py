@@ -11,14 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verifier.exhaustive.hitting_sets import Columns
+from verifier.exhaustive.small_classes import batch_of
 from verifier.kernel import fields
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, at_least, at_most
 from verifier.quantities.dimensions import refuse_if_long
-from verifier.quantities.engine import Measurement
-from verifier.quantities.questions import OfClass
+from verifier.quantities.engine import Found
+from verifier.quantities.questions import OfClass, admit, least
+from verifier.quantities.record import Methods
 
 
 class Lessons(NamedTuple):
@@ -166,8 +168,42 @@ class RecursiveTeaching(Teaching):
         return at_most(lessons.size, lessons)
 
 
-_QUESTIONS = {"td": WorstTeaching, "td_min": BestTeaching, "rtd": RecursiveTeaching}
+def worded_lessons(found: Found, lower: str, upper: str) -> Json:
+    """The hypotheses that prove the lower bound, and each teaching set as a sample."""
+    table = found.table
+    shown: dict[str, Json] = found.hypotheses(**{lower: found.answer.lower_witness})
+    if found.answer.upper_witness is not None:
+        shown[upper] = [
+            {
+                "hypothesis": table.hypotheses[h],
+                "points": found.points(points),
+                "labels": table.word(h, points),
+            }
+            for h, points in zip(*found.answer.upper_witness, strict=True)
+        ]
+    return shown
 
 
-def measure(of: Measurement, name: str) -> Answer:
-    return of.least(_QUESTIONS[name](of.codes))
+def _easiest_lesson(found: Found) -> Json:
+    lessons = worded_lessons(found, "everyone", "easiest").get("easiest")
+    return lessons and lessons[0]
+
+
+TD = Methods(
+    least(WorstTeaching),
+    lambda found: worded_lessons(found, "hardest", "sets"),
+    opening=admit,
+    batch=batch_of(lambda of: of.teaching(of.everyone).max(axis=1)),
+)
+TD_MIN = Methods(
+    least(BestTeaching),
+    _easiest_lesson,
+    opening=admit,
+    batch=batch_of(lambda of: of.teaching(of.everyone).min(axis=1)),
+)
+RTD = Methods(
+    least(RecursiveTeaching),
+    lambda found: worded_lessons(found, "stuck", "order"),
+    opening=admit,
+    batch=batch_of(lambda of: of.peeled(of.teaching)),
+)

@@ -91,7 +91,7 @@ class Growth:
             term
             for term, given in survey.settings.items()
             if term.name in QUANTITIES and not meaning.varies(given)
-            if "members" in QUANTITIES[term.name].monotone and QUANTITIES[term.name].batch
+            if "members" in QUANTITIES[term.name].monotone and QUANTITIES[term.name].methods.batch
         )
 
     def rules_out(self, hypotheses: int, row: Row) -> bool:

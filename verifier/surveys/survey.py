@@ -20,7 +20,7 @@ from verifier.quantities import defined
 from verifier.quantities.catalogue import QUANTITIES
 from verifier.quantities.defined import Definitions
 from verifier.quantities.engine import measure
-from verifier.quantities.record import OPEN, load
+from verifier.quantities.record import OPEN
 from verifier.surveys import terms as meaning
 from verifier.surveys.terms import ENVELOPE, Settings
 
@@ -89,7 +89,7 @@ class _Plan:
         columns = {
             term: _batch(tables, term.name, endless, arguments)
             for term, arguments in self.quantities.items()
-            if QUANTITIES[term.name].batch
+            if QUANTITIES[term.name].methods.batch
         }
         for model, families in self.errors.items():
             for name, errors in _least_errors(tables, model, families, endless).items():
@@ -105,7 +105,7 @@ class _Plan:
         for term, arguments in self.quantities.items():
             if cells[term] == UNKNOWN:
                 cells[term] = encoded(measure(run, table, term.name, **arguments))
-            if exhaust and is_open((cells[term],)) and QUANTITIES[term.name].batch:
+            if exhaust and is_open((cells[term],)) and QUANTITIES[term.name].methods.batch:
                 (cell,) = _batch(table.codes[None], term.name, True, arguments)
                 cells[term] = cells[term] if cell == UNKNOWN else cell
         for model, families in self.errors.items():
@@ -263,8 +263,8 @@ def _batch(tables: Ints, name: str, endless: bool, arguments: Settings) -> list[
         changes = np.diff(np.sort(tables, axis=1), axis=1) != 0
         where_defined = np.flatnonzero(changes.sum(axis=1).max(axis=1) < 2)
     cells: list[Cell] = [None] * len(tables)
-    if len(where_defined):
-        values = load(record.batch)(tables[where_defined], name, endless, **arguments)
+    if len(where_defined) and record.methods.batch:
+        values = record.methods.batch(tables[where_defined], endless, **arguments)
         for at, value in zip(where_defined.tolist(), values, strict=True):
             cells[at] = UNKNOWN if value == OPEN else encoded(value)
     return cells

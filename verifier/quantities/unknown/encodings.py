@@ -1,4 +1,4 @@
-"""Bounds on quantities, as clauses about an unknown class. The catalogue's records name these.
+"""Bounds on quantities, as clauses about an unknown class.
 
 A side takes the unknown class and a bound, and gives clauses. If a class meets the bound, then its
 model extends to one of those clauses. Any clause that a side adds by itself asks for nothing.
@@ -12,6 +12,8 @@ from typing import NamedTuple
 
 from verifier.kernel import orders
 from verifier.kernel.errors import refuse_above
+from verifier.quantities import catalogue
+from verifier.quantities.record import Quantity
 from verifier.quantities.unknown.formula import FREE, MAX_LITERALS, Clause, Sample, Unknown, given
 
 Side = Callable[[Unknown, int], Iterable[Clause]]
@@ -199,16 +201,18 @@ def _few(unknown: Unknown, sign: int, most: int) -> list[Clause]:
     return counter
 
 
-NATARAJAN = _by_witnesses(_boxes)
-VC = NATARAJAN  # they are equal wherever vc is defined
-GRAPH = _by_witnesses(_patterns)
-STAR = _by_witnesses(_stars)
-LABELS = _by_witnesses(_label_sets)._replace(largest=lambda points, labels: labels)
-DS = Encoding(_ds_at_least, _ds_at_most)
-TD_MIN = Encoding(_td_min_at_least, _td_min_at_most, teaching=True)
-RTD = Encoding(_rtd_at_least, _rtd_at_most, teaching=True)
-DEGENERACY = Encoding(_degeneracy_at_least, _degeneracy_at_most)
-NCTD = RTD._replace(at_most=None)  # as nctd ≤ rtd
+ENCODINGS: dict[Quantity, Encoding] = {
+    catalogue.vc: _by_witnesses(_boxes),  # it equals natarajan wherever it is defined
+    catalogue.natarajan: _by_witnesses(_boxes),
+    catalogue.ds: Encoding(_ds_at_least, _ds_at_most),
+    catalogue.graph: _by_witnesses(_patterns),
+    catalogue.labels: _by_witnesses(_label_sets)._replace(largest=lambda points, labels: labels),
+    catalogue.degeneracy: Encoding(_degeneracy_at_least, _degeneracy_at_most),
+    catalogue.td_min: Encoding(_td_min_at_least, _td_min_at_most, teaching=True),
+    catalogue.rtd: Encoding(_rtd_at_least, _rtd_at_most, teaching=True),
+    catalogue.star: _by_witnesses(_stars),
+    catalogue.nctd: Encoding(_rtd_at_least, None, teaching=True),  # as nctd ≤ rtd
+}
 HYPOTHESES = Encoding(
     at_least=lambda unknown, bound: _few(unknown, -1, len(unknown.members) - bound),
     at_most=lambda unknown, bound: _few(unknown, 1, bound),

@@ -17,12 +17,11 @@ from verifier.classes.logic import Arithmetic, Condition, Expression, Less, Not,
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval
 from verifier.quantities.catalogue import QUANTITIES
-from verifier.quantities.record import load
-from verifier.quantities.unknown.encodings import HYPOTHESES, Encoding
+from verifier.quantities.unknown.encodings import ENCODINGS, HYPOTHESES, Encoding
 from verifier.quantities.unknown.formula import Clause, Unknown
 
 MAX_CELLS = 1 << 16  # values on which one comparison is tried. Saved proofs depend on this number
-ENCODED = ("hypotheses", *(name for name, record in QUANTITIES.items() if record.encoding))
+ENCODED = ("hypotheses", *(record.name for record in ENCODINGS))
 
 
 @dataclass(frozen=True)
@@ -53,8 +52,7 @@ TWO_LABELS = AtMost("labels", 2)
 
 
 def encoding(name: str) -> Encoding:
-    found: Encoding = HYPOTHESES if name == "hypotheses" else load(QUANTITIES[name].encoding)
-    return found
+    return HYPOTHESES if name == "hypotheses" else ENCODINGS[QUANTITIES[name]]
 
 
 def all_of(parts: Iterable[Need]) -> Need:
