@@ -36,6 +36,11 @@ def _names_other_model(asked: Asked) -> bool:
     return crosses and (flags or asked.get("epsilon") is not None)
 
 
+def _lost_gaps(asked: Asked) -> bool:
+    named = asked.get("class")
+    return isinstance(named, str) and "partial-tree" in named and asked.get("undefined") != "*"
+
+
 CORRECTIONS = (
     Correction(
         "0.2.0",
@@ -69,6 +74,13 @@ CORRECTIONS = (
         "Release 0.2.0 tried a user's function on only a few renamed copies of each class, so it "
         "could miss a copy on which the value differs.",
         concerns=lambda asked: asked.get("define") and not asked.get("class"),
+    ),
+    Correction(
+        "0.3.0",
+        (),
+        "Release 0.2.0 took the gaps of partial-tree for a label unless --undefined was given, so "
+        "its answer could be that of a total class.",
+        concerns=_lost_gaps,
     ),
 )
 # The last release in which a claim came to say more. A step that passed before then stays in the
