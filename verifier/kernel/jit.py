@@ -19,6 +19,7 @@ _FIRST_SLICE = 20_000
 _LONGEST_SLICE = 200_000_000  # compiled steps between two chances for Ctrl-C
 _unregistered: list[Callable[..., Any]] = []
 _loaded: set[Callable[..., Any]] = set()
+_inlined: set[Callable[..., Any]] = set()
 _lean: set[Callable[..., Any]] = set()
 _compilations: list[float] = []  # the seconds that each took
 
@@ -31,6 +32,12 @@ def inner(loop: Loop) -> Loop:
     """Mark a function that compiled loops call."""
     _unregistered.append(loop)
     return loop
+
+
+def inlined(loop: Loop) -> Loop:
+    """Mark an `inner` function that is copied into its callers, since it takes many arrays."""
+    _inlined.add(loop)
+    return inner(loop)
 
 
 def lean(loop: Loop) -> Loop:
@@ -111,7 +118,8 @@ def _compile(loop: Callable[..., Any]) -> Any:
             pointer = numba.extending.intrinsic(_address)
             numba.extending.overload(address)(lambda cells: lambda cells: pointer(cells))
         while _unregistered:
-            numba.extending.register_jitable(_unregistered.pop())
+            callee = _unregistered.pop()
+            numba.extending.register_jitable(forceinline=callee in _inlined)(callee)
         _loaded.add(loop)
     options = {"nogil": True, "_nrt": loop not in _lean}
     compiled = numba.njit(**options)(loop)
