@@ -115,7 +115,10 @@ def _next_first_label(b: Boxes, j: int, shorter: Ints, label: Ints) -> None:
 def _pair_up(b: Boxes, j: int, shorter: Ints, label: Ints, link: int) -> int:
     """Make level j − 1 from the first run and the next second one. Gives its number of items."""
     row, bits, slot = b.row[j], b.bits[j], b.slot[j]
-    begin, end, items, mate = b.begin[j], b.end[j], b.items[j], b.second[j]
+    begin = b.begin[j]
+    end = b.end[j]
+    items = b.items[j]
+    mate = b.second[j]
     second_label = label[row[mate]]
     pairs = 0
     while mate < items and label[row[mate]] == second_label:

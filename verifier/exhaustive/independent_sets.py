@@ -117,7 +117,9 @@ def _branch(
 @inner
 def _set_aside(near: Ints, rest: Ints, most: int, cover: Cover) -> None:
     """Take from `rest` some vertices among which at most `most` are independent."""
-    cliques, common, words = cover.cliques, cover.common, len(rest)
+    cliques = cover.cliques
+    common = cover.common
+    words = len(rest)
     count = 0
     while count < most and _first(rest) != NONE:
         for w in range(words):

@@ -167,7 +167,10 @@ def _search(
 @inner
 def _sort_rows(given: Cubes, s: Scratch, k: int, x: int) -> int:
     """Put on level k + 1 the rows that have a bit left at x, in the order of their labels there."""
-    label, field, bits, unsorted = given.label[x], given.field[x], s.bits[k], s.unsorted
+    label = given.label[x]
+    field = given.field[x]
+    bits = s.bits[k]
+    unsorted = s.unsorted
     count = 0
     for h in s.rows[k, : s.alive[k]]:
         unsorted[count] = h  # writing in any case saves a branch
@@ -183,8 +186,15 @@ def _name_words(s: Scratch, k: int, rows: Ints, label: Ints, clock: int) -> int:
 
     Equal labels are side by side, so a row belongs to its old word's newest part or begins one.
     """
-    old_word, new_word, bits, last_label = s.word[k], s.word[k + 1], s.bits[k], s.label[k + 1]
-    stamp, part, once, twice, tally = s.stamp, s.part, s.once, s.twice, s.tally
+    old_word = s.word[k]
+    new_word = s.word[k + 1]
+    bits = s.bits[k]
+    last_label = s.label[k + 1]
+    stamp = s.stamp
+    part = s.part
+    once = s.once
+    twice = s.twice
+    tally = s.tally
     words = 0
     for h in rows:
         old, now = old_word[h], clock + int(label[h])
@@ -220,7 +230,10 @@ def _continued(s: Scratch, words: int, later: int, link: int, left: int) -> int:
 @inner
 def _name_lines(s: Scratch, k: int, i: int, core: Ints, clock: int) -> None:
     """Name the lines off the i-th point. The words are in the order of their newest labels."""
-    old_word, line, stamp, part = s.word[k], s.line[k + 1, i], s.stamp, s.part
+    old_word = s.word[k]
+    line = s.line[k + 1, i]
+    stamp = s.stamp
+    part = s.part
     for word in core:
         if i < k:  # an old line is split by the new label
             old, now = s.line[k, i, old_word[word]], clock + int(s.label[k + 1, word])
@@ -268,7 +281,9 @@ def _peel(s: Scratch, k: int, core: Ints, link: int) -> int:
 @inner
 def _keep_rows(s: Scratch, k: int, rows: Ints, left: int) -> int:
     """Finish level k + 1 with the rows that have bits left: at the end, one for each word."""
-    word, old_bits, new_bits = s.word[k + 1], s.bits[k], s.bits[k + 1]
+    word = s.word[k + 1]
+    old_bits = s.bits[k]
+    new_bits = s.bits[k + 1]
     kept = union = 0
     for h in rows:
         bits = s.live[word[h]] & (old_bits[h] if left else OTHER)

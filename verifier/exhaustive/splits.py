@@ -60,7 +60,8 @@ def prepare(
     # Most of the work is on the last tests. So the numbers begin where those get a word together.
     unused = (-1 - len(point)) % TESTS
     mask, rarer = fastest(_masks, steps)(columns, points[point], labels, against, unused)
-    first, point = unused + first, np.concatenate([np.zeros(unused, np.int64), point])
+    first = unused + first
+    point = np.concatenate([np.zeros(unused, np.int64), point])
     order = np.lexsort(mask)  # any order is right, and this one makes the gaps small
     mask = mask.take(order, axis=1)
     return Splits(first, point, rarer, mask, fastest(_gaps, steps)(mask), order)
@@ -80,7 +81,11 @@ def _masks(
         for h in range(height):
             label = column[h]
             is_other = (one == ANY_OTHER) | (label == one)
-            sides = 1 if label == zero else 2 if (label >= 0) & is_other else 0
+            sides = 0  # a bit for each side that has h
+            if label == zero:
+                sides = 1
+            elif (label >= 0) & is_other:
+                sides = 2
             word[h] |= sides << shift
             excess += (sides & 1) - (sides >> 1)
         rarer[unused + i] = excess > 0

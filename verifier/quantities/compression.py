@@ -11,10 +11,10 @@ from math import comb
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from verifier.classes.table import first_occurrences
 from verifier.kernel import fields, orders
+from verifier.kernel.bits import Marks
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import refuse_above, require
 from verifier.kernel.fields import Ints, Json
@@ -28,8 +28,6 @@ from verifier.quantities.teaching import RecursiveTeaching
 
 MAX_SAMPLES = 1 << 22  # hypotheses × sets of points
 MAX_ORDERED = 128  # hypotheses, for order_compression
-
-Marks = NDArray[np.bool_]
 
 
 class Decoding(NamedTuple):

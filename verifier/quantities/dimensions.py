@@ -226,7 +226,9 @@ class AnyPseudocube(Question):
         return no()
 
     def formula(self) -> Cnf:
-        size, labels, box = self.size, self.labels, self.cap + 1
+        size = self.size
+        labels = self.labels
+        box = self.cap + 1
         about_words = labels**size * (size * labels + 2 * comb(size, box))
         about_boxes = (comb(size, box) * comb(labels, 2) ** box) << box
         refuse_if_long(about_words + about_boxes)

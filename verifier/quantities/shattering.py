@@ -64,7 +64,9 @@ class ShatteredSetSearch:
     """The search for a shattered set of one size, from 1 on. `vc` is `natarajan` here."""
 
     def __init__(self, codes: Ints, kind: str, size: int) -> None:
-        self.codes, self.kind, self.size = narrowed(codes), kind, size
+        self.codes = narrowed(codes)
+        self.kind = kind
+        self.size = size
         self._is_empty = False  # a search everywhere has ended, and found nothing
 
     @cached_property

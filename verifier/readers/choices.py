@@ -53,11 +53,13 @@ def _menus(records: Records) -> Menus:
         kinds = set(map(type, menus))
         joined = ",".join(menus) if kinds == {str} else "[]"
         if not any(bracket in joined for bracket in "[({"):
-            sizes, flat = np.array([menu.count(",") + 1 for menu in menus]), joined.split(",")
+            sizes = np.array([menu.count(",") + 1 for menu in menus])
+            flat = joined.split(",")
         else:
             if not kinds <= {list, tuple}:
                 menus = [_items(menu, place(m)) for m, menu in enumerate(menus)]
-            sizes, flat = np.fromiter(map(len, menus), np.int64), reduce(iadd, menus, [])
+            sizes = np.fromiter(map(len, menus), np.int64)
+            flat = reduce(iadd, menus, [])
         flat.extend(choices)
     if not sizes.all():
         raise BadInput(f"{place(int(sizes.argmin()))}: the menu is empty")
@@ -106,7 +108,10 @@ def _learner(data: Any) -> Learner:
     refuse_if_long(len(choices), 0, len(table.hypotheses))
     point, hypothesis = Names.of_points(table), Names.of_hypotheses(table)
     labels = {name: i for i, name in enumerate(table.labels)}
-    examples, sizes, outputs, lambdas = [], [], [], []
+    examples = []
+    sizes = []
+    outputs = []
+    lambdas = []
     try:
         for choice in choices:
             choice = keyed(choice, ["sample", "output"], ["lambda"])
@@ -140,7 +145,8 @@ def _assemble(
 ) -> Learner:
     refuse_if_long(len(sizes), len(examples), len(table.hypotheses))
     points, labels = np.array(examples, np.int64).reshape(-1, 2).T
-    above, below = whole([x.numerator for x in lambdas]), whole([x.denominator for x in lambdas])
+    above = whole([x.numerator for x in lambdas])
+    below = whole([x.denominator for x in lambdas])
     return Learner(table, points, labels, whole(sizes), whole(outputs), above, below)
 
 
@@ -151,11 +157,14 @@ def from_function(
     if class_ is None or not isinstance(size, int | np.integer) or size < 0:
         raise BadInput("a learner function needs class_, and size: the most examples in a sample")
     table = classes.read(class_, reading).total()
-    hypothesis, own = Names.of_hypotheses(table), _own_labels(class_, table)
+    hypothesis = Names.of_hypotheses(table)
+    own = _own_labels(class_, table)
     samples = _realizable(table, int(size))
     rows = {tuple(table.labels[y] for y in row): h for h, row in enumerate(table.cells.tolist())}
     words = isinstance(class_, list | tuple) and isinstance(class_[0], str)
-    outputs, lambdas, fixed = [], [], None if callable(lambda_) else _lambda(lambda_)
+    outputs = []
+    lambdas = []
+    fixed = None if callable(lambda_) else _lambda(lambda_)
     for coded in samples:
         sample = tuple((x, own[y]) for x, y in coded)
         output, weight = learn(sample), fixed or lambda_(sample)

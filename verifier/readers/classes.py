@@ -28,7 +28,8 @@ _WORDS = re.compile(r"\s*[\d*]+(?:\s+[\d*]+)+\s*")
 
 def read(source: Any, context: Mapping[str, Any]) -> Table:
     """The label given as `undefined` is meant as a label, even if it is `NA`."""
-    header, undefined = context.get("header"), frozenset([context.get("undefined") or ""])
+    header = context.get("header")
+    undefined = frozenset([context.get("undefined") or ""])
     convert = sets.from_data if context.get("sets") else from_data
     if not text.is_path(source):
         with at("class"):

@@ -53,7 +53,8 @@ def from_sheet(sheet: Sheet, keys: Sequence[str], meant: Meant) -> Records:
     """The columns of these names, in any order and case, below any title. Others are ignored."""
     header: list[str] = []
     while sheet.rows and not set(keys) <= set(header):
-        header, place = [cell.strip().lower() for cell in sheet.rows[0]], sheet.place(0)
+        header = [cell.strip().lower() for cell in sheet.rows[0]]
+        place = sheet.place(0)
         if sum(map(bool, header)) >= len(keys) and any(header.count(key) != 1 for key in keys):
             raise BadInput(f"{place}: the first row must name the columns {','.join(keys)}, once")
         sheet.skip(1)
@@ -63,7 +64,8 @@ def from_sheet(sheet: Sheet, keys: Sequence[str], meant: Meant) -> Records:
         raise BadInput(f"{sheet.path}: no row names the columns {','.join(keys)}")
     if not sheet.rows:
         raise BadInput(f"{sheet.path}: there is no row below the names of the columns")
-    width, positions = max(i for i, key in enumerate(header) if key) + 1, map(header.index, keys)
+    width = max(i for i, key in enumerate(header) if key) + 1
+    positions = map(header.index, keys)
     if set(map(len, sheet.rows)) - {width}:
         for r, row in enumerate(sheet.rows):
             if len(row) <= max(map(header.index, keys)):

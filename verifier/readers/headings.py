@@ -48,7 +48,8 @@ def name_columns(heads: Sequence[str]) -> list[int]:
 
     A column headed `hypothesis` may stand anywhere, even after the index that pandas adds.
     """
-    lowered, unnamed = [head.lower() for head in heads], bool(_BLANK.fullmatch(heads[0]))
+    lowered = [head.lower() for head in heads]
+    unnamed = bool(_BLANK.fullmatch(heads[0]))
     if "hypothesis" in lowered[1:] and (unnamed or not is_corner(heads[0])):
         return [0] * unnamed + [lowered.index("hypothesis")]
     return [0] * (unnamed or is_corner(heads[0]))

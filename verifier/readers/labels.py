@@ -290,7 +290,8 @@ class Names:
         return dict(zip(self.names, self.meanings, strict=True))
 
     def __call__(self, reference: Any) -> int:
-        name, size = "" if isinstance(reference, bool) else label(reference), len(self.names)
+        name = "" if isinstance(reference, bool) else label(reference)
+        size = len(self.names)
         named = self._by_name.get(name)
         if named is not None and isinstance(reference, str):
             return named

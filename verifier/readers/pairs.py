@@ -22,7 +22,9 @@ def read(source: Any, context: Mapping[str, Any]) -> Pairs | str:
     data = load(source)[0] if is_path(source) else source
     if isinstance(data, Sheet):
         raise BadInput(f"{source}: pairs are {PAIRS.allowed}")
-    hypothesis, point, pairs = Names.of_hypotheses(table), Names.of_points(table), []
+    hypothesis = Names.of_hypotheses(table)
+    point = Names.of_points(table)
+    pairs = []
     with at(source if is_path(source) else "pairs"):
         entries = [data] if isinstance(data, Mapping) else listed(data, "pairs", any_order=True)
         if not entries:

@@ -14,6 +14,7 @@ from verifier.kernel.errors import BadInput, refuse_above
 MAX_ROWS = 10_000_000
 
 _DELIMITERS = "\t;,|"
+_ENDINGS = {",": ";", None: ",;"}  # for a delimiter, the marks that may end a row
 _ENCLOSED = re.compile(r'"[^"]*"|\([^()]*\)|\[[^][]*\]')
 # A quoted cell is matched as well, so that what it holds is never taken for a comment.
 _QUOTED_OR_ASIDE = re.compile(
@@ -72,7 +73,7 @@ def parse_sheet(path: PathLike, text: str) -> Sheet:
                 f"{path}, line {line}: this could be a comment or a row: "
                 "put a space after # for a comment, or quotes around the cell for a row"
             )
-    for ending in ";" if sheet.delimiter == "," else "" if sheet.delimiter else ",;":
+    for ending in _ENDINGS.get(sheet.delimiter, ""):
         if ending in text:  # rows copied from a program end with the mark that stood between them
             text = re.sub(rf'("[^"]*")|(?<!{ending}){ending}+ *$', r"\1", text, flags=re.MULTILINE)
     collecting = gc.isenabled()

@@ -92,7 +92,9 @@ def _from_matrix(matrix: Any, strict: bool) -> System:
             f"give a list of constraints as a dict of the columns {', '.join(KEYS)}"
         )
     refuse_above(3 * MAX_ROWS, matrix.size, "entries in a matrix of bounds")
-    names, left, right = tuple(map(str, range(n))), np.arange(n)[:, None], np.arange(n)
+    names = tuple(map(str, range(n)))
+    left = np.arange(n)[:, None]
+    right = np.arange(n)
     bounds: Any = np.asarray(matrix)
     if bounds.dtype.kind not in "iu" or np.ma.is_masked(matrix) or not columns.is_integers(bounds):
         left, right = np.nonzero(~np.ma.getmaskarray(matrix) & (bounds != np.inf))

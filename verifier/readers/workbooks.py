@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 NAME = re.compile(r"(.+\.xls[xm])(?::(.+))?", re.IGNORECASE)  # FILE.xlsx, or FILE.xlsx:Sheet
 _NEEDS_NO_QUOTES = re.compile(r"[\w.+-]*|# .*")
 _FORMULA_OR_MERGE = re.compile(rb"[<:](?:f|mergeCell)\b")
+_SETTINGS = re.compile(r"(?:\w+/)?workbook\w*\.xml")  # the part about the whole workbook
 _MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 _STRICT = "{http://purl.oclc.org/ooxml/"
 
@@ -30,7 +31,8 @@ def as_text(data: bytes, title: str | None) -> str:
         with warnings.catch_warnings(action="ignore"):  # they are about styles
             book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
             archive = zipfile.ZipFile(io.BytesIO(data))
-            is_stale = _is_stale(archive.read("xl/workbook.xml"))
+            settings = filter(_SETTINGS.fullmatch, archive.namelist())
+            is_stale = any(_is_stale(archive.read(part)) for part in settings)
             sheets = {
                 sheet.title: _read(sheet, archive, is_stale)
                 for sheet in book.worksheets

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from verifier.kernel.bits import Marks
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
@@ -16,7 +17,6 @@ from verifier.provers.quantities.teaching import peel
 from verifier.quantities.compression import (
     Compression,
     Decoding,
-    Marks,
     OrderCompression,
     UnlabeledCompression,
 )

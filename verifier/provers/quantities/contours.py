@@ -74,11 +74,13 @@ def _cube(codes: Ints) -> list[int]:
     """
     common = codes == [np.bincount(column).argmax() for column in codes.T]
     masks = [int.from_bytes(bytes(row)) for row in np.packbits(common, axis=1)]
-    named, base = {mask: h for h, mask in enumerate(masks)}, masks[_central_first(codes)[-1]]
+    named = {mask: h for h, mask in enumerate(masks)}
+    base = masks[_central_first(codes)[-1]]
     cube, used = [base], 0
     for change in sorted((mask ^ base for mask in named if mask != base), key=int.bit_count):
         if not change & used and all(mask ^ change in named for mask in cube):
-            cube, used = cube + [mask ^ change for mask in cube], used | change
+            cube = cube + [mask ^ change for mask in cube]
+            used = used | change
             if len(cube) > MAX_HYPOTHESES:
                 break
     return [named[mask] for mask in cube]
@@ -143,7 +145,9 @@ def _by_sat(question: LeastOrderedDimension, job: Job) -> Iterator[Evidence]:
     """Raise the lower bound until an order meets it."""
     (height, width), order = question.codes.shape, job.answer.upper_witness
     while True:
-        size, sets, batch = int(job.answer.lower or 0) + 1, list[list[int]](), 16
+        size = int(job.answer.lower or 0) + 1
+        sets = list[list[int]]()
+        batch = 16
         eager = height * height * comb(width, size) <= _EAGER
         # Forbid every set if they are few, and otherwise those that some order has shattered.
         while more := (
@@ -172,7 +176,9 @@ def _shattered(
     question: LeastOrderedDimension, order: Ints, size: int, most: int
 ) -> list[list[int]]:
     """Each target, followed by points that its rivals shatter, for so many sets of points."""
-    codes, ranks, found = question.codes, np.argsort(order), []
+    codes = question.codes
+    ranks = np.argsort(order)
+    found = []
     for h in range(len(codes)):
         members = rivals(codes, ranks, h, question.selected)
         sets = shattered_sets(disagreements(codes, members, h), size)

@@ -54,12 +54,16 @@ def _smaller_core(height: int, spaces: list[tuple[int, ...]], start: Ints) -> li
     for number, space in enumerate(spaces):
         for h in space:
             within[h].append(number)
-    core, unmet, met = set[int](), set(range(len(spaces))), [0] * len(spaces)
+    core = set[int]()
+    unmet = set(range(len(spaces)))
+    met = [0] * len(spaces)
     weight, moved = [1] * len(spaces), [0] * height
     gain = list(map(len, within))  # the fall in unmet weight if a hypothesis changes sides
 
     def flip(h: int, step: int) -> None:
-        sign, gain[h], moved[h] = -1 if h in core else 1, -gain[h], step
+        sign = -1 if h in core else 1
+        gain[h] = -gain[h]
+        moved[h] = step
         core.symmetric_difference_update([h])
         for number in within[h]:
             met[number] += sign
@@ -69,7 +73,9 @@ def _smaller_core(height: int, spaces: list[tuple[int, ...]], start: Ints) -> li
                 if g != h and (not others or g in core):
                     gain[g] += sign * weight[number] * (1 if others else -1)
 
-    best, random, last = start.tolist(), Random(0), -1
+    best = start.tolist()
+    random = Random(0)
+    last = -1
     for h in best:
         flip(h, 0)
     for step in range(1, min(_SWAPS * height, _SWAP_WORK // len(spaces) * height)):
@@ -143,7 +149,8 @@ def least_core(question: FallbackCore, job: Job) -> Iterator[Evidence]:
 
     if job.method == "auto" and not job.export:
         yield {"by": "core", "members": _greedy_core(height, spaces)}
-        order, degree = _sparsest_first(question.joined), 2 * len(pairs) / height
+        order = _sparsest_first(question.joined)
+        degree = 2 * len(pairs) / height
         yield exhaustion(0, _QUICK // height**2)
         best = _smaller_core(height, spaces, job.answer.upper_witness)
         yield {"by": "core", "members": best}

@@ -5,16 +5,34 @@ A set that is still shattered after a sweep grows heavier.
 """
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from verifier.kernel.bits import packed
 from verifier.kernel.jit import WORTH_COMPILING, fastest, inner
 
 Array = NDArray[Any]
 MAX_ENTRIES = 100_000_000  # of any one table
 _CALL = 300_000_000  # steps between two chances for Ctrl-C
+
+
+class _Tables(NamedTuple):
+    """What no move changes."""
+
+    differ: Array  # [g, h]: the points where they differ, as words
+    family: Array  # [g, h]: a number for that set of points
+    patterns: Array  # [that number, t]: its trace on the t-th set
+
+
+class _Counts(NamedTuple):
+    """What the present order gives."""
+
+    ahead: Array  # [g, h]: how many keep h from selecting g
+    shown: Array  # [h, t, pattern]: the rivals of h with that pattern on the t-th set
+    missing: Array  # [h, t]: the patterns that none shows
+    weight: Array  # [h, t]: the cost if that set is shattered
 
 
 @inner
@@ -39,9 +57,10 @@ def _within(differ: Array, u: int, g: int, h: int) -> bool:
     return not outside
 
 
-def _enter(places: Array, order: Array, tables: tuple[Array, Array, Array], state: Any) -> None:
+def _enter(places: Array, order: Array, tables: _Tables, state: _Counts) -> None:
     """Count the hypotheses at these places as rivals of the targets that select them."""
-    (differ, family, patterns), (ahead, shown, missing, weight) = tables, state
+    differ, family, patterns = tables
+    ahead, shown, missing, weight = state
     for at in places:
         g = order[at]
         for h in range(len(order)):
@@ -51,11 +70,10 @@ def _enter(places: Array, order: Array, tables: tuple[Array, Array, Array], stat
                 _toggle(1, patterns[family[g, h]], shown[h], missing[h], weight[h])
 
 
-def _slide(
-    moves: Array, luck: Array, order: Array, tables: tuple[Array, Array, Array], state: Any
-) -> None:
+def _slide(moves: Array, luck: Array, order: Array, tables: _Tables, state: _Counts) -> None:
     """Move each hypothesis to its best place on the way to its goal. `luck` breaks ties."""
-    (differ, family, patterns), (ahead, shown, missing, weight) = tables, state
+    differ, family, patterns = tables
+    ahead, shown, missing, weight = state
     for mover, goal in moves:
         at = best = int(np.argmax(order == mover))
         cost = least = 0
@@ -63,7 +81,8 @@ def _slide(
             while at != goal:
                 i = at if goal > at else at - 1
                 a, b = order[i], order[i + 1]
-                order[i], order[i + 1], at = b, a, at + (1 if goal > at else -1)
+                order[i], order[i + 1] = b, a
+                at += 1 if goal > at else -1
                 for g, u, step in ((a, b, -1), (b, a, 1)):
                     for h in range(len(order)):
                         if _within(differ, u, g, h):
@@ -85,23 +104,27 @@ def sweeps(codes: Array, order: Array, sets: Array) -> Iterator[int]:
     (height, width), (count, size) = codes.shape, sets.shape
     if max(height * height * (width + 64), height * count << size) > MAX_ENTRIES:
         return
-    bits = np.packbits(codes[:, None] != codes, axis=2)
-    differ = np.pad(bits, ((0, 0), (0, 0), (0, -bits.shape[2] % 8))).view(np.int64).copy("C")
+    differs = (codes[:, None] != codes).reshape(-1, width)
+    differ = packed(differs).view(np.int64).reshape(height, height, -1)
     kinds, family = np.unique(differ.view(f"V{differ[0, 0].nbytes}"), return_inverse=True)
     if len(kinds) * count > MAX_ENTRIES:
         return
-    columns = np.unpackbits(kinds[:, None].view(np.uint8), axis=1).astype(np.uint16)
+    columns = np.unpackbits(kinds[:, None].view(np.uint8), axis=1, bitorder="little").astype(
+        np.uint16
+    )
     patterns = np.zeros((len(kinds), count), np.uint16)
     for i in range(size):
         patterns |= columns[:, sets[:, i]] << i
-    tables = differ, family.reshape(height, height), patterns
-    ahead = np.zeros((height, height), np.int16)  # [g, h]: how many keep h from selecting g
-    shown = np.zeros((height, count, 1 << size), np.int16)  # the rivals with each pattern
+    tables = _Tables(differ, family.reshape(height, height), patterns)
+    ahead = np.zeros((height, height), np.int16)
+    shown = np.zeros((height, count, 1 << size), np.int16)
     missing = np.full((height, count), 1 << size, np.int16)
     weight = np.ones((height, count), np.int32)
-    state, random = (ahead, shown, missing, weight), np.random.default_rng(size)
+    state = _Counts(ahead, shown, missing, weight)
+    random = np.random.default_rng(size)
     calls = 1 + height * height * (8 * count + 4 * differ[0].size) // _CALL
-    enter, slide = fastest(_enter, WORTH_COMPILING), fastest(_slide, WORTH_COMPILING)
+    enter = fastest(_enter, WORTH_COMPILING)
+    slide = fastest(_slide, WORTH_COMPILING)
     for places in np.array_split(np.arange(height), calls):
         enter(places, order, tables, state)
     while True:
