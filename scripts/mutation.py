@@ -49,6 +49,7 @@ COVERING = {
     "learners": "learners kernel/test_guards.py",
     "exhaustive": "exhaustive classes/test_census.py paper/test_triangles.py",
     "commands": "quantities learners classes",
+    "own claims.py kernel/within.py": "own",
     "paper theorems.py": "paper kernel/test_guards.py",
 }
 
@@ -63,6 +64,7 @@ TESTS_OF = {
     module: [str(test.relative_to(ROOT)) for test in python_files("tests", tests)]
     for modules, tests in reversed(COVERING.items())
     for module in python_files("verifier", modules)
+    if "provers" not in module.parts
 }
 TRUSTED = sorted(TESTS_OF)
 SWAPS = {

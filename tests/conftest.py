@@ -2,6 +2,7 @@ import json
 import signal
 from dataclasses import dataclass
 from pathlib import Path
+from textwrap import dedent, indent
 
 import pytest
 
@@ -67,3 +68,28 @@ def public():
     if not PUBLIC.is_dir():
         pytest.skip("the public files are absent")
     return PUBLIC
+
+
+@pytest.fixture
+def file_of(tmp_path):
+    """A file of claims with this text, which starts at line 3."""
+    head = "from fractions import Fraction\nfrom verifier.claims import *\n"
+
+    def write(text, name="mine.py"):
+        path = tmp_path / name
+        path.parent.mkdir(exist_ok=True)
+        path.write_text(head + dedent(text).lstrip("\n"))
+        return path
+
+    return write
+
+
+@pytest.fixture
+def claim_of(file_of):
+    """A file with the claim `mine`, whose body starts at line 6."""
+
+    def write(body, name="mine.py"):
+        head = '@claim("mine")\ndef mine(run):\n    """It is so."""\n'
+        return file_of(head + indent(dedent(body).lstrip("\n"), "    "), name)
+
+    return write

@@ -21,6 +21,12 @@ class Within(Run):
     def root(self) -> Run:
         return self._outer.root
 
+    def outer_runs(self) -> Iterator[Run]:
+        """Every run that this one is a part of."""
+        yield self._outer
+        if isinstance(self._outer, Within):
+            yield from self._outer.outer_runs()
+
     def settle(self, questions: Mapping[str, Question], bounds: Bounds, hints: Hints) -> None:
         self._outer.settle(questions, bounds, hints)
         self.stopped = self._outer.stopped

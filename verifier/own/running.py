@@ -7,19 +7,20 @@ A certificate supplies only evidence.
 import os
 import traceback
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, chdir, contextmanager, nullcontext
+from contextlib import AbstractContextManager, ExitStack, chdir, contextmanager, nullcontext
 from functools import partial
 from hashlib import sha256
 from typing import Any, NoReturn
 
 import verifier
 from verifier import naming, own, readers, registry
+from verifier.driver.limits import STOPS
 from verifier.kernel import certificate
 from verifier.kernel.claim import Claim
 from verifier.kernel.errors import BadInput, Stopped, Unchecked
 from verifier.kernel.run import Run
 from verifier.kernel.within import Within
-from verifier.own.values import Bounded, Values, recorded, truth
+from verifier.own.values import Bounded, Exact, Values, recorded, truth
 from verifier.readers import programs
 
 # Options that belong to the whole run, or that would write a file each time that it is checked.
@@ -43,6 +44,11 @@ def in_file(path: str, line: int | None = None) -> Iterator[None]:
             yield
     except BadInput as error:
         raise _located(error, path, line) from error
+    except (_End, *STOPS):
+        raise
+    except BaseException as error:
+        named = BadInput(f"it raised {type(error).__name__}").with_traceback(error.__traceback__)
+        raise _located(named, path, line) from error
 
 
 def _located(error: BadInput, path: str, line: int | None) -> Mistake:
@@ -73,7 +79,7 @@ def refuse_direct_call(command: Claim, *_: object) -> NoReturn:
     raise BadInput(f"call run.{name} in a claim: the evidence of verifier.{name} would not be kept")
 
 
-def at_home(path: str) -> Any:
+def at_home(path: str) -> AbstractContextManager[None]:
     """A file's paths start from its own folder. A worker of a cluster may not have that."""
     folder = os.path.dirname(path)
     return chdir(folder) if os.path.isdir(folder) else nullcontext()
@@ -92,10 +98,10 @@ def evaluate(
             if not run.statements:
                 raise BadInput(f"{run.claim.id} asserts nothing: call run.asserts(words, truth)")
     except (_End, Mistake):
-        if seen._ending is None:
+        # After an ending that the user's code has caught, its next error is only a consequence.
+        if seen._ending is None and not run.root.is_cut_off:
             raise
-    if seen._ending is not None:
-        raise seen._ending
+        raise seen._ending or Stopped()  # noqa: B904 (it keeps the cause that it has)
 
 
 class ClaimRun:
@@ -142,15 +148,23 @@ class ClaimRun:
             raise BadInput(f"run.{name} takes no {option}: that belongs to the whole command")
         if self._run.stopped:
             self._end(Stopped())
-        if any(isinstance(value, Bounded) for value in (*given, *options.values())):
-            self._undecided()
+        given = tuple(map(self._argument, given))
+        options = {key: self._argument(value) for key, value in options.items()}
         with asking(self._ask):
             result = getattr(verifier, name)(*given, **options, claims=self._run.claim.own)
         return Values(result.run, self._undecided)
 
+    def _argument(self, value: Any) -> Any:
+        """One command's value, as the argument of another."""
+        if isinstance(value, Bounded):
+            self._undecided()
+        return recorded(value) if isinstance(value, Exact) else value
+
     def _ask(self, command: Claim, given: Mapping[str, Any], header: bool | None) -> Run:
         with asking(refuse_direct_call):  # reading may call a function of the user's
             inner = Within(self._run, command, readers.arguments(command, given, header))
+        if any(_is_same(run, inner) for run in inner.outer_runs()):
+            raise BadInput(f"{command.id} would rest on itself")
         self._calls += 1
         self._home.close()
         try:
@@ -197,6 +211,13 @@ def _require_text(**texts: object) -> None:
     for name, text in texts.items():
         if not isinstance(text, str):
             raise BadInput(f"{name} must be a text, not {text!r:.40}")
+
+
+def _is_same(run: Run, inner: Run) -> bool:
+    return bool(run.claim.own) and (run.claim.id, run.arguments) == (
+        inner.claim.id,
+        inner.arguments,
+    )
 
 
 def _digest(inner: Run) -> str:

@@ -184,11 +184,21 @@ class Values(Mapping[str, Any]):
         if name not in values:
             self._require_decided()
             raise _NoSuchValue(f"{command} gave no value {name!r}: it gave {', '.join(values)}")
-        # A range has a row for each class, however little is known. But in an undecided result
-        # any other list may be short, and None may only mean that nothing was found yet.
-        if not isinstance(values[name], Rational | Interval) and name != "rows":
+        if not self._is_final(name):
             self._require_decided()
         return self._seen(values[name])
+
+    def _is_final(self, name: str) -> bool:
+        """Whether a value means in an undecided result what it means in any other.
+
+        Bounds do, and so do the rows of a range. But a count or a list may still be short, and
+        None may only say that nothing was found yet.
+        """
+        values = self._run.values
+        if isinstance(values[name], Interval) or name == "rows":
+            return True
+        are_measures = all(isinstance(one, Rational | Interval | None) for one in values.values())
+        return are_measures and not self._run.statements and values[name] is not None
 
     def _require_decided(self) -> None:
         if self._run.verdict == "undecided":

@@ -1,1 +1,1 @@
-"""Provers for the questions that only the paper's claims ask."""
+"""Not trusted: provers for the questions that only the paper's claims ask."""
