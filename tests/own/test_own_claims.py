@@ -238,7 +238,6 @@ def test_a_certificate_is_not_checked_without_its_very_file(command, saved, file
 @pytest.mark.parametrize(
     ("change", "refusal"),
     [
-        ({"evidence": []}, Invalid),
         ({"values": {"graph": 3}}, Invalid),
         ({"verdict": "refuted"}, Invalid),
         ({"params": {"n": 99}}, Invalid),
@@ -255,6 +254,14 @@ def test_a_forgery_is_never_valid(saved, paper, change, refusal):
     saved.write_text(json.dumps(json.loads(saved.read_text()) | change))
     with pytest.raises(refusal):
         verifier.check(saved, claims=paper)
+
+
+def test_a_certificate_without_its_evidence_is_invalid(claim_of, tmp_path):
+    path = claim_of('run.asserts("none", not run.pseudocube(dim=2, labels=2, natarajan=1).holds)')
+    verifier.verify("mine", claims=path, cert=(cert := tmp_path / "c.json"))
+    cert.write_text(json.dumps(json.loads(cert.read_text()) | {"evidence": []}))
+    with pytest.raises(Invalid, match="undecided"):
+        verifier.check(cert, claims=path)
 
 
 def test_rejected_evidence_cannot_be_caught(claim_of, tmp_path):
