@@ -53,7 +53,8 @@ def alarm(
         yield
         return
     left = min(max(began + options.timeout - monotonic(), _RING_EVERY), 10**8)
-    last_work, last_moment = process_time() + _GRACE_OF_WORK, monotonic() + left + _GRACE_OF_WAITING
+    last_work = process_time() + _GRACE_OF_WORK
+    last_moment = monotonic() + left + _GRACE_OF_WAITING
 
     def disarm() -> None:
         signal.setitimer(signal.ITIMER_REAL, 0)

@@ -21,7 +21,10 @@ class Progress:
         self.count(total, unit)
 
     def count(self, total: int, unit: str = "parts") -> None:
-        self.done, self._total, self._unit, self._counting_since = 0, total, unit, monotonic()
+        self.done = 0
+        self._total = total
+        self._unit = unit
+        self._counting_since = monotonic()
 
     def draw(self) -> None:
         now = monotonic()

@@ -54,7 +54,7 @@ def generators(table: Table, kept: Weighted | None = None, work: int = WORK) -> 
         heads.append(first_example + examples.searchsorted(kept.example))
         marks.append(kept.weight)
         sizes.append(len(owners))
-    graph = _Graph(np.concatenate(tails), np.concatenate(heads), np.concatenate(marks), work)
+    graph = _MarkedGraph(np.concatenate(tails), np.concatenate(heads), np.concatenate(marks), work)
     kinds = mixed(np.arange(len(sizes))).repeat(sizes)
     return [
         {"hypotheses": image[:height], "points": image[height:first_example] - height}
@@ -70,7 +70,7 @@ def matching(keys: Ints, targets: Ints) -> Ints:
     return image
 
 
-class _Graph:
+class _MarkedGraph:
     """Undirected, with a mark on each edge and no isolated vertex. It counts down its `work`."""
 
     def __init__(self, tails: Ints, heads: Ints, marks: Ints, work: int) -> None:
@@ -113,7 +113,7 @@ class _Tree:
     the stem to another branch with the same colours.
     """
 
-    def __init__(self, graph: _Graph, kinds: Ints, height: int) -> None:
+    def __init__(self, graph: _MarkedGraph, kinds: Ints, height: int) -> None:
         self._graph = graph
         self._height = height
         self._stem = [graph.refined(kinds)]

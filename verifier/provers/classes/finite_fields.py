@@ -38,12 +38,15 @@ class Field:
 
     def __init__(self, q: int) -> None:
         p, k = prime_power(q) or (0, 0)
-        self.q, self.zero, self.one = q, q - 1, 0
+        self.q = q
+        self.zero = q - 1
+        self.one = 0
         step = np.eye(k, k, 1, dtype=np.int64)
         step[-1] = -np.array(_primitive_polynomial(p, k)) % p
         powers = np.eye(1, k, dtype=np.int64)
         while len(powers) < q - 1:
-            powers, step = np.vstack([powers, powers @ step % p]), step @ step % p
+            powers = np.vstack([powers, powers @ step % p])
+            step = step @ step % p
         powers, places = powers[: q - 1], p ** np.arange(k)
         logs = np.full(q, self.zero)
         logs[powers @ places] = np.arange(q - 1)

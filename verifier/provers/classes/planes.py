@@ -77,7 +77,8 @@ def singer(question: Residues, job: Job) -> Iterator[Evidence]:
     field = Field(q)
     cycle = _cycle(field, size)
     stride = min(size, max(_BLOCK, isqrt(q * size // 5)))
-    table, leap = _baby_steps(field, cycle, stride), _power(field, cycle, stride)
+    table = _baby_steps(field, cycle, stride)
+    leap = _power(field, cycle, stride)
     residues = [np.array([0])]  # the point 1; the rest of its line with x is a + x
     line = np.where(np.eye(3, 2), field.one, field.zero)  # where the giant steps take 1 and x
     left, moved = np.arange(q), 0
@@ -93,5 +94,7 @@ def singer(question: Residues, job: Job) -> Iterator[Evidence]:
         found = table[np.searchsorted(table, keys << _STEP_BITS) % stride]
         hit = found >> _STEP_BITS == keys
         residues.append((found[hit] % (1 << _STEP_BITS) - moved) % size)
-        left, line, moved = np.delete(left, order[hit]), field.product(leap, line), moved + stride
+        left = np.delete(left, order[hit])
+        line = field.product(leap, line)
+        moved += stride
     yield {"by": "residues", "residues": np.sort(np.concatenate(residues))}

@@ -80,7 +80,9 @@ def _without(question: LeastEnvelope, job: Job, size: int) -> Steps:
     """An envelope with no pseudocube on `size` points, or the proof that there is none."""
     from verifier.provers.kernel import cadical
 
-    cnf, forbidden, added = question.formula(), list[Pseudocube](), 0
+    cnf = question.formula()
+    forbidden = list[Pseudocube]()
+    added = 0
     gives = [variable for name, variable in cnf.variables.items() if name[0] == "gives"]
     with cadical.started(len(cnf.variables) + 100_000, {"phase": 0}) as solver:
         while True:

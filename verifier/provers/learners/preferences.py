@@ -78,7 +78,8 @@ def _peel(n: int, pairs: Ints) -> Ints | list[int]:
         return list(divmod(int(mutual.argmax()), n))
     walk, g = dict[int, None](), int(stuck.argmax())
     while g not in walk:
-        walk[g], g = None, int((beats[:, g] & stuck).argmax())
+        walk[g] = None
+        g = int((beats[:, g] & stuck).argmax())
     cycle = list(walk)[list(walk).index(g) :][::-1]
     return _shorter(n, *np.divmod(np.flatnonzero(beats & stuck[:, None]), n), cycle)
 
@@ -86,7 +87,9 @@ def _peel(n: int, pairs: Ints) -> Ints | list[int]:
 def _as_constraints(menus: Menus, pairs: Ints, job: Job) -> Whole | list[int]:
     n, pairs = len(menus.names), np.sort(pairs)
     better, worse = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], max(n, 1))
-    better, worse, one = better[better != worse], worse[better != worse], np.ones(1, np.int64)
+    differ = better != worse
+    better, worse = better[differ], worse[differ]
+    one = np.ones(1, np.int64)
     for found in systems.decide(System(menus.names, better, worse, one < 0, -one, one), job):
         if found["by"] == "solution":
             return np.asarray(found["values"])

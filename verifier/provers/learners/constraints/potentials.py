@@ -38,7 +38,9 @@ def bellman_ford(n: int, left: Ints, right: Ints, weights: Whole) -> tuple[Whole
 def _rounds(matrix: Ints) -> tuple[Whole, list[tuple[int, int]]] | None:
     """Relax a block of rows at a time, until nothing changes or the parents form a cycle."""
     n = len(matrix)
-    x, parent, height = np.zeros(n, np.int64), np.full(n + 1, n), _BLOCK // (n + 1) + 1
+    x = np.zeros(n, np.int64)
+    parent = np.full(n + 1, n)
+    height = _BLOCK // (n + 1) + 1
     for _ in range(_ROUNDS):
         before = x.copy()
         for top in range(0, n, height):
@@ -64,7 +66,8 @@ def ilp_cycles(n: int, edges: list[tuple[int, int, int]], job: Job) -> list[list
     """The negative cycles of a lightest circulation: one at least in each part that has any."""
     from verifier.provers.kernel import ilp
 
-    program, balance = Program("cycle"), [list[tuple[int, int]]() for _ in range(n)]
+    program = Program("cycle")
+    balance = [list[tuple[int, int]]() for _ in range(n)]
     for e, (left, right, weight) in enumerate(edges):
         balance[left].append((program.var("constraint", e, cost=weight), 1))
         balance[right].append((e, -1))

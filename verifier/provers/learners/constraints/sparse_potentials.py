@@ -22,7 +22,7 @@ _FIRST_QUOTA = 16
 _STEPS = 4  # of the interpreter, for each vertex or edge that a pass looks at
 
 
-class _Graph(NamedTuple):
+class _Edges(NamedTuple):
     """Arrays or, for the interpreter, lists. The edges from u are from first[u] to first[u + 1]."""
 
     first: Any
@@ -52,30 +52,30 @@ def solve(n: int, left: Ints, right: Ints, weights: Whole, small: bool) -> tuple
     """As `potentials.bellman_ford`. With `small`, no sum of weights passes 64 bits."""
     edges = np.sort(right * len(right) + np.arange(len(right))) % max(1, len(right))  # stable
     first = np.concatenate([[0], np.bincount(right, minlength=n).cumsum()])
-    graph = _Graph(first, left[edges], weights[edges])
+    outgoing = _Edges(first, left[edges], weights[edges])
     # If the interpreter has not finished in the time that numba takes to load, start again there.
     for expected, most in ((3 * _STEPS * (n + len(edges)), jit.WORTH_COMPILING), (SAFE, SAFE)):
         loop = jit.fastest(_passes, expected) if small else _passes
         if loop is _passes:  # lists are quicker to interpret, and hold integers of any size
             state = _State(*([0] * (n + 1) for _ in _State._fields))
-            closing = loop(_Graph(*(a.tolist() for a in graph)), state, most if small else SAFE)
+            closing = loop(_Edges(*(a.tolist() for a in outgoing)), state, most if small else SAFE)
         else:
             state = _State(*np.zeros((len(_State._fields), n + 1), np.int64))
-            closing = loop(graph, state, SAFE)
+            closing = loop(outgoing, state, SAFE)
         if closing != _UNFINISHED:
             break
     cycle = []
     if closing != _SOLVED:
         cycle, tails = [closing], right[edges]
-        while tails[cycle[-1]] != graph.head[closing]:
+        while tails[cycle[-1]] != outgoing.head[closing]:
             cycle.append(state.via[tails[cycle[-1]]])
     return np.array(state.x[:n], np.int64 if small else object), edges[cycle].tolist()
 
 
 @jit.lean
-def _passes(graph: _Graph, s: _State, most: int) -> Any:
+def _passes(outgoing: _Edges, s: _State, most: int) -> Any:
     """The edge that closes a negative cycle in the tree, or _SOLVED, or _UNFINISHED."""
-    n = len(graph.first) - 1
+    n = len(outgoing.first) - 1
     for v in range(n + 1):
         s.depth[v] = s.due[v] = 1
         s.queue[v] = v
@@ -89,9 +89,9 @@ def _passes(graph: _Graph, s: _State, most: int) -> Any:
         number += 1
         count = n  # the second and third passes keep the order of the first
         if number not in (2, 3):
-            count, looked = _sort(graph, s, waiting, number, quota)
+            count, looked = _sort(outgoing, s, waiting, number, quota)
             steps += _STEPS * looked
-        waiting, closing = _relax(graph, s, count, number)
+        waiting, closing = _relax(outgoing, s, count, number)
         if closing >= 0:
             return closing
         if not waiting:
@@ -104,9 +104,9 @@ def _passes(graph: _Graph, s: _State, most: int) -> Any:
 
 
 @jit.inner
-def _sort(graph: _Graph, s: _State, waiting: int, number: int, quota: int) -> tuple[int, int]:
+def _sort(outgoing: _Edges, s: _State, waiting: int, number: int, quota: int) -> tuple[int, int]:
     """Search depth first from the queue. Gives the length of `order`, and the edges looked at."""
-    first, head, weight = graph
+    first, head, weight = outgoing
     x, seen, visits, stack, resume = s.x, s.seen, s.visits, s.stack, s.resume
     takes_all = number == 1
     count = looked = 0
@@ -136,7 +136,9 @@ def _sort(graph: _Graph, s: _State, waiting: int, number: int, quota: int) -> tu
             if e < first[u + 1]:
                 resume[top], v = e + 1, head[e]
                 top += 1
-                stack[top], resume[top], seen[v] = v, first[v], number
+                stack[top] = v
+                resume[top] = first[v]
+                seen[v] = number
             else:
                 s.order[count] = u
                 visits[u] += 1
@@ -147,9 +149,9 @@ def _sort(graph: _Graph, s: _State, waiting: int, number: int, quota: int) -> tu
 
 
 @jit.inner
-def _relax(graph: _Graph, s: _State, count: int, number: int) -> tuple[int, Any]:
+def _relax(outgoing: _Edges, s: _State, count: int, number: int) -> tuple[int, Any]:
     """One pass along `order`. Gives the length of the new queue, and a closing edge or −1."""
-    first, head, weight = graph
+    first, head, weight = outgoing
     x, depth, due, after, before = s.x, s.depth, s.due, s.after, s.before
     waiting = 0
     for i in range(count):
@@ -172,7 +174,10 @@ def _relax(graph: _Graph, s: _State, count: int, number: int) -> tuple[int, Any]
                     depth[w] = 0
                     w = after[w]
                 after[before[v]], before[w] = w, before[v]
-            x[v], s.via[v], depth[v], due[v] = x[u] + weight[e], e, depth[u] + 1, 1
+            x[v] = x[u] + weight[e]
+            s.via[v] = e
+            depth[v] = depth[u] + 1
+            due[v] = 1
             after[v], before[v] = after[u], u
             before[after[u]] = v
             after[u] = v

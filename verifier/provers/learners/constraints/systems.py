@@ -88,9 +88,15 @@ def by_ilp(system: System, job: Job) -> Iterator[Evidence]:
 
 def _together(systems: list[System], job: Job) -> list[Evidence]:
     """Two programs for any number of systems: one finds cycles, and one solves the rest."""
-    edges, owner, bases, scales, n, high = [], list[tuple[int, int]](), [], [], 0, 0
+    edges = []
+    owner = list[tuple[int, int]]()  # of each edge: its system, and its number there
+    bases = []  # each system's first variable
+    scales = []
+    n = 0  # variables so far
+    high = 0  # no variable need be greater
     for s, system in enumerate(systems):
-        size, (left, right, *_) = len(system.names), system.columns()
+        size = len(system.names)
+        left, right, *_ = system.columns()
         refuse_above(MAX_ILP_CONSTRAINTS, left.size, "constraints", "use another method than ilp")
         common = _common(system.denominators, 64) or MAX_ILP_VALUE + 1
         scale = common * max(1, size * bool(system.strict.any()))

@@ -139,7 +139,8 @@ class Adversary:
         heappush(self._heap, (-float(ceiling), -ceiling, next(self._count), node))
         corners = ratios[higher.counts.argmax(axis=0)]
         if corners.max() > self._reached and self._crossing(node) is None:
-            self._reached, self._corner = corners.max(), (node, int(corners.argmax()))
+            self._reached = corners.max()
+            self._corner = (node, int(corners.argmax()))
         return node
 
     def _crossing(self, node: _Node) -> list[int] | None:

@@ -68,8 +68,12 @@ class Branching:
         yield from self.duel.play(self._learner(self._counts(shares)), None)
         if not len(self.decision):
             return
-        root, order, restart = _Node({}, 0.0, np.ones(1)), count(), _BETWEEN // 4
-        waiting, solved, report = [(0.0, next(order), root)], 0, _REPORT
+        root = _Node({}, 0.0, np.ones(1))
+        order = count()
+        restart = _BETWEEN // 4
+        waiting = [(0.0, next(order), root)]
+        solved = 0
+        report = _REPORT
         while waiting and solved != most and waiting[0][0] < self.duel.aim() + _SLACK:
             node = heappop(waiting)[-1]
             while solved != most and not self.duel.is_over:
@@ -142,7 +146,8 @@ class Branching:
         """Play a learner, unless a known pair already shows that it is of no use."""
         shares = (counts / self.options.orderings).astype(float)
         shares /= self.scale if self.randomized else 1
-        cost, enough = (self.rows @ shares).max(), self.duel.aim() + self.duel.gap / 8
+        cost = (self.rows @ shares).max()
+        enough = self.duel.aim() + self.duel.gap / 8
         if cost < enough and tuple(counts) not in self._tried:
             beaten = self.coarse.above(shares, float(enough))
             if new := [pair for pair in beaten if pair not in self.duel.pairs]:
@@ -207,7 +212,8 @@ class Branching:
         for s, own in enumerate(turns):
             shares[: len(cuts[s]), s] = [b - a for a, b in pairwise([*cuts[s], totals[s]])]
             for at, option in own:  # a later option of the decision overwrites the later layers
-                word, later = options.words[option], slice(cuts[s].index(at), None)
+                word = options.words[option]
+                later = slice(cuts[s].index(at), None)
                 if per_point:
                     follows = ((cells == word) & (multisets.mistakes[s, :, None] == 0)).argmax(0)
                     choices[later, word != SILENT, s] = follows[word != SILENT]
@@ -217,7 +223,9 @@ class Branching:
 
     def _lower(self, root: _Node) -> Evidence:
         """The tree so far, with the bound that its weakest leaf proves."""
-        nodes, tree, leaves = [root], [], []
+        nodes = [root]
+        tree = []
+        leaves = []
         while nodes:
             node = nodes.pop()
             nodes += reversed(node.children)
@@ -229,7 +237,8 @@ class Branching:
             leaves.append((node.box, {"pairs": named.tolist(), "weights": weights}))
             tree.append(leaves[-1][1])  # type: ignore[arg-type]
         used = sorted({pair for _, leaf in leaves for pair in leaf["pairs"]})
-        pairs, place = [self.duel.pairs[k] for k in used], {k: at for at, k in enumerate(used)}
+        pairs = [self.duel.pairs[k] for k in used]
+        place = {k: at for at, k in enumerate(used)}
         program, bounds = Counts(self.options, pairs), []
         for box, leaf in leaves:
             leaf["pairs"] = [place[pair] for pair in leaf["pairs"]]

@@ -22,7 +22,8 @@ class CoarsePairs:
 
     def __init__(self, options: Words) -> None:
         multisets, cells = options.multisets, options.multisets.table.cells
-        points, room = cells.shape[1], _GRID_ENTRIES // (len(cells) * len(options.words) + 1)
+        points = cells.shape[1]
+        room = _GRID_ENTRIES // (len(cells) * len(options.words) + 1)
         total = next(d for d in _DENOMINATORS if comb(d + points - 1, d) <= max(room, points))
         self._masses = masses = monomials(points, total).counts
         chances = np.prod((masses[:, None] / total) ** multisets.shapes.counts, axis=2)
@@ -56,7 +57,9 @@ def improved(counts: Ints, rows: Floats, decision: Ints, steps: int) -> Ints:
     source, sink = ((decision[:, None] == decision) & ~np.eye(len(decision), dtype=bool)).nonzero()
     changes = (rows.T[sink] - rows.T[source]).astype(np.float32)
     costs, counts = (rows @ counts).astype(np.float32), counts.copy()
-    best, least, free_at = counts.copy(), costs.max(), np.zeros(len(sizes), dtype=np.int64)
+    best = counts.copy()
+    least = costs.max()
+    free_at = np.zeros(len(sizes), dtype=np.int64)
     for step in range(steps):
         moves = ((counts[source] > 0) & (free_at[decision[source]] <= step)).nonzero()[0]
         if not len(moves) or least <= 0:

@@ -44,7 +44,9 @@ def split(choices: Game, steps: float, cutting: bool) -> Ints | None:
 
 def _packed(spaces: list[set[int]], points: Ints, largest: int) -> list[int]:
     """For each version space a part with room for it, or −1."""
-    parts, unions, numbers = [], dict[int, list[tuple[int, set[int]]]](), 0
+    parts = []
+    unions = dict[int, list[tuple[int, set[int]]]]()
+    numbers = 0
     for space, x in zip(spaces, points.tolist(), strict=True):
         here = unions.setdefault(x, [])
         fits = [(len(space - u), n, u) for n, u in here if len(u | space) <= largest]

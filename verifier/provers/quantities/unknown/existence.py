@@ -73,7 +73,12 @@ class Attempt:
 
     def _last_scale(self, has_census: bool) -> int:
         """The finders get more turns, the less there is to come after them."""
-        turns = 2 if has_census else 3 if self._refuters else 4
+        if has_census:
+            turns = 2
+        elif self._refuters:
+            turns = 3
+        else:
+            turns = 4
         return int(_GROWTH ** (turns - 1) * self._job.hints.effort)
 
     def quick_find(self, scale: int) -> Words | None:

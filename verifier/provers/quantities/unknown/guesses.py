@@ -91,14 +91,18 @@ class Walk:
     """Local search: add and remove orbits of words, and keep what is nearest to the condition."""
 
     def __init__(self, frame: Frame, judge: Judge) -> None:
-        self._frame, self._judge, self._random = frame, judge, Random(0)
+        self._frame = frame
+        self._judge = judge
+        self._random = Random(0)
         self._labels = 2
         self._group: Group = []
 
     def search(self, work: int) -> Words | None:
         judge = self._judge
         until = judge.work + work
-        current, least, patience = Words(), float("inf"), 0
+        current = Words()
+        least = float("inf")
+        patience = 0
         while judge.work < until:
             if patience:
                 tried = [self._neighbour(current) for _ in range(_NEIGHBOURS)]
