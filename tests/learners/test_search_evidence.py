@@ -13,13 +13,14 @@ from verifier import BadInput, Invalid
 from verifier.classes.constructions import build
 from verifier.classes.table import Table
 from verifier.kernel.cnf import Cnf
-from verifier.learners import game, subsets, sums
+from verifier.learners import subsets, sums
 from verifier.learners.encoding import Encoding
 from verifier.learners.families import FAMILIES
 from verifier.learners.game import Game
 from verifier.learners.learner import minimisers
 from verifier.learners.least_error import LeastError
 from verifier.learners.models import PAIRS, Model, default_pairs
+from verifier.learners.tasks import TooLarge
 from verifier.provers import Job
 from verifier.provers.kernel import ilp, sat
 
@@ -223,7 +224,7 @@ def test_the_tasks_of_a_lower_bound_are_a_set(tasks, reason):
 
 def test_an_encoding_past_its_limit_is_not_built():
     asked = question("hard")
-    with pytest.raises(game.TooLarge):
+    with pytest.raises(TooLarge):
         Game(asked.tasks, asked.family, limit=1)
 
 

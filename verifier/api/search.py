@@ -21,12 +21,17 @@ def search(
     randomized: bool = False,
     below: Any = None,
     tolerance: Any = None,
+    tasks: Any = None,
+    undefined: Any = None,
+    agnostic: bool = False,
+    list: int | None = None,
+    votes: int | None = None,
     **options: Any,
 ) -> Result:
     """The least error of each family, with its best learner in `.learners`.
 
     The model is `n` (leave-one-out) or `m` (i.i.d.), with `pairs` a list, a file, "uniform" or
-    "all". `options` are those of `verify`.
+    "all". With `tasks`, a list or a file, only those count. `options` are those of `verify`.
 
     >>> search("hexagon", "any,hard", n=2, distinct=True).values
     {'any': 1, 'hard': 2}
@@ -36,6 +41,8 @@ def search(
     model: Any = {"n": n, "distinct": distinct, "m": m, "pairs": pairs, "average": average}
     learners: Any = {"family": family, "mistakes": mistakes, "randomized": randomized}
     asked: Any = {"epsilon": epsilon, "below": below, "tolerance": tolerance}
+    model |= {"tasks": tasks, "undefined": undefined, "agnostic": agnostic}
+    asked |= {"list": list, "votes": votes}
     return verify("search", class_=class_, **model, **learners, **asked, **options)
 
 
@@ -53,6 +60,11 @@ def score(
     epsilon: Any = None,
     below: Any = None,
     tolerance: Any = None,
+    tasks: Any = None,
+    undefined: Any = None,
+    agnostic: bool = False,
+    list: int | None = None,
+    votes: int | None = None,
     **options: Any,
 ) -> Result:
     """The error of a given regularizer, with ties against it, and its worst task.
@@ -63,6 +75,8 @@ def score(
     model: Any = {"n": n, "distinct": distinct, "m": m, "pairs": pairs, "average": average}
     given: Any = {"class_": class_, "regularizer": regularizer, "family": family}
     asked: Any = {"epsilon": epsilon, "below": below, "tolerance": tolerance}
+    model |= {"tasks": tasks, "undefined": undefined, "agnostic": agnostic}
+    asked |= {"list": list, "votes": votes}
     return verify("score", lambda_=lambda_, **given, **model, **asked, **options)
 
 

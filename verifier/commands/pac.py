@@ -44,11 +44,11 @@ def pac(
     most δ, for every target and every distribution. A family need not improve with m, so each
     smaller m is refuted by itself.
     """
-    families = chosen(run, family, mistakes, below)
+    model = Model(m=0, pairs=ALL, epsilon=epsilon, randomized=randomized)
+    families = chosen(run, model, family, mistakes, below)
     refuse_if_many(class_, 0)
     # A family's lower bound is the first m that is not refuted, and its upper the first that works.
     sizes = {one.name: at_least(0) for one in families}
-    model = Model(m=0, pairs=ALL, epsilon=epsilon, randomized=randomized)
     for m in range(below or MAX_SAMPLE + 1):
         waiting = [one for one in families if sizes[one.name].upper is None]
         if not waiting or run.stopped:

@@ -14,11 +14,12 @@ from verifier.kernel.question import Answer, at_least
 from verifier.kernel.run import Run
 from verifier.learners.asking import (
     LEARNERS,
-    THE_CLASS,
+    PERHAPS_PARTIAL,
     TOLERANCE,
     chosen,
     included,
     is_below,
+    modelled,
     narrow,
     posed,
     tolerating,
@@ -27,7 +28,7 @@ from verifier.learners.distributions import AllDistributions, WorstCase
 from verifier.learners.failures import LeastFailure
 from verifier.learners.families import FAMILIES, REGULARIZED, Family
 from verifier.learners.learner import Layer, Learner, Rows, score_regularizer, selected
-from verifier.learners.models import ALL, MODEL, Model
+from verifier.learners.models import ALL, MODEL, NEIGHBOURS, TASKS, Model
 from verifier.learners.multisets import Multisets, refuse_if_many
 from verifier.learners.questions import Aid, Finite, deterministic, relaxations
 from verifier.learners.tasks import Tasks
@@ -51,8 +52,10 @@ def _aids(
 
 @claim(
     "search",
-    THE_CLASS,
+    PERHAPS_PARTIAL,
     *MODEL,
+    TASKS,
+    *NEIGHBOURS,
     *LEARNERS,
     Param("below", fraction(), "with one family: is some learner's error strictly below this?"),
     TOLERANCE,
@@ -79,10 +82,10 @@ def search(
     hypotheses tie under a regularizer ψ, the worst of them counts. With --below, the question is
     whether some learner of one family has an error strictly below that number.
     """
-    model, families = Model(**given), chosen(run, family, mistakes, below)
+    model = modelled(run, class_, **given)
+    families = chosen(run, model, family, mistakes, below)
     names, width = [one.name for one in families], tolerating(run, model, tolerance)
     run.report(**dict.fromkeys(names, at_least(0)))
-    run.note(f"Model: {model}.")
     questions = posed(run, class_, model, families)
     aids, from_aids = _aids(questions)
     bounds = Bounds({}, [*included(families), *from_aids])
@@ -127,8 +130,10 @@ def _on_all_distributions(
 
 @claim(
     "score",
-    THE_CLASS,
+    PERHAPS_PARTIAL,
     *MODEL,
+    TASKS,
+    *NEIGHBOURS,
     Param("regularizer", REGULARIZER, "the regularizer ψ", required=True),
     Param("family", one_of(*REGULARIZED), "how ψ is used", "hard"),
     Param("lambda_", fraction(lambda x: x >= 0, "at least 0"), "λ, if weighted (default 1)"),
@@ -155,7 +160,8 @@ def score(
     same two things with a ψ(·, x) for each test point x. Where several hypotheses tie, the worst
     of them counts. The error models are those of `verify search`.
     """
-    model, kind = Model(**given), FAMILIES[family].with_one_lambda
+    model, kind = modelled(run, class_, **given), FAMILIES[family].with_one_lambda
+    model.learners(kind)
     width = tolerating(run, model, tolerance)
     if lambda_ is not None and not kind.shifted:
         raise BadInput(f"lambda belongs to weighted_fixed and local_soft, not to {family}")
@@ -165,7 +171,6 @@ def score(
     lambdas = [1 if lambda_ is None else lambda_] if kind.shifted else []
     run.resolve(lambda_=lambdas[0] if lambdas else None)
     run.report(error=at_least(0))
-    run.note(f"Model: {model}.")
     learner = class_, model, kind, psi, lambdas
     if model.pairs == ALL:
         worst_case = run.compute("outputs", _on_all_distributions, *learner)

@@ -23,7 +23,7 @@ MAX_BITS = 62  # hypotheses and labels, so that no shift reaches the sign
 EFFORT = 2_000  # branches on one question, before it is left to the provers
 SHORT_QUERIES = 30_000  # of all the words together
 
-_FAMILIES = in_asking_order(FAMILIES.values())
+_FAMILIES = in_asking_order(family for family in FAMILIES.values() if not family.constant)
 SEARCHED = tuple(family.name for family in _FAMILIES if family.lambdas is Lambdas.NONE)
 _TRAITS = np.array([(f.per_point, f.consistent, f.regularized) for f in _FAMILIES])
 _INCLUDES = np.array([[g is f or g.name in f.includes for g in _FAMILIES] for f in _FAMILIES])
@@ -81,7 +81,8 @@ def settled(
             upper,
         )
     exact = np.where(lower == upper, lower, -1)
-    return {name: exact[:, _FAMILIES.index(FAMILIES[name])] for name in families}
+    by_name = {family.name: exact[:, at] for at, family in enumerate(_FAMILIES)}
+    return {name: by_name.get(name, np.full(count, -1)) for name in families}
 
 
 def _to_search(names: Collection[str]) -> Ints:

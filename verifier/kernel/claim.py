@@ -31,6 +31,7 @@ Form = Literal[
     "planes",
     "regularizers",
     "systems",
+    "tasks",
 ]
 
 

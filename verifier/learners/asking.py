@@ -1,9 +1,11 @@
 """Asking for the least errors of several families at once, with the options that say which."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from typing import Any
 
-from verifier.classes.constructions import CLASS
+from verifier.classes.constructions import CLASS, PARTIAL_CLASS
 from verifier.classes.table import Table
 from verifier.kernel.bounds import Bounds, Inequality
 from verifier.kernel.claim import FLAG, Param, fraction, some_of, whole
@@ -13,8 +15,17 @@ from verifier.kernel.hints import Hints
 from verifier.kernel.question import Answer, at_least
 from verifier.kernel.run import Run
 from verifier.learners.distributions import AllDistributions
-from verifier.learners.families import DEFAULT, FAMILIES, Family, in_asking_order, inclusions
-from verifier.learners.models import ALL, Model
+from verifier.learners.families import (
+    ANY,
+    CONSISTENT,
+    DEFAULT,
+    FAMILIES,
+    PROPER,
+    Family,
+    in_asking_order,
+    inclusions,
+)
+from verifier.learners.models import ALL, Chosen, Model
 from verifier.learners.multisets import refuse_if_many
 from verifier.learners.questions import Aid, Finite, on_tasks
 from verifier.learners.randomized import RandomizedError
@@ -24,8 +35,11 @@ _EVERY = "all"  # stands for every family
 DEFAULT_TOLERANCE = Fraction(1, 1000)
 
 THE_CLASS = Param("class_", CLASS, "the class", required=True, positional=True)
+PERHAPS_PARTIAL = replace(THE_CLASS, kind=PARTIAL_CLASS)
 LEARNERS = (
-    Param("family", some_of(*FAMILIES, _EVERY), "the families (default: all but local_soft)"),
+    Param(
+        "family", some_of(*FAMILIES, _EVERY), "the families (default: all but local_soft and erm)"
+    ),
     Param("mistakes", whole(0, MAX_SAMPLE), "proper may make at most so many training mistakes"),
     Param("randomized", FLAG, "a learner may be drawn at random", default=False),
 )
@@ -36,12 +50,36 @@ TOLERANCE = Param(
 )
 
 
+def modelled(run: Run, table: Table, tasks: Chosen | None, **given: Any) -> Model:
+    """The model that the options name. The result says what it is."""
+    if tasks is not None:
+        if not tasks:
+            raise BadInput("there is no task")
+        given["n"] = given["n"] or len(tasks[0][1])
+    model = Model(chosen=tasks, **given)
+    run.note(f"Model: {model}.")
+    if tasks:
+        run.qualify(
+            f"on the {len(tasks):,} given tasks alone" if tasks[1:] else "on one task alone"
+        )
+    if table.gaps is not None:
+        run.note("The class is partial: a task uses only points where its target is defined.")
+    if model.undefined not in (None, *table.labels):
+        run.note(f"No cell has the label {model.undefined!r}.")
+    return model
+
+
 def chosen(
-    run: Run, names: Sequence[str] | None, mistakes: int | None, below: Number | None
+    run: Run, model: Model, names: Sequence[str] | None, mistakes: int | None, below: Number | None
 ) -> list[Family]:
-    """The families that the options name."""
+    """The families that the options name. By default, those that all the options are for."""
     capped = [name for name, family in FAMILIES.items() if family.takes_cap]
-    names = names or (DEFAULT if mistakes is None else capped)
+    if not names and model.list:
+        names = [ANY.name]
+    elif not names and mistakes is not None:
+        names = capped
+    elif not names:
+        names = [PROPER.name, CONSISTENT.name] if model.votes else DEFAULT
     families = [FAMILIES[name] for name in (FAMILIES if _EVERY in names else names)]
     if below is not None and len(families) != 1:
         raise BadInput("--below needs exactly one family: name it with --family")
@@ -87,7 +125,7 @@ def posed(
 ) -> Mapping[str, Finite | AllDistributions]:
     """The question of each family's least error."""
     if model.pairs != ALL:
-        return run.compute("tasks", on_tasks, table, model, list(families))
+        return run.compute("tasks", on_tasks, table, model, list(map(model.learners, families)))
     assert model.m is not None
     refuse_if_many(table, model.m)
     return {one.name: AllDistributions(table, model, one) for one in in_asking_order(families)}

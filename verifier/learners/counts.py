@@ -15,10 +15,10 @@ from verifier.kernel.exact import Number
 from verifier.kernel.fields import Json
 from verifier.kernel.ilp import Box, Program
 from verifier.learners.families import Family
-from verifier.learners.game import Options, TooLarge
+from verifier.learners.game import Options
 from verifier.learners.multisets import Multisets
 from verifier.learners.randomized import amounts
-from verifier.learners.tasks import Exact
+from verifier.learners.tasks import Exact, TooLarge
 
 MAX_OPTIONS = 200_000
 SILENT = -1  # in an option's word, a point that another decision answers

@@ -170,6 +170,7 @@ class AllDistributions(Question):
         weight = fields.integer(share, 1)
         rows = fields.items(psi, points if family.per_point else 1)
         rows = [list(map(fields.integer, fields.items(row, hypotheses))) for row in rows]
+        require(not family.constant or len(set(rows[0])) == 1, "ψ is not constant")
         count = 0 if family.ordered else 1 if uses is None else None
         lambdas = [Fraction(1, fields.integer(d, 1)) for d in fields.items(divisors, count)]
         if uses is None:

@@ -15,7 +15,8 @@ from verifier.kernel.cnf import Cnf
 from verifier.kernel.ilp import Program
 from verifier.learners import sums
 from verifier.learners.families import Family
-from verifier.learners.game import Game, Option, keep_within
+from verifier.learners.game import Game, Option
+from verifier.learners.tasks import keep_within
 
 MAX_CLAUSES = 20_000_000  # about 3 GB
 _NAME_LENGTH = 60  # a cap can have thousands of digits, and the name is that of a file

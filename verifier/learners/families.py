@@ -12,6 +12,7 @@ from verifier.kernel.fields import Ints
 from verifier.learners.tasks import MAX_SAMPLE, Detail, Tasks
 
 Marks = NDArray[np.bool_]
+NOTHING = -1  # in place of a label: it is right for no query
 
 
 class Lambdas(Enum):
@@ -33,6 +34,8 @@ class Family:
     regularized: bool = False
     lambdas: Lambdas = Lambdas.NONE
     max_mistakes: int | None = None  # of an output, on its sample
+    constant: bool = False  # its only ψ is constant, so that every choice is a tie
+    members: int = 1  # of an output. They make a list of labels in `any`, and else they vote
     about: str = ""  # what tells it from another family of its name
 
     @property
@@ -42,7 +45,7 @@ class Family:
 
     @property
     def unrestricted(self) -> bool:
-        """It may predict any label anywhere. It loses nothing by keeping to the version space."""
+        """It may predict any label anywhere, by following any hypothesis that gives it."""
         return self.per_point and not self.regularized
 
     @property
@@ -72,6 +75,24 @@ class Family:
         about = f", at most {mistakes} mistakes"
         return replace(self, includes=within, max_mistakes=mistakes, about=about)
 
+    def with_members(self, members: int) -> "Family":
+        """The family whose outputs have so many members. Each keeps to any cap on mistakes."""
+        assert not self.regularized
+        return replace(self, members=members, about=f"{self.about}, {members} members")
+
+    def predictions(self, labels: Ints) -> Ints:
+        """The labels that outputs predict, given those of their members along the last axis.
+
+        A list has them all. A vote has the label of the most members, or NOTHING if there is a tie.
+        """
+        if self.unrestricted:
+            return labels
+        votes = (labels[..., None] == labels[..., None, :]).sum(axis=-1)
+        most = votes.max(axis=-1, keepdims=True)
+        alone = (votes == most).sum(axis=-1, keepdims=True) == most
+        leader = np.take_along_axis(labels, votes.argmax(axis=-1, keepdims=True), axis=-1)
+        return np.where(alone, leader, NOTHING)
+
     @property
     def with_one_lambda(self) -> "Family":
         """The family of those of its learners that have at most one λ."""
@@ -84,7 +105,7 @@ class Family:
 
     def detail(self, average: bool) -> Detail:
         """How much of an i.i.d. sample can matter to the family's best learner."""
-        if self.ordered:
+        if self.ordered and not (self.constant and average):
             return "version space"
         return "multiset" if average or self.shifted else "sequence"
 
@@ -107,7 +128,7 @@ class Family:
 
 _GLOBAL = ("consistent", "weighted", "weighted_fixed", "hard")
 ANY = Family("any", 0, ("local_soft", "local", "proper", *_GLOBAL), per_point=True, max_mistakes=0)
-HARD = Family("hard", 1, regularized=True, max_mistakes=0)
+HARD = Family("hard", 1, ("erm",), regularized=True, max_mistakes=0)
 CONSISTENT = Family("consistent", 2, ("hard",), max_mistakes=0)
 LOCAL = Family("local", 3, ("hard",), per_point=True, regularized=True, max_mistakes=0)
 PROPER = Family("proper", 4, _GLOBAL)
@@ -123,13 +144,16 @@ LOCAL_SOFT = Family(
     regularized=True,
     lambdas=Lambdas.ONE,
 )
+ERM = Family("erm", 8, regularized=True, max_mistakes=0, constant=True)
 
 FAMILIES = {
     family.name: family
-    for family in (ANY, LOCAL_SOFT, LOCAL, PROPER, CONSISTENT, WEIGHTED, WEIGHTED_FIXED, HARD)
+    for family in (ANY, LOCAL_SOFT, LOCAL, PROPER, CONSISTENT, WEIGHTED, WEIGHTED_FIXED, HARD, ERM)
 }
-DEFAULT = tuple(name for name, family in FAMILIES.items() if family is not LOCAL_SOFT)
-REGULARIZED = tuple(name for name, family in FAMILIES.items() if family.regularized)
+DEFAULT = tuple(name for name, family in FAMILIES.items() if family not in (LOCAL_SOFT, ERM))
+REGULARIZED = tuple(
+    name for name, family in FAMILIES.items() if family.regularized and not family.constant
+)
 
 
 def in_asking_order(families: Iterable[Family]) -> list[Family]:

@@ -11,33 +11,32 @@ it keeps is always as good.
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from verifier.kernel.errors import Invalid
 from verifier.kernel.fields import Ints
+from verifier.learners import panels
 from verifier.learners.families import Family
 from verifier.learners.learner import wrong
-from verifier.learners.tasks import MAX_MISTAKES, Exact, Tasks, numbered, starts, totals
+from verifier.learners.tasks import (
+    MAX_MISTAKES,
+    Exact,
+    Tasks,
+    keep_within,
+    numbered,
+    starts,
+    totals,
+)
 
 MAX_PAIRS = 30_000_000  # of an option and a query that it answers: about 2 GB
 UNLISTED = 1 << 62  # the limit of a game whose charges will not be listed
 UNWANTED = -1  # in place of an answer that is right for no query
 
 
-class TooLarge(Invalid):
-    """An encoding is past its limit."""
-
-
-def keep_within(size: int, limit: int) -> None:
-    if size > limit:
-        raise TooLarge(f"the encoding needs {size:,} entries, and the limit is {limit:,}")
-
-
 class Option(NamedTuple):
-    hypothesis: int
+    hypothesis: Any  # or a tuple of members
     mistakes: int
     charges: frozenset[tuple[int, int]]  # (task, amount)
 
@@ -66,7 +65,8 @@ class Options:
 class Game(Options):
     """A family's options on some tasks. With `among`, only those tasks count.
 
-    A decision is a sample, or a sample with a test point. An option follows a hypothesis. An
+    A decision is a sample, or a sample with a test point. An option follows a hypothesis, or
+    several as a list or a vote. An
     average is one task, the sum of all. `limit` is on the pairs from which charges are listed.
     """
 
@@ -80,7 +80,7 @@ class Game(Options):
     owner: Ints  # its number in `Family.decisions`
     point: Ints  # its test point, or 0 if it has none
     # For each option:
-    hypothesis: Ints
+    hypothesis: Ints  # or a row of members
     mistakes: NDArray[np.int8]
 
     def __init__(
@@ -104,12 +104,13 @@ class Game(Options):
         self.owner = owner[self.queries[begins]]
         self.point = tasks.point[self.queries[begins]] * family.per_point
 
-        if family.unrestricted:  # one option for each label that is ever right
+        if family.unrestricted:  # only the labels that are ever right
             first, _ = self.answers
-            self.decision = self.asks[first]
-            self.hypothesis = tasks.givers[self.queries[first]]
-            self.mistakes = np.zeros(len(first), dtype=np.int8)
-            keep_within(self._sizes[self.decision].sum(), limit)
+            self.decision, self._listed = panels.lists(
+                self.asks[first], family.members, self._sizes, limit
+            )
+            self.hypothesis = tasks.givers[self.queries[first]][self._listed]
+            self.mistakes = np.zeros(len(self.decision), dtype=np.int8)
             return
         keep_within(len(self.owner) * len(tasks.table.cells), MAX_MISTAKES)
         mistakes = tasks.mistakes[tasks.sample[self.queries[begins]]]
@@ -119,9 +120,14 @@ class Game(Options):
             fitting = Game(tasks, family.in_version_space, among, limit)
             free = np.maximum.reduceat(fitting.totals, fitting.first) == 0
             allowed[free] = mistakes[free] == 0
-        keep_within(allowed.sum(axis=1) @ self._sizes, limit)
-        self.decision, self.hypothesis = np.divmod(np.flatnonzero(allowed), allowed.shape[1])
-        self.mistakes = mistakes[self.decision, self.hypothesis]
+        if family.members == 1:
+            keep_within(allowed.sum(axis=1) @ self._sizes, limit)
+            self.decision, self.hypothesis = np.divmod(np.flatnonzero(allowed), allowed.shape[1])
+            self.mistakes = mistakes[self.decision, self.hypothesis]
+            return
+        points = np.split(tasks.point[self.queries], self._begins[1:])
+        self.decision, self.hypothesis = panels.votes(tasks.table, family, allowed, points, limit)
+        self.mistakes = mistakes[self.decision[:, None], self.hypothesis].max(axis=1)
 
     def queries_at(self, decision: int) -> Ints:
         begin = self._begins[decision]
@@ -137,22 +143,31 @@ class Game(Options):
         return numbered(tasks.asked[queries] * len(tasks.table.labels) + tasks.label[queries])
 
     def given(self) -> Iterator[Ints]:
-        """For k = 0, 1, ...: the answer of each option at the k-th test point of its decision."""
+        """For k = 0, 1, ...: the answer of each option at the k-th test point of its decision.
+
+        A list has one test point, and this is the k-th answer on the list.
+        """
         tasks, codes = self.tasks, self.tasks.table.codes
         first, _ = self.answers
         if self.family.unrestricted:
-            yield np.arange(len(first))
+            columns = self._listed.reshape(len(self.decision), -1).T
+            yield columns[0]
+            yield from (np.where(column == columns[0], UNWANTED, column) for column in columns[1:])
             return
         query, decision = self.queries[first], self.asks[first]
         place = starts(tasks.asked[query]).cumsum()
         place -= place[starts(decision)][decision]
         wanted = codes[tasks.givers[query], tasks.point[query]]
-        answer = np.full((len(self.owner), codes.max() + 1), UNWANTED, dtype=np.int32)
+        # The answer that each label is at each decision. The last column is for NOTHING.
+        answer = np.full((len(self.owner), codes.max() + 2), UNWANTED, dtype=np.int32)
         for here in np.split(place.argsort(kind="stable"), np.bincount(place).cumsum()[:-1]):
             point = np.zeros_like(self.owner)
             point[decision[here]] = tasks.point[query[here]]
             answer[decision[here], wanted[here]] = here
-            yield answer[self.decision, codes[self.hypothesis, point[self.decision]]]
+            labels = codes[self.hypothesis.T, point[self.decision]]
+            if self.family.members > 1:
+                labels = self.family.predictions(labels.T)[:, 0]
+            yield answer[self.decision, labels]
             answer[decision[here], wanted[here]] = UNWANTED
 
     def prices(self, weights: Exact) -> Exact:
@@ -197,7 +212,7 @@ class Game(Options):
         option = np.arange(len(lengths)).repeat(lengths)
         first_pair = lengths.cumsum() - lengths
         place = np.arange(len(option)) + (self._begins[self.decision] - first_pair)[option]
-        errs = wrong(self.tasks, self.hypothesis[option], self.queries[place])
+        errs = wrong(self.tasks, self.family, self.hypothesis[option], self.queries[place])
         option, place = option[errs], place[errs]
         merged = starts(option * self.count + self.payer[place]).nonzero()[0]
         amount = np.add.reduceat(self.tasks.weight[self.queries[place]], merged)
@@ -224,7 +239,9 @@ class Game(Options):
         for option, task, amount in zip(*columns, strict=True):
             charges[option].append((task, amount))
         menus: dict[int, list[Option]] = {d: [] for d in self.decision[self.option].tolist()}
-        columns = self.decision.tolist(), self.hypothesis.tolist(), self.mistakes.tolist()
+        outputs = self.hypothesis.tolist()
+        outputs = outputs if self.family.members == 1 else list(map(tuple, outputs))
+        columns = self.decision.tolist(), outputs, self.mistakes.tolist()
         for option, (d, hypothesis, mistakes) in enumerate(zip(*columns, strict=True)):
             if d in menus:
                 menus[d].append(Option(hypothesis, mistakes, frozenset(charges.get(option, ()))))

@@ -21,11 +21,12 @@ _WHOLE = np.ones(1, dtype=object)
 
 
 class Layer(NamedTuple):
-    """One way to decide, which has `choices`, or `psi` and perhaps `lambdas`."""
+    """One way to decide, which has `choices`, or `psi` and perhaps `lambdas`, or `labels`."""
 
-    choices: Ints | None = None  # a hypothesis for each of the family's decisions
+    choices: Ints | None = None  # for each decision a hypothesis, or a row of its members
     psi: Rows = ()  # one row, or one for each point
     lambdas: Sequence[Number] = ()  # one, or one for each sample
+    labels: Ints | None = None  # a user's own: for each decision, a row of predicted labels
     shares: Exact = _WHOLE  # how often it is followed: one number, or one for each decision
 
 
@@ -62,14 +63,18 @@ def scored(
     return Learner(family, tasks, layers, scale, error, costs)
 
 
-def wrong(tasks: Tasks, hypotheses: Ints | int, queries: Ints) -> Marks:
-    """Whether each of these hypotheses answers its query wrongly."""
-    found: Marks = tasks.table.cells[hypotheses, tasks.point[queries]] != tasks.label[queries]
-    return found
+def wrong(tasks: Tasks, family: Family, outputs: Ints | int, queries: Ints) -> Marks:
+    """Whether each of these outputs answers its query wrongly."""
+    cells, point, label = tasks.table.cells, tasks.point[queries], tasks.label[queries]
+    if family.members == 1:
+        return np.asarray(cells[outputs, point] != label)
+    predicted = family.predictions(cells[outputs, point[:, None]])
+    return np.asarray((predicted != label[:, None]).all(axis=1))
 
 
 def score_choices(tasks: Tasks, family: Family, choices: Ints) -> Learner[Tasks]:
-    return scored(tasks, family, [Layer(choices)], _costs(tasks, choices[family.decisions(tasks)]))
+    costs = _costs(tasks, family, choices[family.decisions(tasks)])
+    return scored(tasks, family, [Layer(choices)], costs)
 
 
 def score_regularizer(
@@ -88,13 +93,13 @@ def score_regularizer(
         outputs[queries] = best.argmax(axis=1)[decision]
         tied = (np.count_nonzero(best, axis=1) > 1)[decision]
         if tied.any():
-            outputs[queries[tied]] = _worst(tasks, queries[tied], decision[tied], best)
-    return scored(tasks, family, [Layer(psi=psi, lambdas=lambdas)], _costs(tasks, outputs))
+            outputs[queries[tied]] = _worst(tasks, family, queries[tied], decision[tied], best)
+    return scored(tasks, family, [Layer(psi=psi, lambdas=lambdas)], _costs(tasks, family, outputs))
 
 
-def _costs(tasks: Tasks, outputs: Ints) -> Exact:
-    """The cost of each task, given the hypothesis that answers each query."""
-    return tasks.costs(wrong(tasks, outputs, np.arange(len(outputs))))
+def _costs(tasks: Tasks, family: Family, outputs: Ints) -> Exact:
+    """The cost of each task, given the output that answers each query."""
+    return tasks.costs(wrong(tasks, family, outputs, np.arange(len(outputs))))
 
 
 def _by_row(tasks: Tasks, family: Family, psi: Rows) -> Iterator[tuple[Ints, Sequence[Number]]]:
@@ -109,7 +114,7 @@ def _by_row(tasks: Tasks, family: Family, psi: Rows) -> Iterator[tuple[Ints, Seq
             yield queries, psi[x]
 
 
-def _worst(tasks: Tasks, queries: Ints, decision: Ints, best: Marks) -> Ints:
+def _worst(tasks: Tasks, family: Family, queries: Ints, decision: Ints, best: Marks) -> Ints:
     """For each query, the minimiser at its decision that costs most.
 
     The cost is that to the query's task or, in an average, that to all tasks together.
@@ -121,7 +126,7 @@ def _worst(tasks: Tasks, queries: Ints, decision: Ints, best: Marks) -> Ints:
     most = np.zeros(len(first), dtype=weight.dtype)
     # No minimiser before h costs a group more than `most`, and its `worst` costs at least that.
     for h in np.flatnonzero(best.any(axis=0)).tolist():
-        errs = best[decision, h] & wrong(tasks, h, queries)
+        errs = best[decision, h] & wrong(tasks, family, h, queries)
         cost = totals(group[errs], weight[errs], len(first))
         worst[cost > most] = h
         most = np.maximum(most, cost)

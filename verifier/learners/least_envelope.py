@@ -10,7 +10,7 @@ from verifier.kernel.run import Run
 from verifier.learners.asking import narrow, posed
 from verifier.learners.envelopes import LeastEnvelope
 from verifier.learners.families import ANY, PROPER
-from verifier.learners.models import ALL, Model
+from verifier.learners.models import ALL, NEIGHBOURS, Model
 
 MAX_QUERIES = 200_000
 
@@ -27,6 +27,10 @@ def least_envelope(
             "an envelope needs finitely many tasks, as an error over all distributions is only "
             "ever bracketed: give pairs uniform, or a file"
         )
+    neighbours = [p.name for p in NEIGHBOURS if getattr(model, p.name) != p.default]
+    if neighbours:
+        raise BadInput(f"--{neighbours[0]} is not supported with envelope")
+    table = table.total("an envelope")
     tasks = run.compute("tasks", model.tasks, table, model.detail(PROPER), None, MAX_QUERIES)
     errors = Bounds({})
     just_above = None if error is None else (error // tasks.unit + 1) * tasks.unit

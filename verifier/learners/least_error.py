@@ -51,13 +51,17 @@ class LeastError(Question):
         return self.family.name
 
     def by_choices(self, choices: Json) -> Answer:
-        """A hypothesis for each sample or, in `any`, for each sample and test point."""
+        """A hypothesis for each sample or, in `any`, for each sample and test point.
+
+        For a list or a vote, a row of members takes the place of the hypothesis.
+        """
         tasks, family = self.tasks, self.family
         require(not family.regularized, "this family needs a regularizer")
         count = family.decisions(tasks).max() + 1
-        chosen = fields.indices(choices, len(tasks.table.cells), count)
+        shape = (count,) if family.members == 1 else (count, family.members)
+        chosen = fields.integers(choices, 0, len(tasks.table.cells) - 1, shape)
         if family.max_mistakes is not None and not family.unrestricted:
-            most = int(tasks.mistakes[np.arange(count), chosen].max())
+            most = int(tasks.mistakes[np.arange(count), chosen.T].max())
             require(most <= family.max_mistakes, "a choice makes too many training mistakes")
         return _above(score_choices(tasks, family, chosen))
 
@@ -75,7 +79,12 @@ class LeastError(Question):
         else:
             require(family.lambdas is Lambdas.PER_SAMPLE, "λ may not depend on the sample")
             lambdas = [lambdas[i] for i in fields.indices(use, len(lambdas), len(tasks.samples))]
-        return _above(score_regularizer(tasks, family, rows, lambdas))
+        learner = score_regularizer(tasks, family, rows, lambdas)
+        if not family.constant:
+            return _above(learner)
+        require(len(set(rows[0])) == 1, "ψ is not constant")
+        worst = Obstruction(self.name, "ties", learner.costs.argmax(axis=0, keepdims=True))
+        return Answer(learner.error, learner.error, worst, learner)
 
     def by_weights(self, bound: Json, tasks: Json, weights: Json) -> Answer:
         """Even the best option at every decision leaves a weighted mean cost above bound − 1.
@@ -90,12 +99,25 @@ class LeastError(Question):
         require(total > cap * sum(given.tolist()), "the weights do not prove the bound")
         return self._below(cap + 1, "weights", among, given)
 
+    def by_count(self, bound: Json, tasks: Json, weights: Json) -> Answer:
+        """`weights`, where samples that no regularizer tells apart must get the same output."""
+        require(self.family.ordered or self.family.shifted, "this family tells all samples apart")
+        proved = self.merged().by_weights(bound, tasks, weights)
+        return replace(proved, lower_witness=proved.lower_witness._replace(rule="count"))
+
+    def merged(self) -> "LeastError":
+        """With one sample for each version space or, with one λ, for each list of mistakes."""
+        mistakes = self.tasks.mistakes
+        seen = np.packbits(mistakes == 0, axis=1) if self.family.ordered else mistakes
+        return replace(self, tasks=self.tasks.merged(seen))
+
     def by_core(self, tasks: Json) -> Answer:
         """Whichever of these tasks ψ ranks last is wrong wherever another of them disagrees."""
         whole = self.tasks
         among = self._some(tasks)
         require(self.family.ranks_tasks, "this family need not rank the tasks")
         require(whole.points is not None, "only for leave-one-out")
+        require(whole.realizable, "only for tasks that a hypothesis fits")
         inside = np.bincount(among, minlength=len(whole.targets))[whole.task] > 0
         asked = whole.asked[inside]
         answers = numbered(asked * len(whole.table.labels) + whole.label[inside])[0]

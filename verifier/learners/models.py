@@ -1,19 +1,34 @@
 """The error models, and the targets and distributions that an i.i.d. model ranges over."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+
+import numpy as np
 
 from verifier.classes.components import hard_pairs
 from verifier.classes.table import Table
 from verifier.kernel import fields
-from verifier.kernel.claim import FLAG, Kind, Param, fraction, whole
+from verifier.kernel.claim import FLAG, TEXT, Kind, Param, fraction, whole
 from verifier.kernel.errors import BadInput, require
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Json
 from verifier.learners.families import Family
-from verifier.learners.tasks import MAX_SAMPLE, Detail, Pair, Tasks, independent, leave_one_out
+from verifier.learners.tasks import (
+    MAX_SAMPLE,
+    Detail,
+    Pair,
+    Tasks,
+    agnostic,
+    chosen_tasks,
+    independent,
+    leave_one_out,
+)
 
 Pairs = tuple[tuple[int, tuple[Number, ...]], ...]  # a target, and a probability for each point
+Chosen = tuple[tuple[int, tuple[int, ...]], ...]  # a target, and the points of its task
+MAX_MEMBERS = 25  # of a list or a vote
+NO_LABEL = ""  # what an undefined cell holds, once it is marked
 UNIFORM = "uniform"  # every target, with the uniform distribution
 ALL = "all"  # every target, with every distribution
 
@@ -51,6 +66,63 @@ MODEL = (
 )
 
 
+def _load_chosen(field: Json) -> Chosen:
+    require(isinstance(field, dict) and set(field) == {"targets", "points"}, "no tasks")
+    targets = [fields.integer(target) for target in fields.items(field["targets"])]
+    rows = fields.items(field["points"], len(targets))
+    points = (tuple(map(fields.integer, fields.items(row))) for row in rows)
+    return tuple(zip(targets, points, strict=True))
+
+
+def _dump_chosen(chosen: Chosen) -> Json:
+    return {"targets": [h for h, _ in chosen], "points": [points for _, points in chosen]}
+
+
+CHOSEN = Kind(
+    "tasks", _load_chosen, _dump_chosen, 'JSON such as [{"target": 0, "points": ["x0", "x1"]}]'
+)
+TASKS = Param("tasks", CHOSEN, "leave-one-out on these tasks alone")
+# The models next to the paper's own. docs/models.md says which of them combine.
+NEIGHBOURS = (
+    Param("undefined", Kind("undefined", TEXT.load), "the label that means 'undefined'"),
+    Param("agnostic", FLAG, "any labels, and mistakes beyond the best hypothesis's", default=False),
+    Param("list", whole(1, MAX_MEMBERS), "in the family any: predict a list of so many labels"),
+    Param("votes", whole(1, MAX_MEMBERS), "in proper or consistent: so many members vote"),
+)
+# Each pair of options that is not built.
+_APART = (
+    ("tasks", "m"),
+    ("agnostic", "m"),
+    ("agnostic", "tasks"),
+    ("agnostic", "undefined"),
+    ("list", "votes"),
+    ("list", "epsilon"),
+    ("votes", "epsilon"),
+    ("undefined", "pairs all"),
+    ("list", "pairs all"),
+    ("votes", "pairs all"),
+)
+
+
+def require_task(target: int, points: Sequence[int], table: Table) -> None:
+    """Raises BadInput unless a chosen task fits the table."""
+    if not 0 <= target < len(table.hypotheses):
+        raise BadInput(f"there is no hypothesis {target}")
+    if not 0 < len(points) <= MAX_SAMPLE:
+        raise BadInput(f"a task has from 1 to {MAX_SAMPLE} points, not {len(points):,}")
+    if min(points) < 0 or max(points) >= len(table.points):
+        raise BadInput("a task names a point that the class does not have")
+
+
+def _require_defined(target: int, points: Iterable[int], table: Table) -> None:
+    for x in () if table.gaps is None else points:
+        assert table.gaps is not None
+        if table.gaps[target, x]:
+            raise BadInput(
+                f"the target {table.hypotheses[target]} is undefined at {table.points[x]}"
+            )
+
+
 def sparse(target: int, distribution: tuple[Number, ...], table: Table) -> Pair:
     """A pair as the tasks take it. Raises BadInput unless it fits the table."""
     if not 0 <= target < len(table.hypotheses):
@@ -86,7 +158,8 @@ def default_pairs(table: Table) -> list[Pair]:
 class Model:
     """Leave-one-out with `n` and perhaps `distinct`, or i.i.d. with `m` and the next three.
 
-    If `randomized`, a learner is drawn at random and pays its expected cost.
+    If `randomized`, a learner is drawn at random and pays its expected cost. With `chosen`, only
+    those tasks count, and `n` is their size. The last four are the `NEIGHBOURS`.
     """
 
     n: int | None = None
@@ -96,8 +169,17 @@ class Model:
     average: bool = False
     epsilon: Number | None = None
     randomized: bool = False
+    chosen: Chosen | None = None
+    undefined: str | None = None
+    agnostic: bool = False
+    list: int | None = None
+    votes: int | None = None
 
     def __post_init__(self) -> None:
+        options = vars(self) | {"tasks": self.chosen, "pairs all": self.pairs == ALL}
+        for apart in _APART:
+            if all(options[name] is not None and options[name] is not False for name in apart):
+                raise BadInput("--{} is not supported with --{}".format(*apart))
         if (self.n is None) == (self.m is None):
             raise BadInput("give one error model: --n (leave-one-out) or --m (i.i.d.)")
         if self.m is not None and self.distinct:
@@ -110,12 +192,19 @@ class Model:
             raise BadInput("there is no pair of a target and a distribution")
         if self.pairs == ALL and self.average:
             raise BadInput("all distributions have no average: give pairs uniform, or a file")
+        for _, points in self.chosen or ():
+            if len(points) != self.n:
+                raise BadInput(f"all tasks must have {self.n} points, and one has {len(points)}")
+            if self.distinct and len(set(points)) < len(points):
+                raise BadInput("a task repeats a point, so leave out --distinct")
 
     def __str__(self) -> str:
         if self.n is not None:
             kind = "distinct points" if self.distinct else "points, repeats allowed"
             kind = kind if self.n > 1 else "point"
             text = f"leave-one-out mistakes on the worst task of {self.n} {kind}"
+            if self.chosen:
+                text = f"leave-one-out mistakes on the worst of the given tasks, with n = {self.n}"
         else:
             loss = f"chance of a loss above {self.epsilon}"
             cost = "expected error" if self.epsilon is None else loss
@@ -123,21 +212,58 @@ class Model:
             if self.pairs == ALL:
                 over = "on the worst of all targets and distributions"
             text = f"{cost} after {self.m} i.i.d. example{'s' * (self.m != 1)}, {over}"
+        text += ", with any labels, less the fewest that one hypothesis makes" * self.agnostic
+        text += f", where {self.undefined} means undefined" * (self.undefined is not None)
+        text += f", for lists of at most {self.list} labels" * bool(self.list)
+        text += f", for a vote of {self.votes} members" * bool(self.votes)
         return text + ", for randomised learners" * self.randomized
+
+    def learners(self, family: Family) -> Family:
+        """A family with the lists or the votes of this model, if it can have them."""
+        if self.list and not family.unrestricted:
+            raise BadInput(f"--list is not supported with {family.name}: it is for the family any")
+        if self.votes and (family.regularized or family.per_point):
+            raise BadInput(
+                f"--votes is not supported with {family.name}: it is for proper and consistent"
+            )
+        members = self.list or self.votes or 1
+        return family if members == 1 else family.with_members(members)
+
+    def marked(self, table: Table) -> Table:
+        """The class with its `gaps`, which hold a label of their own that is right for no query."""
+        gaps = table.gaps
+        if self.undefined in table.labels:
+            holds_mark = table.cells == table.labels.index(self.undefined)
+            gaps = holds_mark if gaps is None else gaps | holds_mark
+        if gaps is None:
+            return table
+        cells = np.where(gaps, len(table.labels), table.cells)
+        return replace(table, cells=cells, labels=(*table.labels, NO_LABEL), gaps=gaps)
+
+    def has_tasks(self, table: Table) -> bool:
+        """Whether some hypothesis is defined on as many points as a task needs."""
+        gaps = self.marked(table).gaps
+        most = len(table.points) if gaps is None else int((~gaps).sum(axis=1).max())
+        return most >= ((self.n or 1) if self.distinct else 1)
 
     def detail(self, family: Family) -> Detail:
         """How much of a sample can matter to the best learner of a family."""
         return "multiset" if self.m is None else family.detail(self.average or self.randomized)
 
-    def pairs_of(self, table: Table) -> list[Pair]:
+    def pairs_of(self, table: Table) -> Sequence[Pair]:
         """The pairs of an i.i.d. model that has finitely many."""
-        if self.pairs is None:
-            return default_pairs(table)
+        marked = self.marked(table)
         if isinstance(self.pairs, str):
             assert self.pairs == UNIFORM
-            points = list(range(len(table.points)))
-            return [_uniform(target, points) for target in range(len(table.cells))]
-        return [sparse(*pair, table) for pair in self.pairs]
+            defined = np.ones(table.cells.shape, bool) if marked.gaps is None else ~marked.gaps
+            supports = (row.nonzero()[0].tolist() for row in defined)
+            return [_uniform(target, points) for target, points in enumerate(supports) if points]
+        pairs = (
+            [sparse(*pair, table) for pair in self.pairs] if self.pairs else default_pairs(table)
+        )
+        for target, chances in pairs:
+            _require_defined(target, chances, marked)
+        return pairs
 
     def tasks(
         self, table: Table, detail: Detail, outputs: Table | None = None, most: int | None = None
@@ -147,16 +273,27 @@ class Model:
         `outputs` is a table that begins with the class, if learners may output more than that.
         `most` is a limit on the queries, if it is lower than the usual one.
         """
+        marked = self.marked(table)
+        if self.chosen:
+            for target, points in self.chosen:
+                require_task(target, points, table)
+                _require_defined(target, points, marked)
+            targets, rows = map(np.array, zip(*self.chosen, strict=True))
+            return chosen_tasks(marked, targets, rows, most)
+        if self.distinct and (self.n or 0) > len(table.points):
+            raise BadInput(
+                f"{self.n} distinct points are more than the class's {len(table.points)}"
+            )
+        if marked.gaps is not None and not self.has_tasks(table):
+            raise BadInput("there is no task: no hypothesis is defined on enough points")
         if self.m is None:
             assert self.n is not None
-            if self.distinct and self.n > len(table.points):
-                raise BadInput(
-                    f"{self.n} distinct points are more than the class's {len(table.points)}"
-                )
-            return leave_one_out(table, self.n, self.distinct, most)
+            if self.agnostic:
+                return agnostic(table.total("--agnostic"), self.n, self.distinct, most)
+            return leave_one_out(marked, self.n, self.distinct, most)
         pairs = self.pairs_of(table)
         if self.average or not self.randomized:
-            return independent(outputs or table, self.m, pairs, self.average, detail, most)
+            return independent(outputs or marked, self.m, pairs, self.average, detail, most)
         # A learner that has a coin needs no more of a sample than it does in an average.
-        mean = independent(outputs or table, self.m, pairs, True, detail, most)
+        mean = independent(outputs or marked, self.m, pairs, True, detail, most)
         return replace(mean, unit=mean.unit * len(pairs), average=False)

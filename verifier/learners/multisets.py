@@ -28,7 +28,7 @@ MAX_ENTRIES = 20_000_000  # multisets × hypotheses² × points
 
 
 def refuse_if_many(table: Table, m: int) -> None:
-    hypotheses, points = table.cells.shape
+    hypotheses, points = table.total("--pairs all").cells.shape
     refuse_above(MAX_POINTS, points, "points, for all distributions")
     count = comb(points + m - 1, m)
     refuse_above(MAX_MULTISETS, count, f"multisets of {m} points, for all distributions")

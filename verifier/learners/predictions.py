@@ -18,9 +18,8 @@ from verifier.kernel.fields import Ints, Json
 from verifier.learners import sums
 from verifier.learners.encoding import formula_name
 from verifier.learners.families import Family, Marks
-from verifier.learners.game import keep_within
 from verifier.learners.symmetric import symmetry
-from verifier.learners.tasks import MAX_MISTAKES, Tasks, numbered, starts
+from verifier.learners.tasks import MAX_MISTAKES, Tasks, keep_within, numbered, starts
 
 MAX_LITERALS = 60_000_000  # about 3 GB
 _FEW_TERMS = 6  # a sum of so few needs no counter. This is part of the encoding

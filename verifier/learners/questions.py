@@ -9,12 +9,13 @@ from verifier.classes.table import Table
 from verifier.kernel.errors import PastLimit, refuse_above
 from verifier.learners.failures import LeastFailure, Trials, with_all_words
 from verifier.learners.families import ANY, Family, in_asking_order
+from verifier.learners.game import Game
 from verifier.learners.least_error import LeastError
 from verifier.learners.lenient import LenientError
 from verifier.learners.models import Model
 from verifier.learners.randomized import Deterministic, RandomizedError
 from verifier.learners.subsets import MAX_ORDERED
-from verifier.learners.tasks import MAX_MISTAKES, Detail, Tasks
+from verifier.learners.tasks import MAX_MISTAKES, Detail, Tasks, TooLarge
 
 Finite = Deterministic | RandomizedError
 Aid = Finite | LenientError
@@ -50,7 +51,10 @@ def on_tasks(table: Table, model: Model, families: Iterable[Family]) -> dict[str
         except PastLimit as error:
             fit = f". It does fit {', '.join(found)}: choose with family" if found else ""
             raise PastLimit(f"{family.name}: {error}{fit}") from None
-        found[family.name] = RandomizedError(question) if mixes else question
+        # A mixture of one regularizer is that regularizer.
+        found[family.name] = (
+            RandomizedError(question) if mixes and not family.constant else question
+        )
     return {family.name: found[family.name] for family in asked}
 
 
@@ -58,6 +62,11 @@ def deterministic(tasks: Tasks, model: Model, family: Family) -> Deterministic:
     """The question for a family that follows the rows of the tasks' table."""
     if not family.unrestricted:
         refuse_above(MAX_MISTAKES, _outputs(tasks), "pairs of a sample and a hypothesis")
+    if family.members > 1:
+        try:
+            Game(tasks, family)
+        except TooLarge as error:
+            raise PastLimit(f"to list every output of {family.members} members, {error}") from None
     if model.epsilon is None:
         return LeastError(tasks, family)
     if family.per_point:
@@ -68,14 +77,14 @@ def deterministic(tasks: Tasks, model: Model, family: Family) -> Deterministic:
 def _any_word(table: Table, model: Model, most: int | None) -> Deterministic:
     """With ε, `any` outputs a whole word. It loses nothing by fitting the sample."""
     points = {x for _, chances in model.pairs_of(table) for x in chances}
-    tasks = model.tasks(table, model.detail(ANY), with_all_words(table, points), most)
+    tasks = model.tasks(table, model.detail(ANY), with_all_words(model.marked(table), points), most)
     return deterministic(tasks, model, replace(ANY, per_point=False))
 
 
 def relaxations(question: Finite) -> Iterator[Aid]:
     """Easier questions about the same i.i.d. tasks, whose values are no greater than this one's."""
     tasks, family = question.tasks, question.family
-    if tasks.points is not None or isinstance(question, RandomizedError):
+    if tasks.points is not None or family.constant or isinstance(question, RandomizedError):
         return
     is_linear, mean = isinstance(question, LeastError), tasks
     if not tasks.average:

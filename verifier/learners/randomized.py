@@ -89,7 +89,7 @@ class RandomizedError(Question):
             choices = learner.layers[0].choices
             assert choices is not None
             drawn = (row > 0)[decision].nonzero()[0]
-            errs = drawn[wrong(tasks, choices[decision[drawn]], drawn)]
+            errs = drawn[wrong(tasks, self.family, choices[decision[drawn]], drawn)]
             charges = row[decision[errs]] * tasks.weight[errs].astype(object)
             costs += totals(tasks.task[errs], charges, len(costs))
         return self._mixed(found, np.array(rows), costs)

@@ -34,9 +34,13 @@ def symmetry(tasks: Tasks, family: Family, field: Json) -> Symmetry:
     same = seen[np.ix_(samples, hypotheses)] == seen
     require(same.all(), "the symmetry does not keep the mistakes on the samples")
 
-    # A label is renamed along with any hypothesis that gives it, such as its task's target.
-    target = tasks.targets[tasks.task]
-    require(not wrong(tasks, target, np.arange(len(target))).any(), "a target errs on its task")
+    forgiven = np.full(len(moved), tasks.forgiven)
+    require((forgiven[moved] == forgiven).all(), "the symmetry does not keep what is forgiven")
+
+    # A label is renamed along with any hypothesis that gives it.
+    target = tasks.givers
+    errs = wrong(tasks, family, target, np.arange(len(target)))
+    require(not errs.any(), "a target errs on its task")
     point = points[tasks.point]
     label = tasks.table.cells[hypotheses[target], point]
     images = np.stack([label, point, samples[tasks.sample], moved[tasks.task]])

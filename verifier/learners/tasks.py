@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verifier.classes.table import Table
-from verifier.kernel.errors import PastLimit, refuse_above
+from verifier.kernel.errors import Invalid, PastLimit, refuse_above
 from verifier.kernel.exact import Number, simplest
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import fingerprint
@@ -24,6 +24,7 @@ MAX_EXAMPLES = 200_000_000  # in the samples of all leave-one-out queries togeth
 MAX_DRAWS = 2_000_000  # pairs of an i.i.d. task and a sample
 MAX_MISTAKES = 400_000_000  # samples × hypotheses
 MAX_WEIGHT_BITS = 100_000  # of the common denominator of all i.i.d. queries
+CHOSEN = ", chosen"  # begins the `selection` of a user's own tasks
 
 Exact = NDArray[Any]  # int64 where no sum of entries can overflow, and else Python's integers
 Sample = tuple[int, ...]  # the example (x, y) is the number x·|labels| + y
@@ -32,13 +33,22 @@ Pair = tuple[int, dict[int, Number]]  # a target, and each point's positive prob
 Detail = Literal["sequence", "multiset", "version space"]
 
 
+class TooLarge(Invalid):
+    """An encoding is past its limit."""
+
+
+def keep_within(size: int, limit: int) -> None:
+    if size > limit:
+        raise TooLarge(f"the encoding needs {size:,} entries, and the limit is {limit:,}")
+
+
 @dataclass(frozen=True, eq=False)
 class Tasks:
     """`task`, `sample`, `point`, `label` and `weight` have an entry for each query of each task."""
 
     table: Table
     samples: Ints
-    targets: Ints  # for each task, a hypothesis that gives its labels
+    targets: Ints  # for each task, a hypothesis that errs least on its labels
     task: Ints
     sample: Ints
     point: Ints
@@ -50,6 +60,8 @@ class Tasks:
     stand_in: dict[int, int] | None = None  # for each example, the one that samples hold for it
     pairs: Sequence[Pair] = ()  # if i.i.d., the target and distribution of each task
     forgiven: Ints | int = 0  # what is taken off the cost of each task. An average forgives nothing
+    realizable: bool = True  # each task's target gives all of its labels
+    selection: str = ""  # in leave-one-out, unless there is a task for each word of a total class
 
     @property
     def m(self) -> int:
@@ -62,18 +74,14 @@ class Tasks:
         measure = "mean" if self.average else "worst"
         about = f"{measure} of {len(self.task)} queries on {self.m} examples"
         if self.points is not None:
-            return about
+            return about + self.selection
         return f"{about}, {fingerprint(self.point, self.label, self.weight % (1 << 61))}"
 
     @cached_property
     def mistakes(self) -> NDArray[np.int8]:
-        """For each sample, the mistakes of each hypothesis."""
-        columns = self.table.cells.T.astype(np.min_scalar_type(len(self.table.labels)))
-        count = np.zeros((len(self.samples), columns.shape[1]), dtype=np.int8)
-        for examples in self.samples.T:
-            x, y = np.divmod(examples, len(self.table.labels))
-            count += columns[x] != y.astype(columns.dtype)[:, None]
-        return count
+        """For each sample, the mistakes of each hypothesis beyond the fewest that any makes."""
+        count = _mistakes(self.table, self.samples)
+        return count if self.realizable else count - count.min(axis=1, keepdims=True)
 
     @cached_property
     def asked(self) -> Ints:
@@ -83,7 +91,9 @@ class Tasks:
     @cached_property
     def givers(self) -> Ints:
         """For each query, a hypothesis that gives its label."""
-        return self.targets[self.task]
+        if self.realizable:
+            return self.targets[self.task]
+        return givers(self.table, self.point * len(self.table.labels) + self.label)
 
     @cached_property
     def derived(self) -> dict[object, Any]:
@@ -103,6 +113,11 @@ class Tasks:
         columns = "task", "sample", "point", "label", "weight"
         same = (np.array_equal(getattr(self, name), getattr(other, name)) for name in columns)
         return self is other or (self.unit == other.unit and all(same))
+
+    def merged(self, seen: NDArray[Any]) -> "Tasks":
+        """The same tasks, with one sample for all that have the same row of `seen`."""
+        first, number = numbered(seen.view(f"V{seen.shape[1] * seen.itemsize}").ravel())
+        return replace(self, samples=self.samples[first], sample=number[self.sample])
 
     def weighed(self, prior: Exact) -> "Tasks":
         """The mean of the tasks under a prior: whole weights, which are divided by their sum.
@@ -131,6 +146,28 @@ class Tasks:
     def forgiven_under(self, prior: Exact) -> Number:
         """The mean error that the tasks forgive under a prior."""
         return self.error(Fraction(sum((prior * self.forgiven).tolist()), sum(prior.tolist())))
+
+
+def _mistakes(table: Table, samples: Ints) -> NDArray[np.int8]:
+    """For each row of examples, the mistakes of each hypothesis."""
+    columns = table.cells.T.astype(np.min_scalar_type(len(table.labels)), order="C")
+    count = np.zeros((len(samples), columns.shape[1]), dtype=np.int8)
+    for examples in samples.T:
+        x, y = np.divmod(examples, len(table.labels))
+        count += columns[x] != y.astype(columns.dtype)[:, None]
+    return count
+
+
+def _examples(table: Table) -> Ints:
+    """The example in each cell."""
+    return table.cells + np.arange(len(table.points)) * len(table.labels)
+
+
+def givers(table: Table, examples: Ints) -> Ints:
+    """For each of some examples that the class has, the first hypothesis that fits it."""
+    known, first = np.unique(_examples(table), return_index=True)
+    found: Ints = first[known.searchsorted(examples)] // len(table.points)
+    return found
 
 
 def totals(index: Ints, amounts: Exact, length: int) -> Exact:
@@ -165,30 +202,79 @@ def numbered_rows(rows: Ints, base: int) -> tuple[Ints, Ints]:
 
 
 @lru_cache(maxsize=4)  # a sweep asks for the same ones again and again
-def _point_sets(points: int, n: int, distinct: bool) -> tuple[Ints, Ints]:
-    """The sets or multisets of n points, and for each of n places the others."""
+def _point_sets(points: int, n: int, distinct: bool) -> Ints:
+    """The sets or multisets of n points."""
     choose = combinations if distinct else combinations_with_replacement
-    others = [[j for j in range(n) if j != i] for i in range(n)]
-    return np.array(list(choose(range(points), n))), np.array(others, dtype=np.int64)
+    return np.array(list(choose(range(points), n)))
 
 
-def leave_one_out(table: Table, n: int, distinct: bool, most: int | None = None) -> Tasks:
-    """A task for each (multi)set of n points and each labelling of it by a hypothesis."""
-    (hypotheses, width), labels = table.cells.shape, len(table.labels)
-    count = comb(width if distinct else width + n - 1, n) * hypotheses * n
-    refuse_above(most or MAX_QUERIES, count, "queries (sets of points × hypotheses × n)")
-    refuse_above(MAX_EXAMPLES, count * n, "examples in the samples of all queries")
-    sets, others = _point_sets(width, n, distinct)
-    examples = table.cells + np.arange(width) * labels
-    labelled = examples[:, sets].swapaxes(0, 1).reshape(-1, n)
-    first = np.sort(numbered_rows(labelled, width * labels)[0])
-    labelled = labelled[first]
+def _refuse_if_many(queries: int, n: int, counted: str, most: int | None) -> None:
+    refuse_above(most or MAX_QUERIES, queries, f"queries ({counted} × n)")
+    refuse_above(MAX_EXAMPLES, queries * n, "examples in the samples of all queries")
+
+
+def _each_left_out(table: Table, labelled: Ints, targets: Ints, **more: Any) -> Tasks:
+    """A task for each row of examples. Rows with the same points must be neighbours."""
+    n, labels = labelled.shape[1], len(table.labels)
+    others = np.arange(n - 1) + (np.arange(n - 1) >= np.arange(n)[:, None])
     rest = labelled[:, others].reshape(labelled.size, n - 1)
-    kept, sample = numbered_rows(rest, width * labels)
+    kept, sample = numbered_rows(rest, len(table.points) * labels)
     point, label = np.divmod(labelled.ravel(), labels)
     task, weight = np.arange(len(point)) // n, np.ones_like(point)
     queries = task, sample, point, label, weight
-    return Tasks(table, rest[kept], first % hypotheses, *queries, points=point.reshape(-1, n))
+    return Tasks(table, rest[kept], targets, *queries, points=point.reshape(-1, n), **more)
+
+
+def leave_one_out(table: Table, n: int, distinct: bool, most: int | None = None) -> Tasks:
+    """A task for each (multi)set of n points, and each labelling by a hypothesis defined there."""
+    hypotheses, width = table.cells.shape
+    count = comb(width if distinct else width + n - 1, n) * hypotheses * n
+    _refuse_if_many(count, n, "sets of points × hypotheses", most)
+    sets = _point_sets(width, n, distinct)
+    labelled = _examples(table)[:, sets].swapaxes(0, 1).reshape(-1, n)
+    first = np.sort(numbered_rows(labelled, width * len(table.labels))[0])
+    selection = ""
+    if table.gaps is not None:
+        first = first[~table.gaps[(first % hypotheses)[:, None], sets[first // hypotheses]].any(1)]
+        selection = ", where defined"
+    return _each_left_out(table, labelled[first], first % hypotheses, selection=selection)
+
+
+def chosen_tasks(table: Table, targets: Ints, points: Ints, most: int | None = None) -> Tasks:
+    """A task for each target with its row of points. One that repeats another is left out."""
+    _refuse_if_many(points.size, points.shape[1], "tasks", most)
+    points = np.sort(points, axis=1)
+    labelled = points * len(table.labels) + table.cells[targets[:, None], points]
+    first = numbered_rows(np.hstack([points, labelled]), labelled.max() + 1)[0]
+    selection = f"{CHOSEN} as {fingerprint(labelled[first])}"
+    return _each_left_out(table, labelled[first], targets[first], selection=selection)
+
+
+def agnostic(table: Table, n: int, distinct: bool, most: int | None = None) -> Tasks:
+    """A task for each multiset of n examples that the class has, with or without repeated points.
+
+    It forgives the fewest mistakes that one hypothesis makes on all n.
+    """
+    known, labels = np.unique(_examples(table)), len(table.labels)
+    point = known // labels
+    # The examples are in rising order. After the i-th, the next may be any from `onwards[i]` on.
+    onwards = point.searchsorted(point, "right") if distinct else np.arange(len(known))
+    # ways[i] counts the rows of k examples that begin with the i-th or a later one.
+    ways = [np.ones(len(known) + 1, dtype=object)]
+    for _ in range(n):
+        ways.append(np.append(ways[-1][onwards][::-1].cumsum()[::-1], 0))
+    count = ways[n][0]
+    _refuse_if_many(count * n, n, "multisets of examples", most)
+    refuse_above(MAX_MISTAKES, count * len(table.cells), "pairs of a task and a hypothesis")
+    rows, begin = np.zeros((1, 0), dtype=np.int64), np.zeros(1, dtype=np.int64)
+    for to_come in reversed(range(n)):  # each row can be completed, by examples from `begin` on
+        sizes = np.count_nonzero(ways[to_come][onwards]) - begin
+        last = np.arange(sizes.sum()) - (sizes.cumsum() - sizes - begin).repeat(sizes)
+        rows, begin = np.column_stack([rows.repeat(sizes, axis=0), last]), onwards[last]
+    labelled = known[rows[np.lexsort(point[rows].T[::-1])]]
+    mistakes = _mistakes(table, labelled)
+    more = {"forgiven": mistakes.min(axis=1).astype(np.int64), "realizable": False}
+    return _each_left_out(table, labelled, mistakes.argmin(axis=1), selection=", agnostic", **more)
 
 
 def independent(

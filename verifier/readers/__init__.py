@@ -136,6 +136,10 @@ def _read(p: Param, value: Any, context: dict[str, Any]) -> Any:
             from verifier.readers import systems
 
             return systems.read(value, context)
+        case "tasks":
+            from verifier.readers import tasks
+
+            return tasks.read(value, context)
     assert_never(form)
 
 

@@ -13,6 +13,7 @@ _FAMILIES = {
     "weighted": "minimise the loss on the sample plus λψ, where λ may depend on the sample",
     "weighted_fixed": "the same with one λ for all samples",
     "hard": "minimise ψ among the consistent hypotheses",
+    "erm": "the worst learner that outputs a consistent hypothesis",
 }
 _QUANTITY = {"any other": "a quantity or a family of learners, which `verify explain NAME` defines"}
 # The terms that the definitions of quantities use, each under the pattern by which it occurs.

@@ -19,6 +19,11 @@ def _reason(tasks: Tasks, why: Obstruction, count: int, bound: Number) -> str:
         return "every order, by a dynamic programme over subsets"
     if why.rule == "points":
         return "the sum of a lower bound for each test point"
+    if why.rule == "ties":
+        return f"some consistent learner has the error {bound}" + " on this task" * bool(count)
+    if why.rule == "count":
+        alike = "ψ chooses the same on samples that it cannot tell apart"
+        return f"a count: {alike}, so the mean error on {some} forces {bound}"
     if why.rule == "core":
         shape = "a cycle" if bound == 2 else "a core"
         return f"{shape} of {some}: whichever ψ reaches last loses {bound} of its edges"
@@ -32,6 +37,8 @@ def _reason(tasks: Tasks, why: Obstruction, count: int, bound: Number) -> str:
         return f"after one sample, every choice costs one of {some} at least {bound}"
     if why.weights.min() < why.weights.max():
         return f"the weighted mean error on {some} forces {bound}"
+    if not tasks.realizable:
+        return f"the mean error on {some}, less that of the best hypothesis on each, forces {bound}"
     if tasks.points is not None and bound == 1 and count == 2:
         return "2 tasks that no learner gets both right"
     if tasks.points is not None and FAMILIES[why.family].unrestricted:

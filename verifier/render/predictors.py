@@ -13,8 +13,9 @@ from verifier.classes.table import Table
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints, Json
-from verifier.learners.families import Family
+from verifier.learners.families import NOTHING, Family
 from verifier.learners.learner import Layer, Learner, selected
+from verifier.learners.models import NO_LABEL
 from verifier.learners.multisets import Multisets
 from verifier.learners.simplex import monomials
 from verifier.learners.tasks import Tasks, numbered
@@ -59,35 +60,37 @@ class Predictor:
         kind = "randomised " * (self.checked.scale > 1) + self.family
         return f"<{kind} learner with error {'at most ' * bool(self.checked.worst)}{self.error}>"
 
-    def predict(self, sample: Examples, point: Any) -> str:
-        """The label at a test point, after a sample of (point, label) pairs.
+    def predict(self, sample: Examples, point: Any) -> str | list[str] | None:
+        """The label at a test point, after a sample of (point, label) pairs, or a list of labels.
 
-        Of tied minimisers, which only a user's own ψ has, it follows the first.
+        It is None where a vote is tied, or the output is undefined. Of tied minimisers, which only
+        `erm` and a user's own ψ have, it follows the first.
         """
         if self.checked.scale > 1:
             raise BadInput("this learner is randomised: `chances` gives the chance of each label")
-        (label,) = self.chances(sample, point)
-        return label
+        labels, kind = list(self.chances(sample, point)), self.checked.family
+        return labels if kind.unrestricted and kind.members > 1 else next(iter(labels), None)
 
     def chances(self, sample: Examples, point: Any) -> dict[str, Number]:
-        """The chance of each label at a test point, after a sample of (point, label) pairs.
+        """The chance that each label is predicted at a test point, after a sample.
 
         A deterministic learner shares out the orderings of a sample among its layers, in the order
         of a dictionary.
         """
         on = self.checked.on
-        examples = np.array(examples_of(on.table, sample, on.m), dtype=np.int64)
+        realizable = isinstance(on, Multisets) or on.realizable
+        examples = np.array(examples_of(on.table, sample, on.m, realizable), dtype=np.int64)
         x = find(on.table.points, point, "point")
         decision, turn = self._decision(examples, x)
+        parts = [_entry(layer.shares, decision) for layer in self.checked.layers]
         found = Counter[str]()
-        for layer in self.checked.layers:
-            part = _entry(layer.shares, decision)
-            (label,) = on.table.word(self._output(layer, decision, examples, x), [x])
+        for layer, part in zip(self.checked.layers, parts, strict=True):
+            labels = self._labels(layer, decision, examples, x)
             if self.checked.scale == 1 and turn < part:
-                return {label: 1}
+                return dict.fromkeys(labels, 1)
             turn -= part
-            found[label] += part
-        return _chances(found)
+            found.update(dict.fromkeys(labels, part))
+        return {label: share(part, sum(parts)) for label, part in found.items() if part}
 
     def worst_task(self) -> Json:
         """The task that costs most, with its error. On all distributions, the worst one found."""
@@ -100,7 +103,10 @@ class Predictor:
         if on.points is None:
             return {"pair": worst, **task(on, worst), "error": on.error(cost)}
         target = on.table.hypotheses[on.targets[worst]]
-        return {"points": task(on, worst)["task"], "target": target, "mistakes": cost}
+        points = task(on, worst)["task"]
+        if on.realizable:
+            return {"points": points, "target": target, "mistakes": cost}
+        return {"points": points, "best_hypothesis": target, "further_mistakes": cost}
 
     def shown(self) -> Json:
         """Its regularizers, or what it does where a sample leaves a doubt."""
@@ -152,21 +158,33 @@ class Predictor:
         keys = np.c_[tasks.samples[tasks.sample[first]], tasks.point[first] * kind.per_point]
         return {tuple(key): d for d, key in enumerate(keys.tolist())}
 
-    def _output(self, layer: Layer, decision: int | None, examples: Ints, x: int) -> int:
+    def _labels(self, layer: Layer, decision: int | None, examples: Ints, x: int) -> list[str]:
+        """The labels that a layer predicts: one, a list, or none."""
+        table = self.checked.on.table
+        if layer.labels is not None and decision is not None:
+            labels = layer.labels[decision]
+        else:
+            members = self._members(layer, decision, examples, x)
+            labels = self.checked.family.predictions(table.cells[members, x])
+        names = (table.labels[y] for y in sorted(set(labels.tolist()) - {NOTHING}))
+        return [name for name in names if name != NO_LABEL]
+
+    def _members(self, layer: Layer, decision: int | None, examples: Ints, x: int) -> Ints:
         """Where the model never asks, any hypothesis with the fewest mistakes will do."""
         if layer.choices is not None and decision is not None:
-            return int(layer.choices.flat[decision])
+            members: Ints = layer.choices.reshape(-1, self.checked.family.members)[decision]
+            return members
         table = self.checked.on.table
         points, labels = np.divmod(examples, len(table.labels))
         mistakes = (table.cells[:, points] != labels).sum(axis=1, dtype=np.int8)
         mistakes -= mistakes.min()
         if not layer.psi:
-            return int(mistakes.argmin())
+            return np.array([mistakes.argmin()])
         row = _entry(layer.psi, x)
         lambdas = [_entry(layer.lambdas, decision)] if layer.lambdas else []
-        return int(
-            selected(self.checked.family, mistakes[None], len(points), row, lambdas).argmax()
-        )
+        best = selected(self.checked.family, mistakes[None], len(points), row, lambdas)
+        first: Ints = best.argmax(axis=1)
+        return first
 
     def _drawn(self, examples: Ints, asked: Sequence[tuple[int, int]]) -> Counter[str]:
         """The share of each output on a sample: its labels at some test points, or its name.
@@ -176,11 +194,12 @@ class Predictor:
         table, found = self.checked.on.table, Counter[str]()
         for layer in self.checked.layers:
             if part := _entry(layer.shares, asked[0][0]):
-                outputs = [(self._output(layer, d, examples, x), x) for d, x in asked]
                 if self.checked.family.per_point:
-                    found[" ".join(table.word(h, [x])[0] for h, x in outputs)] += part
+                    lists = (self._labels(layer, d, examples, x) for d, x in asked)
+                    found[" ".join(" or ".join(labels) for labels in lists)] += part
                 else:
-                    found[table.hypotheses[outputs[0][0]]] += part
+                    members = self._members(layer, asked[0][0], examples, 0)
+                    found[" + ".join(table.hypotheses[h] for h in members)] += part
         return found
 
     def _on_tasks(self, tasks: Tasks) -> Iterator[tuple[str, Counter[str]]]:

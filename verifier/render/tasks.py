@@ -45,7 +45,7 @@ def task(tasks: Tasks, number: int) -> dict[str, Json]:
     if tasks.points is None:
         return pair(table, *tasks.pairs[number])
     points = tasks.points[number]
-    examples = points * len(table.labels) + table.cells[tasks.targets[number], points]
+    examples = points * len(table.labels) + tasks.label.reshape(tasks.points.shape)[number]
     return {"task": words(table, examples)}
 
 
@@ -55,11 +55,12 @@ def find(names: tuple[str, ...], name: Any, what: str) -> int:
     return names.index(str(name))
 
 
-def examples_of(table: Table, sample: Examples, size: int) -> list[int]:
-    """A user's sample as numbers. It must have the model's size, and fit some hypothesis."""
+def examples_of(table: Table, sample: Examples, size: int, realizable: bool) -> list[int]:
+    """A user's sample as numbers. It must have the model's size, and may have to be realizable."""
     found = [(find(table.points, x, "point"), find(table.labels, y, "label")) for x, y in sample]
     if len(found) != size:
         raise BadInput(f"the size of a sample is {size} in this model")
-    if not (table.cells[:, [x for x, _ in found]] == [y for _, y in found]).all(axis=1).any():
+    fits = table.cells[:, [x for x, _ in found]] == [y for _, y in found]
+    if realizable and not fits.all(axis=1).any():
         raise BadInput("no hypothesis is consistent with the sample")
     return [x * len(table.labels) + y for x, y in found]

@@ -8,7 +8,7 @@ from typing import Any
 from verifier.kernel.exact import Number
 from verifier.kernel.question import Evidence
 from verifier.learners.failures import LeastFailure
-from verifier.learners.game import TooLarge
+from verifier.learners.tasks import TooLarge
 from verifier.provers import Job, proves
 from verifier.provers.kernel import sat
 from verifier.provers.learners.least_error import evidence

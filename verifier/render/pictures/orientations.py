@@ -17,6 +17,8 @@ from verifier.render.pictures.drawing import Edge
 from verifier.render.pictures.graphs import Word, neighbours, order_of
 from verifier.render.predictors import Predictor
 
+_NOT_DRAWN = "randomized", "agnostic", "list", "votes"  # their learners orient no such graph
+
 
 def _words(learner: Predictor, columns: Ints) -> dict[int, Word]:
     """Each task on these points, with its word."""
@@ -53,7 +55,7 @@ def _obstruction(run: Run, family: str, learner: Predictor) -> tuple[list[int], 
 def _compared(run: Run) -> dict[str, Predictor]:
     """The best learner, and then the worst if its family is proved to do no better."""
     found = learners.of(run) if run.claim.id in ("search", "score") else {}
-    if not found or not run.arguments["distinct"] or run.arguments.get("randomized"):
+    if not found or not run.arguments["distinct"] or any(map(run.arguments.get, _NOT_DRAWN)):
         return {}
     first = min(found, key=lambda name: found[name].error)
     known = [name for name in reversed(found) if run.witness["found"][name].exact]

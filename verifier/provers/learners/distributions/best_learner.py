@@ -15,9 +15,8 @@ from verifier.kernel.errors import PastLimit
 from verifier.kernel.fields import Json
 from verifier.kernel.question import Evidence
 from verifier.learners.distributions import AllDistributions
-from verifier.learners.game import TooLarge
 from verifier.learners.multisets import Multisets
-from verifier.learners.tasks import Tasks
+from verifier.learners.tasks import Tasks, TooLarge
 from verifier.provers import Job, proves
 from verifier.provers.efforts import Effort
 from verifier.provers.learners import nested
@@ -34,7 +33,8 @@ _MOST_GAPS = 5  # and so many rounds do
 def _by_regularizers(duel: Duel, effort: Effort) -> Steps:
     question, (hypotheses, points) = duel.question, duel.question.table.cells.shape
     family, m = question.family, question.multisets.m
-    in_order = {"share": 1, "psi": [list(range(hypotheses))] * (points if family.per_point else 1)}
+    row = [0] * hypotheses if family.constant else list(range(hypotheses))
+    in_order = {"share": 1, "psi": [row] * (points if family.per_point else 1)}
     if not family.ordered:
         in_order["divisors"] = [hypotheses * m + 1]
     yield from duel.play([in_order], None)

@@ -1,7 +1,8 @@
 """Lower bounds that a person can read: dense parts and cores of the one-inclusion graph.
 
 In leave-one-out the tasks are the vertices of that graph, and an edge joins the tasks that give
-different labels to one sample and test point. A learner gets all but one of each edge wrong.
+different labels to one sample and test point. A learner gets all but one of each edge wrong,
+or with lists of K labels all but K.
 """
 
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
-from verifier.learners.tasks import Tasks, numbered, starts
+from verifier.learners.tasks import Tasks, numbered, starts, totals
 
 Marks = NDArray[np.bool_]
 _READABLE = 300  # tasks in an obstruction that is still worth making smaller
@@ -36,14 +37,18 @@ def components(left: Ints, right: Ints, count: int) -> Ints:
 
 
 class Graph:
-    """Vertex `task[i]` lies on `edge[i]`. No edge leaves a `group`, which shares its points."""
+    """Vertex `task[i]` lies on `edge[i]`. No edge leaves a `group`, which shares its points.
 
-    def __init__(self, tasks: Tasks) -> None:
+    Each edge has `seats` for so many winners. A task that asks one query twice counts once on it.
+    """
+
+    def __init__(self, tasks: Tasks, seats: int = 1) -> None:
         assert tasks.points is not None
-        self.tasks, self.count = tasks, len(tasks.targets)
-        ends = numbered(tasks.asked * self.count + tasks.task)[0]
-        ends = ends[np.bincount(tasks.asked[ends])[tasks.asked[ends]] > 1]
-        self.edge, self.task = tasks.asked[ends], tasks.task[ends]
+        self.tasks, self.count, self.seats = tasks, len(tasks.targets), seats
+        self.forgiven = np.full(self.count, tasks.forgiven)
+        self._ends = ends = numbered(tasks.asked * self.count + tasks.task)[0]
+        self._contested = np.bincount(tasks.asked[ends])[tasks.asked[ends]] > seats
+        self.edge, self.task = tasks.asked[ends[self._contested]], tasks.task[ends[self._contested]]
         self.group = np.zeros(self.count, dtype=np.int64)
         self.group[1:] = (tasks.points[1:] != tasks.points[:-1]).any(axis=1).cumsum()
         self.degree = np.bincount(self.task, minlength=self.count)
@@ -51,7 +56,7 @@ class Graph:
     def _within(self, inside: Marks) -> tuple[Ints, Ints]:
         kept = inside[self.task]
         edge, task = self.edge[kept], self.task[kept]
-        shared = np.bincount(edge)[edge] > 1
+        shared = np.bincount(edge)[edge] > self.seats
         return edge[shared], task[shared]
 
     def dense_part(self, inside: Marks, known: int, readable: bool) -> Iterator[Evidence]:
@@ -60,15 +65,35 @@ class Graph:
         if not len(edge):
             return
         group = self.group[task]
-        size = np.bincount(self.group[np.bincount(task).nonzero()[0]])
-        mistakes = np.bincount(group) - np.bincount(group[starts(edge)])
+        members = np.bincount(task).nonzero()[0]
+        size = np.bincount(self.group[members])
+        mistakes = np.bincount(group) - self.seats * np.bincount(group[starts(edge)])
+        mistakes -= totals(self.group[members], self.forgiven[members], len(size))
         density = -(-mistakes // np.maximum(size, 1))
         bound = int(density.max())
         if bound > known:
             mine = group == np.where(density == bound, size, self.count + 1).argmin()
             edge, task = edge[mine], task[mine]
-            part = task[:2] if bound == 1 else _thinned(edge, task, bound, readable)
-            yield weights(bound, part)
+            if bound == 1 and self.tasks.realizable:  # one edge is enough
+                yield weights(bound, task[: self.seats + 1])
+            else:
+                yield weights(bound, self._thinned(edge, task, bound, readable))
+
+    def _thinned(self, edge: Ints, task: Ints, bound: int, readable: bool) -> Ints:
+        """Drop the tasks that cost least, for as long as the rest cost over bound − 1 each."""
+        part = names = np.unique(task)
+        rest, (_, edge), (_, task) = part, numbered(edge), numbered(task)
+        while readable and len(rest) <= _READABLE and len(task):
+            degree = np.bincount(task)
+            rest = degree.nonzero()[0]
+            dearest = degree[rest] - self.forgiven[names[rest]]
+            if dearest.sum() - self.seats * np.count_nonzero(starts(edge)) > (bound - 1) * len(
+                rest
+            ):
+                part = names[rest]
+            kept = task != rest[dearest.argmin()]
+            edge, task = _peeled(edge[kept], task[kept], 1, self.seats)
+        return part
 
     def core(self, known: int, readable: bool) -> Iterator[Evidence]:
         """The tasks of a group in which each lies on as many edges as can be."""
@@ -89,11 +114,11 @@ class Graph:
     def orient(self, cap: int) -> tuple[Ints | None, Marks]:
         """A learner with at most `cap` mistakes on each task, or else tasks that are too dense.
 
-        Each task must win all but `cap` of its edges, and an edge has one winner: a maximum flow.
+        Each task must win all but `cap` of its edges, and an edge has few seats: a maximum flow.
         """
         from ortools.graph.python.max_flow import SimpleMaxFlow
 
-        needs = np.maximum(self.degree - cap, 0)
+        needs = np.maximum(self.degree - self.forgiven - cap, 0)
         needy, ends = needs.nonzero()[0], needs[self.task] > 0
         edge, task = self.edge[ends], self.task[ends]
         edges = edge[starts(edge)] + self.count
@@ -102,7 +127,7 @@ class Graph:
         for tails, heads, capacities in (
             (task, edge + self.count, 1),
             (source, needy, needs[needy]),
-            (edges, source + 1, 1),
+            (edges, source + 1, self.seats),
             ([source], source + 1, 0),
         ):
             flow.add_arcs_with_capacity(
@@ -113,30 +138,25 @@ class Graph:
         if flow.optimal_flow() < needs.sum():
             reached[flow.get_source_side_min_cut()] = True
             return None, reached[: self.count]
-        choices = np.zeros(self.tasks.asked.max() + 1, dtype=np.int64)
-        choices[self.tasks.asked] = self.tasks.targets[self.tasks.task]
-        won = flow.flows(np.arange(len(edge))) > 0
-        choices[edge[won]] = self.tasks.targets[task[won]]
-        return choices, reached[: self.count]
+        seated = ~self._contested
+        seated[self._contested.nonzero()[0][ends]] = flow.flows(np.arange(len(edge))) > 0
+        return self._choices(self._ends[seated]), reached[: self.count]
+
+    def _choices(self, winners: Ints) -> Ints:
+        """A learner that gets these queries right. They are sorted by their edges."""
+        tasks = self.tasks
+        choices = np.zeros((tasks.asked.max() + 1, self.seats), dtype=np.int64)
+        choices[tasks.asked] = tasks.givers[:, None]
+        edge, place = tasks.asked[winners], np.arange(len(winners))
+        seat = place - np.maximum.accumulate(place * starts(edge))
+        choices[edge, seat] = tasks.givers[winners]
+        return choices if self.seats > 1 else choices[:, 0]
 
 
-def _peeled(edge: Ints, task: Ints, degree: int) -> tuple[Ints, Ints]:
+def _peeled(edge: Ints, task: Ints, degree: int, seats: int = 1) -> tuple[Ints, Ints]:
     """What is left once every task on fewer edges has gone."""
-    while not (kept := (np.bincount(edge)[edge] > 1) & (np.bincount(task)[task] >= degree)).all():
+    while not (
+        kept := (np.bincount(edge)[edge] > seats) & (np.bincount(task)[task] >= degree)
+    ).all():
         edge, task = edge[kept], task[kept]
     return edge, task
-
-
-def _thinned(edge: Ints, task: Ints, bound: int, readable: bool) -> Ints:
-    """Drop tasks of least degree for as long as the rest have over bound − 1 mistakes each."""
-    part = np.unique(task)
-    rest, (_, edge), (_, task) = part, numbered(edge), numbered(task)
-    names = part
-    while readable and len(rest) <= _READABLE and len(task):
-        degree = np.bincount(task)
-        rest = degree.nonzero()[0]
-        if len(edge) - np.count_nonzero(starts(edge)) > (bound - 1) * len(rest):
-            part = names[rest]
-        kept = task != rest[degree[rest].argmin()]
-        edge, task = _peeled(edge[kept], task[kept], 1)
-    return part

@@ -66,13 +66,13 @@ def decoded(
     picks = choices.cheapest(choices.totals)
     waiting: dict[Any, list[int]] = {}
     for d, menu in encoding.menus.items():
-        counts = {h.hypothesis: values.get(("choose", d, h.hypothesis), 0) for h in menu}
-        chosen = [i for i, count in enumerate(counts.values()) for _ in range(count)]
+        chosen = [
+            i for i, h in enumerate(menu) for _ in range(values.get(("choose", d, h.hypothesis), 0))
+        ]
         kind = encoding.kind(d)
         waiting[kind] = chosen or waiting[kind]
-        h = list(counts)[waiting[kind].pop()]
-        first = choices.first[d]
-        picks[d] = first + (choices.hypothesis[first : first + hypotheses] == h).argmax()
+        option = list(menu)[waiting[kind].pop()]
+        picks[d] = choices.first[d] + choices.menus[d].index(option)
     if not family.regularized:
         return learner(family, choices, picks)
     comparisons = ((name[1:], values.get(name, 0)) for name in encoding.cnf.variables)

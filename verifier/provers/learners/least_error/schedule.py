@@ -5,8 +5,8 @@ program, longer local searches, and SAT or an integer program.
 """
 
 from verifier.kernel.errors import BadInput
-from verifier.learners.game import TooLarge
 from verifier.learners.least_error import LeastError
+from verifier.learners.tasks import TooLarge
 from verifier.provers import Job, proves
 from verifier.provers.learners.least_error import without_formulas
 from verifier.provers.learners.least_error.state import Search, Step, Steps
@@ -17,12 +17,15 @@ _COARSE = 100  # possible costs: with no more, counting them in SAT beats branch
 
 def _opening(search: Search) -> list[Step]:
     """The steps of the least effort."""
+    if search.family.constant:
+        return [without_formulas.constant]
     flows: list[Step] = [without_formulas.flows] if search.family.unrestricted else []
     if len(search.tasks.task) * len(search.tasks.table.cells) < _SMALL:
         if search.job.round:
             return []
         return [
             without_formulas.counting,
+            without_formulas.merged_counting,
             without_formulas.subsets,
             without_formulas.descent,
             *flows,
@@ -32,7 +35,8 @@ def _opening(search: Search) -> list[Step]:
         return [_point_by_point if search.job.round else without_formulas.first_learner]
     if search.job.round:
         return [without_formulas.subsets, without_formulas.descent]
-    return [without_formulas.counting, *flows, without_formulas.first_learner]
+    counts = [without_formulas.counting, without_formulas.merged_counting]
+    return [*counts, *flows, without_formulas.first_learner]
 
 
 def _point_by_point(search: Search) -> Steps:
@@ -66,13 +70,14 @@ def _later(search: Search) -> list[Step]:
         counts_well = family.regularized and (search.caps[1] < _COARSE or family.per_point)
         exact.insert(len(exact) if counts_well else 0, option_formulas.integer_program)
     elif family.regularized and search.effort.literals:
-        return [without_formulas.weights, _race]
+        return [without_formulas.weights, without_formulas.merged_counting, _race]
     elif family.regularized and search.count > option_formulas.SHRINK_TASKS:
         exact = [option_formulas.few_tasks]  # on all of so many tasks, the race is quicker
     return [
         *early,
         without_formulas.subsets,
         without_formulas.weights,
+        without_formulas.merged_counting,
         without_formulas.descent,
         *exact,
     ]
@@ -91,7 +96,10 @@ def _one_method(question: LeastError, job: Job) -> Steps:
 
     search = Search(question, job)
     job.again = True
-    yield from search.run([without_formulas.first_learner])
+    first = (
+        without_formulas.constant if question.family.constant else without_formulas.first_learner
+    )
+    yield from search.run([first])
     step = (
         option_formulas.satisfiability if job.method == "sat" else option_formulas.integer_program
     )

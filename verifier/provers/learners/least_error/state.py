@@ -12,8 +12,9 @@ from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
 from verifier.learners.families import Family
-from verifier.learners.game import MAX_PAIRS, Game, TooLarge
+from verifier.learners.game import MAX_PAIRS, Game
 from verifier.learners.least_error import LeastError
+from verifier.learners.tasks import TooLarge
 from verifier.provers import Job
 
 Steps = Iterator[Evidence]
@@ -91,7 +92,7 @@ class Search:
 
     def choices(self, family: Family | None = None) -> Game:
         kind = family or self.family
-        key = kind.per_point, kind.unrestricted, kind.shifted, kind.max_mistakes
+        key = kind.per_point, kind.unrestricted, kind.shifted, kind.max_mistakes, kind.members
         limit = MAX_PAIRS
         if not (kind.consistent or self.tasks.average):
             limit = min(limit, self.effort.pairs)

@@ -8,7 +8,7 @@ from verifier.kernel.errors import Invalid
 from verifier.kernel.fields import Ints, Json
 from verifier.learners.families import Family
 from verifier.learners.symmetric import symmetry
-from verifier.learners.tasks import Tasks, numbered, totals
+from verifier.learners.tasks import Tasks, givers, numbered, totals
 from verifier.provers.classes import automorphisms
 from verifier.provers.classes.automorphisms import Weighted, matching, mixed
 from verifier.provers.learners.least_error.state import Search
@@ -25,7 +25,7 @@ def of_search(search: Search) -> list[Json]:
 def generators(tasks: Tasks, family: Family) -> list[Json]:
     """Those generators of the class's automorphisms that can be carried over to the tasks."""
     weight = (tasks.weight % _HASHED).astype(np.int64)
-    kept = None  # in leave-one-out every automorphism permutes the tasks
+    kept = None  # in leave-one-out most automorphisms permute the tasks, and the rest are dropped
     if tasks.points is None:
         example = tasks.point * len(tasks.table.labels) + tasks.label
         first, number = numbered(example * len(tasks.targets) + tasks.task)
@@ -48,24 +48,25 @@ def _keys(
     """A hash of the image of each sample, and of each task, under an automorphism."""
     labels = len(tasks.table.labels)
 
-    def example(x: Ints, h: Ints) -> Ints:
-        found: Ints = points[x] * labels + tasks.table.cells[hypotheses[h], points[x]]
+    def image(examples: Ints) -> Ints:
+        """A label is renamed along with any hypothesis that gives it."""
+        x, h = points[examples // labels], hypotheses[givers(tasks.table, examples)]
+        found: Ints = x * labels + tasks.table.cells[h, x]
         return found
 
-    target = tasks.targets[tasks.task]
     if tasks.stand_in is not None and family.ordered:  # a sample stands for its version space
         samples = (tasks.mistakes == 0) @ mixed(hypotheses)
     else:
-        fitting = np.zeros(len(tasks.samples), dtype=np.int64)
-        fitting[tasks.sample] = target
-        examples = example(tasks.samples // labels, fitting[:, None])
+        examples = image(tasks.samples)
         if tasks.stand_in is not None:
             held = [tasks.stand_in.get(e, -1) for e in examples.ravel().tolist()]
             examples = np.array(held, dtype=np.int64).reshape(examples.shape)
         is_sequence = tasks.points is None and tasks.stand_in is None
         places = np.arange(examples.shape[1]) * is_sequence
         samples = mixed(mixed(examples) + places).sum(axis=1)
-    queries = mixed(mixed(samples[tasks.sample] + weight) + example(tasks.point, target))
+    queries = mixed(
+        mixed(samples[tasks.sample] + weight) + image(tasks.point * labels + tasks.label)
+    )
     return samples, totals(tasks.task, queries, len(tasks.targets))
 
 

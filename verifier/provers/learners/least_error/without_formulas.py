@@ -3,8 +3,8 @@
 import numpy as np
 
 from verifier.learners.families import Family
-from verifier.learners.game import Game, TooLarge
-from verifier.learners.tasks import numbered
+from verifier.learners.game import MAX_PAIRS, Game
+from verifier.learners.tasks import CHOSEN, TooLarge, numbered
 from verifier.provers.efforts import EFFORTS
 from verifier.provers.learners.least_error import densities, evidence, subset_parts
 from verifier.provers.learners.least_error.descent import Descent
@@ -25,13 +25,23 @@ def first_learner(search: Search) -> Steps:
         psi = np.tile(np.arange(hypotheses), (family.rows(tasks), 1))
         divisors = [] if family.ordered else [hypotheses * tasks.samples.shape[1] + 1]
         yield {"by": "regularizer", "psi": psi, "divisors": divisors}
+        return
+    if family.unrestricted:
+        choices = tasks.givers[numbered(tasks.asked)[0]]
     else:
-        first_query = numbered(family.decisions(tasks))[0]
-        yield {"by": "choices", "choices": tasks.givers[first_query]}
+        choices = tasks.mistakes.argmin(axis=1)
+    members = choices if family.members == 1 else np.column_stack([choices] * family.members)
+    yield {"by": "choices", "choices": members}
+
+
+def constant(search: Search) -> Steps:
+    """The one regularizer of `erm`, which settles both sides."""
+    yield {"by": "regularizer", "psi": [[0] * len(search.tasks.table.cells)]}
 
 
 def _graph(search: Search) -> densities.Graph:
-    return search.shared("graph", lambda: densities.Graph(search.tasks))
+    seats = search.family.members if search.family.unrestricted else 1
+    return search.shared(("graph", seats), lambda: densities.Graph(search.tasks, seats))
 
 
 def counting(search: Search) -> Steps:
@@ -40,7 +50,7 @@ def counting(search: Search) -> Steps:
     if tasks.points is not None:
         graph = _graph(search)
         yield from graph.dense_part(graph.degree > 0, search.lower, search.readable)
-        if family.ranks_tasks:
+        if family.ranks_tasks and tasks.realizable:
             yield from graph.core(search.lower, search.readable)
         return
     choices = search.choices()
@@ -49,6 +59,24 @@ def counting(search: Search) -> Steps:
         yield densities.weights(-(-total // count), np.arange(count))
     if not family.regularized:
         yield evidence.learner(family, choices, choices.cheapest(choices.totals))
+
+
+def merged_counting(search: Search) -> Steps:
+    """Weights where the samples that a regularizer cannot tell apart are one decision.
+
+    A proof's own tasks are often made for such a count, with equal weights.
+    """
+    family, count = search.family, search.count
+    if not search.tasks.selection.startswith(CHOSEN) or not (family.ordered or family.shifted):
+        return
+    merged = search.shared(("merged", family.ordered), search.question.merged).tasks
+    game = Game(merged, family, limit=min(search.effort.pairs, MAX_PAIRS))
+    bound = -(-game.least_total(np.ones(count, dtype=np.int64)) // count)
+    if bound > search.lower:
+        yield densities.weights(bound, np.arange(count)) | {"by": "count"}
+    found = search.level and best_weights(game, search.caps[1], range(search.effort.lp_entries))
+    if found:
+        yield found | {"by": "count"}
 
 
 def flows(search: Search) -> Steps:
@@ -133,7 +161,7 @@ def weights(search: Search) -> Steps:
         if found and found["bound"] > search.lower:
             yield found
         # A lower cap deletes more options, and so may prove more.
-        amounts = choices.amount
+        amounts = choices.amount - choices.forgiven[choices.task]
         dearer = np.unique(amounts[(amounts > search.caps[0]) & (amounts <= cap)])
         if not len(dearer):
             return

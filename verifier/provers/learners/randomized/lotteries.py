@@ -52,7 +52,7 @@ class Lotteries:
 
     def entries(self, option: int) -> dict[int, int]:
         tasks, queries = self.tasks, self.game.queries_at(self.decision[option])
-        right = queries[~wrong(tasks, self.game.hypothesis[option], queries)]
+        right = queries[~wrong(tasks, self.game.family, self.game.hypothesis[option], queries)]
         entries: dict[int, int] = defaultdict(int)
         for task, weight in zip(
             tasks.task[right].tolist(), tasks.weight[right].tolist(), strict=True
