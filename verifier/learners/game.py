@@ -202,7 +202,7 @@ class Game(Options):
         if cap is not None:
             too_much = cap * sum(prior.tolist()) + forgiven + 1
             prices = prices.astype(object) if too_much * len(self.first) >= 1 << 62 else prices
-            prices[self.option[self.amount - self.forgiven[self.task] > cap]] = too_much
+            prices[self.option[self.excess > cap]] = too_much
         return int(self.least(prices).sum()) - forgiven
 
     @cached_property
@@ -230,6 +230,11 @@ class Game(Options):
     @property
     def amount(self) -> Exact:
         return self._charges[2]
+
+    @cached_property
+    def excess(self) -> Exact:
+        """What each charge would cost its task if it were the only one."""
+        return self.amount - self.forgiven[self.task] if self.forgiven.any() else self.amount
 
     @cached_property
     def menus(self) -> dict[int, list[Option]]:

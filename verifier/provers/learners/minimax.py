@@ -228,12 +228,12 @@ def _fractions(scaled: Exact, bits: int) -> tuple[Exact, int]:
 def solve_matrix(costs: Exact) -> tuple[Exact, Exact]:
     """Optimal shares of the columns and a prior on the rows, by the simplex method in integers.
 
-    It is slow, but no tolerance limits it. With every cost raised by 1, the shares over the value
+    It is slow, but no tolerance limits it. With the costs raised to at least 1, the shares over the value
     maximise Σ z subject to costs·z ≤ 1.
     """
     rows, columns = costs.shape
     tableau = np.ones((rows + 1, columns + 1), dtype=object)
-    tableau[:rows, :columns] += costs
+    tableau[:rows, :columns] += costs - min(costs.min(), 0)
     tableau[rows] = [-1] * columns + [0]
     free, basic, divisor = list(range(columns)), list(range(columns, columns + rows)), 1
     # The true entries are these over `divisor`. Bland's rule picks the pivots, so none repeats.

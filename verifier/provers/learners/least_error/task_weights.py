@@ -32,7 +32,7 @@ def best_weights(choices: Game, cap: int, sizes: range) -> Evidence | None:
     `cap` are gone. None if its size is not in `sizes`.
     """
     allowed = np.ones(len(choices.decision), dtype=bool)
-    allowed[choices.option[choices.amount > cap]] = False
+    allowed[choices.option[choices.excess > cap]] = False
     if not np.logical_or.reduceat(allowed, choices.first).all():
         return _with_vetoes(choices, cap + 1, np.zeros(choices.count, dtype=np.int64))
     program = _Program(choices, allowed)
@@ -64,6 +64,7 @@ class _Program:
 
     def __init__(self, choices: Game, allowed: Marks) -> None:
         self._decision = choices.decision
+        self._forgiven = choices.forgiven
         count = len(allowed)
         # Hashes find the options of a decision that are alike, and then the decisions that are.
         self._hashed = mixed((choices.amount % _HASHED).astype(np.int64))
@@ -89,7 +90,7 @@ class _Program:
     def fold(self) -> None:
         """Join options, and tasks, for as long as nothing in the program tells them apart."""
         variable = np.zeros_like(self.variable)
-        row = np.zeros_like(self.row)
+        row = self._forgiven
         decision = self._decision[self.options]
         classes, before = 2, 0
         while classes > before:
@@ -138,7 +139,8 @@ class _Program:
         first, entry = numbered(keys)
         variable, row = np.divmod(keys[first], len(self.row))
         amount = totals(entry, self.amount[charges], len(first)) / (cap + 1) / options[variable]
-        rows = {r: solver.Constraint(0, solver.infinity()) for r in np.unique(row).tolist()}
+        bases = -self._forgiven[numbered(self.row)[0]] * (1 / (cap + 1))
+        rows = {r: solver.Constraint(bases[r], solver.infinity()) for r in np.unique(row).tolist()}
         for constraint in rows.values():
             constraint.SetCoefficient(worst, 1)
         for v, r, a in zip(variable.tolist(), row.tolist(), amount.tolist(), strict=True):
@@ -155,7 +157,7 @@ def _with_vetoes(choices: Game, bound: int, given: Ints) -> Evidence:
     exact = np.int64 if never < 1 << 62 else object
     charges = choices.amount.astype(exact) * given.astype(exact)[choices.task]
     cost = totals(choices.option, charges, len(choices.decision))
-    dear, left = choices.amount >= bound, cost.copy()
+    dear, left = choices.excess >= bound, cost.copy()
     left[choices.option[dear]] = never
     least = np.minimum.reduceat(left, choices.first)
     needed = cost < least[choices.decision]

@@ -161,7 +161,7 @@ def weights(search: Search) -> Steps:
         if found and found["bound"] > search.lower:
             yield found
         # A lower cap deletes more options, and so may prove more.
-        amounts = choices.amount - choices.forgiven[choices.task]
+        amounts = choices.excess
         dearer = np.unique(amounts[(amounts > search.caps[0]) & (amounts <= cap)])
         if not len(dearer):
             return

@@ -71,6 +71,8 @@ class Learners:
             found = nested.Found(self.question.check(lower := _prior(prior)), lower)
             found.upper = {"by": "choices", "choices": self._lotteries.cheapest(prior)}
             return found
+        if below is not None:  # the mean under a prior forgives nothing
+            below += self.tasks.forgiven_under(prior)
         found = nested.ask(self.question.under(prior), rounds, below)
         found.lower = found.lower and _prior(prior, found.lower)
         if found.upper and "psi" not in found.upper:  # the orders that the checker has worked out
