@@ -42,7 +42,7 @@ COVERING = {
     "classes/census.py classes/ranges.py commands/census.py commands/hunt.py": _SWEEPING,
     "surveys commands/table.py": f"{_SWEEPING} surveys",
     "commands/find.py quantities/unknown": "finding",
-    "commands/search.py commands/pac.py commands/envelope.py classes/symmetries.py": "learners",
+    "commands/search.py commands/score.py commands/pac.py commands/envelope.py classes/symmetries.py": "learners",
     "classes": "classes readers kernel/test_guards.py",
     "quantities/unknown": "finding",
     "quantities": "quantities kernel/test_guards.py",

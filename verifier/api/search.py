@@ -48,9 +48,10 @@ def search(
 
 def score(
     class_: Any,
-    regularizer: Any,
-    family: str = "hard",
+    regularizer: Any = None,
+    family: str | None = None,
     *,
+    learner: Any = None,
     lambda_: Any = None,
     n: int | None = None,
     distinct: bool = False,
@@ -67,17 +68,19 @@ def score(
     votes: int | None = None,
     **options: Any,
 ) -> Result:
-    """The error of a given regularizer, with ties against it, and its worst task.
+    """The error of a given regularizer, with ties against it, or of `learner(sample, point)`.
 
     >>> score([[0, 0], [0, 1], [1, 1]], [1, 0, 1], n=2, distinct=True).values
     {'error': 1}
+    >>> score([[0, 0], [0, 1], [1, 1]], learner=lambda sample, x: 0, n=2, distinct=True).values
+    {'error': 2}
     """
     model: Any = {"n": n, "distinct": distinct, "m": m, "pairs": pairs, "average": average}
     given: Any = {"class_": class_, "regularizer": regularizer, "family": family}
     asked: Any = {"epsilon": epsilon, "below": below, "tolerance": tolerance}
     model |= {"tasks": tasks, "undefined": undefined, "agnostic": agnostic}
     asked |= {"list": list, "votes": votes}
-    return verify("score", lambda_=lambda_, **given, **model, **asked, **options)
+    return verify("score", learner=learner, lambda_=lambda_, **given, **model, **asked, **options)
 
 
 def pac(

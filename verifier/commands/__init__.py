@@ -6,7 +6,7 @@ HOMES = {
     "represent": "commands.preferences",
     "constraints": "commands.preferences",
     "search": "commands.search",
-    "score": "commands.search",
+    "score": "commands.score",
     "pac": "commands.pac",
     "envelope": "commands.envelope",
     "census": "commands.census",

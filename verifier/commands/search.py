@@ -1,4 +1,4 @@
-"""`verify search` and `verify score`: the errors of learners on a user's own class."""
+"""`verify search`: the least errors of learners on a user's own class."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -99,86 +99,4 @@ def search(
         run.asserts(statement, is_below(found[names[0]], below), id="below")
 
 
-def _on_tasks(
-    table: Table, model: Model, family: Family, psi: Rows, lambdas: Sequence[Number]
-) -> Learner[Tasks]:
-    tasks = model.tasks(table, family.scoring_detail(model.average))
-    question = deterministic(tasks, model, family)
-    if not isinstance(question, LeastFailure):
-        return score_regularizer(question.tasks, family, psi, lambdas)
-    if model.average:
-        size = tasks.m
-        minimisers = (selected(family, tasks.mistakes, size, row, lambdas) for row in psi)
-        if any(marks.sum(axis=1).max() > 1 for marks in minimisers):
-            raise BadInput(
-                "this local ψ has ties, and with epsilon the worst way to break them on average "
-                "is a search of its own: break them, or leave out average"
-            )
-    by_trial = score_regularizer(question.trials.as_tasks, family, psi, lambdas)
-    return question.trials.judged(by_trial)
 
-
-def _on_all_distributions(
-    table: Table, model: Model, family: Family, psi: Rows, lambdas: Sequence[Number]
-) -> WorstCase:
-    assert model.m is not None
-    refuse_if_many(table, model.m)
-    multisets = Multisets(table, model.m)
-    layer = Layer(psi=psi, lambdas=lambdas, shares=multisets.orderings)
-    return WorstCase(Learner(family, multisets, [layer]), model.epsilon)
-
-
-@claim(
-    "score",
-    PERHAPS_PARTIAL,
-    *MODEL,
-    TASKS,
-    *NEIGHBOURS,
-    Param("regularizer", REGULARIZER, "the regularizer ψ", required=True),
-    Param("family", one_of(*REGULARIZED), "how ψ is used", "hard"),
-    Param("lambda_", fraction(lambda x: x >= 0, "at least 0"), "λ, if weighted (default 1)"),
-    Param("below", fraction(), "is the error strictly below this?"),
-    TOLERANCE,
-    expected="solved",
-    example="hexagon --n 2 --distinct --regularizer instances/hexagon-psi.json",
-)
-def score(
-    run: Run,
-    class_: Table,
-    regularizer: Regularizer,
-    family: str,
-    lambda_: Number | None,
-    below: Number | None,
-    tolerance: Number | None,
-    **given: Any,
-) -> None:
-    """The error of a given regularizer, and its worst task.
-
-    A regularizer ψ gives each hypothesis a number, and --family says how the learner uses it. A
-    hard learner minimises ψ among the hypotheses that fit the sample. A weighted or weighted_fixed
-    one minimises the mean loss on the sample plus λψ. The families local and local_soft do the
-    same two things with a ψ(·, x) for each test point x. Where several hypotheses tie, the worst
-    of them counts. The error models are those of `verify search`.
-    """
-    model, kind = modelled(run, class_, **given), FAMILIES[family].with_one_lambda
-    model.learners(kind)
-    width = tolerating(run, model, tolerance)
-    if lambda_ is not None and not kind.shifted:
-        raise BadInput(f"lambda belongs to weighted_fixed and local_soft, not to {family}")
-    if regularizer.local and not kind.per_point:
-        raise BadInput("a ψ with a list for each point needs the family local or local_soft")
-    psi = regularizer.by_point(class_) if kind.per_point else [regularizer.psi(class_)]
-    lambdas = [1 if lambda_ is None else lambda_] if kind.shifted else []
-    run.resolve(lambda_=lambdas[0] if lambdas else None)
-    run.report(error=at_least(0))
-    learner = class_, model, kind, psi, lambdas
-    if model.pairs == ALL:
-        worst_case = run.compute("outputs", _on_all_distributions, *learner)
-        error = run.ask(worst_case, at_least(0), Hints(below=below, tolerance=width))
-    else:
-        scored = run.compute("error", _on_tasks, *learner)
-        error = Answer(scored.error, scored.error, None, scored)
-    run.show(found={family: error})
-    run.report(error=error)
-    if below is not None:
-        run.asserts(f"the error is below {below}", is_below(error, below), id="below")

@@ -29,6 +29,7 @@ Form = Literal[
     "definitions",
     "pairs",
     "planes",
+    "predictions",
     "regularizers",
     "systems",
     "tasks",

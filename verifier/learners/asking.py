@@ -52,11 +52,7 @@ TOLERANCE = Param(
 
 def modelled(run: Run, table: Table, tasks: Chosen | None, **given: Any) -> Model:
     """The model that the options name. The result says what it is."""
-    if tasks is not None:
-        if not tasks:
-            raise BadInput("there is no task")
-        given["n"] = given["n"] or len(tasks[0][1])
-    model = Model(chosen=tasks, **given)
+    model = Model.of(tasks, **given)
     run.note(f"Model: {model}.")
     if tasks:
         run.qualify(

@@ -54,7 +54,7 @@ class WorstCase(Question):
     epsilon: Number | None
 
     @cached_property
-    def _layers(self) -> list[tuple[Exact, Marks]]:
+    def _layers(self) -> list[tuple[Exact, Exact]]:
         multisets, family = self.learner.on, self.learner.family
         return [(one.shares, multisets.outputs(family, one)) for one in self.learner.layers]
 

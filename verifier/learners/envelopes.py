@@ -85,7 +85,7 @@ class LeastEnvelope(Question):
     def _costs(self, wrong: Exact) -> Exact:
         if self._trials is None:
             return self.tasks.costs(wrong)
-        return self._trials.costs(self._trials.as_tasks.costs(wrong))
+        return self._trials.costs_of(wrong)
 
     def by_words(self, points: Json, rows: Json) -> Answer:
         """A pseudocube of the class is one of every envelope."""

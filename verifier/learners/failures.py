@@ -21,7 +21,7 @@ from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, at_least, at_most
 from verifier.learners.encoding import Encoding
-from verifier.learners.families import Family
+from verifier.learners.families import Family, Marks
 from verifier.learners.game import Game
 from verifier.learners.learner import Learner, scored
 from verifier.learners.least_error import LeastError, Obstruction
@@ -71,6 +71,10 @@ class Trials:
         """For each pair the weight of its failed trials, given what each trial gets wrong."""
         failed = wrong > self.allowed
         return totals(self.pair[failed], self.chance[failed], len(self.tasks.targets))
+
+    def costs_of(self, wrong: Marks) -> Exact:
+        """For each pair the weight of its failed trials, given which queries are wrong."""
+        return self.costs(self.as_tasks.costs(wrong))
 
     def judged(self, learner: Learner[Tasks]) -> Learner[Tasks]:
         """A learner that has been scored on `as_tasks`, with its cost on each pair."""

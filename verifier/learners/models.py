@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
@@ -192,11 +193,18 @@ class Model:
             raise BadInput("there is no pair of a target and a distribution")
         if self.pairs == ALL and self.average:
             raise BadInput("all distributions have no average: give pairs uniform, or a file")
+        if self.chosen == ():
+            raise BadInput("there is no task")
         for _, points in self.chosen or ():
             if len(points) != self.n:
                 raise BadInput(f"all tasks must have {self.n} points, and one has {len(points)}")
             if self.distinct and len(set(points)) < len(points):
                 raise BadInput("a task repeats a point, so leave out --distinct")
+
+    @classmethod
+    def of(cls, tasks: Chosen | None, n: int | None, **options: Any) -> "Model":
+        """The model that a command's options name. Chosen tasks say what n is."""
+        return cls(n=n or (len(tasks[0][1]) if tasks else None), chosen=tasks, **options)
 
     def __str__(self) -> str:
         if self.n is not None:

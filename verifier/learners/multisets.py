@@ -7,6 +7,7 @@ the chance Π p[x]^counts[x]. So it matters only on how many orderings a learner
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 from functools import cached_property
 from math import comb
 
@@ -83,11 +84,14 @@ class Multisets:
         found: NDArray[np.int8] = (differs * counts[:, None]).sum(axis=2, dtype=np.int8)
         return found
 
-    def outputs(self, family: Family, layer: Layer) -> Marks:
+    def outputs(self, family: Family, layer: Layer) -> NDArray[Any]:
         """outputs[row, s] marks the hypotheses that a layer may follow: several, if they tie.
 
-        There is one row for all test points, or a row for each.
+        There is one row for all test points, or a row for each. A layer that has labels follows no
+        hypothesis, and outputs[x, s] is then its label at x.
         """
+        if layer.labels is not None:
+            return layer.labels.reshape(len(self.table.points), -1)
         if layer.choices is None:
             rows = (
                 selected(family, self.mistakes, self.m, row, layer.lambdas) for row in layer.psi
@@ -97,7 +101,7 @@ class Multisets:
         return found
 
     def risk(
-        self, layers: Iterable[tuple[Exact, Marks]], target: int, epsilon: Number | None
+        self, layers: Iterable[tuple[Exact, NDArray[Any]]], target: int, epsilon: Number | None
     ) -> Risk:
         """A learner's cost on one target, as a function of the distribution.
 
@@ -108,7 +112,9 @@ class Multisets:
         bits = 1 << np.arange(cells.shape[1])
         forms: dict[Outcome, Exact] = defaultdict(lambda: np.zeros(len(own), dtype=object))
         for shares, outputs in layers:
-            if len(outputs) == 1:
+            if outputs.dtype != bool:
+                wrong = (bits @ (outputs[:, own] != cells[target, :, None]))[:, None]
+            elif len(outputs) == 1:
                 wrong = np.where(outputs[0, own], differs @ bits, 0)
             else:  # at each point, the worst of the hypotheses that tie there
                 errs = (outputs[:, own] & differs.T[:, None]).any(axis=2)

@@ -1,7 +1,8 @@
 """Users' options, files and in-memory data, turned into the kernel's objects.
 
 The name of a parameter's kind picks its reader. A reader that is not plain is also given a context:
-the plain parameters, `undefined`, the others before it, and the options `header` and `sets`.
+the plain parameters, `undefined`, the others before it, the options `header` and `sets`, and all
+that the user has `given`, as yet unread.
 """
 
 from collections.abc import Callable, Mapping
@@ -85,7 +86,8 @@ def arguments(
     found: dict[str, Any] = {}
     for p in sorted(claim.params, key=lambda p: p.kind.name not in (*_PLAIN, "undefined")):
         if given.get(p.name) is not None:
-            found[p.name] = _read(p, given[p.name], found | {"header": header, "sets": sets})
+            context = found | {"header": header, "sets": sets, "given": given}
+            found[p.name] = _read(p, given[p.name], context)
         elif p.required:
             raise BadInput(f"{claim.id} needs {p.key}: {p.help}")
         else:
@@ -128,6 +130,10 @@ def _read(p: Param, value: Any, context: dict[str, Any]) -> Any:
             from verifier.readers import planes
 
             return planes.read(value, context)
+        case "predictions":
+            from verifier.readers import predictions
+
+            return predictions.read(value, context)
         case "regularizers":
             from verifier.readers import regularizers
 

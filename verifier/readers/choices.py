@@ -158,7 +158,7 @@ def from_function(
         raise BadInput("a learner function needs class_, and size: the most examples in a sample")
     table = classes.read(class_, reading).total()
     hypothesis = Names.of_hypotheses(table)
-    own = _own_labels(class_, table)
+    own = own_labels(class_, table)
     samples = _realizable(table, int(size))
     rows = {tuple(table.labels[y] for y in row): h for h, row in enumerate(table.cells.tolist())}
     words = isinstance(class_, list | tuple) and isinstance(class_[0], str)
@@ -181,7 +181,7 @@ def from_function(
     return _assemble(table, reduce(iadd, samples, []), list(map(len, samples)), outputs, lambdas)
 
 
-def _own_labels(class_: Any, table: Table) -> list[Any]:
+def own_labels(class_: Any, table: Table) -> list[Any]:
     """The labels as the user's rows hold them, so that `row[x] == y` works. A file's are text."""
     rows: Any = class_.get("table") if isinstance(class_, Mapping) else class_
     if text.is_frame(rows):

@@ -20,7 +20,7 @@ def _regularizer(question: LeastFailure, comparisons: list[tuple[Any, int]]) -> 
     return evidence.regularizer(question.tasks, question.family, psi)
 
 
-@proves(LeastFailure, "*")
+@proves(LeastFailure, "auto", "sat")
 def _auto(question: LeastFailure, job: Job) -> Iterator[Evidence]:
     tasks, below = question.tasks, job.hints.below
 

@@ -86,7 +86,7 @@ def _uses(use: Json, lambdas: int, tasks: Tasks, multisets: Multisets) -> Json:
     return uses.tolist()
 
 
-@proves(AllDistributions, "*")
+@proves(AllDistributions)
 def _auto(question: AllDistributions, job: Job) -> Steps:
     goal = Goal(job)
     gaps = [goal.tolerance]

@@ -196,7 +196,7 @@ class Learners:
             yield found.lower
 
 
-@proves(RandomizedError, "*")
+@proves(RandomizedError)
 def _auto(question: RandomizedError, job: Job) -> Steps:
     """Round 0 gives quick bounds. Without a regularizer, one later round solves the program.
 
