@@ -68,7 +68,7 @@ def test_a_choice_past_the_cap_is_rejected():
 
 def test_the_soft_rule_is_asked_only_on_request():
     assert tuple(verifier.search("hexagon", n=2).values) == FAMILIES
-    assert set(verifier.search("hexagon", "all", n=2).values) == {*FAMILIES, "local_soft"}
+    assert set(verifier.search("hexagon", "all", n=2).values) == {*FAMILIES, "local_soft", "erm"}
 
 
 def test_the_soft_rule_that_was_found_scores_its_error():

@@ -1,16 +1,14 @@
 """`verify search`: the least errors of learners on a user's own class."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
-from verifier.classes.regularizer import REGULARIZER, Regularizer
 from verifier.classes.table import Table
 from verifier.kernel.bounds import Bounds, Inequality
-from verifier.kernel.claim import Param, claim, fraction, one_of
-from verifier.kernel.errors import BadInput
+from verifier.kernel.claim import Param, claim, fraction
 from verifier.kernel.exact import Number
 from verifier.kernel.hints import Hints
-from verifier.kernel.question import Answer, at_least
+from verifier.kernel.question import at_least
 from verifier.kernel.run import Run
 from verifier.learners.asking import (
     LEARNERS,
@@ -24,14 +22,9 @@ from verifier.learners.asking import (
     posed,
     tolerating,
 )
-from verifier.learners.distributions import AllDistributions, WorstCase
-from verifier.learners.failures import LeastFailure
-from verifier.learners.families import FAMILIES, REGULARIZED, Family
-from verifier.learners.learner import Layer, Learner, Rows, score_regularizer, selected
-from verifier.learners.models import ALL, MODEL, NEIGHBOURS, TASKS, Model
-from verifier.learners.multisets import Multisets, refuse_if_many
-from verifier.learners.questions import Aid, Finite, deterministic, relaxations
-from verifier.learners.tasks import Tasks
+from verifier.learners.distributions import AllDistributions
+from verifier.learners.models import MODEL, NEIGHBOURS, TASKS
+from verifier.learners.questions import Aid, Finite, relaxations
 
 
 def _aids(
@@ -97,6 +90,3 @@ def search(
     if below is not None:
         statement = f"some learner of the family {names[0]} has an error below {below}"
         run.asserts(statement, is_below(found[names[0]], below), id="below")
-
-
-

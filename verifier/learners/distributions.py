@@ -20,7 +20,7 @@ from verifier.kernel.exact import Number
 from verifier.kernel.fields import Json
 from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
 from verifier.learners.counts import Counts, Masses, Words
-from verifier.learners.families import Family, Lambdas, Marks
+from verifier.learners.families import Family, Lambdas
 from verifier.learners.learner import Attack, Layer, Learner
 from verifier.learners.models import Model
 from verifier.learners.multisets import Multisets

@@ -7,9 +7,9 @@ the chance Π p[x]^counts[x]. So it matters only on how many orderings a learner
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 from functools import cached_property
 from math import comb
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray

@@ -30,7 +30,9 @@ def read(source: Any, context: Mapping[str, Any]) -> Ints:
     points, labels = np.divmod(tasks.samples, len(tasks.table.labels))
     rows = np.full((len(first), model.list or 1), NOTHING)
     with at(f"the learner {learn.name}"):
-        for row, s, point in zip(rows, tasks.sample[first], tasks.point[first].tolist(), strict=True):
+        for row, s, point in zip(
+            rows, tasks.sample[first], tasks.point[first].tolist(), strict=True
+        ):
             sample = tuple(zip(points[s].tolist(), (own[y] for y in labels[s]), strict=True))
             try:
                 predicted = _numbers(learn(sample, point), numbers, model.list)

@@ -228,7 +228,7 @@ def _fractions(scaled: Exact, bits: int) -> tuple[Exact, int]:
 def solve_matrix(costs: Exact) -> tuple[Exact, Exact]:
     """Optimal shares of the columns and a prior on the rows, by the simplex method in integers.
 
-    It is slow, but no tolerance limits it. With the costs raised to at least 1, the shares over the value
+    It is slow, but no tolerance limits it. With all costs made positive, the shares over the value
     maximise Σ z subject to costs·z ≤ 1.
     """
     rows, columns = costs.shape

@@ -135,9 +135,9 @@ class Lotteries:
         decision = self.decision[used]
         begins = starts(decision).nonzero()[0]
         place = np.arange(len(used)) - begins[decision]
-        choices = np.tile(self.game.hypothesis[used[begins]], (place.max() + 1, 1))
+        choices = self.game.hypothesis[used[begins]][None].repeat(place.max() + 1, axis=0)
         choices[place, decision] = self.game.hypothesis[used]
-        table = np.zeros(choices.shape, dtype=object)
+        table = np.zeros(choices.shape[:2], dtype=object)
         table[place, decision] = shares[used]
         sums = table.sum(axis=0)
         table[0] += sums.max() - sums  # rounded shares need not have had a common sum
