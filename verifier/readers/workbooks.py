@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 NAME = re.compile(r"(.+\.xls[xm])(?::(.+))?", re.IGNORECASE)  # FILE.xlsx, or FILE.xlsx:Sheet
 _NEEDS_NO_QUOTES = re.compile(r"[\w.+-]*|# .*")
-_FORMULA_OR_MERGE = re.compile(rb"[<:](?:f|mergeCell)\b")
+_SIGNS = b"<f", b":f", b"mergeCell"  # of a formula or of merged cells, in the XML of a sheet
 _SETTINGS = re.compile(r"(?:\w+/)?workbook\w*\.xml")  # the part about the whole workbook
 _MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 _STRICT = "{http://purl.oclc.org/ooxml/"
@@ -86,7 +86,7 @@ def _flaws(source: bytes, rows: list[list[str]], is_stale: bool) -> Iterator[str
     """Refusals of formulas and merged cells. openpyxl shows neither along with the values."""
     from xml.etree import ElementTree
 
-    if not _FORMULA_OR_MERGE.search(source):  # most sheets need not be parsed a second time
+    if not any(sign in source for sign in _SIGNS):  # most sheets need not be parsed again
         return
     for _, element in ElementTree.iterparse(io.BytesIO(source)):
         if element.tag == f"{_MAIN}row":
@@ -113,8 +113,8 @@ def _hides_a_value(merged: str, rows: list[list[str]]) -> bool:
 
 def _cell(value: object, column: int) -> str:
     """TRUE is 1, as in Python. A comment in the first column stays a comment."""
-    if isinstance(value, bool):
-        value = int(value)
+    if isinstance(value, int):
+        return str(int(value))
     text = "" if value is None else str(value)
     if _NEEDS_NO_QUOTES.fullmatch(text) and not (column and text.startswith("#")):
         return text
