@@ -78,6 +78,8 @@ class Step:
     sizes: Sequence[Size] = ({},)
     value: str | None = None  # the one value of the claim that matters here
     bound: str | None = None  # the value that holds the paper's bound on it
+    bound_words: str = "the paper's bound"  # other words, if its constants are not the paper's
+    reads: Sequence[str] | None = None  # the claim's parameters that it depends on, if not all
 
     def __post_init__(self) -> None:
         given: object = self.claim

@@ -9,17 +9,23 @@ THEOREMS = (
         "Weighted SRM learns if every sample has a comparator of small loss and small ψ, and a "
         "sublevel of ψ has a slowly growing graph dimension.",
         (
-            Step("Every minimiser has loss at most η + λr.", "thmA-weighted", ("loss",)),
-            Step("Every minimiser has ψ at most R = r + η/λ.", "thmA-weighted", ("sublevel",)),
+            Step("Every minimiser has loss at most η + λr.", "thmA-weighted", ("loss",), reads=()),
+            Step(
+                "Every minimiser has ψ at most R = r + η/λ.",
+                "thmA-weighted",
+                ("sublevel",),
+                reads=(),
+            ),
             Step(
                 "So the outputs lie in that sublevel, and their errors obey Sauer's bound for it.",
                 "thmA-learning",
                 ("confined", "error-sets", "error-dimension", "every-sublevel"),
+                reads=("class", "m", "lambda", "r"),
             ),
             Step(
                 "On a finite class, the true loss is rarely far above η + λr.",
                 "thmA-learning",
-                ("failure", "every-regularizer"),
+                ("failure-patterns", "failure", "every-regularizer"),
                 value="max_failure",
             ),
             Step("On an infinite sublevel, uniform convergence makes the loss tend to 0."),

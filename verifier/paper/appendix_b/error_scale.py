@@ -123,7 +123,7 @@ def error_scale(
     table_agrees = _on_the_table(run, markers, hidden, draws, cap)
 
     run.asserts(
-        f"N = {n:,} is the most markers that e^(r/32) and √(m/r) both allow",
+        f"for r = {r:,} and m = {m:,}, the most markers within e^(r/32) and √(m/r) are N = {n:,}",
         _may_have(n, r, m) and not _may_have(n + 1, r, m),
         id="markers",
     )

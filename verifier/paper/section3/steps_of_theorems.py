@@ -5,6 +5,7 @@ from verifier.claims import Step, Theorem
 _LEARNER_STEPS = ("reveal", "outside", "small", "large")
 _SECOND_BLOCK_STEPS = ("second-labels", "second-reveal", "second-outside", "second-large")
 _BLOCK_STEPS = ("fallbacks", "halves", "targets")
+_BLOCK = ("markers", "hidden")  # the parameters of the block that is tabulated
 
 _TREE_LEARNER = (
     Step(
@@ -12,6 +13,7 @@ _TREE_LEARNER = (
         "point seen.",
         "lemma3-tree-learner",
         ("reveal", "prefix"),
+        reads=("d", "depth"),
     ),
     Step(
         "So a loss above ε has chance at most (1 − ε)^m, for every distribution.",
@@ -19,6 +21,7 @@ _TREE_LEARNER = (
         ("all-distributions",),
         value="worst_failure",
         bound="paper_bound",
+        reads=("d", "depth", "m", "epsilon"),
     ),
 )
 _DICHOTOMY = Step(
@@ -33,6 +36,7 @@ _MARKER_LEMMA = Step(
     ({"n": 10, "m": 10, "eta": "4/5"}, {"m": 200, "eta": "1/8"}),
     value="worst_failure",
     bound="paper_bound",
+    bound_words="the paper's bound, with our constant c,",
 )
 _HALFSET_LEMMA = Step(
     "No procedure covers four fifths of a hidden half from a few draws (Lemma A.2).",
@@ -46,33 +50,51 @@ _POSTERIOR = (
     Step("So an output covers about half of it on average.", "lemmaA-halfset", ("overlap",)),
     _HALFSET_LEMMA,
 )
-_CLOSED = Step("The class is countable, closed, and of pointwise finite range.")
+_CLOSED = (
+    Step(
+        "In a union of two copies of X_1, a point takes only its own block's labels and $, and a "
+        "function that fits the class on each block and each two points is in it.",
+        "lemma2-range",
+        ("dollar-outside", "finite-range", "closed"),
+        ({"class": "poisoned:n=1+poisoned:n=1,background=true"},),
+    ),
+    Step("So the union of all the blocks is countable, closed, and of pointwise finite range."),
+)
 _MARKER_LEARNER = (
     Step(
         "On X_1 and a block of two markers and four core points, the proper learner is consistent, "
         "or errs only on the target's private points and one least-observed marker.",
         "thm3-marker-learner",
         _LEARNER_STEPS,
+        reads=_BLOCK,
     ),
     Step(
         "So it does on X_2, up to the order of the core points.",
         "thm3-marker-learner",
         _SECOND_BLOCK_STEPS,
+        reads=(),
     ),
     _MARKER_LEMMA,
     Step(
         "So it seldom fails, for every target and distribution.",
         "thm3-marker-learner",
-        ("all-distributions",),
+        ("cutoff", "all-distributions", "seldom"),
         value="failure",
+        reads=("m", "epsilon"),
     ),
 )
 _INTERPOLATION = (
-    Step("With high probability the sample has every marker.", "thm3-poisoned", ("markers-seen",)),
+    Step(
+        "With high probability the sample has every marker.",
+        "thm3-poisoned",
+        ("markers-seen",),
+        reads=("m",),
+    ),
     Step(
         "On the block X_2, only Cantor hypotheses are * at every marker.",
         "thm3-poisoned",
         _BLOCK_STEPS,
+        reads=_BLOCK,
     ),
     *_POSTERIOR,
     Step(
@@ -81,34 +103,39 @@ _INTERPOLATION = (
         "thm3-poisoned",
         ("tabulated", "gap"),
         value="tabulated_failure",
+        reads=(*_BLOCK, "draws"),
     ),
     Step(
         "On the block that m calls for, it has that loss with chance at least 1/2.",
         "thm3-poisoned",
         ("lower-bound",),
         value="failure",
+        reads=("m",),
     ),
 )
 _TUNED_LEARNER = (
-    _CLOSED,
+    *_CLOSED,
     Step(
         "The learner of Theorem 3.6 errs only where its proof says, on X_1 and a block of two "
         "markers and four core points.",
         "lemmaB-learnable",
         _LEARNER_STEPS,
+        reads=_BLOCK,
     ),
     Step(
         "So it does on this class's X_2, up to the order of the core points.",
         "lemmaB-learnable",
         _SECOND_BLOCK_STEPS,
+        reads=(),
     ),
     _MARKER_LEMMA,
     Step("For every scale there are cutoffs that grow slowly enough."),
     Step(
         "So the learner seldom fails. The scale here is a_j = √j.",
         "lemmaB-learnable",
-        ("all-distributions",),
+        ("cutoff", "all-distributions", "seldom"),
         value="failure",
+        reads=("m", "epsilon"),
     ),
 )
 _RARE_SAMPLE = Step(
@@ -117,6 +144,7 @@ _RARE_SAMPLE = Step(
     ("am-gm",),
     value="probability",
     bound="paper_bound",
+    reads=("m",),
 )
 
 THEOREMS = (
@@ -127,7 +155,7 @@ THEOREMS = (
         (
             *_TREE_LEARNER,
             _DICHOTOMY,
-            Step("A full cube is a pseudocube.", "lemma3-dichotomy", ("pseudocube",)),
+            Step("A full cube is a pseudocube.", "lemma3-dichotomy", ("pseudocube",), reads=("d",)),
             Step(
                 "Missing a path of length 2m costs an expected loss of (1 − 1/(2m))^m/d.",
                 "thm3-no-envelope",
@@ -180,7 +208,7 @@ THEOREMS = (
         "Theorem",
         "3.6",
         "The poisoned class is properly learnable, but not by a learner that interpolates.",
-        (*_MARKER_LEARNER, _CLOSED, *_INTERPOLATION),
+        (*_MARKER_LEARNER, *_CLOSED, *_INTERPOLATION),
         "Every m at once, and that the class is closed.",
     ),
     Theorem(
@@ -231,7 +259,8 @@ THEOREMS = (
             Step(
                 "At one m, Nr/m ≤ √(r/m) and N·exp(−r/8) ≤ exp(−3r/32).",
                 "thm3-error-scale",
-                ("mass", "decay"),
+                ("markers", "mass", "decay"),
+                reads=("a", "m"),
             ),
             Step("So N, Nr/m and N·exp(−r/8) have the limits of (11)."),
             *_TUNED_LEARNER,
@@ -241,11 +270,13 @@ THEOREMS = (
                 ("markers-seen",),
                 value="marker_tail",
                 bound="paper_bound",
+                reads=("a", "m"),
             ),
             Step(
                 "On the block X_2, each fallback errs at its own marker.",
                 "thm3-error-scale",
                 _BLOCK_STEPS,
+                reads=_BLOCK,
             ),
             Step("So on X_m every fallback then makes r/2 mistakes."),
             *_POSTERIOR,
@@ -255,12 +286,15 @@ THEOREMS = (
                 ("tabulated", "gap"),
                 value="tabulated_failure",
                 bound="tabulated_bound",
+                bound_words="our bound from the proof's steps",
+                reads=(*_BLOCK, "draws", "cap"),
             ),
             Step(
                 "On the block X_m, a proper PAC learner makes r/2 mistakes at least half the time.",
                 "thm3-error-scale",
                 ("lower-bound",),
                 value="mistakes_chance",
+                reads=("a", "m"),
             ),
         ),
         "The limits in (11), every scale and every m at once, and that the class is closed.",
@@ -297,9 +331,15 @@ THEOREMS = (
                 "sample of the points 0 to m + 1.",
                 "propB-pathology",
                 ("B.2-exception", "B.2-otherwise"),
+                reads=("m",),
             ),
             _RARE_SAMPLE,
-            Step("So it errs with at most that chance.", "propB-pathology", ("B.2-upper-bound",)),
+            Step(
+                "So it errs with at most that chance.",
+                "propB-pathology",
+                ("B.2-upper-bound",),
+                reads=("m",),
+            ),
         ),
         "Every m at once, and mass on points past m + 1.",
     ),
@@ -313,6 +353,7 @@ THEOREMS = (
                 "other sample of the points 0 to m + 1.",
                 "propB-pathology",
                 ("B.3-exception", "B.3-otherwise"),
+                reads=("m",),
             ),
             _RARE_SAMPLE,
             Step(

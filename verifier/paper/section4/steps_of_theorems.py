@@ -26,15 +26,24 @@ THEOREMS = (
                 value="max_intersection",
             ),
             Step(
+                "The owner learner errs only after a sample within one set A_{u,v}, and is right "
+                "on that set.",
+                "lemma4-owner-learner",
+                ("block-losses", "labels", "one-region"),
+                reads=("q",),
+            ),
+            Step(
                 "(6): within one component, the owner learner has a loss above ε with chance at "
                 "most (1 − ε)^(k − 1).",
                 "lemma4-owner-learner",
-                ("block-losses", "labels", "one-region", "grid", "failure"),
+                ("grid", "failure"),
+                reads=("q", "k", "grid"),
             ),
             Step(
                 "In the union, that chance is at most 3·exp(−kε/2).",
                 "lemma4-owner-learner",
                 ("dollars", "failure-in-union"),
+                reads=("q", "k"),
             ),
             Step(
                 _GLUED,
@@ -43,7 +52,12 @@ THEOREMS = (
                 ({"class": "incidence:q=2+incidence:q=3,background=true"},),
             ),
             Step("So the countable union has pointwise finite range, and is closed."),
-            Step("In some layer, the median of ψ is at least that of the next layer."),
+            Step(
+                "In some layer, the median of ψ is at least that of the next layer. Half of the "
+                "first is at or above its median, and half of the next at or below its own.",
+                "lemma4-medians",
+                ("falls", "halves"),
+            ),
             Step(
                 "Half of one layer has at least dN/8 arcs to any half of the next.",
                 "lemma4-mixing",
@@ -53,8 +67,15 @@ THEOREMS = (
                 "required_edges",
             ),
             Step(
+                "So some vertex of the first half has d/8 out-neighbours in the second.",
+                "lemma4-medians",
+                ("vertex",),
+                value="min_out_neighbours",
+                bound="paper_bound",
+            ),
+            Step(
                 "(7): under every ψ, some vertex has d/8 out-neighbours at or below it. This is "
-                "checked directly, and not from the two steps before.",
+                "checked directly, and not from the steps before.",
                 "lemma4-inversion",
                 ("inversion",),
                 _PLANES,
@@ -69,6 +90,11 @@ THEOREMS = (
                 bound="paper_bound",
             ),
             Step("That happens for every m, so some induced learner is not a PAC learner."),
+            Step(
+                "A remark of Section 1.2, and no step of the proof: a local regularizer that ranks "
+                "each block's owner first does learn a component.",
+                "thm4-owner-first",
+            ),
         ),
         "The planes of all the other orders, and the infinite union. The learner is run only on "
         "small planes, as a block of the paper's smallest has 2^4097 points.",
@@ -97,6 +123,7 @@ THEOREMS = (
                 "thm4-union",
                 ("one-component", "outsiders"),
                 value="min_loss",
+                reads=("n", "q"),
             ),
             Step(
                 "On X_1, the least error of an interpolating proper learner is the same in the "
@@ -110,6 +137,7 @@ THEOREMS = (
                 "fails, and another proper learner never does.",
                 "thm4-union",
                 ("gap",),
+                reads=("q",),
             ),
             Step(
                 "The least failure of a weighted objective is the same in the union as in the "
@@ -128,11 +156,22 @@ THEOREMS = (
         "The tripartite class is learnable, but not by any hard local regularizer.",
         (
             Step(
-                "Two labels identify the target, and after one label the constant classifier is "
-                "seldom wrong.",
+                "Two labels identify the target. After one label, the constant classifier errs "
+                "only where the target gives the other.",
                 "lemma4-edge-learner",
+                ("two-labels", "one-region"),
+                reads=("n",),
             ),
-            Step("Ties may be broken by a fixed enumeration, so strict orders suffice."),
+            Step(
+                "So that learner seldom fails, for every distribution.",
+                "lemma4-edge-learner",
+                ("grid", "failure"),
+                reads=("n", "k"),
+            ),
+            Step(
+                "Ties may be broken by a fixed enumeration, so strict orders suffice.",
+                "lemma4-ties",
+            ),
             Step(
                 "Under D(a,e), each other edge at a survives independently with chance p = 2^−m.",
                 "thm4-local",
@@ -150,6 +189,7 @@ THEOREMS = (
                 "thm4-local",
                 ("graph", "cyclic"),
                 _GRAPHS,
+                reads=("n",),
             ),
             Step(
                 "(10): every local regularizer has an average error of at least 1/100.",
@@ -167,7 +207,7 @@ THEOREMS = (
             "fails too. See `verify thm4-local-soft`.",
             "(9) and (10) both gain a factor 1/(1 − p)².",
             "The class lacks the pointwise finite range that Section 2.2 promises. The theorem "
-            "also holds for a class that has it: see `verify thm4-finite-range`.",
+            "is also true of a class that has it: see `verify thm4-finite-range`.",
         ),
     ),
     Theorem(
@@ -177,9 +217,9 @@ THEOREMS = (
         "have nearly their expected number of incidences.",
         (
             Step("MMᵀ = qI + J.", "lemma4-mixing", ("plane",), _PLANES),
+            Step("So the singular values of M are d and √q."),
             Step(
-                "So the singular values are d and √q, and e(A,B) is within √(q|A||B|) of "
-                "d|A||B|/N.",
+                "e(A,B) is within √(q|A||B|) of d|A||B|/N, for all sets A and B.",
                 "lemma4-mixing",
                 ("mixing",),
                 _PLANES,

@@ -8,6 +8,7 @@ HOMES = {
     "ex5-reveal": "paper.section5.examples",
     "ex5-blockers": "paper.section5.examples",
     "thm5-acyclicity": "paper.section5.integrability",
+    "prop5-three-cycles": "paper.section5.integrability",
     "prop5-menus": "paper.section5.integrability",
     "prop5-menus-as-printed": "paper.section5.integrability",
     "thm5-cycles": "paper.section5.cycles",

@@ -14,9 +14,10 @@ from typing import Any
 
 import numpy as np
 
-from verifier.claims import FLAG, Param, claim
+from verifier.claims import FLAG, Param, claim, whole
 from verifier.classes.table import Table
 from verifier.kernel.errors import refuse_above
+from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
 from verifier.paper.constructions import CLASS, build
@@ -202,6 +203,47 @@ def acyclicity(run: Run, **classes: Any) -> None:
     """
     sides: dict[str, Side] = {"representable": injectively_represented, "acyclic": acyclic}
     _equivalence(run, "an injective ψ induces it exactly when ≺ is acyclic", sides, **classes)
+
+
+def _has_three_cycle(prefers: set[Menu], hypotheses: int) -> bool:
+    triples = permutations(range(hypotheses), 3)
+    return any({(h, g), (g, k), (k, h)} <= prefers for h, g, k in triples)
+
+
+def _tournaments(hypotheses: int) -> tuple[int, bool, bool]:
+    """The number of choice functions, whether none has a three-cycle, and if each is an order's."""
+    functions = choice_functions(hypotheses)
+    pairs = list(permutations(range(hypotheses), 2))
+    has_no_cycle = is_an_order = True
+    for choice in functions:
+        prefers: set[Menu] = {(h, g) for h, g in pairs if choice[min(h, g), max(h, g)] == h}
+        has_no_cycle &= not _has_three_cycle(prefers, hypotheses)
+        losses = [sum((g, h) in prefers for g in range(hypotheses)) for h in range(hypotheses)]
+        is_an_order &= prefers == {(h, g) for h, g in pairs if losses[h] < losses[g]}
+    return len(functions), has_no_cycle, is_an_order
+
+
+@claim(
+    "prop5-three-cycles",
+    Param("hypotheses", whole(3, MAX_HYPOTHESES), "the hypotheses that menus are made of", 5),
+    paper=("5.12",),
+    infinitary="More hypotheses. A three-cycle lies among three, whatever their number.",
+    example="--hypotheses 6",
+)
+def three_cycles(run: Run, hypotheses: int) -> None:
+    """A contraction-consistent choice on pairs has no three-cycle, and so is a strict total order.
+
+    A choice from each non-empty set of hypotheses is contraction consistent if it stays the same
+    when other hypotheses leave the set. All these `choice_functions` are listed from that
+    definition. Write h ≺ g if h is chosen from {h, g}. No h ≺ g ≺ k ≺ h occurs, and ≺ is the order
+    of the hypotheses by the number of pairs that they lose.
+    """
+    run.report(choice_functions=Interval())
+    count, has_no_cycle, is_an_order = run.compute("choices", _tournaments, hypotheses)
+    run.report(choice_functions=count)
+    scope = f"for each of the {count:,} contraction-consistent choices on {hypotheses} hypotheses"
+    run.asserts(f"{scope}, ≺ has no three-cycle", count and has_no_cycle, id="no-cycle")
+    run.asserts(f"{scope}, ≺ is a strict total order", count and is_an_order, id="order")
 
 
 @claim("prop5-menus", *_CLASSES, paper=("5.12",), infinitary=_BEYOND, example="--class hexagon")

@@ -7,12 +7,15 @@ _CENSUS = {"points": 3, "hypotheses": 4}
 _CORES = (_CENSUS, {"class": "cantor:points=6"})
 _ORDERS = (_CENSUS, {"class": "poisoned:n=1"})
 _LEARNERS = (_CENSUS, {"class": "hexagon"})
+_CLASSES = ("points", "hypotheses", "labels", "class")  # the parameters that choose the classes
+_ACCURACY = ("epsilon", "delta", "grid")
 
 _IN_CORE = Step(
     "With ψ = 0 on the core and 1 elsewhere, each minimiser on an ambiguous sample is in the core.",
     "thm5-fallback-core",
     ("in-core",),
     _CORES,
+    reads=_CLASSES,
 )
 _UNION_BOUND = Step(
     "The learner fails with chance at most K(1 − ε)^m, so (log K + log(1/δ))/ε examples suffice.",
@@ -26,6 +29,7 @@ _FEW_ERROR_SETS = Step(
     "thm5-disagreement",
     ("error-sets",),
     _ORDERS,
+    reads=_CLASSES,
 )
 _EPSILON_NET = Step("The ε-net theorem gives the same bound on an infinite class.")
 _EMBEDDING = Step("An acyclic relation on a countable class extends to an order that embeds in ℚ.")
@@ -43,12 +47,14 @@ THEOREMS = (
                 "thm5-fallback-core",
                 ("error-sets",),
                 _CORES,
+                reads=_CLASSES,
             ),
             _UNION_BOUND,
             Step(
                 "So it is for the completed Cantor block of Example 5.2, where K = 1.",
                 "ex5-completions",
                 ("cantor", "cantor-in-family", "cantor-error-sets", "cantor-failure"),
+                reads=("points", *_ACCURACY),
             ),
         ),
         "Classes other than those listed, infinite ones among them.",
@@ -67,6 +73,7 @@ THEOREMS = (
                 "thm5-fallback-core",
                 ("least-range",),
                 _CORES,
+                reads=_CLASSES,
             ),
         ),
         "Infinite classes. On a finite class both sides are true, so their sizes are compared.",
@@ -82,6 +89,7 @@ THEOREMS = (
                 "thm5-localization",
                 ("in-sublevel",),
                 _ORDERS,
+                reads=(*_CLASSES, "m"),
             ),
             Step(
                 "The sample misses the set on which the output errs, and such sets have VC "
@@ -89,6 +97,7 @@ THEOREMS = (
                 "thm5-localization",
                 ("error-sets", "error-dimension"),
                 _ORDERS,
+                reads=(*_CLASSES, "m"),
             ),
             Step(
                 "The learner fails with chance at most exp(O(d_m·log(m + 1)) − εm/2).",
@@ -97,6 +106,7 @@ THEOREMS = (
                 _ORDERS,
                 value="max_failure",
                 bound="paper_bound",
+                bound_words="the paper's bound, with our constants,",
             ),
             Step(
                 "So it is for the completed unions of Example 5.2, where d_m is 1.",
@@ -110,6 +120,7 @@ THEOREMS = (
                     "tripartite-in-family",
                     "unions-failure",
                 ),
+                reads=("q", "n", "components", *_ACCURACY),
             ),
             Step("The bound tends to 0 when d_m·log(m + 1) is o(m)."),
         ),
@@ -125,6 +136,7 @@ THEOREMS = (
                 "thm5-disagreement",
                 ("in-contour",),
                 _ORDERS,
+                reads=_CLASSES,
             ),
             _FEW_ERROR_SETS,
             Step(
@@ -132,6 +144,7 @@ THEOREMS = (
                 "thm5-disagreement",
                 ("failure-od-patterns", "failure-od-on-grid", "failure-od"),
                 _ORDERS,
+                reads=(*_CLASSES, *_ACCURACY),
             ),
             _EPSILON_NET,
         ),
@@ -158,6 +171,7 @@ THEOREMS = (
                 "ex5-reveal",
                 ("shattered", "d-od"),
                 value="d_od",
+                reads=("n",),
             ),
         ),
         "The union of all the blocks.",
@@ -174,6 +188,7 @@ THEOREMS = (
                 ("failure-sod-patterns", "failure-sod-on-grid", "failure-sod"),
                 _ORDERS,
                 value="max_failure",
+                reads=(*_CLASSES, *_ACCURACY),
             ),
             _EPSILON_NET,
         ),
@@ -200,7 +215,11 @@ THEOREMS = (
         "On a countable class, hard SRM represents a consistent learner exactly when a "
         "contraction-consistent choice on all finite menus extends the learner.",
         (
-            Step("A contraction-consistent choice on pairs is a tournament with no three-cycle."),
+            Step(
+                "A contraction-consistent choice on pairs is a tournament with no three-cycle, and "
+                "so a strict total order.",
+                "prop5-three-cycles",
+            ),
             Step(
                 "For injective regularizers, the equivalence holds on a finite class.",
                 "prop5-menus",
@@ -224,22 +243,28 @@ THEOREMS = (
                 "An output beats a competitor exactly when ψ satisfies their edge strictly.",
                 "thm5-cycles",
                 ("edges",),
+                reads=(),
             ),
             Step(
-                "Around a cycle the terms in ψ cancel, so the cycle must be positive.",
+                "Around a cycle the terms in ψ cancel, so the cycle must be positive. This is "
+                "for all real weights on up to five hypotheses.",
                 "thm5-cycles",
                 ("necessary",),
+                reads=(),
             ),
             Step(
-                "If every cycle is positive, some ψ satisfies every edge strictly.",
+                "There, if every cycle is positive, some ψ satisfies every edge strictly.",
                 "thm5-cycles",
                 ("sufficient",),
+                reads=(),
             ),
             Step(
-                "The ψ of the proof makes each output the only minimiser.",
+                "For each learner of one class, the ψ of the proof makes each output the only "
+                "minimiser.",
                 "thm5-cycles",
                 ("learners",),
                 value="representable",
+                reads=("class", "m"),
             ),
         ),
         "Real weights on more than five hypotheses.",
