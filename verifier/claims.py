@@ -168,6 +168,7 @@ class Paper:
     items: Callable[[], Sequence[Item]] = tuple
     ladders: Callable[[], Sequence[Ladder]] = tuple
     constructions: Callable[[], Mapping[str, "Construction"]] = dict
+    arguments: Callable[[], Mapping[str, str]] = dict  # what each written argument says, by name
     lean: Path | None = None  # the folder of its Lean sources
     digest: str = ""  # the SHA-256 of its file, if it is a user's
 

@@ -11,7 +11,7 @@ from verifier import registry
 from verifier.claims import Paper, Size, Step, Theorem
 from verifier.kernel import certificate, fields
 from verifier.kernel.claim import Claim, Param, claim, some_of
-from verifier.kernel.errors import Unchecked, require
+from verifier.kernel.errors import Stopped, Unchecked, require
 from verifier.kernel.fields import Json
 from verifier.kernel.run import Cut, Part, Run, Span, Statement, every, numbers, trusting
 from verifier.kernel.within import Within
@@ -20,6 +20,7 @@ from verifier.registry import theorems
 Use = tuple[str, str]  # a claim's id, and the size at which it is run as JSON
 _NUMBER = re.compile(r"-?[0-9]+(/[1-9][0-9]*)?")
 _ALL_OF = "all of "  # starts the id of a statement about a whole claim
+_NO_STEP = "with no step of the proof itself checked"
 
 
 class Check(NamedTuple):
@@ -97,6 +98,12 @@ def _exact(field: Json) -> Any:
     return fields.interval(field) if fields.is_interval(field) else fields.rational(field)
 
 
+def _used(step: Step, outcome: Json) -> dict[str, Json]:
+    """The parameters of a claim that one of its steps depends on."""
+    reads = outcome["params"] if step.reads is None else step.reads
+    return {key: value for key, value in outcome["params"].items() if key in reads}
+
+
 def judged(step: Step, outcome: Json) -> dict[str, Any]:
     """The row of a step, given what its claim gave at one size."""
     statements = _statements(step, outcome)
@@ -109,6 +116,7 @@ def judged(step: Step, outcome: Json) -> dict[str, Any]:
         "claim": step.claim,
         "basis": "none" if truth is None else "argued" if argument else "checked",
         "size": outcome["params"],
+        "used": _used(step, outcome),
         "true": truth,
         "argument": argument,
         "qualifications": outcome["qualifications"],
@@ -133,9 +141,10 @@ def unchecked(one: Theorem) -> str:
 def theorem(run: Run, numbers: tuple[str, ...]) -> None:
     """Every step of some theorems of the paper.
 
-    Each step of a proof is run at a size that is checked in full, and at the paper's own size. It
-    is listed as proved, as argued from checked premises, or as not checked. The verdict is about
-    those finite steps only, and never about the theorem itself.
+    Each finite step of a proof is run at one size or more. Most of these sizes are small, and some
+    are the paper's own. A step is listed as proved, as argued from checked premises, or as not
+    checked. The verdict is about those finite steps only, and never about the theorem itself. It is
+    undecided if there is no finite step.
 
     `steps` has a row for each step at each of its sizes, in the paper's order.
     """
@@ -145,12 +154,14 @@ def theorem(run: Run, numbers: tuple[str, ...]) -> None:
     # A shard for each use, in the order in which the statements first name them.
     uses = list(dict.fromkeys(check.use for check in checks.values()))
     run.unchecked += map(unchecked, chosen)
-    run.qualify("for the finite steps only")
+    run.qualify("for the finite steps only" if planned else _NO_STEP)
     if lacking := planned.keys() - checks.keys():
         run.qualify(f"without {len(lacking)} of the {len(planned)} checks that are made today")
     outcomes = {check.use: _not_reached(check.use) for check in (planned | checks).values()}
     whole, cuts = Span((0,), (len(uses),)), partial(every, 1, len(uses))
     try:
+        if not uses:
+            raise Stopped
         for span, outcome in run.cases("steps", partial(_outcome, uses), whole, cuts):
             outcomes[uses[span.start[0]]] = outcome
     finally:
@@ -221,7 +232,7 @@ def _assert_checks(
     """Assert each check. A refuted claim refutes the run, whether or not a step shows the fault."""
     for id, (step, use) in checks.items():
         row = judged(step, outcomes[use])
-        words = f"{step.words} [{_where(use, outcomes[use])}]"
+        words = f"{step.words} [{_where(use, outcomes[use] | {'params': row['used']})}]"
         run.asserts(words, row["true"], id=id, argued=row["argument"])
     planned_uses = {check.use for check in planned.values()}
     for use, outcome in outcomes.items():

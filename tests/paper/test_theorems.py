@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 from fractions import Fraction
 
 import pytest
@@ -25,7 +24,7 @@ def rows_of(result, **wanted):
 def test_every_step_of_every_theorem_is_settled(everything):
     assert (everything.verdict, everything.params["numbers"]) == ("holds", tuple(theorems()))
     for number, theorem in theorems().items():
-        assert any(step.claim for step in theorem.steps)
+        assert any(step.claim for step in theorem.steps) == (number not in ("2.5", "2.6"))
         for place, step in enumerate(theorem.steps, start=1):
             rows = rows_of(everything, theorem=number, place=place)
             assert len(rows) == (len(step.sizes) if step.claim else 1)
@@ -92,16 +91,13 @@ def test_a_qualification_reaches_its_step(everything):
 def test_a_broken_construction_refutes_the_run(monkeypatch, tmp_path):
     from verifier.paper import constructions
 
-    def with_a_wrong_cell(text, build=constructions.build):
-        table = build(text)
-        cells = table.cells.copy()
-        cells[0, -1] = cells[0, 0]  # the first component's label, on the last component
-        return replace(table, cells=cells)
+    def with_zeros(b, u, bits=constructions.public_bits):
+        return dict.fromkeys(bits(b, u), 0)
 
-    monkeypatch.setattr(constructions, "build", with_a_wrong_cell)
-    result = verifier.theorem("2.6", jobs=1, out=tmp_path / "r.md")
+    monkeypatch.setattr(constructions, "public_bits", with_zeros)
+    result = verifier.theorem("3.2", jobs=1, out=tmp_path / "r.md")
     assert result.verdict == "refuted"
-    assert [row["true"] for row in rows_of(result, claim="lemma2-range")] == [False]
+    assert [row["true"] for row in result.values["steps"]] == [False, None]
     assert "1. **false**" in (tmp_path / "r.md").read_text()
 
 

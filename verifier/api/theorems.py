@@ -17,8 +17,8 @@ def theorem(*numbers: Any, out: files.PathLike | None = None, **options: Any) ->
 
     `out` gets the report, as `.html`, `.tex` or `.md`. `options` are those of `verify`.
 
-    >>> [(row["place"], row["basis"]) for row in theorem("2.5").values["steps"]]
-    [(1, 'none'), (2, 'checked')]
+    >>> [(row["place"], row["basis"]) for row in theorem("3.3").values["steps"]]
+    [(1, 'checked')]
     """
     paper = own.read(options.pop("claims", None))
     asked = [_number(word, paper) for given in flattened(numbers) for word in str(given).split(",")]

@@ -85,7 +85,15 @@ CORRECTIONS = (
 )
 # The last release in which a claim came to say more. A step that passed before then stays in the
 # night's summary, with its release, until it has been climbed again.
-STRENGTHENED = dict.fromkeys(registry.CLAIMS, "0.2.0")
+STRENGTHENED = dict.fromkeys(registry.CLAIMS, "0.2.0") | dict.fromkeys(
+    [
+        *("thm3-no-envelope", "thm3-marker-learner", "thm3-error-scale", "lemmaB-learnable"),
+        *("lemma4-mixing", "lemma4-support", "lemma4-inversion", "thm4-weighted-srm"),
+        *("thm4-finite-range", "thm5-localization", "thm5-disagreement", "thmA-learning"),
+        *("ex5-completions", "ex5-blockers"),
+    ],
+    "0.3.0",
+)
 
 
 def since(release: str, claim: str, asked: Asked) -> list[Correction]:

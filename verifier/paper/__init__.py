@@ -46,6 +46,12 @@ def _constructions() -> Mapping[str, "Construction"]:
     return CONSTRUCTIONS
 
 
+def _arguments() -> Mapping[str, str]:
+    from verifier.paper.arguments import ARGUMENTS
+
+    return ARGUMENTS
+
+
 PAPER = Paper(
     name="arXiv:2608.26516",
     claims={id: f"verifier.{home}" for one in _SECTIONS for id, home in one.HOMES.items()},
@@ -53,5 +59,6 @@ PAPER = Paper(
     items=_items,
     ladders=_ladders,
     constructions=_constructions,
+    arguments=_arguments,
     lean=Path(__file__).with_name("lean"),
 )

@@ -1,6 +1,7 @@
 """Results as a report for a referee: theorem by theorem, and then certificate by certificate."""
 
 from collections.abc import Iterator, Sequence
+from shlex import join
 from typing import NamedTuple
 
 from verifier import registry
@@ -49,7 +50,24 @@ def _statements(reading: Reading) -> Iterator[Block]:
             items = [
                 Item("", Prose(one.text), [*map(Prose, one.statements)]) for one in line.checks
             ]
-            yield from (Heading(f"Step {place}", 3), Items(items))
+            yield from (Paragraph("", f"Step {place}"), Items(items))
+
+
+def _arguments(reading: Reading) -> Iterator[Block]:
+    """What each written argument that the steps name says."""
+    cited = [check.argument for line in reading.lines for check in line.checks]
+    items = [
+        Item("", Prose(f"{name[0].upper()}{name[1:]}. {says}"))
+        for name, says in reading.paper.arguments().items()
+        if any(name in argument for argument in cited)
+    ]
+    if items:
+        yield from (Heading("The written arguments", 3), Items(items))
+
+
+def _command(reading: Reading) -> Prose:
+    own = ["--claims", reading.paper.name] if reading.paper.digest else []
+    return Prose(f"`{join(['verify', 'theorem', reading.theorem.number, *own])}`")
 
 
 def _theorem(reading: Reading) -> Iterator[Block]:
@@ -57,7 +75,10 @@ def _theorem(reading: Reading) -> Iterator[Block]:
     yield Paragraph(Prose(reading.theorem.says), "The paper claims:")
     yield Items([_step(place, line) for place, line in enumerate(reading.lines, start=1)])
     yield from (Paragraph(Prose(finding), "Finding:") for finding in reading.theorem.findings)
-    yield Fold("The finite statements behind each step", list(_statements(reading)))
+    yield Paragraph(_command(reading), "To run these steps:")
+    yield from _arguments(reading)
+    if statements := list(_statements(reading)):
+        yield Fold("The finite statements behind each step", statements, printed=True)
     yield Paragraph(Prose(reading.theorem.unchecked), "Not checked:")
 
 
@@ -69,8 +90,8 @@ def _overview(readings: Sequence[Reading], papers: Sequence[Paper]) -> Iterator[
     yield Paragraph(
         f"Theorems have their numbers in {' and '.join(one.name for one in papers)}. "
         "Each proof is listed step by step, and "
-        "a step has the weakest mark of the sizes at which it was run. No theorem is verified as "
-        "a whole."
+        "a step has the best mark of the sizes at which it was run, unless one of them refutes it. "
+        "No theorem is verified as a whole."
     )
     used = {line.mark for reading in readings for line in reading.lines} | {"proved"}
     yield Items([Item(mark, meaning) for mark, meaning in steps.MARKS.items() if mark in used])

@@ -10,12 +10,12 @@ from verifier.claims import Paper, Step, Theorem
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
 from verifier.kernel.run import Run
-from verifier.registry import theorems
+from verifier.registry import papers, theorems
 from verifier.render.numbers import number, with_decimal
 from verifier.theorems import judged, outcome_of
 
 NO_CERTIFICATE = "no certificate"
-# From the best to the worst. A step has the worst mark of any of its sizes.
+# From the best to the worst.
 MARKS = {
     "proved": "established on the object named, at the size shown",
     "argued": "follows from checked premises by a written argument, which is named",
@@ -38,7 +38,8 @@ VALUES = {
     "min_error": "Least error",
     "min_failure": "Least chance of failure",
     "min_loss": "Least loss",
-    "min_max_inversions": "The most of them, under the best ψ",
+    "min_max_inversions": "Out-neighbours that every ψ leaves at or below some vertex",
+    "min_out_neighbours": "Out-neighbours that some vertex always has there",
     "mistakes_chance": "Chance of so many mistakes",
     "probability": "Chance",
     "rejection": "Chance of being turned down",
@@ -60,24 +61,28 @@ class Check:
     mark: str
     text: str  # the size, the written argument, any qualification, and the value that matters
     statements: tuple[str, ...]
+    argument: str
 
 
 @dataclass(frozen=True)
 class Line:
-    """One step at all its sizes."""
+    """One step at all its sizes, with the best marks first."""
 
     step: Step
     checks: list[Check]
 
     @property
     def mark(self) -> str:
-        unchecked = NO_CERTIFICATE if self.step.claim else "not checked"
-        return max((check.mark for check in self.checks), key=list(MARKS).index, default=unchecked)
+        """A further size takes nothing from what is proved at another, unless it refutes it."""
+        marks = [check.mark for check in self.checks]
+        if not marks:
+            return NO_CERTIFICATE if self.step.claim else "not checked"
+        return "false" if "false" in marks else marks[0]
 
     @property
     def is_missing(self) -> bool:
         """Whether it has a finite check that these runs do not settle."""
-        return self.mark in (NO_CERTIFICATE, "open")
+        return self.mark == NO_CERTIFICATE or any(check.mark == "open" for check in self.checks)
 
     def below(self) -> list[str]:
         """What stands under the step's sentence."""
@@ -88,6 +93,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Reading:
+    paper: Paper
     theorem: Theorem
     lines: list[Line]
 
@@ -106,16 +112,19 @@ class Reading:
 def _check(step: Step, row: Mapping[str, Any]) -> Check:
     truths = {None: "open", False: "false", True: "argued" if row["argument"] else "proved"}
     mark = truths[row["true"]]
-    size = ", ".join(f"{key} = {number(value)}" for key, value in row["size"].items())
-    text = f"{mark.capitalize()} at {size or 'its default size'}"
+    size = ", ".join(f"{key} = {number(value)}" for key, value in row["used"].items())
+    without_size = "as it is stated" if step.reads == () else "on its own inputs"
+    text = f"{mark.capitalize()} {f'at {size}' if size else without_size}"
     if row["argument"]:
         text += f", by {row['argument']}"
     text += "".join(f" ({words})" for words in row["qualifications"])
     if step.value in (values := row["values"]):
         text += f". {in_words(step.value or '')}: {with_decimal(values[step.value])}"
-        if step.bound in values:
-            text += f", where the paper's bound is {with_decimal(values[step.bound])}"
-    return Check(mark, f"{text}.", tuple(row["statements"]))
+        if mark == "argued" and values[step.value] == values.get(step.bound):
+            text += f". That is {step.bound_words} again, from the argument and not from a table"
+        elif step.bound in values:
+            text += f", where {step.bound_words} is {with_decimal(values[step.bound])}"
+    return Check(mark, f"{text}.", tuple(row["statements"]), row["argument"])
 
 
 def _covers(run: Run, step: Step) -> bool:
@@ -156,9 +165,11 @@ def readings(runs: Sequence[Run]) -> list[Reading]:
             found = checks[theorem][place]
             if row and (check := _check(known[theorem].steps[place - 1], row)) not in found:
                 found.append(check)
+                found.sort(key=lambda one: list(MARKS).index(one.mark))
     return [
-        Reading(one, [Line(step, checks[key][at]) for at, step in enumerate(one.steps, start=1)])
-        for key, one in known.items()
+        Reading(paper, one, [Line(step, checks[key][at]) for at, step in enumerate(one.steps, 1)])
+        for paper in papers(own)
+        for key, one in paper.theorems.items()
         if key in checks
     ]
 
@@ -168,8 +179,11 @@ def size(run: Run) -> dict[str, Number]:
     return {name: value for name, value in run.arguments.items() if type(value) in (int, Fraction)}
 
 
-def compared(run: Run) -> tuple[str, str] | None:
-    """The names of a claim's value that matters, and of the paper's bound on it."""
+def compared(run: Run) -> tuple[str, str, str] | None:
+    """The names of a claim's value that matters and of the bound on it, and whose bound it is."""
     steps = (step for theorem in theorems(run.claim.own).values() for step in theorem.steps)
-    pairs = ((step.value or "", step.bound or "") for step in steps if step.claim == run.claim.id)
-    return next((pair for pair in pairs if set(pair) <= run.values.keys()), None)
+    for step in steps:
+        value, bound = step.value or "", step.bound or ""
+        if step.claim == run.claim.id and {value, bound} <= run.values.keys():
+            return value, bound, step.bound_words
+    return None

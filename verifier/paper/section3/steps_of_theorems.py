@@ -36,7 +36,7 @@ _MARKER_LEMMA = Step(
     ({"n": 10, "m": 10, "eta": "4/5"}, {"m": 200, "eta": "1/8"}),
     value="worst_failure",
     bound="paper_bound",
-    bound_words="the paper's bound, with our constant c,",
+    bound_words="the paper's bound with our constant c",
 )
 _HALFSET_LEMMA = Step(
     "No procedure covers four fifths of a hidden half from a few draws (Lemma A.2).",

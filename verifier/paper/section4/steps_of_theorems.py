@@ -165,7 +165,7 @@ THEOREMS = (
             Step(
                 "So that learner seldom fails, for every distribution.",
                 "lemma4-edge-learner",
-                ("grid", "failure"),
+                ("one-region", "grid", "failure"),
                 reads=("n", "k"),
             ),
             Step(

@@ -106,7 +106,7 @@ THEOREMS = (
                 _ORDERS,
                 value="max_failure",
                 bound="paper_bound",
-                bound_words="the paper's bound, with our constants,",
+                bound_words="the paper's bound with our constants",
             ),
             Step(
                 "So it is for the completed unions of Example 5.2, where d_m is 1.",

@@ -153,7 +153,7 @@ def growth(runs: Sequence[Run]) -> Picture | None:
         axes.set_xticks([at[i] for i in named], [ticks[i] for i in named])
         axes.set_xlabel(varying[0] if len(varying) == 1 else "")
         axes.set_ylabel(f"{title},\nas a power of 10" if logarithmic else title)
-        legend(axes, {"value": axes.lines[0], "the paper's bound": axes.lines[2]})
+        legend(axes, {"value": axes.lines[0], names[2]: axes.lines[2]})
 
-    caption = f"{name} in {runs[0].claim.id}, against the paper's bound, at {len(rows)} sizes."
+    caption = f"{name} in {runs[0].claim.id}, against {names[2]}, at {len(rows)} sizes."
     return Picture(caption + " A band is a proved interval." * (low != high), draw)
