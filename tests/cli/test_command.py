@@ -26,7 +26,7 @@ def test_all_has_the_expected_verdicts_and_proofs_holds_them(command, tmp_path):
 def test_all_fails_on_a_surprise_and_is_undecided_without_time(command, monkeypatch):
     monkeypatch.setattr(registry, "CLAIMS", ("lemma4-support", "thm4-weighted-srm"))
     assert command("all", "--timeout", 1e-9).code == 3
-    monkeypatch.setattr("verifier.classes.constructions.says_star", lambda *_: True)
+    monkeypatch.setattr("verifier.paper.constructions.says_star", lambda *_: True)
     outcome = command("all", "--json")
     assert (outcome.code, [r["verdict"] for r in outcome.json["results"]]) == (
         1,

@@ -159,8 +159,8 @@ def test_each_argument_is_stated_and_has_its_proof_on_the_page_named():
         page = (ROOT / re.search(r"`(docs/.*)`", says)[1]).read_text(encoding="utf-8")
         assert re.search(rf"^#+ (.*: )?{re.escape(name)}$", page, re.M | re.I), name
     source = "".join(p.read_text(encoding="utf-8") for p in (ROOT / "verifier/paper").rglob("*.py"))
-    named = r'(?:argued ?= ?(?:"" if \w+ else )?|Argument\(|ARGUMENT = |from_smaller\(|_argued\()"([^"]+)"'
-    assert set(re.findall(named, source)) == set(ARGUMENTS)
+    leads = r'argued ?= ?(?:"" if \w+ else )?|ARGUMENT = |(?:Argument|from_smaller|_argued)\('
+    assert set(re.findall(f'(?:{leads})"([^"]+)"', source)) == set(ARGUMENTS)
 
 
 @pytest.mark.parametrize("suffix", ["md", "html", "tex"])

@@ -112,7 +112,9 @@ def test_latex_has_a_letter_for_all_that_the_theorems_say():
 def test_single_certificates_are_read_as_steps(folder, tmp_path):
     other_class = verifier.verify("lemma2-range", class_="cantor:points=2+cantor:points=4")
     results = [*verifier.check(folder.glob("[27].json")), other_class]
-    (reading,) = [r for r in steps.readings(one.run for one in results) if r.name == "Theorem 4.2"]
+    (reading,) = [
+        r for r in steps.readings([one.run for one in results]) if r.name == "Theorem 4.2"
+    ]
     for line in reading.lines:
         expected = {None: "not checked", "lemma4-mixing": "proved"}
         assert line.mark == expected.get(line.step.claim, "no certificate")

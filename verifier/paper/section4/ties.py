@@ -13,7 +13,7 @@ from verifier.paper.section5.selection import minimisers
 def refined(psi: Ints) -> Ints:
     """Each row of ranks, with its ties broken by the enumeration of the hypotheses."""
     hypotheses = psi.shape[1]
-    return psi * hypotheses + np.arange(hypotheses)
+    return np.array(psi * hypotheses + np.arange(hypotheses))
 
 
 def _refine_all(hypotheses: int) -> tuple[int, bool, bool]:
