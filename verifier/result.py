@@ -10,7 +10,7 @@ from verifier.classes.table import Table
 from verifier.kernel import certificate
 from verifier.kernel.errors import BadInput
 from verifier.kernel.run import Run
-from verifier.render import scope, terminal
+from verifier.render import commands, scope, terminal
 
 if TYPE_CHECKING:
     from verifier.render.class_table import ClassTable
@@ -32,12 +32,14 @@ class Result:
         self.run, self.path = run, path  # the certificate that it was checked from, if any
         self.claim, self.verdict, self.values = run.claim.id, run.verdict, run.values
         self.statements = [(statement.words, statement.truth) for statement in run.statements]
-        self.notes, self.unchecked = terminal.notes(run), " ".join(scope.unchecked(run))
+        self.notes = commands.of(run.claim).notes(run)
+        self.unchecked = " ".join(scope.unchecked(run))
         self.unsaved = ""  # why a certificate that was asked for was not written
+        self.resumed_cases: int | None = None  # of a census or a hunt: classes from a ledger
 
     @cached_property
     def witness(self) -> dict[str, Any]:
-        return terminal.witness(self.run)
+        return commands.of(self.run.claim).witness(self.run)
 
     @cached_property
     def learners(self) -> dict[str, "Predictor"]:
@@ -76,7 +78,7 @@ class Result:
             "notes": self.notes,
             "witness": self.witness,
             "unchecked": self.unchecked,
-        }
+        } | ({} if self.resumed_cases is None else {"resumed_cases": self.resumed_cases})
 
     def to_json(self) -> str:
         return certificate.dumps(self.fields())

@@ -7,6 +7,7 @@ from oracle import learners as oracle
 from oracle.search import iid, leave_one_out
 
 import verifier
+from verifier.learners.asking import Findings
 
 FAMILIES = [
     "any",
@@ -85,7 +86,7 @@ def everywhere(rng):
     if given["epsilon"] is None or not given["randomized"]:
         for task in iid(rows, [pair_of(rng, rows, 9) for _ in range(6)], m, False):
             assert paid(result.learners[family], task, width, given["epsilon"]) <= upper, asked
-    hard = result.run.witness["found"][family].lower_witness
+    hard = result.run.shown(Findings)[0].found[family].lower_witness
     if lower and len(hard.pairs) <= 8:
         pairs = [(h, [Fraction(n, sum(masses)) for n in masses]) for h, masses in hard.pairs]
         assert oracle.least(rows, iid(rows, pairs, m, False), family, **given) >= lower, asked

@@ -78,3 +78,32 @@ def test_a_bad_place_is_refused_before_the_work(words, cause, command, tmp_path,
         (tmp_path / name).write_text("points,vc\n")
     outcome = command(*RANGE, *words.split())
     assert outcome.code == 2 and cause in outcome.err
+
+
+def test_a_learning_curve_is_drawn_against_the_sample_size():
+    result = verifier.table("cube:points=3", "any,hard", n="1..3", distinct=True)
+    (axes,) = result.pictures()["range"].figure().axes
+    assert (axes.get_xlabel(), axes.get_ylabel()) == ("sample size n", "fewest mistakes")
+    assert [line.get_xydata().tolist() for line in axes.lines] == [
+        [[1, 1], [2, 1], [3, 2]],
+        [[1, 1], [2, 2], [3, 3]],
+    ]
+
+
+def test_two_ranges_give_a_panel_for_each_term_and_a_row_for_each_pair(tmp_path):
+    result = verifier.table("cube:points=1..2", "vc,any", m="0..1", out=tmp_path / "t.csv")
+    panels = result.pictures()["range"].figure().axes
+    assert [(axes.get_title(), len(axes.lines)) for axes in panels] == [("vc", 2), ("any", 2)]
+    assert (tmp_path / "t.csv").read_text().splitlines() == [
+        "checked_class,points,sample_size,vc,any",
+        "cube:points=1,1,0,1,1",
+        "cube:points=1,1,1,1,0",
+        "cube:points=2,2,0,2,1",
+        "cube:points=2,2,1,2,1/4",
+    ]
+
+
+def test_a_value_that_no_float_holds_is_left_out_of_the_plot(tmp_path):
+    define = {"huge": lambda rows: 10 ** (100 * len(rows))}
+    result = verifier.table("cube:points=1..2", "huge", define=define, plot=tmp_path / "t.svg")
+    assert "too large" in result.pictures()["range"].caption

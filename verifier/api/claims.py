@@ -16,7 +16,7 @@ from verifier.driver import exporting
 from verifier.driver.sweeping import Sweeping
 from verifier.kernel.claim import Claim
 from verifier.kernel.errors import BadInput
-from verifier.render import catalogue
+from verifier.render import catalogue, commands
 from verifier.result import Result
 
 if TYPE_CHECKING:
@@ -29,22 +29,6 @@ class Interrupted(KeyboardInterrupt):
     def __init__(self, result: Result) -> None:
         super().__init__()
         self.result = result
-
-
-class Swept(Result):
-    """A sweep's result. `resumed_cases` of its classes came from an earlier run's ledger.
-
-    `certified` says whether `save` writes a certificate, as it does once the input has been read.
-    `counterexample` is None: a hunt's own certificate covers its find.
-    """
-
-    def __init__(self, run: Sweeping) -> None:
-        super().__init__(run)
-        self.resumed_cases, self.certified = run.resumed_cases, run.has_question
-        self.counterexample: Result | None = None
-
-    def fields(self) -> dict[str, Any]:
-        return super().fields() | {"resumed_cases": self.resumed_cases, "certified": self.certified}
 
 
 def find(name: str, paper: Paper | None = None) -> Claim:
@@ -107,29 +91,30 @@ def verify(
     began, found = monotonic(), find(claim, own.read(claims))
     if ask := own.ASK.get():
         return Result(ask(found, params, header))
-    is_sweep = found.id in outputs.WITH_TABLE
+    command = commands.of(found)
     if cert is not None:
         outputs.require_free(cert, params.values())
-    if is_sweep and (method != "auto" or export is not None):  # exhaustion has no encoding
+    if command.lists_classes and (
+        method != "auto" or export is not None
+    ):  # exhaustion has no encoding
         params["proofs"] = True
     with outputs.unwritten(cert), ExitStack() as stack:
         options = checked_options(method, timeout, export, jobs, supervised)
         if out is not None:
-            outputs.require_free_folder(out, found.id, params.values())
+            outputs.require_free_folder(out, found, params.values())
         arguments = _read_in_time(
             partial(readers.arguments, found, params, header, sets), options, began
         )
         if arguments is None:
-            run = _unread(found, options, cert)
-            return Swept(run) if is_sweep else Result(run)
-        if found.id == "hunt":
-            _warn_of_limits(arguments, supervised)
+            return _result(_unread(found, options, cert))
+        if (warning := command.warning(arguments)) and supervised:
+            print(f"verify: {warning}", file=sys.stderr)
         ledger, client = stack.enter_context(means(out, scheduler))
         kind = partial(Sweeping, ledger=ledger, client=client)
         run = driver.prove(found, arguments, options, began, kind)
         if claim != found.id:
             run.notes += _whole_proof(claim)
-        result = Swept(run) if is_sweep else Result(run)
+        result = _result(run)
         _note_ending(run)
         if cert is not None:
             outputs.keep(result, cert)
@@ -179,17 +164,16 @@ def _unread(claim: Claim, options: driver.Options, cert: files.PathLike | None) 
     return run
 
 
-def _warn_of_limits(arguments: dict[str, Any], aloud: bool) -> None:
-    """Say before a hunt starts that it cannot hold, as some of its shapes are out of reach."""
-    from verifier.commands.hunt import past_limits
-
-    if (sentence := past_limits(arguments)) and aloud:
-        print(f"verify: {sentence}", file=sys.stderr)
+def _result(run: Sweeping) -> Result:
+    result = Result(run)
+    if commands.of(run.claim).lists_classes:
+        result.resumed_cases = run.resumed_cases
+    return result
 
 
 def _note_ending(run: Sweeping) -> None:
     if run.resumed_cases:
-        cases = "classes" if run.claim.id in outputs.WITH_TABLE else "shards"
+        cases = "classes" if commands.of(run.claim).lists_classes else "shards"
         run.note(f"{run.resumed_cases:,} {cases} came from the ledger of an earlier run.")
     if run.resumed_parts:
         run.note(f"{run.resumed_parts:,} parts of the search came from an earlier run's ledger.")

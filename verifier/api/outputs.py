@@ -7,14 +7,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from verifier import files, saving
+from verifier.kernel.claim import Claim
 from verifier.kernel.errors import BadInput
+from verifier.render import commands
 from verifier.result import Result
 
 if TYPE_CHECKING:
     from verifier.driver.sweeping import Sweeping
     from verifier.ledgers.ledger import Ledger
-
-WITH_TABLE = ("census", "hunt")
 
 
 def require_no_input(path: files.PathLike, given: Iterable[Any]) -> None:
@@ -34,13 +34,13 @@ def require_free(cert: files.PathLike, given: Iterable[Any] = ()) -> None:
     saving.require_free(cert)
 
 
-def require_free_folder(out: files.PathLike, claim: str, given: Iterable[Any]) -> None:
+def require_free_folder(out: files.PathLike, claim: Claim, given: Iterable[Any]) -> None:
     """Refuse a folder for a ledger and the results beside it."""
     files.require_writable(out, folder=True)
-    require_free(Path(out, f"{claim}.json"), given)
-    if claim in WITH_TABLE:
-        require_no_input(Path(out, f"{claim}.csv"), given)
-        files.require_replaceable(Path(out, f"{claim}.csv"))
+    require_free(Path(out, f"{claim.id}.json"), given)
+    if commands.of(claim).lists_classes:
+        require_no_input(Path(out, f"{claim.id}.csv"), given)
+        files.require_replaceable(Path(out, f"{claim.id}.csv"))
 
 
 def older(cert: files.PathLike | None) -> list[str]:
@@ -98,7 +98,8 @@ def fill_folder(out: Path, ledger: "Ledger", run: "Sweeping", result: Result) ->
     ledger.settle(now=True)
     certificate = out / f"{run.claim.id}.json"
     table = certificate.with_suffix(".csv")
-    has_table = run.claim.id in WITH_TABLE and run.arguments.get("class_") is None
+    command = commands.of(run.claim)
+    has_table = command.lists_classes and run.arguments.get("class_") is None
     earlier = [table, certificate]
     if run.stopped:
         run.note(f"The same command carries on from the ledger in {out}.")
@@ -106,7 +107,7 @@ def fill_folder(out: Path, ledger: "Ledger", run: "Sweeping", result: Result) ->
         if has_table:
             from verifier.ledgers import export
 
-            files.write(table, export.csv(ledger, run))
+            files.write(table, export.csv(ledger, run, command.columns(run)))
         run.note(f"Wrote {table} and {certificate}." if has_table else f"Wrote {certificate}.")
         earlier = [] if has_table else [table]
     run.notes += [f"{path} is from an earlier run." for path in earlier if files.is_ours(path)]

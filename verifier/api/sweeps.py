@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 from verifier import files, own
-from verifier.api.claims import Swept, checked_options, means, verify
+from verifier.api.claims import checked_options, means, verify
 from verifier.kernel.errors import BadInput
+from verifier.result import Result
 
 if TYPE_CHECKING:
     from verifier.nights.nightly import Attempt, Night
@@ -21,7 +22,7 @@ def census(
     hypotheses: int | None = None,
     compute: Names | None = None,
     **options: Any,
-) -> Swept:
+) -> Result:
     """Every class of a shape up to isomorphism, and the joint distribution of some quantities.
 
     The options are the model (`n`, `distinct`, `m`, `average`) and those of `verify`.
@@ -30,7 +31,7 @@ def census(
     [{'vc': 0, 'classes': 1}, {'vc': 1, 'classes': 3}, {'vc': 2, 'classes': 1}]
     """
     options |= {"points": points, "labels": labels, "hypotheses": hypotheses}
-    return cast(Swept, verify("census", compute=compute, **options))
+    return verify("census", compute=compute, **options)
 
 
 def hunt(
@@ -39,14 +40,14 @@ def hunt(
     hypotheses: int | None = None,
     labels: int | None = None,
     **options: Any,
-) -> Swept:
+) -> Result:
     """The smallest counterexample with at most so many points and hypotheses, if there is one.
 
     >>> hunt("ds == natarajan", points=2, hypotheses=6).values["hypotheses"]
     6
     """
     options |= {"points": points, "labels": labels, "hypotheses": hypotheses}
-    return cast(Swept, verify("hunt", conjecture=conjecture, **options))
+    return verify("hunt", conjecture=conjecture, **options)
 
 
 def nightly(

@@ -11,19 +11,9 @@ from typing import Any
 from verifier import own
 from verifier.api import claims
 from verifier.kernel.claim import Param
-from verifier.render import catalogue, terminal
+from verifier.render import catalogue, commands, terminal
 from verifier.result import EXIT_CODES, Result
 
-RESUMABLE = (
-    "census",
-    "hunt",
-    "search",
-    "pac",
-    "envelope",
-    "dim",
-    "pseudocube",
-    "find",
-)  # with --out and --scheduler
 _CLASSES = ("classes", "class_ranges")
 
 
@@ -66,7 +56,7 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
         add_claims(shared)
     shared.add_argument("--cert", metavar="FILE", help="save the certificate")
     shared.add_argument("--method", default="auto", choices=claim.methods, help="default auto")
-    if claim.id in RESUMABLE:
+    if commands.of(claim).resumes:
         keep = "keep a ledger there to resume from, and the results"
         shared.add_argument("--out", metavar="DIR", help=keep)
         add_scheduler(shared)

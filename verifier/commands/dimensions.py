@@ -99,7 +99,7 @@ def dim(
             continue
         if not answer.exact and not run.stopped:
             run.note(f"{name} is only bounded. docs/limits.md says where its search gives up.")
-        run.show(**{"pseudocube" if name == "ds" else name: Found(class_, name, answer, undefined)})
+        run.show(Found(class_, name, answer, undefined))
     if define is not None:
         define.declare(run, own)
         for name in own:
@@ -148,7 +148,7 @@ def pseudocube(
         statement = f"some projection of the class contains a pseudocube of dimension {dim}"
         if run.asserts(statement, answer.at_least(dim), id="exists"):
             run.report(size=len(answer.lower_witness.rows))
-            run.show(pseudocube=Found(class_, "ds", answer))
+            run.show(Found(class_, "ds", answer))
     elif labels is not None:
         refuse_above(MAX_WORDS, 1 << dim, "words")
         run.report(table=None)

@@ -40,7 +40,7 @@ def envelope(
         run.asserts(f"some learner errs at most {error}", least.at_most(error), id="learnable")
     if ds.upper_witness is not None:
         run.report(table=_rows(class_, ds.upper_witness.cells.tolist()))
-    run.show(envelope=ds)
+    run.show(ds)
     if below is not None:
         statement = f"some envelope has a DS dimension below {below}"
         run.asserts(statement, is_below(ds, below), id="below")

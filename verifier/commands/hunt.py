@@ -46,6 +46,7 @@ class Hunt:
         self.run, self.test, self.where = run, test, where
         self.seen = Counter[Truth]()
         with_where(test.survey, where).declare(run)
+        run.show(test.survey)
 
     def show(self, table: list[list[int]], row: Row) -> None:
         self.run.report(hypotheses=len(table), points=len(table[0]), table=table)
@@ -227,6 +228,7 @@ def _try_each(state: Hunt, classes: ClassRange) -> None:
             if table.gaps is not None:
                 codes[table.gaps] = "*"
             state.show(codes.tolist(), row)
+            run.show(table)
         if truth is Truth.FALSE:
             if at:
                 run.report(at=at)

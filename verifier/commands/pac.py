@@ -10,7 +10,16 @@ from verifier.kernel.exact import Number
 from verifier.kernel.hints import Hints
 from verifier.kernel.question import Answer, at_least, at_most
 from verifier.kernel.run import Run
-from verifier.learners.asking import LEARNERS, THE_CLASS, chosen, included, is_below, narrow, posed
+from verifier.learners.asking import (
+    LEARNERS,
+    THE_CLASS,
+    Findings,
+    chosen,
+    included,
+    is_below,
+    narrow,
+    posed,
+)
 from verifier.learners.models import ALL, Model
 from verifier.learners.multisets import refuse_if_many
 from verifier.learners.tasks import MAX_SAMPLE
@@ -63,7 +72,7 @@ def pac(
         for name in questions:
             sizes[name] &= _after(m, sizes[name], chances[name], delta)
     run.report(**sizes)
-    run.show(found=sizes)
+    run.show(Findings(sizes))
     if below is not None:
         (name,) = sizes
         statement = f"the family {name} needs fewer than {below} examples"

@@ -12,6 +12,7 @@ from verifier.kernel.hints import Hints
 from verifier.kernel.question import Answer, at_least
 from verifier.kernel.run import Run
 from verifier.learners import scoring
+from verifier.learners.asking import Findings
 from verifier.learners.asking import PERHAPS_PARTIAL, TOLERANCE, is_below, modelled, tolerating
 from verifier.learners.distributions import WorstCase
 from verifier.learners.families import ANY, ERM, FAMILIES, HARD, REGULARIZED, Family

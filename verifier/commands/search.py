@@ -14,6 +14,7 @@ from verifier.learners.asking import (
     LEARNERS,
     PERHAPS_PARTIAL,
     TOLERANCE,
+    Findings,
     chosen,
     included,
     is_below,
@@ -86,7 +87,7 @@ def search(
     narrow(run, {**questions, **aids}, bounds, hints)
     found = {name: bounds[name] for name in names}
     run.report(**found)
-    run.show(found=found, questions=questions, aids=[(aids[key], bounds[key]) for key in aids])
+    run.show(Findings(found, questions, [(aids[key], bounds[key]) for key in aids]))
     if below is not None:
         statement = f"some learner of the family {names[0]} has an error below {below}"
         run.asserts(statement, is_below(found[names[0]], below), id="below")

@@ -81,6 +81,7 @@ def table(run: Run, class_: ClassRange, compute: tuple[str, ...], **options: Any
         raise BadInput(f"{SAMPLE_SIZE} names the range of sample sizes: rename your own")
     survey = Survey.of(terms.listed(compute, options["define"], parameters), options)
     survey.declare(run)
+    run.show(survey)
     # What no sample size can change is measured once for each class.
     sampled = [term for term in survey.terms if samples[0] and _may_vary(survey, term)]
     fixed = [term for term in survey.terms if term not in sampled]

@@ -21,6 +21,7 @@ from verifier.kernel.question import UNKNOWN, Answer, Entry, Evidence, Question
 
 Shard = TypeVar("Shard")
 Part = TypeVar("Part")
+Shown = TypeVar("Shown")
 Cut = tuple[int, ...]  # a place in a sweep; places are compared as in a dictionary
 
 
@@ -53,7 +54,8 @@ class Run(ABC):
         self.values: dict[str, Any] = {}
         self.statements: list[Statement] = []
         self.notes: list[str] = []
-        self.witness: dict[str, Json] = {}
+        self.witness: dict[str, Json] = {}  # plain data, which is printed as it is
+        self._shown: list[object] = []
         self.qualifications = [trusting(claim.own.name)] if claim.own else []
         self.unchecked = [claim.infinitary] if claim.infinitary else []
         self.tolerance: Number = 0  # the width up to which an interval counts as solved
@@ -197,9 +199,14 @@ class Run(ABC):
         """Say something that has been established, but that the verdict does not rest on."""
         self.notes.append(text)
 
-    def show(self, **witness: Json) -> None:
-        """Record checked objects for people to read. No verdict rests on them."""
+    def show(self, *objects: object, **witness: Json) -> None:
+        """Record checked objects, or plain data, for people to read. No verdict rests on them."""
+        self._shown += objects
         self.witness.update(witness)
+
+    def shown(self, kind: type[Shown]) -> list[Shown]:
+        """The objects of this type that were shown, in order."""
+        return [one for one in self._shown if isinstance(one, kind)]
 
     def resolve(self, **arguments: Any) -> None:
         """Record a parameter whose default depends on the others."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, NamedTuple
 
 from verifier.classes.constructions import CLASS, PARTIAL_CLASS
 from verifier.classes.table import Table
@@ -63,6 +63,14 @@ def modelled(run: Run, table: Table, tasks: Chosen | None, **given: Any) -> Mode
     if model.undefined not in (None, *table.labels):
         run.note(f"No cell has the label {model.undefined!r}.")
     return model
+
+
+class Findings(NamedTuple):
+    """What a command about learners shows: the bounds on each family, with their witnesses."""
+
+    found: Mapping[str, Answer]
+    questions: Mapping[str, Finite | AllDistributions] = {}
+    aids: Sequence[tuple[Aid, Answer]] = ()  # easier questions, which may have given lower bounds
 
 
 def chosen(

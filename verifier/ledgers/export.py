@@ -1,23 +1,18 @@
 """A sweep's classes as CSV, straight from its ledger."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from csv import writer
 
 from verifier.driver.sweeping import Sweeping
 from verifier.kernel.errors import BadInput
 from verifier.ledgers.ledger import Ledger
-from verifier.surveys.terms import condition
 
 _SIZES = ("hypotheses", "points")
 
 
-def csv(ledger: Ledger, run: Sweeping) -> Iterator[bytes]:
+def csv(ledger: Ledger, run: Sweeping, names: Sequence[str]) -> Iterator[bytes]:
     """One row for each class: its size, its hypotheses as words, and its values by `names`."""
-    given = run.arguments
-    names = given.get("compute") or [
-        *map(str, condition(given["conjecture"], given["define"]).terms)
-    ]
     kept = [at for at, name in enumerate(names) if name not in _SIZES]
     header = io.StringIO()
     writer(header, lineterminator="\n").writerow([*_SIZES, "table", *(names[at] for at in kept)])

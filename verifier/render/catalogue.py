@@ -4,7 +4,7 @@ import shlex
 import textwrap
 
 from verifier.kernel.claim import Claim, Param
-from verifier.render import glossary
+from verifier.render import commands, glossary
 from verifier.render.terminal import inline, table
 
 
@@ -25,10 +25,8 @@ def example(claim: Claim) -> str:
 
 
 def description(claim: Claim) -> str:
-    """Its statement. That of `dim` lists the quantities, and is followed by their terms."""
-    if claim.id != "dim":
-        return claim.statement
-    return f"{claim.statement}\n\n{_filled(glossary.terms(claim.statement))}"
+    further = _filled(commands.of(claim).description(claim))
+    return f"{claim.statement}\n\n{further}" if further else claim.statement
 
 
 def explanation(claim: Claim) -> str:
@@ -37,7 +35,7 @@ def explanation(claim: Claim) -> str:
         parts.append(f"In the paper: {', '.join(claim.paper)}. Expected verdict: {claim.expected}.")
     if claim.infinitary:
         parts.append(textwrap.fill(f"What stays infinitary: {claim.infinitary}", 96))
-    if values := glossary.values(claim):
+    if values := commands.of(claim).values:
         parts.append("\n  ".join(["Values:", *table(list(values.items()))]))
     rows = [[option(p), meaning(p)] for p in claim.params]
     rows.append(["--method", ", ".join(claim.methods)])

@@ -57,10 +57,6 @@ def found_class(run: Run) -> Table | None:
     rows, given = run.values.get("table"), run.arguments.get("class_")
     if not isinstance(rows, list) or not rows:
         return None
-    if run.claim.id == "hunt" and given is not None:  # its rows are codes for one of the members
-        at = run.values.get("at", {}).get(given.parameter)
-        members: dict[int | None, Table] = dict(given.members)
-        return members[at]
     table = Table.of(rows)
     points = given.points if isinstance(given, Table) else [f"x{x}" for x in table.points]
     return replace(table, points=tuple(points), hypotheses=tuple(f"h{h}" for h in table.hypotheses))

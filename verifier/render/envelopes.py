@@ -4,6 +4,7 @@ import numpy as np
 
 from verifier.classes.table import Table
 from verifier.kernel.fields import Json
+from verifier.kernel.question import Answer
 from verifier.kernel.run import Run
 from verifier.learners.envelopes import Envelope
 from verifier.quantities.shattering import Shattered
@@ -40,11 +41,11 @@ def _obstruction(table: Table, why: Json) -> Json:
 
 
 def witness(run: Run) -> dict[str, Json]:
-    table, ds = run.arguments["class_"], run.witness.get("envelope")
+    table, ds = run.arguments["class_"], next(iter(run.shown(Answer)), Answer())
     shown: dict[str, Json] = {}
-    if ds is not None and ds.upper_witness is not None:
+    if ds.upper_witness is not None:
         shown["new_members"] = len(ds.upper_witness.cells) - len(table.cells)
         shown["learner"] = _learner(table, ds.upper_witness, run.values["table"])
-    if ds is not None and ds.lower_witness is not None:
+    if ds.lower_witness is not None:
         shown["obstruction"] = _obstruction(table, ds.lower_witness)
     return shown

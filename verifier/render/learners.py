@@ -1,4 +1,4 @@
-"""What a run of `search`, `score`, `pac` or `envelope` has found, in the user's own names."""
+"""What a run of `search`, `score` or `pac` has found, in the user's own names."""
 
 from collections.abc import Iterator, Mapping
 from itertools import groupby
@@ -6,28 +6,37 @@ from itertools import groupby
 from verifier.kernel.fields import Json
 from verifier.kernel.question import Answer
 from verifier.kernel.run import Run
-from verifier.learners.distributions import HardPairs
-from verifier.render import envelopes, obstructions
+from verifier.learners.asking import Findings
+from verifier.learners.distributions import AllDistributions, HardPairs
+from verifier.learners.tasks import Tasks
+from verifier.render import obstructions
 from verifier.render.predictors import Predictor
 
 
-def _found(run: Run) -> Mapping[str, Answer]:
-    found: Mapping[str, Answer] = run.witness.get("found", {})
-    return found
+def findings(run: Run) -> Findings:
+    return next(iter(run.shown(Findings)), Findings({}))
+
+
+def _tasks(run: Run, family: str) -> Tasks:
+    question = findings(run).questions[family]
+    assert not isinstance(question, AllDistributions)
+    return question.tasks
 
 
 def of(run: Run) -> dict[str, Predictor]:
     """The best learner of each family, or the given one in `score`."""
-    witnesses = {name: answer.upper_witness for name, answer in _found(run).items()}
+    witnesses = {name: answer.upper_witness for name, answer in findings(run).found.items()}
     return {name: Predictor(one) for name, one in witnesses.items() if one is not None}
 
 
 def _from_aid(run: Run, name: str) -> Json:
     """The obstruction to the easier question that gave a family its lower bound."""
-    for aid, answer in run.witness["aids"]:
+    bound = findings(run).found[name].lower or 0
+    for aid, answer in findings(run).aids:
         applies = name in (aid.family.name, *aid.family.includes)
-        rounding = run.witness["questions"][name].tasks.unit
-        if applies and answer.lower_witness and answer.lower + rounding > _found(run)[name].lower:
+        if not applies or not answer.lower_witness or answer.lower is None:
+            continue
+        if answer.lower + _tasks(run, name).unit > bound:  # the family's bound is rounded up
             kind = f"{aid.name} on average" if aid.tasks.average else aid.name
             return {kind: obstructions.on_tasks(aid.tasks, answer.lower_witness, answer.lower)}
     return None
@@ -41,22 +50,17 @@ def _obstruction(run: Run, name: str, answer: Answer) -> Json:
     if isinstance(why, Answer):  # in `pac`, the least chance of failure with one example fewer
         shown = obstructions.on_distributions(run.arguments["class_"], why.lower_witness, why.lower)  # type: ignore[arg-type]
         return {"m": answer.lower - 1, **shown}  # type: ignore[operator]
-    if why.family != name and _found(run)[why.family].lower_witness is why:
+    if why.family != name and findings(run).found[why.family].lower_witness is why:
         return f"that of {why.family}"
     assert answer.lower is not None
     if isinstance(why, HardPairs):
         return obstructions.on_distributions(run.arguments["class_"], why, answer.lower)
-    return obstructions.on_tasks(run.witness["questions"][why.family].tasks, why, answer.lower)
+    return obstructions.on_tasks(_tasks(run, why.family), why, answer.lower)
 
 
 def witness(run: Run) -> dict[str, Json]:
     """For each family, its best learner and why none is better. Each is spelt out once."""
-    if run.claim.id == "envelope":
-        return envelopes.witness(run)
-    found, learners = _found(run), of(run)
-    if run.claim.id == "score":
-        given = next(iter(learners.values()), None)
-        return {} if given is None else {"worst_task": given.worst_task()}
+    found, learners = findings(run).found, of(run)
     shown: dict[str, Json] = {}
     for name, answer in found.items():
         entry: dict[str, Json] = {}

@@ -7,8 +7,7 @@ from typing import Any
 
 from verifier.classes.table import Table
 from verifier.kernel.run import Run
-from verifier.render import glossary, scope, terminal
-from verifier.render.class_table import found_class
+from verifier.render import commands, scope, terminal
 from verifier.render.document import (
     Block,
     Figure,
@@ -57,7 +56,7 @@ def _class(table: Table) -> Iterator[Block]:
 
 
 def _values(run: Run) -> Iterator[Block]:
-    table, values = found_class(run), dict(run.values)
+    table, values = commands.of(run.claim).found_class(run), dict(run.values)
     if table:
         del values["table"]
     listed = [values.pop(name) for name in list(values) if _are_records(values[name])]
@@ -74,23 +73,23 @@ def _values(run: Run) -> Iterator[Block]:
 def definition(run: Run) -> list[Block]:
     """What `verify explain` says of the claim, which defines its values."""
     parts = [" ".join(part.split()) for part in run.claim.statement.split("\n\n")]
-    terms = [f"`{name}`: {meaning}." for name, meaning in glossary.values(run.claim).items()]
+    terms = [f"`{name}`: {meaning}." for name, meaning in commands.of(run.claim).values.items()]
     return [Paragraph(Prose(text)) for text in (*parts, *terms)]
 
 
 def body(run: Run, pictures: bool = True) -> list[Block]:
     """All but the headline. It ends with what was not checked."""
-    blocks: list[Block] = []
+    command, blocks = commands.of(run.claim), list[Block]()
     if run.statements:
         items = [Item(terminal.mark(one), terminal.sentence(one)) for one in run.statements]
         blocks.append(Items(items))
     blocks += _values(run)
-    blocks += map(Paragraph, terminal.notes(run))
+    blocks += map(Paragraph, command.notes(run))
     if pictures:
         from verifier.render.pictures import of_run
 
         blocks += map(Figure, of_run(run).values())
-    if shown := terminal.witness(run):
+    if shown := command.witness(run):
         blocks.append(Fold("Witness", [Lines(list(terminal.lines(shown)))]))
     blocks.append(Fold("Definitions", definition(run)))
     return [*blocks, Paragraph(" ".join(scope.unchecked(run)), "Not checked:")]
@@ -104,7 +103,8 @@ def csv(run: Run) -> str:
     text = StringIO()
     file = writer(text, lineterminator="\n")
     file.writerow(["checked_class", *head, *["qualifications"] * bool(run.qualifications)])
-    for (_, table), row in zip(members, rows, strict=False):
+    for at, row in enumerate(rows):
+        _, table = members[at * len(members) // len(rows)]  # each class has as many rows
         cells = ["undefined" if row[key] is None else encoded(row[key]) for key in head]
         said = ["; ".join(run.qualifications)] * bool(run.qualifications)
         file.writerow([terminal.class_name(table), *cells, *said])

@@ -10,7 +10,7 @@ import numpy as np
 
 from verifier.classes.table import Table
 from verifier.kernel.run import Run, Statement
-from verifier.render import scope, witnesses
+from verifier.render import commands, scope
 from verifier.render.numbers import number
 
 if TYPE_CHECKING:
@@ -172,24 +172,6 @@ def _pairs(entries: Mapping[str, Any], most: int) -> Iterator[str]:
             yield from [str(key), *(f"  {line}" for line in below)]
 
 
-def witness(run: Run) -> dict[str, Any]:
-    """A run's witness as plain data. Learners and their obstructions have to be put into words."""
-    if run.claim.id not in ("search", "score", "pac", "envelope"):
-        return witnesses.of(run)
-    from verifier.render import learners
-
-    return learners.witness(run)
-
-
-def notes(run: Run) -> list[str]:
-    """A run's notes. Those of `search` end with the gaps between the families."""
-    if run.claim.id != "search":
-        return run.notes
-    from verifier.render import learners
-
-    return [*run.notes[:1], *learners.gaps(run.witness.get("found", {})), *run.notes[1:]]
-
-
 def _folded(line: str, columns: int | None) -> str:
     """A long line broken between words, and continued under its last column."""
     if columns is None or _width(line) <= columns:
@@ -220,7 +202,7 @@ def _wrapped(text: str, columns: int, lead: str = "", hang: int = 0) -> list[str
 
 def _unchecked(run: Run, columns: int) -> list[str]:
     parts = scope.unchecked(run)
-    if run.claim.id != "theorem" or len(parts) == 1:
+    if not commands.of(run.claim).has_steps or len(parts) == 1:
         return _wrapped(f"Not checked: {' '.join(parts)}", columns)
     return ["Not checked:", *(line for part in parts for line in _wrapped(part, columns, "  ", 2))]
 
@@ -249,20 +231,20 @@ def _theorem(reading: "Reading", columns: int) -> list[list[str]]:
 
 def _sections(run: Run, columns: int) -> list[list[str]]:
     """All that stands between the headline and what was not checked."""
-    said = notes(run)
-    if run.claim.id == "theorem":
+    command = commands.of(run.claim)
+    said = command.notes(run)
+    if command.has_steps:
         from verifier.render import steps
 
         read = [part for one in steps.readings([run]) for part in _theorem(one, columns)]
         false = [["false", s.words] for s in run.statements if s.truth is False]
         return [*read, table(false), [line for note in said for line in _wrapped(note, columns)]]
-    # The rows of a range are the answer itself, so none is left out.
-    most = len(run.values.get("rows", ())) if run.claim.id == "table" else _MOST
+    most = len(run.values.get("rows", ())) if command.shows_every_row else _MOST
     return [
         table([[mark(statement), sentence(statement)] for statement in run.statements]),
         list(_pairs(run.values, most)),
         [line for note in said for line in _wrapped(note, columns)],
-        list(_pairs(witness(run), _FEW)),
+        list(_pairs(command.witness(run), _FEW)),
     ]
 
 

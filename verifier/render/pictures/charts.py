@@ -21,7 +21,7 @@ _MOST_POINTS = 100
 
 
 def incidence(run: Run) -> Picture | None:
-    if run.claim.id != "lemma4-mixing" or not (most := sides(run.values.get("min_edges"))[1]):
+    if not (most := sides(run.values.get("min_edges"))[1]):
         return None
     q, size = run.arguments["q"], run.values["points"]
     half = (size + 1) // 2
@@ -73,19 +73,20 @@ def _bars(axes: Axes, values: dict[str, Any], unit: str) -> None:
     axes.invert_yaxis()
 
 
-def families(run: Run) -> Picture | None:
-    if run.claim.id not in ("search", "pac") or not run.values:
+def sample_complexities(run: Run) -> Picture | None:
+    at = f"ε = {run.arguments['epsilon']}, δ = {run.arguments['delta']}"
+    return _families(run, f"Each family's sample complexity at {at}.", "examples")
+
+
+def least_errors(run: Run) -> Picture | None:
+    unit = "expected error" if run.arguments["epsilon"] is None else "chance of failure"
+    caption = " ".join(["The least error of each family.", *run.notes[:1]])
+    return _families(run, caption, "mistakes" if run.arguments["m"] is None else unit)
+
+
+def _families(run: Run, caption: str, unit: str) -> Picture | None:
+    if not run.values:
         return None
-    given = run.arguments
-    if run.claim.id == "pac":
-        unit = "examples"
-        caption = (
-            f"Each family's sample complexity at ε = {given['epsilon']}, δ = {given['delta']}."
-        )
-    else:
-        unit = "expected error" if given["epsilon"] is None else "chance of failure"
-        unit = "mistakes" if given["m"] is None else unit
-        caption = f"The least error of each family. {run.notes[0]}"
     if any(isinstance(value, Interval) for value in run.values.values()):
         caption += " A pale bar marks what is not settled."
     inches = (5.6, 1 + 0.32 * len(run.values))

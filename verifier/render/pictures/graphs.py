@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from verifier.kernel.run import Run
 from verifier.learners.constraints import System
 from verifier.learners.preferences import Learner, Menus
-from verifier.render import witnesses
+from verifier.quantities.engine import Found
 from verifier.render.pictures import canvas, drawing
 from verifier.render.pictures.canvas import GREY, MOST_NODES, RED, Picture
 from verifier.render.pictures.drawing import Edge
@@ -34,7 +34,7 @@ def order_of(points: Sequence[str]) -> str:
 
 
 def pseudocube(run: Run) -> Picture | None:
-    found = witnesses.of(run).get("pseudocube") if "pseudocube" in run.witness else None
+    found = next((one.worded() for one in run.shown(Found) if one.name == "ds"), None)
     if not isinstance(found, dict) or not found.get("points"):
         return None
     points, words = found["points"], [tuple(map(str, word)) for word in found["words"]]
@@ -72,15 +72,11 @@ def _arcs(
     return names, {(names[a], names[b]) for a, b in pairs if a != b}
 
 
-def preferences(run: Run) -> Picture | None:
-    if run.claim.id not in ("represent", "constraints") or run.verdict == "undecided":
+def preferences(run: Run, caption: str) -> Picture | None:
+    if run.verdict == "undecided":
         return None
     names, arcs = _arcs(run.arguments["file"], run.arguments.get("model") == "weighted")
     cycle = [step.get("chosen", step.get("left")) for step in run.values.get("cycle", [])]
-    if run.claim.id == "represent":
-        caption = "The revealed preferences: an arrow leads from a choice to what it passed over."
-    else:
-        caption = "The constraints: an arrow leads from left to right."
     if cycle:
         caption += f" The cycle, of length {len(cycle):,}, is in red."
     elif not arcs:

@@ -44,9 +44,9 @@ def _arrows(learner: Predictor, words: list[Word], points: list[str]) -> list[Ed
 
 def _obstruction(run: Run, family: str, learner: Predictor) -> tuple[list[int], str]:
     """The tasks on which no learner of a family does better, and the reason."""
-    answer = run.witness["found"][family]
+    answer = learners.findings(run).found[family]
     why = answer.lower_witness
-    if not isinstance(why, Obstruction) or why.tasks is None:
+    if not isinstance(why, Obstruction) or why.tasks is None or answer.lower is None:
         return [], ""
     shown = obstructions.on_tasks(learner.checked.on, why, answer.lower)
     return why.tasks.tolist(), shown if isinstance(shown, str) else shown["reason"]
@@ -54,11 +54,11 @@ def _obstruction(run: Run, family: str, learner: Predictor) -> tuple[list[int], 
 
 def _compared(run: Run) -> dict[str, Predictor]:
     """The best learner, and then the worst if its family is proved to do no better."""
-    found = learners.of(run) if run.claim.id in ("search", "score") else {}
+    found = learners.of(run)
     if not found or not run.arguments["distinct"] or any(map(run.arguments.get, _NOT_DRAWN)):
         return {}
     first = min(found, key=lambda name: found[name].error)
-    known = [name for name in reversed(found) if run.witness["found"][name].exact]
+    known = [name for name in reversed(found) if learners.findings(run).found[name].exact]
     last = max([first, *known], key=lambda name: found[name].error)
     return {name: found[name] for name in (first, last)}
 

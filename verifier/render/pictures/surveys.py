@@ -1,28 +1,23 @@
-"""Pictures of a class, of quantities along a range of classes, and of a census."""
+"""Pictures of a class, and of a census."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import cycle
-from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
-from matplotlib.lines import Line2D
 
+from verifier.classes.ranges import ClassRange
 from verifier.classes.table import Table
-from verifier.kernel.exact import Interval
 from verifier.kernel.run import Run
-from verifier.render.class_table import found_class
 from verifier.render.numbers import number
 from verifier.render.pictures import canvas
-from verifier.render.pictures.canvas import BLUE, COLOURS, INK, Picture, label, sides
+from verifier.render.pictures.canvas import BLUE, INK, Picture, label
 
 _NAMED, _DRAWN = 32, 400  # rows or columns of a class that are drawn with names, and at all
 _MOST_BARS = 40
 _SHADES = ("#ffffff", "#9ecae9", "#f7c08a", "#9bd8c0", "#e8bfd6", "#f5ee9e", "#c9ced6", "#c3b5ea")
-_MARKERS = "osD^vP*X"
 
 
 def _cells(axes: Axes, table: Table, is_named: bool) -> None:
@@ -46,10 +41,10 @@ def _cells(axes: Axes, table: Table, is_named: bool) -> None:
     axes.tick_params(length=0)
 
 
-def _picture_of(table: Table, which: str) -> Picture | None:
-    rows, columns = table.cells.shape
-    if max(rows, columns) > _DRAWN:
+def one_class(table: Table | None, which: str = "The class") -> Picture | None:
+    if table is None or max(table.cells.shape) > _DRAWN:
         return None
+    rows, columns = table.cells.shape
     caption = (
         f"{which}: a row for each of {rows} hypotheses, and a column for each of {columns} points."
     )
@@ -65,72 +60,12 @@ def _picture_of(table: Table, which: str) -> Picture | None:
     return Picture(caption, partial(_cells, table=table, is_named=True), inches)
 
 
-def one_class(run: Run) -> Picture | None:
-    """The class that was found or, of a range, the last that is small enough to read."""
-    if table := found_class(run):
-        is_counterexample = run.claim.id == "hunt" and run.verdict == "refuted"
-        return _picture_of(table, "The counterexample" if is_counterexample else "The class")
-    if run.claim.id != "table" or not run.values:
-        return None
-    classes = run.arguments["class_"]
+def member(classes: ClassRange) -> Picture | None:
+    """The last class of a range that is small enough to read."""
     small = [one for one in classes.members if max(one[1].cells.shape) <= _NAMED // 2]
     value, table = small[-1] if small else classes.members[0]
-    return _picture_of(
-        table, "The class" + f" at {classes.parameter} = {value}" * (value is not None)
-    )
-
-
-def _series(axes: Axes, at: Sequence[float], cells: Sequence[Any], **style: Any) -> Line2D:
-    """A line through the exact values, with a gap at any other. Bounds are pale bars."""
-    exact = [
-        np.nan if cell is None or isinstance(cell, Interval) else float(cell) for cell in cells
-    ]
-    (line,) = axes.plot(at, exact, markersize=5 if len(at) <= 40 else 1.5, linewidth=1.2, **style)
-    for x, cell in zip(at, cells, strict=True):
-        ends = [float(side) for side in sides(cell) if side is not None]
-        if isinstance(cell, Interval) and len(ends) == 2:
-            axes.vlines(x, ends[0], ends[1], color=style["color"], linewidth=6, alpha=0.35)
-        elif isinstance(cell, Interval) and ends:
-            arrow, foot = ("↑", "bottom") if cell.upper is None else ("↓", "top")
-            axes.text(x, ends[0], arrow, color=style["color"], ha="center", va=foot, size=14)
-            axes.plot(x, ends[0], "_", color=style["color"], markersize=9)
-    return line
-
-
-def along_range(run: Run) -> Picture | None:
-    if run.claim.id != "table" or not (rows := run.values.get("rows")):
-        return None
-    classes, names = run.arguments["class_"], run.arguments["compute"]
-    at = np.array([value or 0 for value, _ in classes.members[: len(rows)]], dtype=float)
-    columns = {name: [row[name] for row in rows] for name in names}
-    cells = [cell for column in columns.values() for cell in column]
-
-    def draw(axes: Axes) -> None:
-        keys, styles = {}, zip(cycle(COLOURS), cycle(_MARKERS))
-        # Equal values would hide each other, so each quantity is moved a little to one side.
-        aside = (np.arange(len(names)) - (len(names) - 1) / 2) * min(0.06, 0.5 / len(names))
-        for (name, column), shift, (colour, marker) in zip(
-            columns.items(), aside, styles, strict=False
-        ):
-            keys[label(name, 24)] = _series(
-                axes, [*at + shift], column, color=colour, marker=marker
-            )
-        canvas.whole_ticks(axes.xaxis)
-        if len(at) <= 12:
-            axes.set_xticks(at if classes.parameter else [])
-        if all(type(side) is int for cell in cells for side in sides(cell) if side is not None):
-            canvas.whole_ticks(axes.yaxis)
-        axes.set(xlabel=label(classes.parameter or "", 24), xlim=(at[0] - 0.5, at[-1] + 0.5))
-        axes.set_ylabel(label(names[0], 24) if len(names) == 1 else "value")
-        axes.margins(y=0.12)
-        canvas.legend(axes, keys)
-
-    caption = f"{', '.join(names)} along the range."
-    if any(isinstance(cell, Interval) for cell in cells):
-        caption += " A pale bar spans proved bounds, and an arrow starts at a bound on one side."
-    if any(sides(cell) == (None, None) for cell in cells):
-        caption += " Nothing is drawn where a value is undefined or unknown."
-    return Picture(caption, draw, (5.6, 3.4 + 0.2 * (len(names) // 4)))
+    at = f" at {classes.parameter} = {value}" if classes.parameter else ""
+    return one_class(table, f"The class{at}")
 
 
 def _counts(axes: Axes, names: Sequence[str], counts: Mapping[tuple[str, ...], int]) -> None:
@@ -146,7 +81,7 @@ def _counts(axes: Axes, names: Sequence[str], counts: Mapping[tuple[str, ...], i
 
 def distribution(run: Run) -> Picture | None:
     """The classes of a census by their values: of as many quantities as leave it legible."""
-    if run.claim.id != "census" or not (rows := run.values.get("distribution")):
+    if not (rows := run.values.get("distribution")):
         return None
     names = list(run.arguments["compute"][:4])
     while names:

@@ -1,0 +1,299 @@
+"""One record for each command: how its result is shown, what it leaves out, and how it resumes.
+
+Nothing else asks which command ran. A method imports what it needs, since most runs draw nothing.
+"""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, Literal
+
+from verifier.classes.table import Table
+from verifier.kernel.claim import Claim
+from verifier.kernel.fields import Json
+from verifier.kernel.run import Run
+from verifier.quantities.engine import Found
+from verifier.render import glossary
+
+if TYPE_CHECKING:
+    from verifier.render.pictures.canvas import Picture
+
+PictureKind = Literal[
+    "incidence",
+    "families",
+    "range",
+    "distribution",
+    "class",
+    "pseudocube",
+    "orientation",
+    "preferences",
+]
+Pictures = dict[PictureKind, "Picture | None"]  # None where this run has no such picture
+
+
+class Command:
+    """These defaults serve a claim of a paper, whose statement defines its own values."""
+
+    values: Mapping[str, str] = {}  # what each value means
+    beyond = ""  # what lies beyond its question
+    settled_by = ""  # the verdict, if any, that leaves nothing beyond it
+    resumes = False  # it takes --out and --scheduler
+    lists_classes = False  # its folder gets a CSV of them, and --method means --proofs
+    has_steps = False  # it is shown theorem by theorem
+    shows_every_row = False  # its rows are the answer itself, so none is left out
+
+    def description(self, claim: Claim) -> list[str]:
+        """Sentences to follow its statement."""
+        return []
+
+    def warning(self, arguments: Mapping[str, Any]) -> str:
+        """What to say before it starts. It may raise BadInput instead."""
+        return ""
+
+    def witness(self, run: Run) -> dict[str, Json]:
+        """The objects behind its values, as plain data in the user's names."""
+        quantities = {
+            "pseudocube" if one.name == "ds" else one.name: one.worded() for one in run.shown(Found)
+        }
+        return run.witness | {name: worded for name, worded in quantities.items() if worded}
+
+    def notes(self, run: Run) -> list[str]:
+        return run.notes
+
+    def found_class(self, run: Run) -> Table | None:
+        """The class that it gives as its value `table`."""
+        from verifier.render.class_table import found_class
+
+        return found_class(run)
+
+    def pictures(self, run: Run) -> Pictures:
+        from verifier.render.pictures import graphs, surveys
+
+        found = self.found_class(run)
+        return {"class": surveys.one_class(found), "pseudocube": graphs.pseudocube(run)}
+
+    def columns(self, run: Run) -> list[str]:
+        """What the entries of each row are, if it lists classes."""
+        return []
+
+
+class Own(Command):
+    """A claim of a user's own. No name of its values has a meaning here."""
+
+    resumes = True
+
+    def found_class(self, run: Run) -> Table | None:
+        return None
+
+
+class Mixing(Command):
+    def pictures(self, run: Run) -> Pictures:
+        from verifier.render.pictures import charts
+
+        return {"incidence": charts.incidence(run)}
+
+
+class Theorem(Command):
+    has_steps = True
+
+
+class Dim(Command):
+    resumes = True
+
+    def description(self, claim: Claim) -> list[str]:
+        return glossary.terms(claim.statement)
+
+
+class Pseudocube(Command):
+    resumes = True
+    values: Mapping[str, str] = {
+        "size": "the number of words in the pseudocube that was found",
+        "table": "with --labels, those words",
+    }
+
+
+_CYCLE = {
+    "cycle": "if there is none, some inequalities that add up to a contradiction",
+    "weight": "the sum of the bounds around that cycle",
+}
+
+
+class Constraints(Command):
+    values: Mapping[str, str] = {"solution": "a value for each variable", **_CYCLE}
+    caption = "The constraints: an arrow leads from left to right."
+
+    def pictures(self, run: Run) -> Pictures:
+        from verifier.render.pictures import graphs
+
+        return {"preferences": graphs.preferences(run, self.caption)}
+
+
+class Represent(Constraints):
+    values: Mapping[str, str] = {
+        "psi": "the value of ψ at each hypothesis",
+        **_CYCLE,
+        "outside": "or else a choice that is not consistent with its sample",
+    }
+    caption = "The revealed preferences: an arrow leads from a choice to what it passed over."
+
+
+_OTHER_MODELS = "Other sample sizes, and other models of error."
+
+
+class Pac(Command):
+    values, beyond, resumes = glossary.FAMILIES, "Other values of ε and δ.", True
+
+    def witness(self, run: Run) -> dict[str, Json]:
+        from verifier.render import learners
+
+        return learners.witness(run)
+
+    def pictures(self, run: Run) -> Pictures:
+        from verifier.render.pictures import charts
+
+        return {"families": charts.sample_complexities(run)}
+
+
+class Search(Command):
+    values, beyond, resumes = glossary.FAMILIES, _OTHER_MODELS, True
+
+    def witness(self, run: Run) -> dict[str, Json]:
+        from verifier.render import learners
+
+        return learners.witness(run)
+
+    def notes(self, run: Run) -> list[str]:
+        """The gaps between the families come just after the model."""
+        from verifier.render import learners
+
+        return [*run.notes[:1], *learners.gaps(learners.findings(run).found), *run.notes[1:]]
+
+    def pictures(self, run: Run) -> Pictures:
+        from verifier.render.pictures import charts, orientations
+
+        return {"families": charts.least_errors(run), "orientation": orientations.orientation(run)}
+
+
+class Score(Command):
+    values: Mapping[str, str] = {"error": "the error of the learner that this regularizer gives"}
+    beyond = _OTHER_MODELS
+
+    def witness(self, run: Run) -> dict[str, Json]:
+        from verifier.render import learners
+
+        given = next(iter(learners.of(run).values()), None)
+        return {} if given is None else {"worst_task": given.worst_task()}
+
+    def pictures(self, run: Run) -> Pictures:
+        from verifier.render.pictures import orientations
+
+        return {"orientation": orientations.orientation(run)}
+
+
+class Envelope(Command):
+    beyond, resumes = _OTHER_MODELS, True
+    values: Mapping[str, str] = {
+        "ds": "the least DS dimension of an envelope",
+        "error": "the error that is allowed",
+        "table": "such an envelope, with a row of labels for each member",
+    }
+
+    def witness(self, run: Run) -> dict[str, Json]:
+        from verifier.render import envelopes
+
+        return envelopes.witness(run)
+
+
+class Census(Command):
+    beyond, resumes, lists_classes = "Classes of other shapes.", True, True
+    values: Mapping[str, str] = {
+        "classes": "the number of classes",
+        "distribution": "each combination of values, with the number of classes that have it",
+    }
+
+    def pictures(self, run: Run) -> Pictures:
+        from verifier.render.pictures import surveys
+
+        return {"distribution": surveys.distribution(run)}
+
+    def columns(self, run: Run) -> list[str]:
+        return list(run.arguments["compute"])
+
+
+_OTHER_CLASSES = "Classes other than those asked about."
+_CLASS = {
+    "table": "the class that was found, with a row of labels for each hypothesis",
+    "hypotheses": "the number of its rows",
+    "points": "the number of its columns",
+}
+_TERM = {"any other": "a quantity or a family of learners, which `verify explain NAME` defines"}
+
+
+class Find(Command):
+    values, beyond, settled_by, resumes = _CLASS | _TERM, _OTHER_CLASSES, "holds", True
+
+
+class Hunt(Command):
+    beyond, settled_by, resumes, lists_classes = _OTHER_CLASSES, "refuted", True, True
+    values: Mapping[str, str] = {
+        **_CLASS,
+        "at": "in a range, the parameter of the counterexample",
+        "classes": "the number of classes that were tried",
+        "skipped": "how many of them lack a value that the conjecture needs",
+        "undecided": "on how many the conjecture was not settled",
+        **_TERM,
+    }
+
+    def warning(self, arguments: Mapping[str, Any]) -> str:
+        from verifier.commands.hunt import past_limits
+
+        return past_limits(arguments)
+
+    def found_class(self, run: Run) -> Table | None:
+        """Of the user's own classes, the member itself, which has their names."""
+        return next(iter(run.shown(Table)), None) or super().found_class(run)
+
+    def pictures(self, run: Run) -> Pictures:
+        from verifier.render.pictures import surveys
+
+        which = "The counterexample" if run.verdict == "refuted" else "The class"
+        return {"class": surveys.one_class(self.found_class(run), which)}
+
+    def columns(self, run: Run) -> list[str]:
+        from verifier.surveys.survey import Survey
+
+        return [str(term) for survey in run.shown(Survey) for term in survey.terms]
+
+
+class Tabulate(Command):
+    beyond, shows_every_row = "Classes and sample sizes other than those in the table.", True
+    values: Mapping[str, str] = {
+        "rows": "for each class and sample size, the parameters and the values computed"
+    }
+
+    def pictures(self, run: Run) -> Pictures:
+        from verifier.render.pictures import curves, surveys
+
+        if not run.values:
+            return {}
+        return {"range": curves.of_table(run), "class": surveys.member(run.arguments["class_"])}
+
+
+_RECORDS = {
+    "lemma4-mixing": Mixing,
+    "theorem": Theorem,
+    "dim": Dim,
+    "pseudocube": Pseudocube,
+    "constraints": Constraints,
+    "represent": Represent,
+    "pac": Pac,
+    "search": Search,
+    "score": Score,
+    "envelope": Envelope,
+    "census": Census,
+    "find": Find,
+    "hunt": Hunt,
+    "table": Tabulate,
+}
+
+
+def of(claim: Claim) -> Command:
+    return _RECORDS.get(claim.id, Own if claim.own else Command)()
