@@ -12,8 +12,14 @@ from verifier.kernel.hints import Hints
 from verifier.kernel.question import Answer, at_least
 from verifier.kernel.run import Run
 from verifier.learners import scoring
-from verifier.learners.asking import Findings
-from verifier.learners.asking import PERHAPS_PARTIAL, TOLERANCE, is_below, modelled, tolerating
+from verifier.learners.asking import (
+    PERHAPS_PARTIAL,
+    TOLERANCE,
+    Findings,
+    is_below,
+    modelled,
+    tolerating,
+)
 from verifier.learners.distributions import WorstCase
 from verifier.learners.families import ANY, ERM, FAMILIES, HARD, REGULARIZED, Family
 from verifier.learners.learner import Layer
@@ -96,7 +102,7 @@ def score(
     else:
         scored = run.compute("error", scoring.on_tasks, class_, model, kind, layer)
         error = Answer(scored.error, scored.error, None, scored)
-    run.show(found={name: error})
+    run.show(Findings({name: error}))
     run.report(error=error)
     if below is not None:
         run.asserts(f"the error is below {below}", is_below(error, below), id="below")
