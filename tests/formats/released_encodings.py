@@ -56,7 +56,7 @@ def of_probe(model, family, rule, bound, folder):
         "claim": "search",
         "params": model["params"] | {"family": [family]},
         "verdict": "undecided",
-        "values": {family: {"lower": 0, "upper": None}},
+        "values": {family: {"lower": 99, "upper": None}},  # so that the check goes on to the proof
         "inputs": model["inputs"],
         "evidence": {"tasks": {"by": "recomputation", "shards": 1}, family: [piece]},
     }
