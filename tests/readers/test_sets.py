@@ -115,3 +115,14 @@ def test_what_is_no_set_system_is_refused():
             verifier.table(given, "vc", sets=True)
     with pytest.raises(BadInput, match="too large"):
         class_table([[x] for x in range(6000)], sets=True)
+
+
+def test_in_a_claim_of_one_s_own(tmp_path):
+    (tmp_path / "mine.py").write_text(
+        "from verifier.claims import claim\n"
+        "@claim('mine')\n"
+        "def mine(run):\n"
+        "    'Two singletons.'\n"
+        "    run.asserts('vc is 1', run.dim([{1}, {2}], sets=True)['vc'] == 1)\n"
+    )
+    assert verifier.verify("mine", claims=tmp_path / "mine.py").verdict == "holds"

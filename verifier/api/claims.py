@@ -90,7 +90,7 @@ def verify(
     """
     began, found = monotonic(), find(claim, own.read(claims))
     if ask := own.ASK.get():
-        return Result(ask(found, params, header))
+        return Result(ask(found, params, header, sets))
     command = commands.of(found)
     if cert is not None:
         outputs.require_free(cert, params.values())

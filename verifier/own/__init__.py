@@ -12,8 +12,8 @@ from verifier.kernel.claim import Claim
 from verifier.kernel.run import Run
 
 # While a user's claim runs, the public functions put their question to this, and start no run of
-# their own. It takes the command, the parameters as they were given, and `header`.
-Ask = Callable[[Claim, Mapping[str, Any], bool | None], Run]
+# their own. It takes the command, the parameters as they were given, `header` and `sets`.
+Ask = Callable[[Claim, Mapping[str, Any], bool | None, bool], Run]
 ASK = ContextVar[Ask | None]("ask", default=None)
 
 

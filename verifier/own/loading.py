@@ -23,7 +23,7 @@ _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.-]{0,63}")  # it is also the name of a 
 _NUMBER = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,31}")
 _PARAMETER = re.compile(r"[A-Za-z](\w*[A-Za-z0-9])?", re.ASCII)
 _OTHER_COMMANDS = ("list", "explain", "all", "check", "lrat", "lean", "nightly", "report", "help")
-_OPTIONS = (*running.OF_THE_RUN, "claims", "define", "header", "help", "json", "name")
+_OPTIONS = (*running.OF_THE_RUN, "claims", "define", "header", "help", "json", "name", "sets")
 _VERDICTS = ("holds", "refuted")
 
 

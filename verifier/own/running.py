@@ -160,9 +160,11 @@ class ClaimRun:
             self._undecided()
         return recorded(value) if isinstance(value, Exact) else value
 
-    def _ask(self, command: Claim, given: Mapping[str, Any], header: bool | None) -> Run:
+    def _ask(
+        self, command: Claim, given: Mapping[str, Any], header: bool | None, sets: bool
+    ) -> Run:
         with asking(refuse_direct_call):  # reading may call a function of the user's
-            inner = Within(self._run, command, readers.arguments(command, given, header))
+            inner = Within(self._run, command, readers.arguments(command, given, header, sets))
         if any(_is_same(run, inner) for run in inner.outer_runs()):
             raise BadInput(f"{command.id} would rest on itself")
         self._calls += 1
