@@ -22,6 +22,7 @@ Entry = tuple[int, int, int]  # row, column, value
 _FINE = 1 << 40
 _LIFT = 24  # bits that each solve in floating point adds to an exact solution
 # OR-Tools' solvers with their parameters. The last is quick on a large program but has no basis.
+PRESOLVED = "GLOP", ""  # for a program that is solved only once
 PRIMAL_SIMPLEX = "GLOP", "use_preprocessing:false"
 DUAL_SIMPLEX = "GLOP", "use_preprocessing:false use_dual_simplex:true"
 FIRST_ORDER = (
@@ -39,8 +40,8 @@ def _solver(method: tuple[str, str]) -> Any:
     return solver
 
 
-class Game:
-    """Entries are whole numbers, which the solver sees divided by `unit`."""
+class Minimax:
+    """The solver sees the entries divided by `unit`. For `exact` they must be whole numbers."""
 
     def __init__(
         self, decisions: int, unit: int = 1, method: tuple[str, str] = PRIMAL_SIMPLEX
@@ -61,16 +62,16 @@ class Game:
         self._rows.append(row)
         self._bases.append(base)
         for column, value in entries:
-            self._set(len(self._rows) - 1, column, value)
+            self.set(len(self._rows) - 1, column, value)
 
     def add_column(self, decision: int, entries: Iterable[tuple[int, Any]] = ()) -> None:
         self._columns.append(self._solver.NumVar(0, np.inf, ""))
         self._sums[decision].SetCoefficient(self._columns[-1], 1)
         self._decision.append(decision)
         for row, value in entries:
-            self._set(row, len(self._columns) - 1, value)
+            self.set(row, len(self._columns) - 1, value)
 
-    def _set(self, row: int, column: int, value: Any) -> None:
+    def set(self, row: int, column: int, value: Any) -> None:
         if value:
             self._rows[row].SetCoefficient(self._columns[column], -value / self._unit)
             self._entries.append((row, column, value))
@@ -214,7 +215,9 @@ def solve_exactly(entries: Sequence[Entry], right: Sequence[int]) -> Exact | Non
 
 def _fractions(scaled: Exact, bits: int) -> tuple[Exact, int]:
     """Fractions near scaled/2^bits with a small common denominator, which is 0 if there is none."""
-    one, largest, denominator = 1 << bits, 1 << (bits // 2 - 4), 1
+    one = 1 << bits
+    largest = 1 << (bits // 2 - 4)
+    denominator = 1
     for number in scaled.tolist():
         rest = number * denominator % one
         if min(rest, one - rest) > largest << 4:
@@ -235,7 +238,9 @@ def solve_matrix(costs: Exact) -> tuple[Exact, Exact]:
     tableau = np.ones((rows + 1, columns + 1), dtype=object)
     tableau[:rows, :columns] += costs - min(costs.min(), 0)
     tableau[rows] = [-1] * columns + [0]
-    free, basic, divisor = list(range(columns)), list(range(columns, columns + rows)), 1
+    free = list(range(columns))
+    basic = list(range(columns, columns + rows))
+    divisor = 1
     # The true entries are these over `divisor`. Bland's rule picks the pivots, so none repeats.
     while entering := [j for j in range(columns) if tableau[rows, j] < 0]:
         j = min(entering, key=free.__getitem__)

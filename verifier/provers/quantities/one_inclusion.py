@@ -10,6 +10,7 @@ from verifier.kernel.fields import Ints
 from verifier.kernel.jit import fastest
 from verifier.kernel.question import Evidence
 from verifier.provers import Job, proves
+from verifier.provers.classes.orienting import share_out
 from verifier.quantities.one_inclusion import Degeneracy, Density, Lines, totals
 
 
@@ -38,24 +39,8 @@ def densest(question: Density) -> tuple[Ints, Fraction, Ints]:
 
 def _flow(lines: Lines, bound: Fraction) -> tuple[Ints, Ints]:
     """Shares that keep every load within the bound, or else (second) a part that is denser."""
-    line, member, direction = lines
-    whole = bound.denominator
-    needs = np.maximum(np.bincount(member) * whole - bound.numerator, 0)
-    if not needs.any():
-        return np.zeros_like(line), needs[:0]
-    from ortools.graph.python.max_flow import SimpleMaxFlow
-
-    members, count = len(needs), len(direction)
-    source, sink = members + count, members + count + 1
-    flow = SimpleMaxFlow()
-    arcs = flow.add_arcs_with_capacity(member, members + line, np.full(len(line), whole + 1))
-    flow.add_arcs_with_capacity(np.full(members, source), np.arange(members), needs)
-    flow.add_arcs_with_capacity(
-        members + np.arange(count), np.full(count, sink), np.full(count, whole)
-    )
-    flow.solve(source, sink)
-    reached = np.sort(flow.get_source_side_min_cut())
-    return flow.flows(arcs), reached[reached < members]
+    needs = np.bincount(lines.member) * bound.denominator - bound.numerator
+    return share_out(lines.line, lines.member, needs, whole=bound.denominator)
 
 
 @proves(Degeneracy, "*")

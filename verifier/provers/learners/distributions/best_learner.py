@@ -43,7 +43,8 @@ def _by_regularizers(duel: Duel, effort: Effort) -> Steps:
     tried = 0
     while not duel.is_over and tried < effort.regularizers:
         tried += 1
-        aim, pairs = duel.aim(exactly=not question.model.randomized), list(duel.pairs)
+        aim = duel.aim(exactly=not question.model.randomized)
+        pairs = list(duel.pairs)
         finite = question.on_pairs(pairs)
         found = nested.ask(finite, effort.regularizer_rounds, aim)
         if found.lower is not None:
@@ -56,7 +57,8 @@ def _by_regularizers(duel: Duel, effort: Effort) -> Steps:
 
 def _everywhere(evidence: Evidence, tasks: Tasks, multisets: Multisets) -> Json:
     """A regularizer or a mixture that was found for some tasks, as one for all samples."""
-    learners, shares = evidence.get("learners", [evidence]), evidence.get("shares", [1])
+    learners = evidence.get("learners", [evidence])
+    shares = evidence.get("shares", [1])
     parts = []
     for learner, share in zip(learners, shares, strict=True):
         part = {"share": share, "psi": learner["psi"], "divisors": learner.get("divisors", [])}

@@ -35,7 +35,10 @@ class Goal:
 
 
 class Duel:
-    """The search goes on until the bounds are within `gap`."""
+    """Learners against an adversary, which keeps the `pairs` that have cost one of them too much.
+
+    It goes on until the bounds are within `gap`.
+    """
 
     def __init__(self, question: AllDistributions, goal: Goal) -> None:
         self.question, self.goal = question, goal

@@ -20,7 +20,7 @@ from verifier.learners.tasks import Exact, starts
 from verifier.provers.learners.distributions.adversary import short_below
 from verifier.provers.learners.distributions.costly_pairs import Duel
 from verifier.provers.learners.distributions.rounding import CoarsePairs, improved
-from verifier.provers.learners.minimax import DUAL_SIMPLEX, Floats, Game, apportion_each, rounded
+from verifier.provers.learners.minimax import DUAL_SIMPLEX, Floats, Minimax, apportion_each, rounded
 
 Steps = Iterator[Evidence]
 
@@ -53,9 +53,9 @@ class Branching:
         self.first, self.decision = options.first, options.decision
         self.orderings = options.orderings.astype(float)
         self.rows = np.zeros((0, len(self.decision)))  # what all orderings cost each pair
-        self.game = Game(len(self.first), method=DUAL_SIMPLEX)
+        self.program = Minimax(len(self.first), method=DUAL_SIMPLEX)
         for decision in self.decision.tolist():
-            self.game.add_column(decision)
+            self.program.add_column(decision)
         self.coarse = CoarsePairs(options)
         self._gains, self._seen = np.zeros((2, 2, len(self.decision)))
         self._box: Box = {}
@@ -82,7 +82,7 @@ class Branching:
                 if not node.children:
                     break
                 option, split = node.branch
-                is_up = self.game.shares[option] * self.orderings[option] > split + 0.5
+                is_up = self.program.shares[option] * self.orderings[option] > split + 0.5
                 node, other = node.children[::-1] if is_up else node.children
                 heappush(waiting, (other.bound, next(order), other))
             if self.duel.is_over:
@@ -111,7 +111,9 @@ class Branching:
             row = (charges / sum(masses) ** (self.question.multisets.m + 1)).astype(float)
             row[row < 1e-13] = 0
             self.rows = np.vstack([self.rows, row])
-            self.game.add_row(0, zip(row.nonzero()[0].tolist(), row[row > 0].tolist(), strict=True))
+            self.program.add_row(
+                0, zip(row.nonzero()[0].tolist(), row[row > 0].tolist(), strict=True)
+            )
         return bool(new)
 
     def _solve(self, node: _Node) -> Steps:
@@ -119,18 +121,20 @@ class Branching:
         for option in self._box.keys() | node.box.keys():
             if self._box.get(option) != node.box.get(option):
                 low, high = node.box.get(option, (0, self.orderings[option]))
-                self.game.restrict(option, *np.array([low, high], float) / self.orderings[option])
+                self.program.restrict(
+                    option, *np.array([low, high], float) / self.orderings[option]
+                )
         self._box = node.box
         self._take_pairs()
         before = node.bound
-        while (value := self.game.solve()) is not None:
-            node.bound, node.prior = value, self.game.prior
+        while (value := self.program.solve()) is not None:
+            node.bound, node.prior = value, self.program.prior
             if value >= self.duel.aim() + _SLACK:
                 break
-            beaten = self.coarse.above(self.game.shares, value + 2 * float(self.duel.gap))
+            beaten = self.coarse.above(self.program.shares, value + 2 * float(self.duel.gap))
             self.duel.pairs += [pair for pair in beaten if pair not in self.duel.pairs]
             if not self._take_pairs():
-                yield from self._try(self._counts(self.game.shares))
+                yield from self._try(self._counts(self.program.shares))
                 if self.duel.is_over:
                     return
                 if not self._take_pairs():
@@ -158,7 +162,7 @@ class Branching:
 
     def _search_locally(self) -> Steps:
         """From the last solution, for as long as that finds better learners or new pairs."""
-        counts = self._counts(self.game.shares).astype(np.int64)
+        counts = self._counts(self.program.shares).astype(np.int64)
         while not self.duel.is_over:
             counts = improved(counts, self.rows / self.orderings, self.decision, _STEPS)
             yield from self._try(counts.astype(object))
@@ -171,7 +175,7 @@ class Branching:
         That goes by earlier branches on it or, at first, by what its orderings can cost. Only the
         decisions whose orderings can cost most are considered.
         """
-        counts = self.game.shares * self.orderings
+        counts = self.program.shares * self.orderings
         distances = np.array([counts % 1, 1 - counts % 1])
         stake = np.maximum.reduceat(self.rows.max(axis=0) / self.orderings, self.first)
         rates = (self._gains + stake[self.decision] / 8) / (self._seen + 1)

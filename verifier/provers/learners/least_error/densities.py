@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
 from verifier.learners.tasks import Tasks, numbered, starts, totals
+from verifier.provers.classes.orienting import share_out
 
 Marks = NDArray[np.bool_]
 _READABLE = 300  # tasks in an obstruction that is still worth making smaller
@@ -36,7 +37,7 @@ def components(left: Ints, right: Ints, count: int) -> Ints:
             least = least[least]
 
 
-class Graph:
+class TaskGraph:
     """Vertex `task[i]` lies on `edge[i]`. No edge leaves a `group`, which shares its points.
 
     Each edge has `seats` for so many winners. A task that asks one query twice counts once on it.
@@ -44,11 +45,14 @@ class Graph:
 
     def __init__(self, tasks: Tasks, seats: int = 1) -> None:
         assert tasks.points is not None
-        self.tasks, self.count, self.seats = tasks, len(tasks.targets), seats
+        self.tasks = tasks
+        self.count = len(tasks.targets)
+        self.seats = seats
         self.forgiven = np.full(self.count, tasks.forgiven)
         self._ends = ends = numbered(tasks.asked * self.count + tasks.task)[0]
         self._contested = np.bincount(tasks.asked[ends])[tasks.asked[ends]] > seats
-        self.edge, self.task = tasks.asked[ends[self._contested]], tasks.task[ends[self._contested]]
+        self.edge = tasks.asked[ends[self._contested]]
+        self.task = tasks.task[ends[self._contested]]
         self.group = np.zeros(self.count, dtype=np.int64)
         self.group[1:] = (tasks.points[1:] != tasks.points[:-1]).any(axis=1).cumsum()
         self.degree = np.bincount(self.task, minlength=self.count)
@@ -81,15 +85,14 @@ class Graph:
 
     def _thinned(self, edge: Ints, task: Ints, bound: int, readable: bool) -> Ints:
         """Drop the tasks that cost least, for as long as the rest cost over bound − 1 each."""
-        part = names = np.unique(task)
-        rest, (_, edge), (_, task) = part, numbered(edge), numbered(task)
+        part = rest = names = np.unique(task)
+        edge, task = numbered(edge)[1], numbered(task)[1]
         while readable and len(rest) <= _READABLE and len(task):
             degree = np.bincount(task)
             rest = degree.nonzero()[0]
             dearest = degree[rest] - self.forgiven[names[rest]]
-            if dearest.sum() - self.seats * np.count_nonzero(starts(edge)) > (bound - 1) * len(
-                rest
-            ):
+            wins = self.seats * np.count_nonzero(starts(edge))
+            if dearest.sum() - wins > (bound - 1) * len(rest):
                 part = names[rest]
             kept = task != rest[dearest.argmin()]
             edge, task = _peeled(edge[kept], task[kept], 1, self.seats)
@@ -116,31 +119,14 @@ class Graph:
 
         Each task must win all but `cap` of its edges, and an edge has few seats: a maximum flow.
         """
-        from ortools.graph.python.max_flow import SimpleMaxFlow
-
-        needs = np.maximum(self.degree - self.forgiven - cap, 0)
-        needy, ends = needs.nonzero()[0], needs[self.task] > 0
-        edge, task = self.edge[ends], self.task[ends]
-        edges = edge[starts(edge)] + self.count
-        source = self.count + len(self.tasks.asked)
-        flow = SimpleMaxFlow()
-        for tails, heads, capacities in (
-            (task, edge + self.count, 1),
-            (source, needy, needs[needy]),
-            (edges, source + 1, self.seats),
-            ([source], source + 1, 0),
-        ):
-            flow.add_arcs_with_capacity(
-                *map(np.array, np.broadcast_arrays(tails, heads, capacities))
-            )
-        flow.solve(source, source + 1)
-        reached = np.zeros(source + 2, dtype=bool)
-        if flow.optimal_flow() < needs.sum():
-            reached[flow.get_source_side_min_cut()] = True
-            return None, reached[: self.count]
+        needs = self.degree - self.forgiven - cap
+        won, dense = share_out(self.edge, self.task, needs, seats=self.seats)
+        is_dense = np.bincount(dense, minlength=self.count) > 0
+        if len(dense):
+            return None, is_dense
         seated = ~self._contested
-        seated[self._contested.nonzero()[0][ends]] = flow.flows(np.arange(len(edge))) > 0
-        return self._choices(self._ends[seated]), reached[: self.count]
+        seated[self._contested] = won > 0
+        return self._choices(self._ends[seated]), is_dense
 
     def _choices(self, winners: Ints) -> Ints:
         """A learner that gets these queries right. They are sorted by their edges."""

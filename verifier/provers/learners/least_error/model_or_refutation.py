@@ -21,7 +21,7 @@ from verifier.provers.kernel import conquer, sat
 from verifier.provers.kernel.sat import Outcome
 from verifier.provers.kernel.splitting import Splitter
 from verifier.provers.learners.least_error import evidence, symmetric
-from verifier.provers.learners.least_error.state import Search, Steps
+from verifier.provers.learners.least_error.state import ErrorSearch, Steps
 from verifier.provers.learners.least_error.without_formulas import LocalSearch
 
 Turn = tuple[Outcome, Evidence | None]
@@ -60,7 +60,7 @@ class _Patient(Splitter):
         return children
 
 
-def race(search: Search) -> Steps:
+def race(search: ErrorSearch) -> Steps:
     """A local search takes turns with a solver for the least open cap, and one for the greatest."""
     solvers: dict[int, Generator[Turn, None, None]] = {}
     local = LocalSearch(search)
@@ -90,7 +90,7 @@ def race(search: Search) -> Steps:
                     return
 
 
-def _solver(search: Search, cap: int) -> Generator[Turn, None, None]:
+def _solver(search: ErrorSearch, cap: int) -> Generator[Turn, None, None]:
     literals = min(search.effort.literals, MAX_LITERALS)
     predictions = Predictions(search.tasks, search.family, cap, literals)
     fields: Evidence = {"by": "predictions", "bound": cap + 1}
@@ -105,7 +105,7 @@ def _solver(search: Search, cap: int) -> Generator[Turn, None, None]:
 
 
 def _outcomes(
-    search: Search, predictions: Predictions, fields: Evidence
+    search: ErrorSearch, predictions: Predictions, fields: Evidence
 ) -> Generator[Outcome, None, None]:
     """The solver's side of the race. It adds to `fields` what a refutation will need."""
     tasks, family, job, effort = search.tasks, search.family, search.job, search.effort
@@ -135,7 +135,7 @@ def _outcomes(
         yield outcome
 
 
-def _leading(search: Search) -> Ints:
+def _leading(search: ErrorSearch) -> Ints:
     """The queries of the tasks that the local search has failed most often."""
     place = search.by_blame.argsort()[search.tasks.task % search.count]
     return place.argsort(kind="stable")[:_LEADING]

@@ -11,7 +11,7 @@ from verifier.learners.game import Game
 from verifier.provers import Job
 from verifier.provers.kernel import sat
 from verifier.provers.learners.least_error.evidence import decoded
-from verifier.provers.learners.least_error.state import Search, Steps
+from verifier.provers.learners.least_error.state import ErrorSearch, Steps
 
 _CONFLICT_OVERHEAD = 10_000  # what a conflict costs in any formula, counted in clauses
 _FIRST_SUBSET = 16  # tasks
@@ -23,19 +23,19 @@ _CLAUSES_PER_ROW = 10  # an encoding may have so many times the rows of its prog
 _ILP_RANGE = 10**9  # a unit of cost must stand out from the solver's tolerances
 
 
-def _encoding(search: Search, limit: int, among: Ints | None = None) -> Encoding:
+def _encoding(search: ErrorSearch, limit: int, among: Ints | None = None) -> Encoding:
     choices = search.choices() if among is None else Game(search.tasks, search.family, among)
     return Encoding(choices, search.family, min(limit, MAX_CLAUSES))
 
 
-def _solve(search: Search, cnf: Cnf, work: float | None) -> sat.Outcome:
+def _solve(search: ErrorSearch, cnf: Cnf, work: float | None) -> sat.Outcome:
     conflicts = None if work is None else int(work / (len(cnf.clauses) + _CONFLICT_OVERHEAD))
     # CaDiCaL's stable mode is for finding models.
     focused = search.effort.focused and search.blame is not None and search.tasks.points is not None
     return sat.solve(cnf, Job(), conflicts, options={"stabilize": int(not focused)})
 
 
-def _refutation(search: Search, cap: int, among: Ints, cnf: Cnf, proof: bytes) -> Evidence:
+def _refutation(search: ErrorSearch, cap: int, among: Ints, cnf: Cnf, proof: bytes) -> Evidence:
     """The evidence, on a set of tasks from which none can go if that is quick to find."""
     quick = (
         len(among) <= SHRINK_TASKS
@@ -58,7 +58,7 @@ def _refutation(search: Search, cap: int, among: Ints, cnf: Cnf, proof: bytes) -
     return {"by": "refutation", "bound": cap + 1, "tasks": np.sort(among), "proof": proof}
 
 
-def few_tasks(search: Search) -> Steps:
+def few_tasks(search: ErrorSearch) -> Steps:
     """Refute on the tasks that the local search failed most often."""
     if search.blame is None or search.tasks.average:
         return
@@ -78,7 +78,7 @@ def few_tasks(search: Search) -> Steps:
         size *= 2
 
 
-def satisfiability(search: Search) -> Steps:
+def satisfiability(search: ErrorSearch) -> Steps:
     """Downwards from the best learner, or by halves where there are many costs between."""
     encoding = _encoding(search, search.effort.clauses)
     cap = ceiling = search.caps[1]  # the caps above the ceiling have been too hard
@@ -105,7 +105,7 @@ def satisfiability(search: Search) -> Steps:
             cap = high if high - low < _FEW_CAPS or outcome.proof is not None else middle
 
 
-def integer_program(search: Search) -> Steps:
+def integer_program(search: ErrorSearch) -> Steps:
     from verifier.provers.kernel import ilp
 
     effort = search.effort

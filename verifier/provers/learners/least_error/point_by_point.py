@@ -12,7 +12,7 @@ from verifier.kernel.question import Evidence
 from verifier.learners.least_error import LeastError
 from verifier.provers.learners import nested
 from verifier.provers.learners.least_error import symmetric
-from verifier.provers.learners.least_error.state import Search, Steps
+from verifier.provers.learners.least_error.state import ErrorSearch, Steps
 
 
 class Best(NamedTuple):
@@ -23,7 +23,7 @@ class Best(NamedTuple):
     exact: bool
 
 
-def one_by_one(search: Search) -> Steps:
+def one_by_one(search: ErrorSearch) -> Steps:
     """Give one test point of each orbit the rounds that the whole question has had."""
     tasks = search.tasks
     generators = symmetric.of_search(search)

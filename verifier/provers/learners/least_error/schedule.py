@@ -9,13 +9,13 @@ from verifier.learners.least_error import LeastError
 from verifier.learners.tasks import TooLarge
 from verifier.provers import Job, proves
 from verifier.provers.learners.least_error import without_formulas
-from verifier.provers.learners.least_error.state import Search, Step, Steps
+from verifier.provers.learners.least_error.state import ErrorSearch, Step, Steps
 
 _SMALL = 10_000  # pairs of a query and a hypothesis: the least effort is then one round
 _COARSE = 100  # possible costs: with no more, counting them in SAT beats branching
 
 
-def _opening(search: Search) -> list[Step]:
+def _opening(search: ErrorSearch) -> list[Step]:
     """The steps of the least effort."""
     if search.family.constant:
         return [without_formulas.constant]
@@ -39,13 +39,13 @@ def _opening(search: Search) -> list[Step]:
     return [*counts, *flows, without_formulas.first_learner]
 
 
-def _point_by_point(search: Search) -> Steps:
+def _point_by_point(search: ErrorSearch) -> Steps:
     from verifier.provers.learners.least_error import point_by_point
 
     return point_by_point.one_by_one(search)
 
 
-def _race(search: Search) -> Steps:
+def _race(search: ErrorSearch) -> Steps:
     """Where the formula of predictions is too large, one on a few of the tasks may still fit."""
     from verifier.provers.learners.least_error import model_or_refutation, option_formulas
 
@@ -57,7 +57,7 @@ def _race(search: Search) -> Steps:
         )
 
 
-def _later(search: Search) -> list[Step]:
+def _later(search: ErrorSearch) -> list[Step]:
     from verifier.provers.learners.least_error import option_formulas
 
     family = search.family
@@ -85,7 +85,7 @@ def _later(search: Search) -> list[Step]:
 
 @proves(LeastError)
 def _auto(question: LeastError, job: Job) -> Steps:
-    search = Search(question, job)
+    search = ErrorSearch(question, job)
     job.again = True
     yield from search.run(_later(search) if search.level else _opening(search))
 
@@ -94,7 +94,7 @@ def _auto(question: LeastError, job: Job) -> Steps:
 def _one_method(question: LeastError, job: Job) -> Steps:
     from verifier.provers.learners.least_error import option_formulas
 
-    search = Search(question, job)
+    search = ErrorSearch(question, job)
     job.again = True
     first = (
         without_formulas.constant if question.family.constant else without_formulas.first_learner

@@ -18,11 +18,11 @@ from verifier.learners.tasks import TooLarge
 from verifier.provers import Job
 
 Steps = Iterator[Evidence]
-Step = Callable[["Search"], Steps]
+Step = Callable[["ErrorSearch"], Steps]
 Built = TypeVar("Built")
 
 
-class Search:
+class ErrorSearch:
     """Costs are whole numbers here. A `cap` is a cost that some learner may or may not keep to.
 
     The job's first two rounds share the least effort, so that on a large class every family has

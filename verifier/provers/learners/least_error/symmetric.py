@@ -11,12 +11,12 @@ from verifier.learners.symmetric import symmetry
 from verifier.learners.tasks import Tasks, givers, numbered, totals
 from verifier.provers.classes import automorphisms
 from verifier.provers.classes.automorphisms import Weighted, matching, mixed
-from verifier.provers.learners.least_error.state import Search
+from verifier.provers.learners.least_error.state import ErrorSearch
 
 _HASHED = 1 << 61  # weights are hashed by their remainders
 
 
-def of_search(search: Search) -> list[Json]:
+def of_search(search: ErrorSearch) -> list[Json]:
     """The generators, found once for all rounds."""
     key = "symmetries", search.family.consistent
     return search.shared(key, lambda: generators(search.tasks, search.family))
@@ -50,7 +50,8 @@ def _keys(
 
     def image(examples: Ints) -> Ints:
         """A label is renamed along with any hypothesis that gives it."""
-        x, h = points[examples // labels], hypotheses[givers(tasks.table, examples)]
+        x = points[examples // labels]
+        h = hypotheses[givers(tasks.table, examples)]
         found: Ints = x * labels + tasks.table.cells[h, x]
         return found
 

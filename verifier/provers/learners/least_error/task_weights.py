@@ -5,8 +5,6 @@ one row. Colour refinement finds those classes with no search for the symmetries
 (Grohe, Kersting, Mladenov and Selman, 2014).
 """
 
-from typing import Any
-
 import numpy as np
 
 from verifier.kernel.fields import Ints
@@ -16,6 +14,7 @@ from verifier.learners.game import Game
 from verifier.learners.tasks import numbered, starts, totals
 from verifier.provers.classes.automorphisms import mixed
 from verifier.provers.learners.least_error.densities import weights
+from verifier.provers.learners.minimax import PRESOLVED, Floats, Minimax
 
 _HASHED = 1 << 61  # amounts are hashed by their remainders
 _FOLDED = 20_000  # entries from which a program is folded. A smaller one weighs fewer tasks
@@ -35,7 +34,7 @@ def best_weights(choices: Game, cap: int, sizes: range) -> Evidence | None:
     allowed[choices.option[choices.excess > cap]] = False
     if not np.logical_or.reduceat(allowed, choices.first).all():
         return _with_vetoes(choices, cap + 1, np.zeros(choices.count, dtype=np.int64))
-    program = _Program(choices, allowed)
+    program = _Relaxation(choices, allowed)
     if len(program.task) >= _FOLDED:
         program.fold()
     if not len(program.options) or program.size not in sizes:
@@ -55,7 +54,7 @@ def best_weights(choices: Game, cap: int, sizes: range) -> Evidence | None:
     return _with_vetoes(choices, bound, given) if bound else None
 
 
-class _Program:
+class _Relaxation:
     """Each decision shares 1 among its `options`, so as to make the worst task's cost least.
 
     `option`, `task` and `amount` are the charges. Options with one `variable` get equal shares,
@@ -116,38 +115,34 @@ class _Program:
     def size(self) -> int:
         return len(self._entries()[0])
 
-    def duals(self, cap: int) -> Any:
+    def duals(self, cap: int) -> Floats:
         """A weight for each task, in floats. They are all 0 if the solver fails."""
-        from ortools.linear_solver import pywraplp
+        # A column is the share of all its variable's options in one decision. Decisions that have
+        # one variable in common have all in common.
+        decision = self._decision[self.options]
+        variables, first, column = np.unique(
+            self.variable[self.options], return_index=True, return_inverse=True
+        )
+        options = np.bincount(column[decision == decision[first][column]])  # of each column
+        menus, menu = numbered(decision[first])
+        program = Minimax(len(menus), cap + 1, PRESOLVED)
+        for own in menu.tolist():
+            program.add_column(own)
 
-        solver = pywraplp.Solver.CreateSolver("GLOP")
-        worst = solver.NumVar(0, solver.infinity(), "")
-        solver.Objective().SetCoefficient(worst, 1)
-        # A variable is the share of all its options in one decision. Decisions that have one
-        # variable in common have all in common.
-        variable, decision = self.variable[self.options], self._decision[self.options]
-        first, number = numbered(variable)
-        in_first = decision == decision[first][number]
-        options = np.bincount(variable[in_first], minlength=len(self.variable))
-        share, whole = {}, {}
-        for v, d in zip(variable[first].tolist(), decision[first].tolist(), strict=True):
-            if d not in whole:
-                whole[d] = solver.Constraint(1, 1)
-            share[v] = solver.NumVar(0, solver.infinity(), "")
-            whole[d].SetCoefficient(share[v], 1)
         charges, keys = self._entries()
         first, entry = numbered(keys)
         variable, row = np.divmod(keys[first], len(self.row))
-        amount = totals(entry, self.amount[charges], len(first)) / (cap + 1) / options[variable]
-        bases = -self._forgiven[numbered(self.row)[0]] * (1 / (cap + 1))
-        rows = {r: solver.Constraint(bases[r], solver.infinity()) for r in np.unique(row).tolist()}
-        for constraint in rows.values():
-            constraint.SetCoefficient(worst, 1)
-        for v, r, a in zip(variable.tolist(), row.tolist(), amount.tolist(), strict=True):
-            rows[r].SetCoefficient(share[v], -a)
+        column = variables.searchsorted(variable)
+        amount = totals(entry, self.amount[charges], len(first)) / options[column]
+        rows, row = np.unique(row, return_inverse=True)
+        for forgiven in self._forgiven[numbered(self.row)[0][rows]].tolist():
+            program.add_row(-forgiven)
+        for place in zip(row.tolist(), column.tolist(), amount.tolist(), strict=True):
+            program.set(*place)
+
         duals = np.zeros(len(self.row))
-        if solver.Solve() == solver.OPTIMAL:
-            duals[list(rows)] = [max(constraint.dual_value(), 0) for constraint in rows.values()]
+        if program.solve() is not None:
+            duals[rows] = program.prior
         return duals[self.row] / np.bincount(self.row)[self.row]
 
 

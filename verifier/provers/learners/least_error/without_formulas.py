@@ -8,14 +8,14 @@ from verifier.learners.tasks import CHOSEN, TooLarge, numbered
 from verifier.provers.efforts import EFFORTS
 from verifier.provers.learners.least_error import densities, evidence, subset_parts
 from verifier.provers.learners.least_error.descent import Descent
-from verifier.provers.learners.least_error.state import Search, Steps
+from verifier.provers.learners.least_error.state import ErrorSearch, Steps
 from verifier.provers.learners.least_error.task_weights import best_weights
 
 TINY = 600  # charges: so few that SAT is quicker than anything that could spare it
 _TINY_SHARE = 20  # a tiny problem gets this much less local search before SAT
 
 
-def first_learner(search: Search) -> Steps:
+def first_learner(search: ErrorSearch) -> Steps:
     """The class in its given order: no good learner, but one for any size."""
     tasks, family = search.tasks, search.family
     if search.job.answer.upper is not None:
@@ -34,17 +34,17 @@ def first_learner(search: Search) -> Steps:
     yield {"by": "choices", "choices": members}
 
 
-def constant(search: Search) -> Steps:
+def constant(search: ErrorSearch) -> Steps:
     """The one regularizer of `erm`, which settles both sides."""
     yield {"by": "regularizer", "psi": [[0] * len(search.tasks.table.cells)]}
 
 
-def _graph(search: Search) -> densities.Graph:
+def _graph(search: ErrorSearch) -> densities.TaskGraph:
     seats = search.family.members if search.family.unrestricted else 1
-    return search.shared(("graph", seats), lambda: densities.Graph(search.tasks, seats))
+    return search.shared(("graph", seats), lambda: densities.TaskGraph(search.tasks, seats))
 
 
-def counting(search: Search) -> Steps:
+def counting(search: ErrorSearch) -> Steps:
     """Equal weights: a dense part of the one-inclusion graph, or the mean over the tasks."""
     tasks, family, count = search.tasks, search.family, search.count
     if tasks.points is not None:
@@ -61,7 +61,7 @@ def counting(search: Search) -> Steps:
         yield evidence.learner(family, choices, choices.cheapest(choices.totals))
 
 
-def merged_counting(search: Search) -> Steps:
+def merged_counting(search: ErrorSearch) -> Steps:
     """Weights where the samples that a regularizer cannot tell apart are one decision.
 
     A proof's own tasks are often made for such a count, with equal weights.
@@ -79,7 +79,7 @@ def merged_counting(search: Search) -> Steps:
         yield found | {"by": "count"}
 
 
-def flows(search: Search) -> Steps:
+def flows(search: ErrorSearch) -> Steps:
     """The one-inclusion graph's best orientation, which bounds every family from below."""
     while search.tasks.points is not None:
         choices, dense = _graph(search).orient(search.caps[0])
@@ -90,7 +90,7 @@ def flows(search: Search) -> Steps:
         yield from _graph(search).dense_part(dense, search.lower, search.readable)
 
 
-def subsets(search: Search) -> Steps:
+def subsets(search: ErrorSearch) -> Steps:
     if search.tasks.average and search.family.ordered:
         found = subset_parts.split(
             search.choices(), search.effort.subset_steps, cutting=search.level > 0
@@ -106,7 +106,7 @@ class LocalSearch:
     has both kinds, as it has many options and its best learners seldom need them.
     """
 
-    def __init__(self, search: Search) -> None:
+    def __init__(self, search: ErrorSearch) -> None:
         self._search = search
         self._descents: list[tuple[Family, Game, Descent]] = []
         family = search.family
@@ -138,7 +138,7 @@ class LocalSearch:
                 yield evidence.learner(search.family, choices, descent.picks, psi)
 
 
-def descent(search: Search) -> Steps:
+def descent(search: ErrorSearch) -> Steps:
     local = LocalSearch(search)
     work = min(local.size * search.effort.sweeps, search.effort.most_work)
     if search.level == 1 and local.size < TINY:
@@ -146,7 +146,7 @@ def descent(search: Search) -> Steps:
     return local.improve(work)
 
 
-def weights(search: Search) -> Steps:
+def weights(search: ErrorSearch) -> Steps:
     """Weights on tasks, from a linear program."""
     if search.tasks.average:
         return

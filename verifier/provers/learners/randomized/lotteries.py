@@ -162,7 +162,7 @@ class _Program:
     ) -> None:
         self._of, self._factor = lotteries, factor
         self._offset = np.zeros(len(lotteries.bases), dtype=object) if offset is None else offset
-        self._game = minimax.Game(len(lotteries.first), lotteries.unit * factor, method)
+        self._game = minimax.Minimax(len(lotteries.first), lotteries.unit * factor, method)
         self._options: list[int] = []
         self._row: dict[int, int] = {}
         self._waiting = defaultdict[int, list[tuple[int, int]]](list)  # entries of other tasks

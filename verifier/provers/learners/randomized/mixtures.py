@@ -20,7 +20,7 @@ from verifier.learners.tasks import Exact, totals
 from verifier.provers import Job, proves
 from verifier.provers.efforts import EFFORTS
 from verifier.provers.learners import nested
-from verifier.provers.learners.minimax import Floats, Game, rounded, solve_matrix
+from verifier.provers.learners.minimax import Floats, Minimax, rounded, solve_matrix
 from verifier.provers.learners.randomized.lotteries import Lotteries
 from verifier.provers.learners.randomized.orders import Orders
 
@@ -48,7 +48,7 @@ class Learners:
         self.costs = np.zeros((len(self.tasks.targets), 0), dtype=object)
         self._unit = int(self.tasks.costs(np.ones(len(self.tasks.task), dtype=bool)).max())
         self._floats = np.zeros(self.costs.shape)
-        self._game: Game | None = None
+        self._program: Minimax | None = None
         self._rows: list[int] = []  # the tasks that have been the worst for some mixture
         self._steady = np.full(len(self.costs), 1 / len(self.costs))
         self._random = np.random.default_rng(job.round)
@@ -59,10 +59,8 @@ class Learners:
 
     @cached_property
     def _orders(self) -> Orders | None:
-        family, is_linear = (
-            self.question.family,
-            isinstance(self.question.deterministic, LeastError),
-        )
+        family = self.question.family
+        is_linear = isinstance(self.question.deterministic, LeastError)
         return Orders(self.tasks, family) if family.ordered and is_linear else None
 
     def reply(self, prior: Exact, rounds: int | None, below: Number | None) -> nested.Found:
@@ -95,29 +93,29 @@ class Learners:
         self.evidence.append(learner)
         self.costs = np.column_stack([self.costs, costs])
         self._floats = np.column_stack([self._floats, (costs / self._unit).astype(float)])
-        if self._game is not None:
-            self._game.add_column(0, enumerate(costs[self._rows].tolist()))
+        if self._program is not None:
+            self._program.add_column(0, enumerate(costs[self._rows].tolist()))
         return True
 
     def approximately(self) -> bool:
         """Find the `value` and the `hardest` prior in floating point, if the solver can."""
-        if self._game is None:
-            self._game = Game(1, self._unit)
+        if self._program is None:
+            self._program = Minimax(1, self._unit)
             for _ in self.evidence:
-                self._game.add_column(0)
+                self._program.add_column(0)
         new = [] if self._rows else [int(self._floats[:, 0].argmax())]
         while True:
             for task in new:
                 self._rows.append(task)
-                self._game.add_row(0, enumerate(self.costs[task].tolist()))
-            if (value := self._game.solve()) is None:
+                self._program.add_row(0, enumerate(self.costs[task].tolist()))
+            if (value := self._program.solve()) is None:
                 return False
-            excess = self._floats @ self._game.shares - value
+            excess = self._floats @ self._program.shares - value
             excess[self._rows] = 0
             new = [t for t in np.argsort(-excess, kind="stable")[:20] if excess[t] > _SLACK / 100]
             if not new:
                 break
-        prior = totals(np.array(self._rows), self._game.prior, len(self.costs))
+        prior = totals(np.array(self._rows), self._program.prior, len(self.costs))
         self.value, self.hardest = value * self._unit, prior
         return True
 
@@ -125,8 +123,8 @@ class Learners:
         """The best shares of the learners, and the hardest prior for them."""
         rows = list(range(len(self.costs)))
         if self.costs.size > _FEW_CELLS and self.approximately():
-            assert self._game is not None
-            shares, weights = self._game.exact()
+            assert self._program is not None
+            shares, weights = self._program.exact()
             prior = totals(np.array(self._rows), weights, len(self.costs))
             worst, least = (self.costs @ shares).max(), (prior @ self.costs).min()
             if worst * prior.sum() == least * shares.sum():
