@@ -245,7 +245,7 @@ def chosen_tasks(table: Table, targets: Ints, points: Ints, most: int | None = N
     _refuse_if_many(points.size, points.shape[1], "tasks", most)
     points = np.sort(points, axis=1)
     labelled = points * len(table.labels) + table.cells[targets[:, None], points]
-    first = numbered_rows(np.hstack([points, labelled]), labelled.max() + 1)[0]
+    first = numbered_rows(np.hstack([points, labelled]), table.cells.shape[1] * len(table.labels))[0]
     selection = f"{CHOSEN} as {fingerprint(labelled[first])}"
     return _each_left_out(table, labelled[first], targets[first], selection=selection)
 

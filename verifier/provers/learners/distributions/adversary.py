@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from heapq import heappop, heappush
 from itertools import combinations, count
-from math import ceil, comb, gcd
+from math import ceil, comb, gcd, lcm
 from typing import Any
 
 import numpy as np
@@ -160,7 +160,9 @@ class Adversary:
         lower[lower.argmax()] -= 1
         weights = forms[:, risk.shapes.number[tuple(lower)]]
         excess = over[tuple(max(crossed, key=lambda place: weights[place[0]]))]
-        i, j = int((excess / sizes).argmax()), int((excess / sizes).argmin())
+        beyond = excess / (sizes * risk.epsilon.denominator)  # each corner's loss, less ε
+        beyond += np.sign(excess)  # so that one too small for a float keeps its side
+        i, j = int(beyond.argmax()), int(beyond.argmin())
         common = gcd(excess[i], excess[j])
         return [i, j, -excess[j] // common, excess[i] // common]
 
@@ -186,7 +188,7 @@ class Adversary:
         risk, corners = self.risks[node.target], node.cell.corners
         points = corners * np.array([Fraction(1, size) for size in corners.sum(axis=1)])[:, None]
         inwards = points.sum(axis=0) / len(points) - points[corner]
-        base = 60 if risk.epsilon is None else np.lcm(60, risk.epsilon.denominator).item()
+        base = 60 if risk.epsilon is None else lcm(60, risk.epsilon.denominator)
         for total in (base * 10**k for k in range(16)):
             for steps in (0,) if risk.epsilon is None else (0, 1, 2, 4, 16, 64):
                 shift = min(Fraction(steps, total) / max(abs(inwards).max(), _FINEST), 1)

@@ -27,6 +27,7 @@ from verifier.provers.learners.distributions.counts import Branching
 Steps = Iterator[Evidence]
 
 _FINER = 20  # each round may narrow the bounds around a threshold by this factor
+_COARSE_GAP = Fraction(1, 10_000)
 _MOST_GAPS = 5  # and so many rounds do
 
 
@@ -95,6 +96,8 @@ def _auto(question: AllDistributions, job: Job) -> Steps:
     if goal.threshold is not None:  # most thresholds are far from the value, but some are close
         count = min(job.round + 1, _MOST_GAPS)
         gaps = [abs(Fraction(goal.threshold)) / _FINER ** (k + 1) for k in range(count)]
+        if gaps[0] < _COARSE_GAP:  # a tiny threshold is no reason to begin finely
+            gaps.insert(0, _COARSE_GAP)
     if goal.is_met:
         return
     duel = Duel(question, goal)
@@ -110,4 +113,4 @@ def _auto(question: AllDistributions, job: Job) -> Steps:
                     return
         if not duel.is_over:
             break
-    job.again = not duel.is_over or len(gaps) < _MOST_GAPS
+    job.again = not duel.is_over or (goal.threshold is None or job.round + 1 < _MOST_GAPS)
