@@ -59,6 +59,20 @@ theorem exists_forall_lt_natCast (a : Rat) : ∃ n : Nat, ∀ m : Nat, n ≤ m �
   have : a.floor < (m : Int) := by omega
   exact Rat.floor_lt_iff.mp this
 
+/-- Reciprocals of positive numbers come in the opposite order. -/
+theorem div_le_div {a b c : Rat} (hc : 0 ≤ c) (ha : 0 < a) (hab : a ≤ b) : c / b ≤ c / a := by
+  have share : 0 ≤ c / a := Rat.mul_nonneg hc (Rat.le_of_lt (Rat.inv_pos.mpr ha))
+  rw [div_le_iff (Std.lt_of_lt_of_le ha hab)]
+  simpa [Rat.div_mul_cancel (Rat.ne_of_gt ha)] using Rat.mul_le_mul_of_nonneg_left hab share
+
+/-- `c / r` tends to 0. -/
+theorem exists_forall_div_le (c : Rat) {η : Rat} (hη : 0 < η) :
+    ∃ R : Nat, ∀ r : Nat, R ≤ r → c / (r : Rat) ≤ η := by
+  obtain ⟨R, large⟩ := exists_forall_lt_natCast (c / η)
+  refine ⟨R + 1, fun r hr => Rat.le_of_lt ?_⟩
+  rw [Rat.div_lt_iff' (Rat.natCast_pos.mpr (by omega)), ← Rat.div_lt_iff hη]
+  exact large r (by omega)
+
 /-! ## Sums -/
 
 /-- The sum of `f` over the entries of `D`. -/
@@ -226,6 +240,10 @@ theorem exists_mean_le (hD : D ≠ []) (f : α → Rat) : ∃ x ∈ D, mean D f 
   obtain ⟨x, hx, hmax⟩ : ∃ x ∈ D, ∀ y ∈ D, f y ≤ f x :=
     ⟨D.maxOn f hD, List.maxOn_mem, fun _ hy => List.le_apply_maxOn_of_mem hy⟩
   exact ⟨x, hx, mean_le hD hmax⟩
+
+/-- A lower bound on a mean is one on some term. -/
+theorem exists_le_of_le_mean (hD : D ≠ []) (h : c ≤ mean D f) : ∃ x ∈ D, c ≤ f x :=
+  (exists_mean_le hD f).imp fun _ => And.imp_right (Rat.le_trans h)
 
 /-- Some term is at most the mean. -/
 theorem exists_le_mean (hD : D ≠ []) (f : α → Rat) : ∃ x ∈ D, f x ≤ mean D f := by

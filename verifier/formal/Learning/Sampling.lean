@@ -125,6 +125,20 @@ theorem one_sub_pow_le {ε δ : Rat} (h0 : 0 ≤ ε) (h1 : ε ≤ 1) (hδ : 0 �
   generalize (1 - ε) ^ m = t at *
   grind
 
+/-- `K (1 - ε)^m` is at most `δ` once `m` is `K` times a number `T ≥ 1 / (ε δ)`. -/
+theorem mul_one_sub_pow_le {ε δ : Rat} {K T : Nat} (h0 : 0 ≤ ε) (h1 : ε ≤ 1) (hδ : 0 ≤ δ)
+    (hT : 1 ≤ T * (ε * δ)) (hm : K * T ≤ m) : K * (1 - ε) ^ m ≤ δ := by
+  obtain rfl | positive := K.eq_zero_or_pos
+  · simpa using hδ
+  rw [Rat.mul_comm, ← le_div_iff (Rat.natCast_pos.mpr positive)]
+  refine one_sub_pow_le h0 h1 (Rat.mul_nonneg hδ (inv_natCast_nonneg K)) ?_
+  rw [Rat.div_def, ← Rat.mul_assoc ε, ← Rat.mul_assoc, ← Rat.div_def,
+    le_div_iff (Rat.natCast_pos.mpr positive), Rat.mul_comm]
+  calc (K : Rat) * 1 ≤ K * (T * (ε * δ)) := Rat.mul_le_mul_of_nonneg_left hT Rat.natCast_nonneg
+    _ = (K * T : Nat) * (ε * δ) := by rw [Rat.natCast_mul, Rat.mul_assoc]
+    _ ≤ m * (ε * δ) :=
+      Rat.mul_le_mul_of_nonneg_right (Rat.natCast_le_natCast.mpr hm) (Rat.mul_nonneg h0 hδ)
+
 /-- `(1 - ε)^m` tends to 0. -/
 theorem exists_forall_one_sub_pow_le {ε δ : Rat} (h0 : 0 < ε) (h1 : ε ≤ 1) (hδ : 0 < δ) :
     ∃ n : Nat, ∀ m, n ≤ m → (1 - ε) ^ m ≤ δ := by
