@@ -114,7 +114,9 @@ def _check(step: Step, row: Mapping[str, Any]) -> Check:
     mark = truths[row["true"]]
     size = ", ".join(f"{key} = {number(value)}" for key, value in row["used"].items())
     without_size = "as it is stated" if step.reads == () else "on its own inputs"
-    text = f"{mark.capitalize()} {f'at {size}' if size else without_size}"
+    text = mark.capitalize()
+    if size or mark != "open":
+        text += f" at {size}" if size else f" {without_size}"
     if row["argument"]:
         text += f", by {row['argument']}"
     text += "".join(f" ({words})" for words in row["qualifications"])

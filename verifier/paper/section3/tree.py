@@ -186,4 +186,4 @@ def tree_learner(run: Run, d: int, depth: int, m: int, grid: int, epsilon: Numbe
         id="grid",
     )
     run.report(failure=above(tail, epsilon))
-    run.note("`failure` is of the grid only. `worst_failure` is of all distributions.")
+    run.note("`failure` is counted on the grid only. `worst_failure` is argued, and not counted.")
