@@ -65,7 +65,7 @@ TESTS_OF = {
     module: [str(test.relative_to(ROOT)) for test in python_files("tests", tests)]
     for modules, tests in reversed(COVERING.items())
     for module in python_files("verifier", modules)
-    if "provers" not in module.parts
+    if "provers" not in module.parts and module.name != "pictures.py"
 }
 TRUSTED = sorted(TESTS_OF)
 SWAPS = {

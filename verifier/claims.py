@@ -19,6 +19,8 @@ from verifier.kernel.fields import Json
 
 if TYPE_CHECKING:
     from verifier.classes.components import Construction
+    from verifier.kernel.run import Run
+    from verifier.render.commands import Pictures
 
 __all__ = [
     "FLAG",
@@ -169,6 +171,8 @@ class Paper:
     ladders: Callable[[], Sequence[Ladder]] = tuple
     constructions: Callable[[], Mapping[str, "Construction"]] = dict
     arguments: Callable[[], Mapping[str, str]] = dict  # what each written argument says, by name
+    value_words: Callable[[], Mapping[str, str]] = dict  # each value that a step shows, in words
+    pictures: Callable[["Run"], "Pictures"] = lambda _: {}  # those of one of its claims
     lean: Path | None = None  # the folder of its Lean sources
     digest: str = ""  # the SHA-256 of its file, if it is a user's
 

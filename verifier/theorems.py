@@ -3,8 +3,10 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from verifier import registry
@@ -40,8 +42,10 @@ class _InShard(Within):
         whole: Span,
         cuts: Callable[[], Sequence[Cut]],
     ) -> Iterator[tuple[Span, Part]]:
-        """A shard is not split again."""
-        yield whole, work(self, whole)
+        """A command that a user's claim calls may reject a long span. The paper's take any."""
+        inner = cuts() if self.root.scope else ()
+        for ends in pairwise([whole.start, *inner, whole.stop]):
+            yield Span(*ends), work(self, Span(*ends))
 
 
 def _use(step: Step, size: Size) -> Use:
@@ -66,7 +70,10 @@ def _outcome(uses: list[Use], outer: Run, span: Span) -> Json:
     require(len(numbers(span)) == 1, "a shard of a theorem is one claim at one size")
     id, size = uses[numbers(span).start]
     used = registry.get(id, outer.claim.own)
-    run = _InShard(outer, used, used.arguments(json.loads(size), older=False)).evaluate()
+    run = _InShard(outer, used, used.arguments(json.loads(size), older=False))
+    # Inside a user's claim the steps may share one shard, and their evidence must not mix.
+    with outer.root.filing(span.start[0], "step", run) if outer.root.scope else nullcontext():
+        run.evaluate()
     outer.trusted_search |= run.trusted_search
     return outcome_of(run)
 

@@ -48,7 +48,7 @@ def check(path):
 @cache
 def trusted_modules():
     found = pkgutil.walk_packages(verifier.__path__, "verifier.")
-    names = [one.name for one in found if "provers" not in one.name.split(".")]
+    names = [one.name for one in found if not {"provers", "pictures"} & {*one.name.split(".")}]
     return [import_module(name) for name in names if name.split(".")[1] in TRUSTED]
 
 

@@ -70,7 +70,6 @@ def test_in_a_claim(command, claim_of, body, line, words):
         (GOOD + 'import verifier\nverifier.dim("hexagon")', 8, "run.dim"),
         (GOOD + 'Theorem("Lemma", "4.2", "a", [Step("b", mine)], "c")', 7, "taken"),
         (GOOD + 'Theorem("Lemma", "1", "a", [Step("b", "mien")], "c")', 7, "Did you mean mine"),
-        (GOOD + 'Theorem("Lemma", "1", "a", [Step("b")], "c")', 7, "a step with a claim"),
         (GOOD + 'Theorem("Lemma", "1", "a", ["b"], "c")', 7, "list of Step"),
         (GOOD + 'Theorem("Lemma", "1", "a", [Step("b", mine, sizes={"n": 2})], "c")', 7, "sizes"),
         (

@@ -102,8 +102,42 @@ def test_a_false_step_refutes_the_theorem(file_of):
     assert verifier.theorem(1, claims=broken).verdict == "refuted"
 
 
+def test_a_step_may_sweep_and_report_anything(file_of, tmp_path):
+    path = file_of('''
+        @claim("odd", n=whole(1, 2, default=1))
+        def odd(run, n):
+            """<b>100%</b>"""
+            run.asserts("<i>", run.census(2, 2, compute="vc")["classes"] == 5)
+            run.report(table=[["a"], 3], rows=3, steps=[1], failure=n, mixed=[{"a": 1}, [1]])
+            run.report(distribution=[{"a": 1}, {"b": [2]}], psi={}, cycle=[[]], size=10**500)
+        Theorem("Lemma", "L", "a", [Step("b", odd, value="failure", bound="size")], "c")
+        Theorem("Lemma", "M", "a", [Step("b")], "c")
+    ''')
+    whole = verifier.theorem("L", claims=path, jobs=1, cert=tmp_path / "t.json")
+    assert verifier.check(tmp_path / "t.json", claims=path).verdict == whole.verdict == "holds"
+    assert "Chance of failure" not in str(whole)  # those are the built-in paper's words
+    assert verifier.theorem("M", claims=path).verdict == "undecided"
+    results = [whole, *(round_trip(path, "odd", n=n) for n in (1, 2))]
+    for name in ("r.md", "r.tex", "r.html"):
+        verifier.report(results, out=tmp_path / name)
+    assert "<i>" not in (tmp_path / "r.html").read_text()
+
+
+def test_a_step_may_call_another_theorem(file_of, tmp_path):
+    path = file_of('''
+        @claim("mine")
+        def mine(run):
+            """So."""
+            run.asserts("it holds", run.theorem("L").holds)
+        Theorem("Lemma", "L", "a", [Step("b", "lemma4-support", sizes=[{"q": 2}, {"q": 3}])], "c")
+        Theorem("Lemma", "M", "a", [Step("b", mine)], "c")
+    ''')
+    result = verifier.theorem("M", claims=path, jobs=1, cert=tmp_path / "t.json")
+    assert result.verdict == verifier.check(tmp_path / "t.json", claims=path).verdict == "holds"
+
+
 def test_the_papers_theorem_needs_no_trust_in_the_file(paper, tmp_path):
-    verifier.theorem("2.5", claims=paper, cert=tmp_path / "t.json")
+    verifier.theorem("3.3", claims=paper, cert=tmp_path / "t.json")
     assert verifier.check(tmp_path / "t.json").verdict == "holds"
 
 
@@ -128,6 +162,7 @@ def test_a_ladder_is_resumed_until_its_file_changes(paper, file_of, tmp_path):
 
 
 def test_every_command_is_a_method(claim_of, tmp_path):
+    (tmp_path / "sets.txt").write_text("a b\na\nb\nc\n")
     shutil.copy(INSTANCES / "hexagon-psi.json", tmp_path)
     path = claim_of("""
         model = {"n": 2, "distinct": True}
@@ -146,9 +181,12 @@ def test_every_command_is_a_method(claim_of, tmp_path):
             run.census(points=1, labels=2, compute="vc")["classes"] == 2,
             run.hunt("ds <= graph", points=2, hypotheses=3).holds,
             run.find("vc == 2", points=2, labels=2)["hypotheses"] == 4,
+            run.dim("sets.txt", "vc", sets=True)["vc"] == 2,
+            run.search("grid:side=2", "any", tasks=[{"target": 0, "points": [0, 1]}])["any"] == 0,
+            run.score("cube:points=2", learner=lambda sample, point: 0, **model)["error"] == 2,
             run.table("cube:points=1..2", "vc")["rows"][1]["vc"] == 2,
             run.verify("lemma4-support", q=2).holds,
-            run.theorem("2.5").holds,
+            run.theorem("3.3").holds,
             run.dim([[0], [1]], "size", define={"size": lambda rows: len(rows)})["size"] == 2,
         ]
         for place, truth in enumerate(truths):
@@ -158,7 +196,7 @@ def test_every_command_is_a_method(claim_of, tmp_path):
     assert [words for words, truth in result.statements if not truth] == []
     assert "trusting your function size" in result.run.qualifications
     (tmp_path / "moved").mkdir()
-    for name in ("mine.py", "hexagon-psi.json"):
+    for name in ("mine.py", "hexagon-psi.json", "sets.txt"):
         shutil.move(tmp_path / name, tmp_path / "moved")
     assert verifier.check(tmp_path / "trip.json", claims=tmp_path / "moved/mine.py")
 

@@ -7,8 +7,8 @@ import verifier
 from verifier import driver, registry
 from verifier.claims import Step
 from verifier.kernel.run import Run
+from verifier.paper import PAPER
 from verifier.registry import theorems
-from verifier.render import steps
 from verifier.theorems import judged, outcome_of
 
 
@@ -29,7 +29,7 @@ def test_every_step_of_every_theorem_is_settled(everything):
             rows = rows_of(everything, theorem=number, place=place)
             assert len(rows) == (len(step.sizes) if step.claim else 1)
             assert all((row["basis"] == "none") == (step.claim is None) for row in rows)
-            assert step.value is None or step.value in steps.VALUES
+            assert step.value is None or step.value in PAPER.value_words()
             assert all(name in rows[0]["values"] for name in (step.value, step.bound) if name)
     ids = [statement.id for statement in everything.run.statements]
     assert len(ids) == len(set(ids))

@@ -89,8 +89,9 @@ def verify(
     83
     """
     began, found = monotonic(), find(claim, own.read(claims))
+    read = partial(readers.arguments, found, params, header, sets)
     if ask := own.ASK.get():
-        return Result(ask(found, params, header, sets))
+        return Result(ask(found, read))
     command = commands.of(found)
     if cert is not None:
         outputs.require_free(cert, params.values())
@@ -102,9 +103,7 @@ def verify(
         options = checked_options(method, timeout, export, jobs, supervised)
         if out is not None:
             outputs.require_free_folder(out, found, params.values())
-        arguments = _read_in_time(
-            partial(readers.arguments, found, params, header, sets), options, began
-        )
+        arguments = _read_in_time(read, options, began)
         if arguments is None:
             return _result(_unread(found, options, cert))
         if (warning := command.warning(arguments)) and supervised:

@@ -179,7 +179,7 @@ class Proving(Run):
         cuts: Callable[[], Sequence[Cut]],
     ) -> Iterator[tuple[Span, Part]]:
         self._preparing.close()
-        task = partial(_prove_span, self.claim, self.options, name, work)
+        task = partial(_prove_span, self.working.claim, self.options, name, work)
         for span, (part, evidence, exported) in self._outcomes(name, task, whole, cuts):
             self.exported += map(Path, exported)
             kept = evidence and self._spool.keep(evidence)

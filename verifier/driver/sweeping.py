@@ -77,7 +77,8 @@ class Sweeping(Proving):
         # A shard is on record under its start, with its stop. So any earlier plan is resumed.
         # But a user's function may import or read what its digest misses, so it is run again.
         start = rest.start
-        while start != rest.stop and self.is_resumable and not self.arguments.get("define"):
+        runs_users_code = self.working.claim.own or self.working.arguments.get("define")
+        while start != rest.stop and not runs_users_code:
             key = shard_key(name, start)
             found = ledger.get(self.sweep, key, self.claim.id)
             if found is None:

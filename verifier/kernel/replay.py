@@ -70,12 +70,12 @@ class Replay(Run):
             self.evidence.append(self.entry(question, answer, evidence))
         return answer
 
-    def filing(self, call: int, digest: str, is_resumable: bool) -> AbstractContextManager[None]:  # type: ignore[override]
+    def filing(self, call: int, digest: str, called: Run) -> AbstractContextManager[None]:  # type: ignore[override]
         of_call = f"{self.scope}{call}."
         for name in [*(about for _, about in self._filed), *self._stored_sweeps]:
             if name.startswith(of_call) and not name.startswith(of_call + digest):
                 raise Unchecked("the certificate's evidence is about other data than is read here")
-        return super().filing(call, digest, is_resumable)
+        return super().filing(call, digest, called)
 
     def unused(self) -> list[str]:
         """The questions and sweeps whose evidence has not been checked."""
@@ -107,7 +107,7 @@ class Replay(Run):
         require(in_order, "the shards are out of order")
         self.sweeps[name] = []
         cases = [(span, shard["evidence"]) for span, shard in zip(spans, shards, strict=True)]
-        outcomes = self._mapper(partial(_replay_span, type(self), self.claim, work), cases)
+        outcomes = self._mapper(partial(_replay_span, type(self), self.working.claim, work), cases)
         for shard, span, (part, trusted_search) in zip(shards, spans, outcomes, strict=True):
             self.sweeps[name].append(shard)
             self.trusted_search |= trusted_search

@@ -67,7 +67,7 @@ class Run(ABC):
         self.recomputed = Counter[str]()  # of each name, those that were begun and not cut off
         self.stated: tuple[str, ...] = ()  # when checking, the ids of the certificate's statements
         self.scope = ""  # starts the name of whatever evidence is filed now: see `filing`
-        self.is_resumable = claim.own is None  # a user's code may read what its digest misses
+        self._called: Run | None = None
         self.is_cut_off = False  # the time limit came in the claim's own code
         self.is_complete = False
 
@@ -75,6 +75,11 @@ class Run(ABC):
     def root(self) -> "Run":
         """The run that holds this one's evidence."""
         return self
+
+    @property
+    def working(self) -> "Run":
+        """The run of the command that the claim has called and is waiting for, or else this one."""
+        return self._called or self
 
     def evaluate(self) -> Self:
         try:
@@ -154,18 +159,18 @@ class Run(ABC):
             raise Stopped
 
     @contextmanager
-    def filing(self, call: int, digest: str, is_resumable: bool) -> Iterator[None]:
+    def filing(self, call: int, digest: str, called: "Run") -> Iterator[None]:
         """Keep the evidence of one command that a claim calls apart from that of the others.
 
         A question's `about` tells it only from others of the same command. `call` counts the
         claim's calls, and `digest` names what this one asks.
         """
-        before = self.scope, self.is_resumable
-        self.scope, self.is_resumable = f"{self.scope}{call}.{digest}-", is_resumable
+        before = self.scope, self._called
+        self.scope, self._called = f"{self.scope}{call}.{digest}-", called
         try:
             yield
         finally:
-            self.scope, self.is_resumable = before
+            self.scope, self._called = before
 
     def place(self, question: Question) -> tuple[str, str]:
         """The two names under which a question's evidence is filed."""

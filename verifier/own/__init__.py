@@ -3,7 +3,7 @@
 Only a verdict that says that it trusts such a file rests on this folder.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any
 
@@ -12,8 +12,8 @@ from verifier.kernel.claim import Claim
 from verifier.kernel.run import Run
 
 # While a user's claim runs, the public functions put their question to this, and start no run of
-# their own. It takes the command, the parameters as they were given, `header` and `sets`.
-Ask = Callable[[Claim, Mapping[str, Any], bool | None, bool], Run]
+# their own. It takes the command, and a function that reads its arguments.
+Ask = Callable[[Claim, Callable[[], dict[str, Any]]], Run]
 ASK = ContextVar[Ask | None]("ask", default=None)
 
 

@@ -10,6 +10,7 @@ from functools import cache, partial
 from hashlib import sha256
 from typing import Any
 
+import verifier
 from verifier import builtin, readers, registry, theorems
 from verifier.claims import DECLARED, Ladder, Paper, Size, Step, Theorem, ladder
 from verifier.kernel import certificate
@@ -23,7 +24,7 @@ _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.-]{0,63}")  # it is also the name of a 
 _NUMBER = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,31}")
 _PARAMETER = re.compile(r"[A-Za-z](\w*[A-Za-z0-9])?", re.ASCII)
 _OTHER_COMMANDS = ("list", "explain", "all", "check", "lrat", "lean", "nightly", "report", "help")
-_OPTIONS = (*running.OF_THE_RUN, "claims", "define", "header", "help", "json", "name", "sets")
+_OPTIONS = ("define", "help", "json", "name")  # taken, as are the keywords of `verify`
 _VERDICTS = ("holds", "refuted")
 
 
@@ -108,8 +109,9 @@ def _claim(declared: Claim, paper: _File, line: int) -> Claim:
     if not set(declared.methods) <= {"auto", "sat", "ilp"}:
         raise BadInput('methods is a list of "sat" and "ilp"')
     names = [p.name for p in declared.params]
+    options = [*_OPTIONS, *verifier.verify.__kwdefaults__]
     for at, name in enumerate(names):
-        if not _PARAMETER.fullmatch(name) or name in (*_OPTIONS, *names[:at]):
+        if not _PARAMETER.fullmatch(name) or name in (*options, *names[:at]):
             raise BadInput(f"a parameter cannot be called {name}")
     try:
         inspect.signature(function).bind("run", **dict.fromkeys(names))
@@ -141,21 +143,21 @@ def _theorem(declared: Theorem, paper: Paper, numbers: Sequence[str]) -> Theorem
     if not all(isinstance(step, Step) for step in declared.steps):
         raise BadInput("steps must be a list of Step(...)")
     steps = tuple(_step(step, paper) for step in declared.steps)
-    if not any(step.claim for step in steps):
-        raise BadInput("a theorem needs a step with a claim, as nothing else can be checked")
     findings = _texts("findings", declared.findings)
     return replace(declared, number=number, steps=steps, findings=findings)
 
 
 def _step(step: Step, paper: Paper) -> Step:
-    _texts("each of words, value and bound", [step.words, step.value or "", step.bound or ""])
+    names = [step.value or "", step.bound or ""]
+    _texts("each of words, value and bound", [step.words, step.bound_words, *names])
     if step.claim is None:
         return step
     claim = _named(step.claim, paper, registry.ids(paper))
     if not step.sizes or not all(isinstance(size, Mapping) for size in step.sizes):
         raise BadInput('sizes must be a list such as [{"n": 3}, {"n": 5}]')
     sizes = tuple(_stored(claim, size) for size in step.sizes)
-    return replace(step, statements=_texts("statements", step.statements), sizes=sizes)
+    reads = step.reads and _texts("reads", step.reads)
+    return replace(step, statements=_texts("statements", step.statements), sizes=sizes, reads=reads)
 
 
 def _stored(claim: Claim, size: Size) -> Size:

@@ -6,7 +6,7 @@ A certificate supplies only evidence.
 
 import os
 import traceback
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, chdir, contextmanager, nullcontext
 from functools import partial
 from hashlib import sha256
@@ -24,8 +24,8 @@ from verifier.own.values import Bounded, Exact, Values, recorded, truth
 from verifier.readers import programs
 
 # Options that belong to the whole run, or that would write a file each time that it is checked.
-OF_THE_RUN = ("method", "timeout", "jobs", "scheduler", "supervised", "cert", "export", "out")
-_NOT_IN_A_CALL = (*OF_THE_RUN, "plot", "claims")
+_OF_THE_RUN = ("method", "timeout", "jobs", "scheduler", "supervised", "claims")
+_NOT_IN_A_CALL = (*_OF_THE_RUN, "cert", "export", "out", "plot")
 
 
 class Mistake(Unchecked):
@@ -160,18 +160,15 @@ class ClaimRun:
             self._undecided()
         return recorded(value) if isinstance(value, Exact) else value
 
-    def _ask(
-        self, command: Claim, given: Mapping[str, Any], header: bool | None, sets: bool
-    ) -> Run:
+    def _ask(self, command: Claim, read: Callable[[], dict[str, Any]]) -> Run:
         with asking(refuse_direct_call):  # reading may call a function of the user's
-            inner = Within(self._run, command, readers.arguments(command, given, header, sets))
+            inner = Within(self._run, command, read())
         if any(_is_same(run, inner) for run in inner.outer_runs()):
             raise BadInput(f"{command.id} would rest on itself")
         self._calls += 1
         self._home.close()
         try:
-            is_resumable = inner.is_resumable and not inner.arguments.get("define")
-            with asking(None), inner.root.filing(self._calls, _digest(inner), is_resumable):
+            with asking(None), inner.root.filing(self._calls, _digest(inner), inner):
                 inner.evaluate()
         except BadInput as error:
             self._end(_located(error, self._path, self._line()))

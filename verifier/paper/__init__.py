@@ -1,6 +1,6 @@
-"""The built-in paper. Its claims are in a folder for each section, and all is trusted but provers/.
+"""The built-in paper. All of it is trusted, except its provers and its pictures.
 
-Each section has `HOMES`, which gives the module of each claim in the paper's order.
+Each section has a folder with `HOMES`, which gives the module of each claim in the paper's order.
 """
 
 from collections.abc import Mapping, Sequence
@@ -13,6 +13,8 @@ from verifier.paper import appendix_a, appendix_b, section2, section3, section4,
 
 if TYPE_CHECKING:
     from verifier.classes.components import Construction
+    from verifier.kernel.run import Run
+    from verifier.render.commands import Pictures
 
 _WITH_THEOREMS = (section2, section3, section4, section5, appendix_a)
 _SECTIONS = (*_WITH_THEOREMS, appendix_b)
@@ -52,6 +54,20 @@ def _arguments() -> Mapping[str, str]:
     return ARGUMENTS
 
 
+def _value_words() -> Mapping[str, str]:
+    from verifier.paper.values import WORDS
+
+    return WORDS
+
+
+def _pictures(run: "Run") -> "Pictures":
+    if run.claim.id != "lemma4-mixing":
+        return {}
+    from verifier.paper import pictures
+
+    return {"incidence": pictures.incidence(run)}
+
+
 PAPER = Paper(
     name="arXiv:2608.26516",
     claims={id: f"verifier.{home}" for one in _SECTIONS for id, home in one.HOMES.items()},
@@ -60,5 +76,7 @@ PAPER = Paper(
     ladders=_ladders,
     constructions=_constructions,
     arguments=_arguments,
+    value_words=_value_words,
+    pictures=_pictures,
     lean=Path(__file__).with_name("lean"),
 )

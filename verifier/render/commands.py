@@ -6,6 +6,7 @@ Nothing else asks which command ran. A method imports what it needs, since most 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, Literal
 
+from verifier import builtin
 from verifier.classes.table import Table
 from verifier.kernel.claim import Claim
 from verifier.kernel.fields import Json
@@ -68,7 +69,11 @@ class Command:
         from verifier.render.pictures import graphs, surveys
 
         found = self.found_class(run)
-        return {"class": surveys.one_class(found), "pseudocube": graphs.pseudocube(run)}
+        general: Pictures = {
+            "class": surveys.one_class(found),
+            "pseudocube": graphs.pseudocube(run),
+        }
+        return builtin.paper().pictures(run) | general
 
     def columns(self, run: Run) -> list[str]:
         """What the entries of each row are, if it lists classes."""
@@ -82,13 +87,6 @@ class Own(Command):
 
     def found_class(self, run: Run) -> Table | None:
         return None
-
-
-class Mixing(Command):
-    def pictures(self, run: Run) -> Pictures:
-        from verifier.render.pictures import charts
-
-        return {"incidence": charts.incidence(run)}
 
 
 class Theorem(Command):
@@ -278,7 +276,6 @@ class Tabulate(Command):
 
 
 _RECORDS = {
-    "lemma4-mixing": Mixing,
     "theorem": Theorem,
     "dim": Dim,
     "pseudocube": Pseudocube,

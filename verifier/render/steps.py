@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
 
+from verifier import builtin
 from verifier.claims import Paper, Step, Theorem
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
@@ -24,34 +25,12 @@ MARKS = {
     "open": "its check was not finished, or does not apply at that size",
     "false": "refuted at the size shown",
 }
-# The values that the steps name, in words.
-VALUES = {
-    "consistent": "Least error",
-    "d_od": "Least d_OD",
-    "failure": "Chance of failure",
-    "marker_tail": "Chance of a rarer marker",
-    "max_failure": "Greatest chance of failure",
-    "max_intersection": "Most shared vertices",
-    "max_mistakes": "Most mistakes",
-    "max_range": "Most labels at a point",
-    "min_edges": "Fewest incidences",
-    "min_error": "Least error",
-    "min_failure": "Least chance of failure",
-    "min_loss": "Least loss",
-    "min_max_inversions": "Out-neighbours that every ψ leaves at or below some vertex",
-    "min_out_neighbours": "Out-neighbours that some vertex always has there",
-    "mistakes_chance": "Chance of so many mistakes",
-    "probability": "Chance",
-    "rejection": "Chance of being turned down",
-    "representable": "Learners that are represented",
-    "samples": "Examples",
-    "tabulated_failure": "Least chance of failure",
-    "worst_failure": "Greatest chance of failure",
-}
 
 
-def in_words(value: str) -> str:
-    return VALUES.get(value, value)
+def in_words(claim: str | None, value: str) -> str:
+    """A value of a claim, in the words of that claim's paper if it has any."""
+    paper = builtin.paper()
+    return paper.value_words().get(value, value) if claim in paper.claims else value
 
 
 @dataclass(frozen=True)
@@ -121,7 +100,7 @@ def _check(step: Step, row: Mapping[str, Any]) -> Check:
         text += f", by {row['argument']}"
     text += "".join(f" ({words})" for words in row["qualifications"])
     if step.value in (values := row["values"]):
-        text += f". {in_words(step.value or '')}: {with_decimal(values[step.value])}"
+        text += f". {in_words(step.claim, step.value or '')}: {with_decimal(values[step.value])}"
         if mark == "argued" and values[step.value] == values.get(step.bound):
             text += f". That is {step.bound_words} again, from the argument and not from a table"
         elif step.bound in values:

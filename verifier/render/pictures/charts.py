@@ -1,4 +1,4 @@
-"""Pictures of numbers: an incidence matrix, the families' errors, and a value beside its bound."""
+"""Pictures of numbers: the families' errors, and a value beside its bound."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -7,58 +7,16 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.colors import ListedColormap
 from matplotlib.ticker import MaxNLocator
 
-from verifier.classes.planes import CyclicPlane
 from verifier.kernel.exact import Interval
 from verifier.kernel.run import Run
 from verifier.render import steps
 from verifier.render.numbers import number, with_decimal
-from verifier.render.pictures.canvas import BLUE, GREY, PALE_RED, RED, Picture, legend, sides
-
-_MOST_POINTS = 100
+from verifier.render.pictures.canvas import BLUE, RED, Picture, legend, sides
 
 
-def incidence(run: Run) -> Picture | None:
-    if not (most := sides(run.values.get("min_edges"))[1]):
-        return None
-    q, size = run.arguments["q"], run.values["points"]
-    half = (size + 1) // 2
-    if size > _MOST_POINTS:
-        counts = {
-            "required": run.values["required_edges"],
-            "sparsest halves": run.values["min_edges"],
-            "average halves": Fraction((q + 1) * half * half, size),
-        }
-        caption = f"Incidences between halves of the plane of order {q}, too large to draw."
-        return Picture(caption, lambda axes: _bars(axes, counts, "incidences"), (5.6, 2))
-    plane = run.arguments["plane"] or CyclicPlane(q, run.witness["difference_set"])
-    matrix = np.zeros((size, size), dtype=int)
-    for i in range(size):
-        matrix[i, plane.line(i)] = 1
-    for side in ("sparsest_points", "sparsest_lines"):
-        inside = np.isin(np.arange(size) + getattr(plane, "first", 0), run.witness[side])
-        matrix = matrix[:, np.argsort(~inside, kind="stable")].T
-    matrix[:half, :half] += 2
-
-    def draw(axes: Axes) -> None:
-        colours = ListedColormap(["white", GREY, PALE_RED, RED])
-        axes.imshow(matrix, cmap=colours, vmin=0, vmax=3, interpolation="none")
-        middles = [(half - 1) / 2, (half + size - 1) / 2]
-        axes.set_xticks(middles, [f"{half} points", "the others"])
-        axes.set_yticks(middles, [f"{half} lines", "the others"], rotation=90, va="center")
-        axes.tick_params(length=0)
-        axes.spines[:].set(visible=True, color=GREY)
-
-    caption = (
-        f"The incidence matrix of the plane of order {q}, with the sparsest halves found put "
-        f"first. They have {most} incidences."
-    )
-    return Picture(caption, draw, (4.4, 4.4))
-
-
-def _bars(axes: Axes, values: dict[str, Any], unit: str) -> None:
+def bar_chart(axes: Axes, values: dict[str, Any], unit: str) -> None:
     """A solid bar up to each lower bound, and a pale one from there to the upper bound."""
     ends = [sides(value) for value in values.values()]
     end = max(float(high or low or 0) for low, high in ends) or 1
@@ -90,7 +48,7 @@ def _families(run: Run, caption: str, unit: str) -> Picture | None:
     if any(isinstance(value, Interval) for value in run.values.values()):
         caption += " A pale bar marks what is not settled."
     inches = (5.6, 1 + 0.32 * len(run.values))
-    return Picture(caption, lambda axes: _bars(axes, run.values, unit), inches)
+    return Picture(caption, lambda axes: bar_chart(axes, run.values, unit), inches)
 
 
 def _places(sizes: list[list[Any]]) -> list[float]:
@@ -129,7 +87,7 @@ def growth(runs: Sequence[Run]) -> Picture | None:
     ]
     ticks = [_tick(dict(size), varying) for size in rows]
     series = np.array(list(rows.values()), dtype=object).T
-    title = name = steps.in_words(names[0])
+    title = name = steps.in_words(runs[0].claim.id, names[0])
     if (series < 1).all() and (series > Fraction(99, 100)).any() and "fail" in title:
         series, title = 1 - series, f"1 − {title[0].lower()}{title[1:]}"
     logarithmic = series.min() > 0 and series.max() > 100 * series.min()

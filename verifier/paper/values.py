@@ -1,0 +1,25 @@
+"""The values that the steps of the theorems show, in words."""
+
+WORDS = {
+    "consistent": "Least error",
+    "d_od": "Least d_OD",
+    "failure": "Chance of failure",
+    "marker_tail": "Chance of a rarer marker",
+    "max_failure": "Greatest chance of failure",
+    "max_intersection": "Most shared vertices",
+    "max_mistakes": "Most mistakes",
+    "max_range": "Most labels at a point",
+    "min_edges": "Fewest incidences",
+    "min_error": "Least error",
+    "min_failure": "Least chance of failure",
+    "min_loss": "Least loss",
+    "min_max_inversions": "Out-neighbours that every ψ leaves at or below some vertex",
+    "min_out_neighbours": "Out-neighbours that some vertex always has there",
+    "mistakes_chance": "Chance of so many mistakes",
+    "probability": "Chance",
+    "rejection": "Chance of being turned down",
+    "representable": "Learners that are represented",
+    "samples": "Examples",
+    "tabulated_failure": "Least chance of failure",
+    "worst_failure": "Greatest chance of failure",
+}
