@@ -104,6 +104,15 @@ def Statement.theorem_3_1 : Prop :=
   Learnable treeClass ∧
     ∀ envelope : Class Point Label, (∀ h, treeClass h → envelope h) → ¬ProperlyLearnable envelope
 
+/-- **Theorem 3.1, with more labels.** No properly learnable class holds the tree class, even if it
+may use further labels. `embed` names the tree's labels among them.
+
+Narrower: learners are deterministic. -/
+def Statement.theorem_3_1_more_labels : Prop :=
+  ∀ (Y : Type) [DecidableEq Y] (embed : Label → Y), (∀ a b, embed a = embed b → a = b) →
+    ∀ envelope : Class Point Y, (∀ h, treeClass h → envelope (embed ∘ h)) →
+      ¬ProperlyLearnable envelope
+
 /-- **The stronger statement in the proof of Theorem 3.1.** The image of each PAC learner for the
 tree class has infinite DS dimension, and lies in no learnable class.
 

@@ -95,17 +95,26 @@ theorem not_learns_of_path {A : Learner Point Label} {d : Nat} (b : Nat → Vect
     obtain ⟨j, hj⟩ := wrong S i
     exact inv_length_le_chance (List.mem_finRange j) hj
 
+/-- The outputs of a PAC learner show every pattern of bits on some set of `d` points. -/
+theorem exists_cube {A : Learner Point Label} (learns : Learns treeClass A) (d : Nat) :
+    ∃ E : List Point, E.Nodup ∧ E.length = d ∧
+      ∀ pattern : Point → Bool, ∃ S, ∀ x ∈ E, A S x = .bit (pattern x) := by
+  obtain ⟨v, full⟩ | ⟨b, lacks⟩ := lemma_3_3 (image A) d
+  · refine ⟨block v, nodup_block v, length_block v, fun pattern => ?_⟩
+    obtain ⟨_, ⟨S, rfl⟩, shows⟩ := full (Vector.ofFn fun j => pattern ⟨d, v, j⟩)
+    exact ⟨S, List.forall_mem_map.mpr fun j _ => by simp [shows j]⟩
+  · exact absurd learns (not_learns_of_path b lacks)
+
 /-- Each class that holds the image of a PAC learner has full binary cubes of every size. -/
 theorem natarajan_of_image {A : Learner Point Label} (learns : Learns treeClass A)
     {H : Class Point Label} (sub : ∀ f, image A f → H f) (d : Nat) :
     DimensionAtLeast (NatarajanShatters H) d := by
-  obtain ⟨v, full⟩ | ⟨b, lacks⟩ := lemma_3_3 (image A) d
-  · refine ⟨block v, nodup_block v, length_block v, fun _ => .bit true, fun _ => .bit false, by simp, ?_⟩
-    intro pattern
-    obtain ⟨f, hf, shows⟩ := full (Vector.ofFn fun j => pattern ⟨d, v, j⟩)
-    refine ⟨f, sub f hf, List.forall_mem_map.mpr fun j _ => ?_⟩
-    cases h : pattern ⟨d, v, j⟩ <;> simp [shows j, h]
-  · exact absurd learns (not_learns_of_path b lacks)
+  obtain ⟨E, nodup, length, cube⟩ := exists_cube learns d
+  refine ⟨E, nodup, length, fun _ => .bit true, fun _ => .bit false, by simp, fun pattern => ?_⟩
+  obtain ⟨S, shows⟩ := cube pattern
+  refine ⟨A S, sub _ ⟨S, rfl⟩, fun x hx => ?_⟩
+  rw [shows x hx]
+  cases pattern x <;> rfl
 
 end Tree
 
@@ -121,5 +130,31 @@ theorem theorem_3_1 : Statement.theorem_3_1 := by
   refine ⟨⟨learner, learns_learner⟩, fun envelope sub ⟨A, proper, learns⟩ => ?_⟩
   have image_sub : ∀ f, image A f → envelope f := fun _ ⟨S, e⟩ => e ▸ proper S
   exact (theorem_3_1_image A (learns.mono sub)).2 envelope image_sub ⟨A, learns⟩
+
+/-- **Theorem 3.1, with more labels.** Reading each foreign label as a private one turns a learner
+for the envelope into one for the tree class. Each cube of that learner is one of the envelope. -/
+theorem theorem_3_1_more_labels : Statement.theorem_3_1_more_labels := by
+  intro Y _ embed injective envelope sub ⟨A, proper, learns⟩
+  have reading (y : Y) : ∃ a, (∀ b, embed b = y → a = b) ∧ ∀ b, a = .bit b → y = embed (.bit b) := by
+    by_cases known : ∃ a, embed a = y
+    · obtain ⟨a, rfl⟩ := known
+      exact ⟨a, fun b same => injective a b same.symm, fun _ => congrArg embed⟩
+    · exact ⟨.name ⟨1, [(#v[true], 0)], by simp⟩, fun b same => absurd ⟨b, same⟩ known, by simp⟩
+  obtain ⟨read, spec⟩ := Classical.axiomOfChoice reading
+  let B : Learner Point Label := fun S x => read (A (S.map fun e => (e.1, embed e.2)) x)
+  have learnsTree : Learns treeClass B := by
+    refine fun ε δ hε hδ => (learns ε δ hε hδ).imp fun n small m hm h hh D hD => ?_
+    refine Rat.le_trans (chance_mono fun xs _ fails => ?_) (small m hm _ (sub h hh) D hD)
+    refine Std.lt_of_lt_of_le fails (chance_mono fun x _ => mt fun right => (spec _).1 _ ?_)
+    simpa [label, Function.comp_def] using right.symm
+  refine not_learnable_of_natarajan (fun d => ?_) ⟨A, learns⟩
+  obtain ⟨E, nodup, length, cube⟩ := exists_cube learnsTree d
+  refine ⟨E, nodup, length, fun _ => embed (.bit true), fun _ => embed (.bit false), ?_, ?_⟩
+  · exact fun _ _ same => nomatch injective _ _ same
+  · intro pattern
+    obtain ⟨S, shows⟩ := cube pattern
+    refine ⟨_, proper (S.map fun e => (e.1, embed e.2)), fun x hx => ?_⟩
+    rw [(spec _).2 _ (shows x hx)]
+    cases pattern x <;> rfl
 
 end Paper
