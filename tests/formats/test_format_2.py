@@ -39,7 +39,7 @@ def test_every_correction_has_a_wrong_certificate():
     for path in WRONG:
         old = older.upgraded(certificate.load(path))
         met.update(corrections.since(old["release"], old["claim"], old["params"] | old["inputs"]))
-    assert met == set(corrections.CORRECTIONS)
+    assert met == {one for one in corrections.CORRECTIONS if one.reason}
 
 
 def test_a_migrated_certificate_can_be_saved_in_today_s_format(tmp_path):

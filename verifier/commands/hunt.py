@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
 from verifier.classes.census import MAX_HYPOTHESES
 from verifier.classes.logic import Truth
 from verifier.classes.ranges import CLASS_RANGE, ClassRange
+from verifier.classes.table import Table
 from verifier.commands.census import HYPOTHESES, LABELS, POINTS
 from verifier.kernel.claim import TEXT, Param, claim
 from verifier.kernel.errors import BadInput, PastLimit, Stopped
@@ -26,7 +28,7 @@ from verifier.surveys.listing import (
 )
 from verifier.surveys.renamings import Renamings, refuse_if_many
 from verifier.surveys.survey import Row
-from verifier.surveys.terms import OPTIONS, PROOFS
+from verifier.surveys.terms import OPTIONS, PROOFS, UNDEFINED
 
 Size = tuple[int, int]  # hypotheses and points
 
@@ -128,6 +130,7 @@ def past_limits(arguments: Mapping[str, Any]) -> str:
     Param("class_", CLASS_RANGE, "try this one class, or this range, instead"),
     WHERE,
     *OPTIONS,
+    replace(UNDEFINED, help=f"with --class: {UNDEFINED.help}"),
     PROOFS,
     methods=("sat", "ilp"),
     example='"ds == graph" --points 2 --hypotheses 4',
@@ -157,6 +160,11 @@ def hunt(
             raise BadInput("give either a class, or points and hypotheses")
         _try_each(state, class_)
         return
+    if options["undefined"] is not None:
+        raise BadInput(
+            "--undefined is supported only with --class: a hunt lists classes up to a renaming "
+            "of their labels, which would not keep the mark"
+        )
     most = _most_hypotheses(points, hypotheses, labels)
     listings = _listings(state.test, state.where, points or 0, most, labels, proofs)
     declare_copies(run, with_where(state.test.survey, state.where), Renamings.within(labels, most))
@@ -210,6 +218,16 @@ def _finished(sizes: list[Size]) -> str:
     return f"Hypotheses for which every class was tried: {'; '.join(parts) or 'none'}."
 
 
+def _coded(table: Table, undefined: str | None) -> list[list[Any]]:
+    """A class with each point's labels numbered, and * where it is undefined."""
+    codes = table.codes.astype(object)
+    if table.gaps is not None:
+        codes[table.gaps] = "*"
+    if undefined in table.labels:
+        codes[table.cells == table.labels.index(undefined)] = "*"
+    return list(codes.tolist())
+
+
 def _try_each(state: Hunt, classes: ClassRange) -> None:
     """Go through the user's classes until the first counterexample."""
     run, where = state.run, state.where
@@ -224,10 +242,7 @@ def _try_each(state: Hunt, classes: ClassRange) -> None:
         truth = state.test.truth(row)
         state.seen[truth] += 1
         if classes.parameter is None or truth is Truth.FALSE:
-            codes = table.codes.astype(object)
-            if table.gaps is not None:
-                codes[table.gaps] = "*"
-            state.show(codes.tolist(), row)
+            state.show(_coded(table, state.test.survey.undefined), row)
             run.show(table)
         if truth is Truth.FALSE:
             if at:

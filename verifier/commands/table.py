@@ -15,7 +15,7 @@ from verifier.kernel.fields import Json
 from verifier.kernel.run import Run
 from verifier.surveys import terms
 from verifier.surveys.survey import UNKNOWN, Cell, Survey, decoded, is_open
-from verifier.surveys.terms import OPTIONS, SAMPLE_SIZE
+from verifier.surveys.terms import OPTIONS, SAMPLE_SIZE, UNDEFINED
 
 _SAMPLES = ("n", "m")  # the options that may be a range
 
@@ -60,6 +60,7 @@ def _or_range(option: Param) -> Param:
     Param("class_", CLASS_RANGE, "the classes", required=True, positional=True),
     replace(COMPUTE, default=None, required=True),
     *(_or_range(option) if option.name in _SAMPLES else option for option in OPTIONS),
+    UNDEFINED,
     expected="solved",
     methods=("sat", "ilp"),
     example="cube:points=1..4 --compute vc,any --n 2",

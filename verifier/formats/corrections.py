@@ -18,7 +18,7 @@ class Correction(NamedTuple):
 
     release: str
     claims: tuple[str, ...]
-    reason: str
+    reason: str  # empty if the answer was right, and only the meaning of an option has changed
     concerns: Callable[[Asked], object] = lambda _: True  # whether a question could be affected
     touches: Callable[[Any], bool] = lambda _: True  # whether one shard's result could be
 
@@ -39,6 +39,11 @@ def _names_other_model(asked: Asked) -> bool:
 def _lost_gaps(asked: Asked) -> bool:
     named = asked.get("class")
     return isinstance(named, str) and "partial-tree" in named and asked.get("undefined") != "*"
+
+
+def ignored_list(asked: Asked) -> bool:
+    """Whether `list` is given with no `list_ds`. It meant nothing then, and now it is for `any`."""
+    return asked.get("list") is not None and "list_ds" not in str(asked)
 
 
 CORRECTIONS = (
@@ -75,6 +80,7 @@ CORRECTIONS = (
         "could miss a copy on which the value differs.",
         concerns=lambda asked: asked.get("define") and not asked.get("class"),
     ),
+    Correction("0.3.0", ("hunt", "census", "find"), "", concerns=ignored_list),
     Correction(
         "0.3.0",
         (),

@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import chain
 from typing import Any, Self
 
+from verifier.formats import corrections
 from verifier.kernel import certificate, fields
 from verifier.kernel.bounds import Bounds
 from verifier.kernel.claim import Claim
@@ -49,11 +50,14 @@ def upgraded(stored: dict[str, Json]) -> dict[str, Json]:
 
 
 def _from_format_2(stored: dict[str, Json]) -> dict[str, Json]:
-    """A user's function now sees a listed class with its rows sorted, and it is reported so."""
-    values, asked = dict(stored["values"]), stored["params"] | stored["inputs"]
+    values, params = dict(stored["values"]), dict(stored["params"])
+    asked = params | stored["inputs"]
+    if corrections.ignored_list(params):
+        del params["list"]
+    # A user's function now sees a listed class with its rows sorted, and it is reported so.
     if "define" in asked and "class" not in asked and "table" in values:
         values["table"] = sorted(values["table"])
-    return stored | {"release": "0.2.0", "values": values}
+    return stored | {"release": "0.2.0", "params": params, "values": values}
 
 
 class AnyFormat(Replay):

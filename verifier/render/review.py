@@ -7,6 +7,7 @@ from typing import NamedTuple
 from verifier import registry
 from verifier.claims import Paper
 from verifier.kernel.run import Run
+from verifier.render import commands as records
 from verifier.render import results, scope, steps, terminal
 from verifier.render.document import (
     Block,
@@ -33,6 +34,10 @@ class Failed(NamedTuple):
     file: str
     reason: str
     is_invalid: bool  # and else its check did not finish
+
+
+def _has_steps(run: Run) -> bool:
+    return records.of(run.claim).has_steps
 
 
 def _anchor(reading: Reading) -> str:
@@ -112,7 +117,7 @@ def _warnings(runs: Sequence[Run], failed: Sequence[Failed]) -> Iterator[Block]:
         )
         yield Paragraph(reason, lead, "warning")
     for run in runs:
-        if (run.claim.paper or run.claim.id == "theorem") and run.verdict != run.claim.expected:
+        if (run.claim.paper or _has_steps(run)) and run.verdict != run.claim.expected:
             yield Paragraph(
                 terminal.headline(run), f"Expected to be “{run.claim.expected}”:", "warning"
             )
@@ -166,7 +171,9 @@ def report(
     readings, claims = steps.readings(runs), by_claim(entries)
     own, read = steps.own_paper(runs), {reading.theorem.number for reading in readings}
     papers = [paper for paper in registry.papers(own) if paper.theorems.keys() & read]
-    commands = [one for one in entries if one.run.claim.id not in (*claims, "theorem")]
+    commands = [
+        one for one in entries if one.run.claim.id not in claims and not _has_steps(one.run)
+    ]
     count = f"{len(runs):,} result{'s' * (len(runs) != 1)}"
     blocks: list[Block] = [
         Heading("Checked results", 1),
@@ -194,7 +201,7 @@ def report(
 def alone(run: Run, pictures: bool = True) -> list[Block]:
     """One result with no page around it, for a notebook, or for a table in a paper."""
     headline = Paragraph("", terminal.headline(run))
-    if run.claim.id != "theorem":
+    if not _has_steps(run):
         return [headline, *results.body(run, pictures)]
     read = [block for reading in steps.readings([run]) for block in _theorem(reading)]
     return [headline, *read, Paragraph(f"The theorems themselves. {scope.FINITE}", "Not checked:")]

@@ -12,6 +12,7 @@ from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
 from verifier.kernel.run import Run
 from verifier.registry import papers, theorems
+from verifier.render import commands
 from verifier.render.numbers import number, with_decimal
 from verifier.theorems import judged, outcome_of
 
@@ -119,7 +120,7 @@ def _covers(run: Run, step: Step) -> bool:
 
 def _rows(run: Run, own: Paper | None) -> Iterator[tuple[str, int, Mapping[str, Any] | None]]:
     """The theorem and place of each step that a run speaks of, with its row if it is checked."""
-    if run.claim.id == "theorem":
+    if commands.of(run.claim).has_steps:
         for row in run.values.get("steps", []):
             yield row["theorem"], row["place"], row if row["claim"] else None
         return

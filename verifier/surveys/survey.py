@@ -9,12 +9,13 @@ import numpy as np
 from verifier.classes.logic import Term
 from verifier.classes.table import Table
 from verifier.exhaustive import small_learners
-from verifier.kernel.errors import Stopped
+from verifier.kernel.errors import BadInput, Stopped
 from verifier.kernel.exact import Interval, Number, parse
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Answer
 from verifier.kernel.run import Run
 from verifier.learners.asking import between_families, least_errors
+from verifier.learners.families import FAMILIES
 from verifier.learners.models import Model
 from verifier.quantities import defined
 from verifier.quantities.catalogue import QUANTITIES
@@ -31,17 +32,6 @@ UNKNOWN = ".."
 # A short exhaustion comes first, then evidence, and last an exhaustion with no limit. So how short
 # the first one is cannot decide whether a certificate is valid.
 _ENDLESS = 1 << 62
-# The families on which the search of small learners gives bounds. It knows only the plain model.
-_BOUNDED_BY_SEARCH = {
-    "any",
-    "proper",
-    "consistent",
-    "hard",
-    "local",
-    "weighted",
-    "weighted_fixed",
-    "local_soft",
-}
 
 
 def encoded(value: Number | Interval | None) -> Cell:
@@ -69,6 +59,7 @@ def is_open(row: Row) -> bool:
 class _Plan:
     """How to measure the terms on classes of one size, where no setting varies any more."""
 
+    undefined: str | None
     known: dict[Term, Cell] = field(default_factory=dict)  # with no work
     quantities: dict[Term, Settings] = field(default_factory=dict)
     errors: dict[Model, dict[str, list[Term]]] = field(default_factory=dict)  # by family
@@ -104,7 +95,7 @@ class _Plan:
         """
         for term, arguments in self.quantities.items():
             if cells[term] == UNKNOWN:
-                cells[term] = encoded(measure(run, table, term.name, **arguments))
+                cells[term] = encoded(measure(run, table, term.name, self.undefined, **arguments))
             if exhaust and is_open((cells[term],)) and QUANTITIES[term.name].methods.batch:
                 (cell,) = _batch(table.codes[None], term.name, True, arguments)
                 cells[term] = cells[term] if cell == UNKNOWN else cell
@@ -124,18 +115,22 @@ class Survey:
     terms: tuple[Term, ...]
     settings: Mapping[Term, Settings]  # of each quantity, family and envelope
     own: Definitions
+    undefined: str | None  # the label that marks the gaps of a partial class
     _plans: dict[tuple[int, ...], _Plan] = field(default_factory=dict, init=False, compare=False)
 
     @classmethod
     def of(cls, terms: Sequence[Term], options: Mapping[str, Any]) -> "Survey":
         """The terms' own arguments go before the command's `options`."""
-        settings = {term: meaning.settings(term, options) for term in terms}
+        withheld = meaning.contested(terms)
+        settings = {term: meaning.settings(term, options, withheld) for term in terms}
         measured = {
             term: given
             for term, given in settings.items()
             if term.name in QUANTITIES or meaning.takes_model(term)
         }
-        return cls(tuple(terms), measured, options["define"] or defined.NONE)
+        return cls(
+            tuple(terms), measured, options["define"] or defined.NONE, options.get("undefined")
+        )
 
     def only(self, terms: Iterable[Term]) -> "Survey":
         kept = tuple(terms)
@@ -167,6 +162,12 @@ class Survey:
             else:
                 pairs = " Each hypothesis is paired with the uniform distribution."
                 notes.append(f"Model: {meaning.model(given)}.{pairs * (given['m'] is not None)}")
+        for p in (
+            meaning.contested(self.terms) if any(term.name == "any" for term in self.terms) else ()
+        ):
+            notes.append(
+                f"--{p.key} is not applied to the learners here: for that, write any({p.key}=2)."
+            )
         run.notes += dict.fromkeys(notes)
         self.own.declare(run, self.functions)
 
@@ -184,9 +185,8 @@ class Survey:
         parameters = {Term(name): value for name, value in (at or {}).items()}
         plan = self._plan(parameters | meaning.sizes(*table.cells.shape))
         cells = dict.fromkeys(self.terms, UNKNOWN) | plan.known
-        for term in self.terms:
-            if term.name not in QUANTITIES and cells[term] == UNKNOWN:
-                table.total(term.name)
+        if self.functions and (table.gaps is not None or self.undefined is not None):
+            raise BadInput(f"your function {self.functions[0]} cannot take a partial class")
         try:
             for name in self.functions:
                 value = run.compute(name, self.own.value, name, defined.rows_of(table))
@@ -246,7 +246,7 @@ class Survey:
         return self._plans[shape]
 
     def _plan(self, variables: Mapping[Term, int]) -> _Plan:
-        plan = _Plan()
+        plan = _Plan(self.undefined)
         for term in self.terms:
             if term in self.settings:
                 plan.add(term, meaning.resolved(term, self.settings[term], variables))
@@ -270,17 +270,16 @@ def _batch(tables: Ints, name: str, endless: bool, arguments: Settings) -> list[
     return cells
 
 
-def _lacks_points(model: Model, points: int) -> bool:
-    return model.distinct and (model.n or 0) > points
-
-
 def _least_errors(
     tables: Ints, model: Model, families: Collection[str], endless: bool
 ) -> dict[str, list[Cell]]:
-    """The families' least errors on each table by exhaustion, for deterministic leave-one-out."""
-    if _lacks_points(model, tables.shape[2]):
+    """The families' least errors on each table by exhaustion.
+
+    That search knows only the best learner of a family, in leave-one-out with no other option.
+    """
+    if model.distinct and (model.n or 0) > tables.shape[2]:
         return dict.fromkeys(families, [None] * len(tables))
-    known = [name for name in families if name in _BOUNDED_BY_SEARCH]
+    known = [name for name in families if not FAMILIES[name].constant]
     if model.n is None or model != Model(model.n, model.distinct) or not known:
         return {}
     found = small_learners.settled(tables, model.n, model.distinct, known, _ENDLESS * endless)
@@ -293,7 +292,7 @@ def _least_errors(
 def _envelope(run: Run, table: Table, model: Model) -> Cell:
     from verifier.learners.least_envelope import least_envelope
 
-    if _lacks_points(model, len(table.points)):
+    if not model.has_tasks(table):
         return None
     return encoded(least_envelope(run, table, model)[1])
 
@@ -302,7 +301,7 @@ def _errors(
     run: Run, table: Table, model: Model, known: Mapping[str, Cell], exhaust: bool
 ) -> dict[str, Cell]:
     """The least errors on one class, of which those that are `known` bound the others."""
-    if _lacks_points(model, len(table.points)):
+    if not model.has_tasks(table):
         return dict.fromkeys(known)
     settled = {name: Answer(cell, cell) for name, cell in known.items() if isinstance(cell, int)}
     bounds = between_families(settled)

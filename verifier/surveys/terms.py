@@ -1,6 +1,6 @@
 """What a term means: its name, and the settings that it has from its arguments and the command."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -29,11 +29,16 @@ _RESERVED = (*NAMES, *FUNCTIONS, "implies", *_REPORTED)
 _HELP = {
     "m": "i.i.d. with m uniform examples, for every target",
     "average": "the mean over targets",
+    "list": "the k of list_ds (default 2) or, if that is not asked for, the list size of any",
 }
+_EVERY = {p.name: p for p in (*models.MODEL, *LEARNERS, *models.NEIGHBOURS)}
+# A mark belongs to a class that is given, and not to a term. No renaming of labels would keep it.
+UNDEFINED = _EVERY["undefined"]
+# Each option of a model is also an argument of the terms that take a model.
 _MODEL = {
-    p.name: replace(p, help=_HELP.get(p.name, p.help))
-    for p in (*models.MODEL, *LEARNERS)
-    if p.name not in ("pairs", "family", "mistakes")
+    name: p
+    for name, p in _EVERY.items()
+    if name not in ("pairs", "family", "mistakes", "undefined")
 }
 # The options that belong to one kind of model alone, under the option that gives its sample size.
 _OF_ONE_KIND = {"n": ("n", "distinct"), "m": ("m", "average", "epsilon")}
@@ -44,7 +49,8 @@ _PLAIN = {
     for p in record.arguments.values()
     if p.kind.name == "integer"
 }
-OPTIONS = (*_MODEL.values(), *(replace(p, default=None) for p in _PLAIN.values()), DEFINE)
+_SHARED = _MODEL | {name: replace(p, default=None) for name, p in _PLAIN.items()}
+OPTIONS = (*(replace(p, help=_HELP.get(p.name, p.help)) for p in _SHARED.values()), DEFINE)
 PROOFS = Param(
     "proofs", FLAG, "treat each class as dim and search do: slower, with evidence", False
 )
@@ -85,8 +91,19 @@ def arguments_of(term: Term) -> Mapping[str, Param]:
     return _MODEL if takes_model(term) else {}
 
 
-def settings(term: Term, options: Mapping[str, Any]) -> Settings:
-    """A term's own arguments, and the command's `options` for the rest. Some may be `Varying`."""
+def contested(terms: Iterable[Term]) -> list[Param]:
+    """The options that these quantities take and that a model has too. The quantities get them."""
+    of_quantities = (
+        p for term in terms if term.name in QUANTITIES for p in arguments_of(term).values()
+    )
+    return list({p.name: p for p in of_quantities if p.name in _MODEL}.values())
+
+
+def settings(term: Term, options: Mapping[str, Any], withheld: Sequence[Param]) -> Settings:
+    """A term's own arguments, and the command's `options` for the rest. Some may be `Varying`.
+
+    A model does not take the `withheld` options.
+    """
     params = arguments_of(term)
     own = {key: _checked(term, key, value) for key, value in term.arguments}
     shared = {key: options[p.name] for key, p in params.items()}
@@ -94,13 +111,19 @@ def settings(term: Term, options: Mapping[str, Any]) -> Settings:
         return QUANTITIES[term.name].completed(shared | own)
     if not takes_model(term):
         return {}
-    for named, other in ("nm", "mn"):
+    dropped = [p.name for p in withheld]
+    for named, other in (("n", "m"), ("m", "n")):
         if named in own and shared[other] is not None:
-            shared |= {key: params[key].default for key in _OF_ONE_KIND[other]}
-    given = shared | own
+            dropped += _OF_ONE_KIND[other]
+    shared |= {key: params[key].default for key in dropped}
+    if shared["list"] is not None:  # the option allows more, as list_ds does
+        shared["list"] = _checked(term, "list", shared["list"])
+    given = shared | own | {"undefined": options.get("undefined")}
     if given["n"] is None and given["m"] is None:
         raise BadInput(f"{term} needs an error model: --n (leave-one-out) or --m (i.i.d.)")
-    if model(given).randomized and term.name == ENVELOPE:
+    if term.name in FAMILIES:
+        model(given).learners(FAMILIES[term.name])  # which refuses what the family cannot have
+    elif model(given).randomized:
         raise BadInput("an envelope is for deterministic learners: leave randomized out")
     return given
 
