@@ -343,7 +343,8 @@ def test_every_step_of_a_theorem_names_statements_that_its_claim_makes():
         for size in step.sizes:
             key = step.claim, str(size)
             if key not in results:
-                results[key] = verify(step.claim, **size)
+                keywords = {name.replace("class", "class_"): size[name] for name in size}
+                results[key] = verify(step.claim, **keywords)
             assert results[key].verdict == "holds"
             assert set(step.statements) <= set(bases(results[key]))
             assert {step.value, step.bound} <= {None, *results[key].values}
