@@ -84,13 +84,9 @@ class Minimax:
         solver = self._solver
         if solver.Solve() != solver.OPTIMAL:
             return None
-        from ortools.linear_solver.linear_solver_pb2 import MPSolutionResponse
-
-        solution = MPSolutionResponse()
-        solver.FillSolutionResponseProto(solution)
-        self.shares: Floats = np.array(solution.variable_value)[1:].clip(0)
-        self.prior: Floats = np.array(solution.dual_value)[len(self._sums) :].clip(0)
-        return float(solution.objective_value)
+        self.shares: Floats = np.array([share.solution_value() for share in self._columns]).clip(0)
+        self.prior: Floats = np.array([row.dual_value() for row in self._rows]).clip(0)
+        return float(self._value.solution_value())
 
     def exact(self) -> tuple[Exact, Exact]:
         """The shares and the prior of the last solution's basis, each up to a common factor.
