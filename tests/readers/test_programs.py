@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
@@ -70,6 +71,12 @@ def test_a_function_that_ends_badly_is_bad_input(body, cause, tmp_path, command)
     hunt = ["hunt", "f > 0", "--points", 1, "--labels", 2, "--define", tmp_path / "f.py"]
     assert command(*hunt).code == 2
     assert command("dim", f"{tmp_path}/f.py:f").code == 2
+
+
+def test_a_function_that_ends_its_worker_is_bad_input():
+    define = {"f": lambda rows: os.kill(os.getpid(), signal.SIGTERM)}
+    with pytest.raises(BadInput, match="your own code"):
+        verifier.dim("hexagon", "f", define=define, timeout=600)
 
 
 @pytest.mark.parametrize("is_file", [False, True])

@@ -14,7 +14,7 @@ PARTIAL = [[0, 0, "*"], [0, 1, 0], [1, "*", 1], ["*", 1, 1], [1, 0, 0]]
 MODELS = [
     ((2, 2, 4), "any", {"list": 2}),
     ((3, 2, 3), "any,hard,proper", {"agnostic": True}),
-    ((3, 2, 4), "proper,consistent", {"votes": 3}),
+    ((4, 2, 4), "proper,consistent", {"votes": 3, "n": 2, "distinct": True}),
     ((3, 2, 3), "hard,erm", {}),
     ((3, 2, 3), "any,erm", {"agnostic": True, "distinct": True}),
 ]
@@ -24,16 +24,17 @@ MODELS = [
 def test_a_census_gives_each_class_the_errors_that_search_gives(
     shape, families, model, tmp_path, certified
 ):
-    result = certified(verifier.census(*shape, families, n=3, out=tmp_path, jobs=1, **model))
+    model = {"n": 3, "distinct": False} | model
+    result = certified(verifier.census(*shape, families, out=tmp_path, jobs=1, **model))
     assert str(result).count("Model:") == 1
     differs = False
     for line in (tmp_path / "census.csv").read_text().splitlines()[1:]:
         _, _, words, *cells = line.split(",")
-        found = verifier.search(from_words(words), family=families, n=3, jobs=1, **model).values
+        found = verifier.search(from_words(words), family=families, jobs=1, **model).values
         assert cells == [str(found[name]) for name in families.split(",")]
         plain = families.replace(",erm", "")
         errors = verifier.search(
-            from_words(words), family=plain, n=3, distinct="distinct" in model
+            from_words(words), family=plain, n=model["n"], distinct=model["distinct"]
         ).values
         differs |= set(found.values()) != set(errors.values())
     assert differs, "these classes would not show a value from the plain model"

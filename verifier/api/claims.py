@@ -13,6 +13,7 @@ from verifier import driver, files, own, readers, registry
 from verifier.api import outputs
 from verifier.claims import Paper
 from verifier.driver import exporting
+from verifier.driver.pool import WorkerDied
 from verifier.driver.sweeping import Sweeping
 from verifier.kernel.claim import Claim
 from verifier.kernel.errors import BadInput
@@ -110,7 +111,8 @@ def verify(
             print(f"verify: {warning}", file=sys.stderr)
         ledger, client = stack.enter_context(means(out, scheduler))
         kind = partial(Sweeping, ledger=ledger, client=client)
-        run = driver.prove(found, arguments, options, began, kind)
+        with _blaming_own_code(found, arguments):
+            run = driver.prove(found, arguments, options, began, kind)
         if claim != found.id:
             run.notes += _whole_proof(claim)
         result = _result(run)
@@ -161,6 +163,17 @@ def _unread(claim: Claim, options: driver.Options, cert: files.PathLike | None) 
     run.note("Time ran out while the input was being read, so there is no certificate.")
     run.notes += outputs.older(cert)
     return run
+
+
+@contextmanager
+def _blaming_own_code(claim: Claim, arguments: dict[str, Any]) -> Iterator[None]:
+    """Code of the user's own can end a worker in ways that nothing catches, such as by a crash."""
+    try:
+        yield
+    except WorkerDied as death:
+        if claim.own or arguments.get("define"):
+            raise BadInput(f"{death}: your own code ran there, and may have crashed") from death
+        raise
 
 
 def _result(run: Sweeping) -> Result:
