@@ -100,6 +100,10 @@ class Tasks:
         """Where provers keep what they build from these tasks, for all rounds and families."""
         return {}
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A learner is copied with its tasks, which need not bring what provers have built."""
+        return {name: value for name, value in vars(self).items() if name != "derived"}
+
     def costs(self, wrong: NDArray[np.bool_]) -> Exact:
         """For each task, the weight of its queries that are wrong, less what it forgives."""
         return totals(self.task[wrong], self.weight[wrong], len(self.targets)) - self.forgiven
@@ -245,7 +249,9 @@ def chosen_tasks(table: Table, targets: Ints, points: Ints, most: int | None = N
     _refuse_if_many(points.size, points.shape[1], "tasks", most)
     points = np.sort(points, axis=1)
     labelled = points * len(table.labels) + table.cells[targets[:, None], points]
-    first = numbered_rows(np.hstack([points, labelled]), table.cells.shape[1] * len(table.labels))[0]
+    first = numbered_rows(np.hstack([points, labelled]), table.cells.shape[1] * len(table.labels))[
+        0
+    ]
     selection = f"{CHOSEN} as {fingerprint(labelled[first])}"
     return _each_left_out(table, labelled[first], targets[first], selection=selection)
 
