@@ -23,7 +23,8 @@ theorem failureChance_le_of_chain (rank : X → Nat)
   · rw [chance_eq_zero (by simpa using none)]
     exact (Rat.le_iff_sub_nonneg _ _).mp hε
   · have top : (D.filter (Low ·)).maxOn rank none ∈ D.filter (Low ·) := List.maxOn_mem
-    refine Rat.le_trans (chance_mono fun x hx low => ?_) (of_decide_eq_true (List.mem_filter.mp top).2)
+    refine Rat.le_trans (chance_mono fun x hx low => ?_)
+      (of_decide_eq_true (List.mem_filter.mp top).2)
     exact List.le_apply_maxOn_of_mem (List.mem_filter.mpr ⟨hx, decide_eq_true low⟩)
 
 section

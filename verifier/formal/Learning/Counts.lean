@@ -60,8 +60,8 @@ theorem mean_hits_sub_sq (hD : D ≠ []) (c : Rat) :
     clear ih shift
     grind only
 
-/-- **Chebyshev's bound.** A set of mass at least `μ` gets at most `m μ / 2` of `m` draws with chance
-at most `4 / (m μ)`. -/
+/-- **Chebyshev's bound.** A set of mass at least `μ` gets at most `m μ / 2` of `m` draws with
+chance at most `4 / (m μ)`. -/
 theorem mul_chance_scarce_le (hD : D ≠ []) {μ : Rat} (heavy : μ ≤ chance D p) :
     m * μ * chance (draws D m) (fun xs => 2 * hits p xs ≤ m * μ) ≤ 4 := by
   have larger := Rat.mul_le_mul_of_nonneg_left heavy (Rat.natCast_nonneg (a := m))

@@ -20,7 +20,8 @@ theorem inv_natCast_nonneg (n : Nat) : 0 ≤ (n : Rat)⁻¹ :=
 theorem div_le_iff {a b c : Rat} (hb : 0 < b) : a / b ≤ c ↔ a ≤ c * b := by
   rw [← Rat.not_lt, ← Rat.not_lt, Rat.lt_div_iff hb]
 
-/-- A quotient with a positive divisor is at least `c` when the dividend is at least `c` divisors. -/
+/-- A quotient with a positive divisor is at least `c` when the dividend is at least `c`
+divisors. -/
 theorem le_div_iff {a b c : Rat} (hb : 0 < b) : c ≤ a / b ↔ c * b ≤ a := by
   rw [← Rat.not_lt, ← Rat.not_lt, Rat.div_lt_iff hb]
 
@@ -327,7 +328,8 @@ theorem chance_map {E : List β} {k : β → α} : chance (E.map k) p = chance E
   simp only [chance_eq_mean, mean_map]
 
 /-- An event that holds at some entry has at least the chance of one entry. -/
-theorem inv_length_le_chance {x : α} (hx : x ∈ D) (hp : p x) : 1 / (D.length : Rat) ≤ chance D p := by
+theorem inv_length_le_chance {x : α} (hx : x ∈ D) (hp : p x) :
+    1 / (D.length : Rat) ≤ chance D p := by
   have : 1 ≤ D.countP fun x => p x := List.countP_pos_iff.mpr ⟨x, hx, by simpa⟩
   exact Rat.mul_le_mul_of_nonneg_right (Rat.natCast_le_natCast.mpr this) (inv_natCast_nonneg _)
 

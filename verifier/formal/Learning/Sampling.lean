@@ -176,6 +176,10 @@ theorem chance_le_of_lt_error {D : List X} (hD : D ≠ []) {f h : X → Y} {ε :
   rw [chance_not hD] at this
   grind
 
+/-- A predictor that fits a sample makes no mistake on it. -/
+theorem Fits.mistakes_eq_zero {h : X → Y} {S : Sample X Y} (fits : Fits h S) : mistakes h S = 0 :=
+  List.countP_eq_zero.mpr fun e he => by simpa using fits e he
+
 /-- The target has no error. -/
 theorem error_self {D : List X} {h : X → Y} : error D h h = 0 :=
   chance_eq_zero fun _ _ hne => hne rfl

@@ -66,7 +66,8 @@ theorem exists_le_expectedError (hJ : J ≠ []) (hℓ : 0 < ℓ) (default : α) 
   let chosen (u : List α) (i : Nat) := offer i (u.getD i default)
   let loss (u : List α) (seen : List Nat) :=
     chance (List.range ℓ) fun i => A (seen.map (chosen u)) (chosen u i).1 ≠ (chosen u i).2
-  have each : ∀ seen ∈ draws (List.range ℓ) m, c - m / (ℓ : Rat) ≤ mean (draws J ℓ) (loss · seen) := by
+  have each : ∀ seen ∈ draws (List.range ℓ) m,
+      c - m / (ℓ : Rat) ≤ mean (draws J ℓ) (loss · seen) := by
     intro seen hseen
     have blind (u i j) (hi : i ∉ seen) : seen.map (chosen (u.set i j)) = seen.map (chosen u) :=
       List.map_congr_left fun k hk => by
@@ -124,7 +125,8 @@ theorem not_learnable_of_natarajan (infinite : ∀ d, DimensionAtLeast (Nataraja
   obtain ⟨E, nodup, rfl, f, g, differ, shows⟩ := infinite ℓ
   let point (i : Nat) := E.getD i E[0]
   have point_eq (i) (hi : i < E.length) : point i = E[i] := by simp [point, hi]
-  refine ⟨fun i b => (point i, if b then f (point i) else g (point i)), fun u => ?_, fun S i hi => ?_⟩
+  refine ⟨fun i b => (point i, if b then f (point i) else g (point i)),
+    fun u => ?_, fun S i hi => ?_⟩
   · obtain ⟨h, hh, agrees⟩ := shows fun x => u (E.idxOf x)
     refine ⟨h, hh, fun i hi => ?_⟩
     simpa only [point_eq i hi, nodup.idxOf_getElem i hi] using agrees E[i] (List.getElem_mem hi)

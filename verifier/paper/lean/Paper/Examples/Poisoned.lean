@@ -49,7 +49,8 @@ theorem hypothesis_one :
   decide +kernel
 
 /-- The poisoned class has interpolating proper learners, so Theorem 3.6 speaks of some. -/
-theorem exists_consistent : ∃ A, Proper (poisonedClass cubic) A ∧ Consistent (poisonedClass cubic) A :=
+theorem exists_consistent :
+    ∃ A, Proper (poisonedClass cubic) A ∧ Consistent (poisonedClass cubic) A :=
   (Validation.exists_proper_fits proper_learner).imp fun _ spec =>
     ⟨fun S => (spec S).1, fun S realizable => ⟨(spec S).1, (spec S).2 realizable⟩⟩
 

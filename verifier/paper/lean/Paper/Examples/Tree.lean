@@ -57,7 +57,8 @@ theorem disambiguates_fill :
   simp [value]
 
 /-- The two constant functions are no disambiguation. -/
-theorem not_disambiguates_constants : ¬Disambiguates (fun g => ∃ b, g = fun _ => b) partialClass := by
+theorem not_disambiguates_constants :
+    ¬Disambiguates (fun g => ∃ b, g = fun _ => b) partialClass := by
   intro total
   obtain ⟨_, ⟨b, rfl⟩, fits⟩ :=
     total _ ⟨target, rfl⟩ [⟨2, [], 1⟩, ⟨2, [#v[true, false]], 1⟩] (by decide +kernel)

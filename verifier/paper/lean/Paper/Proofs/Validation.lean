@@ -5,8 +5,8 @@ import Paper.Statements.Validation
 /-!
 # Theorem 3.8
 
-Train on the first `k` examples. Keep the output if it errs on at most a share `1 / r` of the others,
-and otherwise fall back on a hypothesis that fits the whole sample.
+Train on the first `k` examples. Keep the output if it errs on at most a share `1 / r` of the
+others, and otherwise fall back on a hypothesis that fits the whole sample.
 -/
 
 namespace Paper.Validation
@@ -20,7 +20,8 @@ def validated (A F : Learner X Y) (r k : Nat) : Learner X Y := fun S =>
   if 2 ≤ r ∧ r * mistakes (A (S.take k)) (S.drop k) ≤ S.length - k then A (S.take k) else F S
 
 /-- The output errs on at most a share `2 / r` of a sample that the fallback fits. -/
-theorem empiricalRisk_validated_le {S : Sample X Y} (fits : Fits (F S) S) (short : r * k ≤ S.length) :
+theorem empiricalRisk_validated_le {S : Sample X Y} (fits : Fits (F S) S)
+    (short : r * k ≤ S.length) :
     empiricalRisk (validated A F r k S) S ≤ 2 / (r : Rat) := by
   show (mistakes (validated A F r k S) S : Rat) / (S.length : Rat) ≤ _
   have nonneg : 0 ≤ 2 / (r : Rat) := Rat.mul_nonneg (by decide) (inv_natCast_nonneg r)
@@ -41,10 +42,11 @@ theorem empiricalRisk_validated_le {S : Sample X Y} (fits : Fits (F S) S) (short
       le_div_iff (Rat.natCast_pos.mpr (by omega)), Rat.mul_comm _ 2]
     simpa using Rat.natCast_le_natCast.mpr few
   case isFalse =>
-    rw [mistakes, List.countP_eq_zero.mpr fun e he => by simpa using fits e he]
+    rw [Fits.mistakes_eq_zero fits]
     simpa [Rat.div_def] using nonneg
 
-/-- By Markov's inequality, an error of at most `1 / r²` is turned down with chance at most `1 / r`. -/
+/-- By Markov's inequality, an error of at most `1 / r²` is turned down with chance at most
+`1 / r`. -/
 theorem chance_rejected_le {D : List X} (hD : D ≠ []) {f h : X → Y} {l : Nat} (hl : 0 < l)
     (hr : 0 < r) (good : error D f h ≤ 1 / (r * r : Rat)) :
     chance (draws D l) (fun ys => l < r * mistakes f (label h ys)) ≤ 1 / (r : Rat) := by
@@ -55,7 +57,8 @@ theorem chance_rejected_le {D : List X} (hD : D ≠ []) {f h : X → Y} {l : Nat
       ≤ mean (draws D l) fun ys => r * hits (fun x => f x ≠ h x) ys :=
     mul_chance_le_mean (fun ys _ => count ys ▸ Rat.natCast_nonneg) fun ys _ many =>
       count ys ▸ Rat.natCast_le_natCast.mpr (Nat.le_of_lt many)
-  rw [mean_mul_left, mean_hits hD, ← error, ← Rat.mul_assoc, Rat.mul_comm r, Rat.mul_assoc] at markov
+  rw [mean_mul_left, mean_hits hD, ← error] at markov
+  rw [← Rat.mul_assoc, Rat.mul_comm r, Rat.mul_assoc] at markov
   refine Rat.le_trans (Rat.le_of_mul_le_mul_left markov (Rat.natCast_pos.mpr hl)) ?_
   rw [le_div_iff r_pos, Rat.mul_comm r, Rat.mul_assoc]
   exact (le_div_iff (Rat.mul_pos r_pos r_pos)).mp good
@@ -72,7 +75,8 @@ theorem failureChance_validated_le {D : List X} (hD : D ≠ []) {h : X → Y} {l
   by_cases bad : 1 / (r * r : Rat) < error D (A (label h xs)) h
   · have : 0 ≤ 1 / (r : Rat) := Rat.mul_nonneg (by decide) (inv_natCast_nonneg r)
     rw [indicator_of bad]
-    exact Rat.le_trans chance_le_one (by simpa [Rat.add_zero] using (Rat.add_le_add_left (c := 1)).mpr this)
+    exact Rat.le_trans chance_le_one
+      (by simpa [Rat.add_zero] using (Rat.add_le_add_left (c := 1)).mpr this)
   rw [indicator_of_not bad, Rat.zero_add]
   refine Rat.le_trans (chance_mono fun ys hys fails => ?_)
     (chance_rejected_le hD hl (by omega) (Rat.not_lt.mp bad))
@@ -149,7 +153,8 @@ theorem theorem_3_8 : Statement.theorem_3_8 := by
     rw [Rat.natCast_mul] at square
     have base := complexity _ _ square.1 square.2 (one_div_mem two).1 (one_div_mem two).2
     refine Rat.le_trans (chance_mono fun xs drawn fails => ?_)
-      (failureChance_validated_le_of_suffices (F := F) hR le (positive _ _) (largest m).1 hε hδ base hh hD)
+      (failureChance_validated_le_of_suffices (F := F) hR le (positive _ _)
+        (largest m).1 hε hδ base hh hD)
     have length : (label h xs).length = m := by simpa [label] using length_of_mem_draws drawn
     simpa only [B, length] using fails
   refine ⟨B, fun m => 2 / (r m : Rat), fun S => ?_, fun ε δ hε hδ => ?_, fun η hη => ?_,

@@ -24,7 +24,8 @@ structure Planes where
 def Planes.Unbounded (P : Planes) : Prop :=
   ∀ q, ∃ n, q ≤ P.order n
 
-/-- A vertex. It is a point of the plane that leaves its layer, and a line of the one that enters. -/
+/-- A vertex. It is a point of the plane that leaves its layer, and a line of the one that
+enters. -/
 structure Vertex (P : Planes) where
   component : Nat
   layer : Fin 3
@@ -70,7 +71,8 @@ def Label.vertex? : Label P → Option (Vertex P)
   | .name u => some u
   | _ => none
 
-/-- The first vertex that is in the support of all these vertices. If they are all `v`, it is `v`. -/
+/-- The first vertex that is in the support of all these vertices. If they are all `v`, it is
+`v`. -/
 def common : List (Vertex P) → Option (Vertex P)
   | [] => none
   | v :: others => v.support.find? fun u => ∀ w ∈ others, u ∈ w.support

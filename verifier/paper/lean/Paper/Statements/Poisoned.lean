@@ -50,7 +50,8 @@ structure Name (Z : Sizes) where
   kind : Kind (Z.markers block) (Z.hidden block)
   deriving DecidableEq
 
-/-- The labels `⋆` and `$`, and the private label `λ_{j,A}` or poison label `ρ_{j,i}` of each name. -/
+/-- The labels `⋆` and `$`, and the private label `λ_{j,A}` or poison label `ρ_{j,i}` of each
+name. -/
 inductive Label (Z : Sizes) where
   | star
   | dollar

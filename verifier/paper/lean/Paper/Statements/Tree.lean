@@ -54,7 +54,8 @@ the block of each node on the way to `x`, and 0 elsewhere. -/
 def stitch (x : Point) (y : Label) (z : Point) : Label :=
   if z = x then y else
     match x.node[z.node.length]? with
-    | some b => .bit <| (List.finRange x.d).any fun j => z = ⟨x.d, x.node.take z.node.length, j⟩ ∧ b[j]
+    | some b =>
+      .bit <| (List.finRange x.d).any fun j => z = ⟨x.d, x.node.take z.node.length, j⟩ ∧ b[j]
     | none => .bit false
 
 /-- The hypothesis that a private label names. -/

@@ -15,12 +15,11 @@ def Suffices {X Y : Type} [DecidableEq Y] (H : Class X Y) (A : Learner X Y) (ε 
 
 /-- **Theorem 3.8.** Let the proper learner `A` have the sample complexity `n ≥ 1`. Then some proper
 PAC learner `B` has an empirical risk of at most `γ m` on every realizable sample of size `m`, where
-`γ` tends to 0. It needs at most `R n(R⁻², R⁻¹)` examples, for each whole number `R` that is at least
-2, `ε^(-1/2)` and `2/δ`.
+`γ` tends to 0. It needs at most `R n(R⁻², R⁻¹)` examples, for each whole number `R` that is at
+least 2, `ε^(-1/2)` and `2/δ`.
 
 Narrower: both the premise on `A` and the conclusion on `B` are for distributions with finite
-support and rational masses. Learners are deterministic. The paper does not say that `n ≥ 1`, but
-needs it for its "largest integer `r`" to exist. -/
+support and rational masses. Learners are deterministic. The paper leaves `n ≥ 1` unsaid. -/
 def Statement.theorem_3_8 : Prop :=
   ∀ (X Y : Type) [DecidableEq Y] (H : Class X Y) (A : Learner X Y) (n : Rat → Rat → Nat),
     Proper H A → (∀ ε δ, 1 ≤ n ε δ) →

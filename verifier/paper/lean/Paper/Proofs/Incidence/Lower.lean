@@ -66,10 +66,8 @@ variable {X Y R : Type} [DecidableEq Y] [OrderedField R]
 theorem objective_le {ψ : (X → Y) → R} {weight : Sample X Y → R} {S : Sample X Y} {g h : X → Y}
     (nonneg : 0 ≤ weight S) (hg : Fits g S) (hh : Fits h S) (le : ψ g ≤ ψ h) :
     objective ψ weight S g ≤ objective ψ weight S h := by
-  have none {f} (fits : Fits f S) : mistakes f S = 0 :=
-    List.countP_eq_zero.mpr fun e he => by simpa using fits e he
   have := Lean.Grind.OrderedRing.mul_le_mul_of_nonneg_left le nonneg
-  simp only [objective, empiricalRisk, none hg, none hh]
+  simp only [objective, empiricalRisk, Fits.mistakes_eq_zero hg, Fits.mistakes_eq_zero hh]
   exact (Lean.Grind.OrderedAdd.add_le_right_iff _).mp this
 
 /-- Ties can be broken against any one hypothesis `h`: if another member of the class has no larger

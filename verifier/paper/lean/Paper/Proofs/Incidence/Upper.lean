@@ -31,7 +31,8 @@ theorem mem_starred {v : Vertex P} : v ∈ starred h xs ↔ ∃ x ∈ xs, h x = 
   simp [starred, label, List.filter_map, and_assoc]
 
 /-- A private label reveals the target. -/
-theorem learner_of_name {x : Point P} (hx : x ∈ xs) {v : Vertex P} (names : hypothesis u x = .name v) :
+theorem learner_of_name {x : Point P} (hx : x ∈ xs) {v : Vertex P}
+    (names : hypothesis u x = .name v) :
     learner (label (hypothesis u) xs) = hypothesis u := by
   cases found : (label (hypothesis u) xs).findSome? (·.2.vertex?) with
   | none => cases List.findSome?_eq_none_iff.mp found (x, .name v) (mem_label.mpr ⟨hx, names⟩)
@@ -133,7 +134,8 @@ open Learning Incidence
 /-- **Theorem 4.2, the rate of its learner.** -/
 theorem theorem_4_2_upper : Statement.theorem_4_2_upper :=
   fun _ => ⟨proper_learner, fun h hh _ hD _ h0 h1 m =>
-    failureChance_le_of_regions (region h) (learner_right hh) hD (Rat.le_of_lt h0) (Rat.le_of_lt h1) m⟩
+    failureChance_le_of_regions (region h) (learner_right hh) hD (Rat.le_of_lt h0)
+      (Rat.le_of_lt h1) m⟩
 
 /-- The paper's learner is a PAC learner. -/
 theorem Incidence.learns_learner (P : Planes) : Learns (incidenceClass P) learner := by

@@ -50,7 +50,8 @@ theorem eq_zero_of_mul_eq_zero {p : Nat} [NeZero p] (prime : Prime p) {a b : Fin
     Fin.ext (Nat.eq_zero_of_dvd_of_lt divides c.isLt)
   have coprime : Nat.Coprime p a := (prime.2 _ (Nat.gcd_dvd_left p a)).resolve_right fun whole =>
     ha (zero_of_dvd (Nat.gcd_eq_left_iff_dvd.mp whole))
-  exact zero_of_dvd (coprime.dvd_of_dvd_mul_left (Nat.dvd_of_mod_eq_zero (congrArg Fin.val product)))
+  exact zero_of_dvd
+    (coprime.dvd_of_dvd_mul_left (Nat.dvd_of_mod_eq_zero (congrArg Fin.val product)))
 
 /-- Modulo a prime, each number other than 0 has an inverse, since its multiples are distinct. -/
 theorem exists_inverse {p : Nat} [NeZero p] (prime : Prime p) {a : Fin p} (ha : a ≠ 0) :
@@ -157,7 +158,8 @@ theorem count_on (x : Name p) : count (fun l => on x (get l)) = p + 1 := by
     refine pencil (ideal x) (fun a => affine a (a * x - y)) (by simp +contextual) (by simp) ?_
     intro l
     cases l <;> simp [on] <;> grind
-  | ideal x => exact pencil vertical (affine x) (by simp) (by simp) fun l => by cases l <;> simp [on]
+  | ideal x =>
+    exact pencil vertical (affine x) (by simp) (by simp) fun l => by cases l <;> simp [on]
   | vertical => exact pencil vertical ideal (by simp) (by simp) fun l => by cases l <;> simp [on]
 
 /-- Two distinct points lie on exactly one line. -/

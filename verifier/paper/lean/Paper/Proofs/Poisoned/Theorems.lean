@@ -35,8 +35,7 @@ theorem Poisoned.not_learns_of_consistent {A} (consistent : Consistent (poisoned
   rw [chance_eq_zero] at many
   · grind only
   · intro xs _
-    have fits := (consistent _ (realizable_label hh xs)).2
-    rw [mistakes, List.countP_eq_zero.mpr fun e he => by simpa using fits e he]
+    rw [Fits.mistakes_eq_zero (consistent _ (realizable_label hh xs)).2]
     exact Nat.not_lt_zero _
 
 /-- **Theorem 3.6.** -/

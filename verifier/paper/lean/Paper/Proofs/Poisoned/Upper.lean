@@ -1,4 +1,5 @@
 import Learning.Counts
+import Learning.FiniteClasses
 import Paper.Proofs.Poisoned.Blocks
 
 /-!
@@ -17,7 +18,8 @@ variable {Z : Sizes} {t : Name Z} {xs : List (Point Z)} {D : List (Point Z)} {m 
 
 /-! ## The learner -/
 
-/-- Block `j` is large for `m` examples: it has a marker, and too many hypotheses to try them all. -/
+/-- Block `j` is large for `m` examples: it has a marker, and too many hypotheses to try them
+all. -/
 def Large (Z : Sizes) (j m : Nat) : Prop :=
   0 < Z.markers j ∧ m < ((members Z j).length + 1) * ((members Z j).length + 1)
 
@@ -129,22 +131,24 @@ theorem failureChance_learner_le (hD : D ≠ []) (h0 : 0 < ε) (h1 : ε ≤ 1) (
     failureChance learner (hypothesis t) D m (2 * ε)
       ≤ (candidates Z t.block m).length * (1 - ε) ^ m + ((1 - ε) ^ m + 4 / (m * ε * ε)) := by
   let Fitted (xs : List (Point Z)) := ∃ f ∈ candidates Z t.block m,
-    ε < error D f (hypothesis t) ∧ ∀ x ∈ xs, ¬f x ≠ hypothesis t x
+    ε < error D f (hypothesis t) ∧ ∀ x ∈ xs, f x = hypothesis t x
   let Missed (xs : List (Point Z)) :=
     ε < chance D (hypothesis t · = .name t) ∧ ∀ x ∈ xs, ¬hypothesis t x = .name t
   let Heavy (xs : List (Point Z)) := Large Z t.block m ∧ ∃ z ∈ markerList Z t.block,
     ε < chance D (· = z) ∧ hits (· = z) xs * (markerList Z t.block).length ≤ m
   have fitted : chance (draws D m) Fitted ≤ (candidates Z t.block m).length * (1 - ε) ^ m :=
     Rat.le_trans (chance_le_sumOver fun _ _ => id)
-      (sumOver_le fun f _ => chance_missed_le hD h1 fun x => f x ≠ hypothesis t x)
+      (sumOver_le fun f _ => chance_fits_le hD h1 f (hypothesis t))
   have missed : chance (draws D m) Missed ≤ (1 - ε) ^ m := chance_missed_le hD h1 _
   have heavy : chance (draws D m) Heavy ≤ 4 / (m * ε * ε) := by
     by_cases large : Large Z t.block m
     · exact Rat.le_trans (chance_mono fun _ _ => And.right) (chance_rare_heavy_le hD
         (nodup_markerList _) h0 (by rw [length_markerList]; exact many large) hm)
     · rw [chance_eq_zero fun _ _ both => large both.1]
-      exact Rat.le_of_lt (div_pos (by decide) (Rat.mul_pos (Rat.mul_pos (Rat.natCast_pos.mpr hm) h0) h0))
-  have either : chance (draws D m) (fun xs => Missed xs ∨ Heavy xs) ≤ (1 - ε) ^ m + 4 / (m * ε * ε) :=
+      exact Rat.le_of_lt
+        (div_pos (by decide) (Rat.mul_pos (Rat.mul_pos (Rat.natCast_pos.mpr hm) h0) h0))
+  have either :
+      chance (draws D m) (fun xs => Missed xs ∨ Heavy xs) ≤ (1 - ε) ^ m + 4 / (m * ε * ε) :=
     Rat.le_trans (chance_le_add fun _ _ => id) (Lean.Grind.OrderedAdd.add_le_add missed heavy)
   refine Rat.le_trans (chance_le_add fun xs drawn fails => ?_)
     (Lean.Grind.OrderedAdd.add_le_add fitted either)
@@ -154,7 +158,7 @@ theorem failureChance_learner_le (hD : D ≠ []) (h0 : 0 < ε) (h1 : ε ≤ 1) (
   obtain rfl | ⟨member, fits⟩ | ⟨large, unnamed, i, rare, rfl⟩ := learner_cases t xs output
   · rw [error_self] at fails
     exact absurd (Rat.mul_pos (by decide) h0) (Std.not_gt_of_lt fails)
-  · exact .inl ⟨f, member, by grind only, fun x hx => not_not_intro (fits x hx)⟩
+  · exact .inl ⟨f, member, by grind only, fits⟩
   · by_cases light : ε < chance D (· = marker t.block i)
     · exact .inr (.inr ⟨large, _, List.mem_map_of_mem (List.mem_finRange i), light, rare⟩)
     · have := error_fallback_le (D := D) i
@@ -162,12 +166,14 @@ theorem failureChance_learner_le (hD : D ≠ []) (h0 : 0 < ε) (h1 : ε ≤ 1) (
 
 /-- For long samples every large block has many markers, and there are at most `√m` candidates. -/
 theorem exists_forall_large (grow : Z.Grow) (N : Nat) : ∃ n, ∀ m, n ≤ m → ∀ j,
-    (Large Z j m → N ≤ Z.markers j) ∧ (candidates Z j m).length * (candidates Z j m).length ≤ m := by
+    (Large Z j m → N ≤ Z.markers j) ∧
+      (candidates Z j m).length * (candidates Z j m).length ≤ m := by
   obtain ⟨J, many⟩ := grow (N + 1)
   let need (j : Nat) := ((members Z j).length + 1) * ((members Z j).length + 1)
   refine ⟨((List.range J).map need).max?.getD 0 + 1, fun m hm j => ?_⟩
   have early (less : j < J) : need j ≤ m := Nat.le_trans
-    (List.le_max?_getD_of_mem (List.mem_map_of_mem (List.mem_range.mpr less))) (Nat.le_of_succ_le hm)
+    (List.le_max?_getD_of_mem (List.mem_map_of_mem (List.mem_range.mpr less)))
+      (Nat.le_of_succ_le hm)
   have late := many j
   by_cases large : Large Z j m
   · have : m < need j := large.2

@@ -78,7 +78,8 @@ theorem exists_pow_mul_pow_lt_one {ε : Rat} (h0 : 0 < ε) (h1 : ε ≤ 1) (d k 
     simp only [Rat.natCast_add, Rat.natCast_mul] at *
     grind
   have factor : ((t * (k + 1) * d + 1 : Nat) : Rat) * (1 - ε) ^ t ≤ (C + 1 : Nat) :=
-    calc _ ≤ (C + 1 : Nat) * (1 + t * ε) * (1 - ε) ^ t := Rat.mul_le_mul_of_nonneg_right linear power
+    calc _ ≤ (C + 1 : Nat) * (1 + t * ε) * (1 - ε) ^ t :=
+        Rat.mul_le_mul_of_nonneg_right linear power
       _ = (C + 1 : Nat) * ((1 - ε) ^ t * (1 + t * ε)) := by
         rw [Rat.mul_assoc, Rat.mul_comm ((1 - ε) ^ t)]
       _ ≤ (C + 1 : Nat) * 1 := Rat.mul_le_mul_of_nonneg_left
@@ -90,7 +91,8 @@ theorem exists_pow_mul_pow_lt_one {ε : Rat} (h0 : 0 < ε) (h1 : ε ≤ 1) (d k 
     rw [← Rat.mul_assoc, Rat.mul_comm]
   have powers := pow_le_pow (Rat.mul_nonneg Rat.natCast_nonneg power) factor k
   rw [regroup]
-  exact Std.lt_of_le_of_lt (Rat.le_trans (Rat.mul_le_mul_of_nonneg_left powers power) last) (by grind)
+  exact Std.lt_of_le_of_lt (Rat.le_trans (Rat.mul_le_mul_of_nonneg_left powers power) last)
+    (by grind)
 
 /-! ## Disambiguations -/
 
@@ -140,7 +142,8 @@ theorem dimensionAtLeast_of_path {G : Class Point Bool} (total : Disambiguates G
     _ ≤ patterns.length * (1 - ε) ^ ℓ :=
         sumOver_le fun f _ => chance_draws_passes_le default ℓ (Passes f) (rare f)
     _ ≤ _ := by
-        refine Rat.mul_le_mul_of_nonneg_right ?_ (Rat.pow_nonneg ((Rat.le_iff_sub_nonneg _ _).mp h1))
+        refine Rat.mul_le_mul_of_nonneg_right ?_
+          (Rat.pow_nonneg ((Rat.le_iff_sub_nonneg _ _).mp h1))
         rw [← Rat.natCast_pow, ← length_E]
         exact Rat.natCast_le_natCast.mpr size
 

@@ -135,7 +135,8 @@ theorem theorem_3_1 : Statement.theorem_3_1 := by
 for the envelope into one for the tree class. Each cube of that learner is one of the envelope. -/
 theorem theorem_3_1_more_labels : Statement.theorem_3_1_more_labels := by
   intro Y _ embed injective envelope sub ⟨A, proper, learns⟩
-  have reading (y : Y) : ∃ a, (∀ b, embed b = y → a = b) ∧ ∀ b, a = .bit b → y = embed (.bit b) := by
+  have reading (y : Y) :
+      ∃ a, (∀ b, embed b = y → a = b) ∧ ∀ b, a = .bit b → y = embed (.bit b) := by
     by_cases known : ∃ a, embed a = y
     · obtain ⟨a, rfl⟩ := known
       exact ⟨a, fun b same => injective a b same.symm, fun _ => congrArg embed⟩

@@ -38,8 +38,8 @@ theorem stitch_eq {t : Target} {x z : Point} {a b : Bool} (hx : publicBit t x = 
   · simp_all [stitch]
   obtain ⟨i, hi, rfl, -⟩ := publicBit_eq_some.mp hx
   obtain ⟨k, hk, rfl, rfl⟩ := publicBit_eq_some.mp hz
-  have above : k < i :=
-    Nat.lt_of_le_of_ne (by rwa [t.length_node_point, t.length_node_point] at depth) fun e => same (by subst e; rfl)
+  rw [t.length_node_point, t.length_node_point] at depth
+  have above : k < i := Nat.lt_of_le_of_ne depth fun e => same (by subst e; rfl)
   rw [stitch, if_neg same, t.length_node_point hk]
   simp only [List.getElem?_map, List.getElem?_take_of_lt above,
     List.getElem?_eq_getElem hk, Option.map_some, ← List.map_take, List.take_take,
@@ -50,7 +50,8 @@ theorem stitch_eq {t : Target} {x z : Point} {a b : Bool} (hx : publicBit t x = 
 /-- Each choice of coordinates along the first `ℓ` steps of a path has its hypothesis. -/
 theorem exists_target {d ℓ : Nat} (hℓ : 0 < ℓ) (b : Nat → Vector Bool d) (u : Nat → Fin d) :
     ∃ t, ∀ i < ℓ, publicBit t ⟨d, (List.range i).map b, u i⟩ = some (b i)[u i] := by
-  refine ⟨⟨d, (List.range ℓ).map fun i => (b i, u i), by simpa using Nat.ne_of_gt hℓ⟩, fun i hi => ?_⟩
+  refine ⟨⟨d, (List.range ℓ).map fun i => (b i, u i), by simpa using Nat.ne_of_gt hℓ⟩, ?_⟩
+  intro i hi
   refine publicBit_eq_some.mpr ⟨i, by simpa, ?_, by simp⟩
   simp [Target.point, ← List.map_take, Nat.min_eq_left (Nat.le_of_lt hi)]
 
