@@ -80,7 +80,7 @@ class Command:
         return []
 
 
-class Own(Command):
+class OwnClaim(Command):
     """A claim of a user's own. No name of its values has a meaning here."""
 
     resumes = True
@@ -89,18 +89,18 @@ class Own(Command):
         return None
 
 
-class Theorem(Command):
+class TheoremCommand(Command):
     has_steps = True
 
 
-class Dim(Command):
+class DimCommand(Command):
     resumes = True
 
     def description(self, claim: Claim) -> list[str]:
         return glossary.terms(claim.statement)
 
 
-class Pseudocube(Command):
+class PseudocubeCommand(Command):
     resumes = True
     values: Mapping[str, str] = {
         "size": "the number of words in the pseudocube that was found",
@@ -114,7 +114,7 @@ _CYCLE = {
 }
 
 
-class Constraints(Command):
+class ConstraintsCommand(Command):
     values: Mapping[str, str] = {"solution": "a value for each variable", **_CYCLE}
     caption = "The constraints: an arrow leads from left to right."
 
@@ -124,7 +124,7 @@ class Constraints(Command):
         return {"preferences": graphs.preferences(run, self.caption)}
 
 
-class Represent(Constraints):
+class RepresentCommand(ConstraintsCommand):
     values: Mapping[str, str] = {
         "psi": "the value of ψ at each hypothesis",
         **_CYCLE,
@@ -136,7 +136,7 @@ class Represent(Constraints):
 _OTHER_MODELS = "Other sample sizes, and other models of error."
 
 
-class Pac(Command):
+class PacCommand(Command):
     values, beyond, resumes = glossary.FAMILIES, "Other values of ε and δ.", True
 
     def witness(self, run: Run) -> dict[str, Json]:
@@ -150,7 +150,7 @@ class Pac(Command):
         return {"families": charts.sample_complexities(run)}
 
 
-class Search(Command):
+class SearchCommand(Command):
     values, beyond, resumes = glossary.FAMILIES, _OTHER_MODELS, True
 
     def witness(self, run: Run) -> dict[str, Json]:
@@ -170,7 +170,7 @@ class Search(Command):
         return {"families": charts.least_errors(run), "orientation": orientations.orientation(run)}
 
 
-class Score(Command):
+class ScoreCommand(Command):
     values: Mapping[str, str] = {"error": "the error of the learner that this regularizer gives"}
     beyond = _OTHER_MODELS
 
@@ -186,7 +186,7 @@ class Score(Command):
         return {"orientation": orientations.orientation(run)}
 
 
-class Envelope(Command):
+class EnvelopeCommand(Command):
     beyond, resumes = _OTHER_MODELS, True
     values: Mapping[str, str] = {
         "ds": "the least DS dimension of an envelope",
@@ -200,7 +200,7 @@ class Envelope(Command):
         return envelopes.witness(run)
 
 
-class Census(Command):
+class CensusCommand(Command):
     beyond, resumes, lists_classes = "Classes of other shapes.", True, True
     values: Mapping[str, str] = {
         "classes": "the number of classes",
@@ -225,11 +225,11 @@ _CLASS = {
 _TERM = {"any other": "a quantity or a family of learners, which `verify explain NAME` defines"}
 
 
-class Find(Command):
+class FindCommand(Command):
     values, beyond, settled_by, resumes = _CLASS | _TERM, _OTHER_CLASSES, "holds", True
 
 
-class Hunt(Command):
+class HuntCommand(Command):
     beyond, settled_by, resumes, lists_classes = _OTHER_CLASSES, "refuted", True, True
     values: Mapping[str, str] = {
         **_CLASS,
@@ -261,7 +261,7 @@ class Hunt(Command):
         return [str(term) for survey in run.shown(Survey) for term in survey.terms]
 
 
-class Tabulate(Command):
+class TableCommand(Command):
     beyond, shows_every_row = "Classes and sample sizes other than those in the table.", True
     values: Mapping[str, str] = {
         "rows": "for each class and sample size, the parameters and the values computed"
@@ -276,21 +276,21 @@ class Tabulate(Command):
 
 
 _RECORDS = {
-    "theorem": Theorem,
-    "dim": Dim,
-    "pseudocube": Pseudocube,
-    "constraints": Constraints,
-    "represent": Represent,
-    "pac": Pac,
-    "search": Search,
-    "score": Score,
-    "envelope": Envelope,
-    "census": Census,
-    "find": Find,
-    "hunt": Hunt,
-    "table": Tabulate,
+    "theorem": TheoremCommand,
+    "dim": DimCommand,
+    "pseudocube": PseudocubeCommand,
+    "constraints": ConstraintsCommand,
+    "represent": RepresentCommand,
+    "pac": PacCommand,
+    "search": SearchCommand,
+    "score": ScoreCommand,
+    "envelope": EnvelopeCommand,
+    "census": CensusCommand,
+    "find": FindCommand,
+    "hunt": HuntCommand,
+    "table": TableCommand,
 }
 
 
 def of(claim: Claim) -> Command:
-    return _RECORDS.get(claim.id, Own if claim.own else Command)()
+    return _RECORDS.get(claim.id, OwnClaim if claim.own else Command)()
