@@ -8,6 +8,7 @@ from stored_files import LARGE, PROOFS, SMALL, name, trusted_modules, watched
 
 from verifier import Interval, Invalid, checker, driver
 from verifier.kernel import certificate, fields
+from verifier.kernel.errors import Unchecked
 from verifier.kernel.question import Question
 from verifier.kernel.replay import Replay
 
@@ -128,7 +129,7 @@ def test_a_mutant_is_accepted_only_if_it_is_still_true(path):
     for change, mutant in mutants(path.read_text()):
         try:
             run = checker.check_fields(certificate.loads(json.dumps(mutant).encode()))
-        except Invalid:
+        except (Invalid, Unchecked):
             continue
         truth = whole
         if change[0] in ("claim", "params", "inputs"):  # it now asks another question

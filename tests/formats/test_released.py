@@ -42,7 +42,7 @@ def test_a_released_certificate_proves_what_it_states(path):
 
 
 def test_the_index_lists_exactly_the_stored_files():
-    folders = ("certificates-1-large", "certificates-2*", "claims-1", "wrong-*", "ledgers-*")
+    folders = ("certificates-1-large", "certificates-[23]*", "claims-1", "wrong-*", "ledgers-*")
     files = [path for folder in folders for path in HERE.glob(f"{folder}/*")]
-    stored = {name(path) for path in files if path.suffix != ".evidence"}
+    stored = {name(path) for path in files if path.suffix not in (".evidence", ".py")}
     assert stored == json.loads((HERE / "index.json").read_text()).keys()
