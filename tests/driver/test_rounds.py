@@ -10,7 +10,7 @@ from verifier import provers
 from verifier.kernel.bounds import Bounds, Inequality
 from verifier.kernel.hints import NO_HINTS, Hints
 from verifier.kernel.question import Answer, Question, at_least
-from verifier.provers.efforts import EFFORTS, Effort
+from verifier.provers.efforts import ROUNDS, Budget, Effort
 from verifier.provers.rounds import take_turns
 
 
@@ -81,8 +81,11 @@ def test_a_threshold_that_is_decided_needs_no_turn():
     assert turns({"q": None}, Hints(below=2)) == ""
 
 
-@pytest.mark.parametrize("budget", sorted(set(Effort._fields) - {"focused"}))
+@pytest.mark.parametrize(
+    "budget",
+    [name for name, one in vars(Effort).items() if isinstance(one, Budget) and name != "focused"],
+)
 def test_budgets_only_grow_and_only_the_last_is_unlimited(budget):
-    *limited, last = (getattr(effort, budget) for effort in EFFORTS)
+    *limited, last = (getattr(Effort(round), budget) for round in range(ROUNDS))
     assert limited == sorted(limited)
     assert last is None or last >= limited[-1]

@@ -12,11 +12,12 @@ from baseline import any_by_flow, random_class
 from oracle import search as oracle
 
 import verifier
-from verifier import BadInput, Interval, provers
+from verifier import BadInput, Interval
 from verifier.kernel.question import Answer
 from verifier.learners import questions
 from verifier.learners import tasks as kernel_tasks
 from verifier.learners.families import FAMILIES as KERNEL_FAMILIES
+from verifier.provers.efforts import Effort
 from verifier.provers.learners.least_error import evidence
 from verifier.render.learners import gaps
 
@@ -112,8 +113,7 @@ def test_a_component_too_large_for_subsets_is_cut(monkeypatch, certified):
     model = {"m": 1, "pairs": uniform(rows), "average": True}
     whole = verifier.search(rows, "hard,local", **model).values
     steps = (1, 1, 2_000, 20_000, 10**9, 10**9)
-    efforts = [e._replace(subset_steps=s) for e, s in zip(provers.EFFORTS, steps, strict=True)]
-    monkeypatch.setattr(provers, "EFFORTS", efforts)
+    monkeypatch.setattr(vars(Effort)["subset_steps"], "amounts", steps)
     assert certified(verifier.search(rows, "hard,local", **model)).values == whole
 
 

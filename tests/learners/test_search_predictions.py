@@ -11,7 +11,7 @@ from baseline import random_class
 from oracle import search as oracle
 
 import verifier
-from verifier import Invalid, provers
+from verifier import Invalid
 from verifier.classes.constructions import build
 from verifier.learners.families import FAMILIES, REGULARIZED
 from verifier.learners.game import Game
@@ -19,6 +19,7 @@ from verifier.learners.models import Model
 from verifier.learners.predictions import Beginnings, Predictions
 from verifier.learners.symmetric import symmetry
 from verifier.provers import Job
+from verifier.provers.efforts import ROUNDS, Effort
 from verifier.provers.kernel import sat
 from verifier.provers.learners.least_error import (
     model_or_refutation,
@@ -132,10 +133,8 @@ def only_the_race(monkeypatch):
     """No local search, and no other way to a bound than counting and the race's solvers."""
     monkeypatch.setattr(without_formulas.LocalSearch, "improve", lambda self, work: iter(()))
     monkeypatch.setattr(without_formulas, "weights", lambda search: iter(()))
-    efforts = [
-        e._replace(clauses=0, cube_conflicts=1, shifted_cube_conflicts=1) for e in provers.EFFORTS
-    ]
-    monkeypatch.setattr(provers, "EFFORTS", efforts)
+    for budget, amount in {"clauses": 0, "cube_conflicts": 1, "shifted_cube_conflicts": 1}.items():
+        monkeypatch.setattr(vars(Effort)[budget], "amounts", [amount] * ROUNDS)
     monkeypatch.setattr(model_or_refutation, "_SLICE", 1)
 
 

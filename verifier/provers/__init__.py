@@ -22,7 +22,7 @@ from typing import Any, TypeVar
 from verifier.kernel.errors import BadInput
 from verifier.kernel.hints import NO_HINTS, Hints
 from verifier.kernel.question import UNKNOWN, Answer, Evidence, Question
-from verifier.provers.efforts import EFFORTS, Effort
+from verifier.provers.efforts import ROUNDS, Effort
 
 
 @dataclass
@@ -44,11 +44,11 @@ class Job:
 
     @property
     def effort(self) -> Effort:
-        return EFFORTS[self.round]
+        return Effort(self.round)
 
     @property
     def is_last(self) -> bool:
-        return self.round == len(EFFORTS) - 1
+        return self.round == ROUNDS - 1
 
 
 Asked = TypeVar("Asked", bound=Question)

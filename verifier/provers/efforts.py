@@ -1,150 +1,67 @@
 """What a prover may spend in each round. None of this can decide what is valid."""
 
 import sys
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Generic, TypeVar
 
+ROUNDS = 6
 _ANY = sys.maxsize  # a size that only the limits of the trusted part hold back
 
+Amount = TypeVar("Amount")
 
-class Effort(NamedTuple):
+
+class Budget(Generic[Amount]):
+    """An amount for each round. Read from an `Effort`, it is the amount of that effort's round."""
+
+    def __init__(self, *amounts: Amount) -> None:
+        self.amounts = amounts
+
+    def __get__(self, effort: "Effort", owner: object) -> Amount:
+        return self.amounts[effort.round]
+
+
+@dataclass(frozen=True)
+class Effort:
     """The allowance of one round. None is no limit."""
 
-    # The least error on finitely many tasks.
-    sweeps: int = 12  # of local search, in multiples of the size of its problem
-    most_work: float = 3e7  # of local search, whatever that size
-    pairs: int = 2_000_000  # of an option and a query
-    subset_steps: float = 3e7  # of the dynamic programme
-    lenient_steps: float = 3e7  # the same, for the lenient bound
-    lp_entries: int = 0
-    clauses: int = 0
-    sat_work: float | None = 0  # conflicts times clauses, on all tasks
-    subset_work: float = 0  # the same, on a few of them
-    ilp_rows: int = 0
-    ilp_nodes: int | None = 0  # of a branch tree
-    ilp_effort: float | None = 0  # in CP-SAT's own unit
-    literals: int = 0  # of the formula of predictions
-    conflicts: int | None = 0  # on that formula
-    cube_conflicts: int = 0  # for each beginning of the order, at first
-    shifted_cube_conflicts: int = 0  # the same with one λ, where SAT is the better bet
-    symmetric_conflicts: int = 0  # for the learners that one symmetry keeps
-    focused: bool = False  # the local search has been long enough to make a model unlikely
-    # The least chance of failure.
-    failure_conflicts: int | None = 300  # of each call
-    # The best mixture of learners.
-    replies: int = 0  # new learners
-    reply_rounds: int | None = 1  # of the search for each of them
-    lottery_queries: int = 0  # of the linear program, where there is no regularizer
-    # The best learner against all distributions.
-    count_nodes: int | None = 1  # of a branch tree, where there is no regularizer
-    regularizers: int = 1  # that are tried
-    regularizer_rounds: int | None = 2  # of the search for each of them
-    sequences: int = 0  # that `weighted` may list for one pair
+    round: int
 
+    # The least error on finitely many tasks. Its first two rounds share the least effort.
+    pairs = Budget(2_000_000, 2_000_000, 5_000_000, _ANY, _ANY, _ANY)  # of an option and a query
+    lp_entries = Budget(0, 0, 200_000, 1_000_000, 5_000_000, 5_000_000)
+    # Its local search: in multiples of the problem's size, and whatever that size.
+    sweeps = Budget(12, 12, 600, 15_000, 100_000, 300_000)
+    most_work = Budget(3e7, 3e7, 2e8, 2e9, 2e10, 6e10)
+    # Steps of its dynamic programme, and of the one for the lenient bound.
+    subset_steps = Budget(3e7, 3e7, 6e9, 3e10, 2e11, 1e13)
+    lenient_steps = Budget(3e7, 2e10, 2e10, 2e10, 2e10, 2e10)
+    # Its formula of options. Work is conflicts times clauses: on all tasks, and on a few of them.
+    clauses = Budget(0, 0, 30_000, 400_000, 3_000_000, _ANY)
+    sat_work = Budget[float | None](0, 0, 2e8, 4e9, 1e11, None)
+    subset_work = Budget(0, 0, 2e8 / 30, 4e9 / 30, 1e11 / 150, 1e13 / 150)
+    # Whether its local search has been long enough to make a model unlikely.
+    focused = Budget(False, False, False, True, True, False)
+    # Its integer program.
+    ilp_rows = Budget(0, 0, 1_500, 10_000, 100_000, _ANY)
+    ilp_nodes = Budget[int | None](0, 0, 400, 4_000, 50_000, None)  # of a branch tree
+    ilp_effort = Budget[float | None](0, 0, 0.05, 0.5, 5, None)  # in CP-SAT's own unit
+    # Its formula of predictions. A cube is a beginning of the order. With one λ it gets more.
+    literals = Budget(0, 0, 0, 4_000_000, 20_000_000, _ANY)
+    conflicts = Budget[int | None](0, 0, 0, 60_000, 3_000_000, None)
+    cube_conflicts = Budget(0, 0, 0, 1_000, 4_000, 50_000)
+    shifted_cube_conflicts = Budget(0, 0, 0, 1_000, 25_000, 200_000)
+    symmetric_conflicts = Budget(0, 0, 0, 2_000, 30_000, 300_000)  # under each symmetry
 
-# Each round lists what it changes in the one before.
-_GLANCE = Effort()
-_QUICK = _GLANCE._replace(
-    lenient_steps=2e10,
-    failure_conflicts=3_000,
-    lottery_queries=3_000,
-    count_nodes=60,
-    regularizers=15,
-    regularizer_rounds=3,
-    sequences=2_000,
-)
-_SHORT = _QUICK._replace(
-    sweeps=600,
-    most_work=2e8,
-    pairs=5_000_000,
-    subset_steps=6e9,
-    lp_entries=200_000,
-    clauses=30_000,
-    sat_work=2e8,
-    subset_work=2e8 / 30,
-    ilp_rows=1_500,
-    ilp_nodes=400,
-    ilp_effort=0.05,
-    failure_conflicts=30_000,
-    replies=60,
-    reply_rounds=3,
-    lottery_queries=100_000,
-    count_nodes=1_000,
-    regularizers=60,
-    regularizer_rounds=4,
-    sequences=20_000,
-)
-_LONG = _SHORT._replace(
-    sweeps=15_000,
-    most_work=2e9,
-    pairs=_ANY,
-    subset_steps=3e10,
-    lp_entries=1_000_000,
-    clauses=400_000,
-    sat_work=4e9,
-    subset_work=4e9 / 30,
-    ilp_rows=10_000,
-    ilp_nodes=4_000,
-    ilp_effort=0.5,
-    literals=4_000_000,
-    conflicts=60_000,
-    cube_conflicts=1_000,
-    shifted_cube_conflicts=1_000,
-    symmetric_conflicts=2_000,
-    focused=True,
-    failure_conflicts=300_000,
-    replies=2_000,
-    reply_rounds=4,
-    lottery_queries=_ANY,
-    count_nodes=30_000,
-    regularizers=200,
-    regularizer_rounds=5,
-    sequences=200_000,
-)
-_LONGER = _LONG._replace(
-    sweeps=100_000,
-    most_work=2e10,
-    subset_steps=2e11,
-    lp_entries=5_000_000,
-    clauses=3_000_000,
-    sat_work=1e11,
-    subset_work=1e11 / 150,
-    ilp_rows=100_000,
-    ilp_nodes=50_000,
-    ilp_effort=5,
-    literals=20_000_000,
-    conflicts=3_000_000,
-    cube_conflicts=4_000,
-    shifted_cube_conflicts=25_000,
-    symmetric_conflicts=30_000,
-    failure_conflicts=10_000_000,
-    replies=60_000,
-    reply_rounds=5,
-    count_nodes=1_000_000,
-    regularizers=6_000,
-    sequences=2_000_000,
-)
-_UNLIMITED = _LONGER._replace(
-    sweeps=300_000,
-    most_work=6e10,
-    subset_steps=1e13,
-    clauses=_ANY,
-    sat_work=None,
-    subset_work=1e13 / 150,
-    ilp_rows=_ANY,
-    ilp_nodes=None,
-    ilp_effort=None,
-    literals=_ANY,
-    conflicts=None,
-    cube_conflicts=50_000,
-    shifted_cube_conflicts=200_000,
-    symmetric_conflicts=300_000,
-    focused=False,
-    failure_conflicts=None,
-    replies=_ANY,
-    reply_rounds=None,
-    count_nodes=None,
-    regularizers=_ANY,
-    regularizer_rounds=None,
-    sequences=_ANY,
-)
-EFFORTS = (_GLANCE, _QUICK, _SHORT, _LONG, _LONGER, _UNLIMITED)
+    # The least chance of failure: for each call of the solver.
+    failure_conflicts = Budget[int | None](300, 3_000, 30_000, 300_000, 10_000_000, None)
+
+    # The best mixture: new learners, and rounds of the search for each of them.
+    replies = Budget(0, 0, 60, 2_000, 60_000, _ANY)
+    reply_rounds = Budget(1, 1, 3, 4, 5, ROUNDS)
+    lottery_queries = Budget(0, 3_000, 100_000, _ANY, _ANY, _ANY)  # with no regularizer
+
+    # Against all distributions: regularizers that are tried, and rounds of the search for each.
+    regularizers = Budget(1, 15, 60, 200, 6_000, _ANY)
+    regularizer_rounds = Budget(2, 3, 4, 5, 5, ROUNDS)
+    sequences = Budget(0, 2_000, 20_000, 200_000, 2_000_000, _ANY)  # of one pair, for `weighted`
+    count_nodes = Budget[int | None](1, 60, 1_000, 30_000, 1_000_000, None)  # with no regularizer

@@ -12,7 +12,7 @@ from verifier.kernel.bounds import Bounds
 from verifier.kernel.hints import Hints
 from verifier.kernel.question import Answer, Evidence, Question
 from verifier.provers import Job
-from verifier.provers.efforts import EFFORTS
+from verifier.provers.efforts import ROUNDS
 
 _AID_ROUNDS = 3
 
@@ -33,7 +33,7 @@ def take_turns(
         return not hints.is_enough(bounds[key])
 
     waiting = list(keys)
-    for round in range(len(EFFORTS))[:rounds]:
+    for round in range(ROUNDS)[:rounds]:
         for key in list(waiting):
             if not any(is_open(other) for other in waiting if other not in hints.aids):
                 return

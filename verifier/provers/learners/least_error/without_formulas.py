@@ -5,7 +5,7 @@ import numpy as np
 from verifier.learners.families import Family
 from verifier.learners.game import MAX_PAIRS, Game
 from verifier.learners.tasks import CHOSEN, TooLarge, numbered
-from verifier.provers.efforts import EFFORTS
+from verifier.provers.efforts import Effort
 from verifier.provers.learners.least_error import densities, evidence, subset_parts
 from verifier.provers.learners.least_error.descent import Descent
 from verifier.provers.learners.least_error.state import ErrorSearch, Steps
@@ -153,7 +153,7 @@ def weights(search: ErrorSearch) -> Steps:
     choices = search.choices()
     if len(choices.amount) < TINY and not search.readable and search.tasks.unit == 1:
         return
-    tried = EFFORTS[search.job.round - 1].lp_entries
+    tried = Effort(search.job.round - 1).lp_entries
     sizes = range(tried, search.effort.lp_entries)
     cap = search.caps[1]
     while sizes:

@@ -5,7 +5,6 @@ columns of a matrix game are whole learners: the best reply to each prior joins 
 better than their mixture.
 """
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
@@ -18,7 +17,7 @@ from verifier.learners.least_error import LeastError
 from verifier.learners.randomized import RandomizedError
 from verifier.learners.tasks import Exact, totals
 from verifier.provers import Job, proves
-from verifier.provers.efforts import EFFORTS
+from verifier.provers.efforts import Effort
 from verifier.provers.learners import nested
 from verifier.provers.learners.minimax import Floats, Minimax, rounded, solve_matrix
 from verifier.provers.learners.randomized.lotteries import Lotteries
@@ -205,7 +204,8 @@ def _auto(question: RandomizedError, job: Job) -> Steps:
         if not job.round or job.effort.replies:
             yield from Learners(question, job).improve()
         return
-    if job.round == bisect_left(EFFORTS, len(question.tasks.task), key=lambda e: e.lottery_queries):
+    tried = Effort(job.round - 1).lottery_queries if job.round else 0
+    if tried < len(question.tasks.task) <= job.effort.lottery_queries:
         lotteries = Lotteries(question)
         for shares, prior in lotteries.solutions():
             yield _prior(prior)
