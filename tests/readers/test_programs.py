@@ -54,6 +54,16 @@ def test_two_threads_leave_the_output_as_it_was(capsys):
     assert capsys.readouterr() == ("during\n", "a\nb\n")
 
 
+def test_what_a_function_s_own_thread_prints_is_no_part_of_the_result(capsys):
+    def with_helper():
+        helper = threading.Thread(target=print, args=["chatter"])
+        helper.start()
+        helper.join()
+
+    programs.function(with_helper)()
+    assert capsys.readouterr() == ("", "chatter\n")
+
+
 @pytest.mark.parametrize(
     ("body", "cause"),
     [

@@ -98,8 +98,5 @@ def census(
             ],
         )
     if unsettled := sum(count for row, count in counts.items() if is_open(row)):
-        run.asserts(
-            f"Every value is exact: {unsettled:,} of the classes still have bounds",
-            None,
-            id="exact",
-        )
+        words = f"The exact values on {unsettled:,} class{'es' * (unsettled > 1)}"
+        run.asserts(words, None, id="exact")

@@ -171,7 +171,8 @@ def hunt(
     finished: list[Size] = []
     with suppress(Stopped):
         _try_shapes(state, listings, finished)
-    classes = f"every class of at most {most} hypotheses × {points} points"
+    classes = f"every class of at most {most} hypothes{'is' if most == 1 else 'es'}"
+    classes += f" × {points} point{'s' * (points != 1)}"
     state.conclude(classes + (f" and {labels} labels" if labels else ""), finished == [*listings])
     left = [size for size in listings if size not in finished]
     if state.seen[Truth.FALSE]:

@@ -100,7 +100,7 @@ def table(run: Run, class_: ClassRange, compute: tuple[str, ...], **options: Any
             open_rows += is_open(row)
     run.report(rows=rows)
     if open_rows:
-        words = f"Every value is exact: {open_rows:,} of the rows still have bounds"
+        words = f"The exact values in {open_rows:,} row{'s' * (open_rows > 1)}"
         run.asserts(words, None, id="exact")
 
 

@@ -27,9 +27,13 @@ class _Diversion:
 
     def __init__(self) -> None:
         self._stream, self._exit = sys.stdout, os._exit
+        self._is_main = threading.current_thread() is threading.main_thread()
+        self._others = set(threading.enumerate()) - {threading.current_thread()}
 
     def __getattr__(self, name: str) -> Any:
-        return getattr(sys.stderr if _caller() in _inside else self._stream, name)
+        # While the main thread is in that code, a new thread or process is the code's own.
+        is_helper = self._is_main and threading.current_thread() not in self._others
+        return getattr(sys.stderr if is_helper or _caller() in _inside else self._stream, name)
 
     def exit(self, status: int) -> NoReturn:
         if _caller() in _inside:
