@@ -20,7 +20,7 @@ from verifier.quantities.contours import ordered_dimension
 from verifier.readers import definitions
 
 HERE = Path(__file__).parent
-SMALL = sorted(HERE.glob("certificates-[12]/*.json"))
+SMALL = sorted(HERE.glob("certificates-[123]/*.json"))
 LARGE = sorted(HERE.glob("certificates-2-large/*.json"))
 PROOFS = sorted((HERE.parents[1] / "proofs").glob("*.json"))
 TRUSTED = (

@@ -19,7 +19,7 @@ def test_a_stored_proof_meets_the_encoding_that_it_was_made_for(file):
 
 
 def test_the_samples_of_format_2_meet_the_encodings_that_they_were_made_for():
-    paths = [path for path in SMALL + LARGE if path.parent.name != "certificates-1"]
+    paths = [path for path in SMALL + LARGE if path.parent.name.startswith("certificates-2")]
     found = {name(path): watched(path).encodings for path in paths if watched(path).encodings}
     assert found == json.loads((HERE / "encodings-2.json").read_text())
 
