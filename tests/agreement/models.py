@@ -4,9 +4,13 @@ import random
 from fractions import Fraction
 
 from oracle import models as oracle
+from pysat.solvers import Solver
 
 import verifier
 from agreement.learners import FAMILIES
+from verifier.learners.families import REGULARIZED
+from verifier.learners.predictions import Predictions
+from verifier.render.learners import findings
 
 
 def _rows(rng, hypotheses, width, labels, partial):
@@ -96,6 +100,17 @@ def trial_of(main, seed):
 
     worst = max(oracle.costs(tasks, chances))
     assert worst <= least if learner.family == "erm" else worst == least, asked
+    posed = findings(result.run).questions[family]
+    if family in REGULARIZED and not given["randomized"]:
+        _formula_of_predictions_is_exact(posed, int(least / posed.tasks.unit), asked)
+
+
+def _formula_of_predictions_is_exact(posed, cost, asked):
+    """Tiny questions seldom come as far as this formula, so it is tried on both sides."""
+    for cap in range(max(cost - 1, 0), cost + 1):
+        clauses = Predictions(posed.tasks, posed.family, cap).cnf.clauses
+        with Solver(bootstrap_with=[clause for clause in clauses if clause]) as solver:
+            assert (all(clauses) and solver.solve()) == (cap == cost), (asked, cap)
 
 
 def trial(seed: int) -> None:

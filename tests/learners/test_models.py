@@ -6,12 +6,14 @@ from fractions import Fraction
 from itertools import product
 from pathlib import Path
 
+import numpy as np
 import pytest
 from agreement.models import trial_of
 from oracle import models as oracle
 
 import verifier
 from verifier import BadInput
+from verifier.classes.constructions import build
 
 CASES = json.loads((Path(__file__).parents[1] / "cases/models.json").read_text())["cases"]
 TRIANGLE = ["00", "01", "11"]
@@ -127,8 +129,8 @@ def test_too_many_lists_are_refused_at_once():
 
 def test_a_class_that_is_built_partial_is_searched_as_partial():
     source = "partial-tree:d=1,depth=2"
-    table = verifier.search(source, "any", n=1).table
-    rows = [tuple(None if y == "*" else y for y in row) for row in table.rows]
+    table = build(source)
+    rows = [tuple(row) for row in np.where(table.gaps, None, table.cells).tolist()]
     tasks = oracle.leave_one_out(rows, 2, True)
     expected = {family: oracle.least(rows, tasks, family) for family in ("any", "proper", "erm")}
     assert verifier.search(source, list(expected), n=2, distinct=True).values == expected

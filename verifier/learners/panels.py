@@ -1,6 +1,6 @@
 """The options of a learner whose output has several members, which make a list or vote."""
 
-from itertools import combinations, combinations_with_replacement
+from itertools import chain, combinations, combinations_with_replacement
 from math import comb
 
 import numpy as np
@@ -10,7 +10,7 @@ from verifier.kernel.fields import Ints
 from verifier.learners.families import Family, Marks
 from verifier.learners.tasks import keep_within, starts
 
-MAX_BALLOTS = 30_000_000  # panels × test points × members², on one sample
+MAX_BALLOTS = 200_000_000  # panels × test points × members², over all kinds of decision
 
 
 def lists(decision: Ints, length: int, queries: Ints, limit: int) -> tuple[Ints, Ints]:
@@ -43,23 +43,24 @@ def votes(
     `points` has the test point of each query of each decision. Of the panels that predict the same
     at those, only the first is kept.
     """
-    known: dict[tuple[bytes, bytes], Ints] = {}
-    menus, pairs = [], 0
-    for voters, asked in zip(allowed, points, strict=True):
-        distinct = np.unique(asked)
-        key = voters.tobytes(), distinct.tobytes()
-        if key not in known:
-            known[key] = _panels(table.cells[:, distinct], voters.nonzero()[0], family)
-        menus.append(known[key])
-        pairs += len(known[key]) * len(asked)
-        keep_within(pairs * family.members, limit)
-    return np.arange(len(menus)).repeat(list(map(len, menus))), np.concatenate(menus)
+    size, kinds, kind_of = family.members, dict[tuple[bytes, bytes], tuple[Ints, Ints]](), []
+    for marks, asked in zip(allowed, map(np.unique, points), strict=True):
+        kind_of.append((marks.tobytes(), asked.tobytes()))
+        if kind_of[-1] not in kinds:
+            voters = marks.nonzero()[0]
+            kinds[kind_of[-1]] = voters[first_occurrences(table.cells[np.ix_(voters, asked)])], asked
+    ballots = (comb(len(voters) + size - 1, size) * len(asked) for voters, asked in kinds.values())
+    keep_within(sum(ballots) * size**2, MAX_BALLOTS)
+    panels = {kind: _panels(table, family, *own) for kind, own in kinds.items()}
+    menus = [panels[kind] for kind in kind_of]
+    options = np.array([len(menu) for menu in menus])
+    keep_within(options @ [len(asked) for asked in points] * size, limit)
+    return np.arange(len(menus)).repeat(options), np.concatenate(menus)
 
 
-def _panels(words: Ints, voters: Ints, family: Family) -> Ints:
-    voters, size = voters[first_occurrences(words[voters])], family.members
-    keep_within(comb(len(voters) + size - 1, size) * words.shape[1] * size**2, MAX_BALLOTS)
-    panels = np.array(list(combinations_with_replacement(voters.tolist(), size)))
-    predicted = family.predictions(words[panels].swapaxes(1, 2))
+def _panels(table: Table, family: Family, voters: Ints, points: Ints) -> Ints:
+    every = chain.from_iterable(combinations_with_replacement(voters.tolist(), family.members))
+    panels = np.fromiter(every, np.int64).reshape(-1, family.members)
+    predicted = family.predictions(table.cells[panels[:, None], points[:, None]])
     found: Ints = panels[first_occurrences(predicted[..., 0])]
     return found
