@@ -88,6 +88,7 @@ class Game(Options):
     ) -> None:
         self.tasks = tasks
         self.family = family
+        self._is_listed = limit != UNLISTED
         self.count = 1 if tasks.average else len(tasks.targets)
         self.forgiven = np.full(self.count, tasks.forgiven)
         payer = tasks.task % self.count
@@ -183,13 +184,16 @@ class Game(Options):
         """The price of each option, if each task counts a whole number of times."""
         weights = self.tasks.weight[self.queries]
         fits = max(int(prior.max()), 1) * int(weights.sum()) < 1 << 62
-        exact = np.int64 if fits else object
-        return self.prices(weights.astype(exact) * prior.astype(exact)[self.payer])
+        prior = prior.astype(np.int64 if fits else object)
+        if self._is_listed:  # adding up the charges is quicker
+            charges = self.amount.astype(prior.dtype) * prior[self.task]
+            return totals(self.option, charges, len(self.decision))
+        return self.prices(weights.astype(prior.dtype) * prior[self.payer])
 
     @cached_property
     def totals(self) -> Exact:
         """The price of each option, if each task counts once."""
-        return self.prices(self.tasks.weight[self.queries])
+        return self.under(np.ones(self.count, dtype=np.int64))
 
     def least_total(self, prior: Exact, cap: int | None = None) -> int:
         """A lower bound on Σ prior × cost, for a learner that costs no task more than `cap`.
@@ -211,12 +215,13 @@ class Game(Options):
         lengths = self._sizes[self.decision]
         option = np.arange(len(lengths)).repeat(lengths)
         first_pair = lengths.cumsum() - lengths
-        place = np.arange(len(option)) + (self._begins[self.decision] - first_pair)[option]
-        errs = wrong(self.tasks, self.family, self.hypothesis[option], self.queries[place])
-        option, place = option[errs], place[errs]
-        merged = starts(option * self.count + self.payer[place]).nonzero()[0]
-        amount = np.add.reduceat(self.tasks.weight[self.queries[place]], merged)
-        return option[merged], self.payer[place[merged]], amount
+        shift = self._begins[self.decision] - first_pair
+        query = self.queries[np.arange(len(option)) + shift[option]]
+        errs = wrong(self.tasks, self.family, self.hypothesis[option], query)
+        option, query = option[errs], query[errs]
+        payer = np.zeros_like(query) if self.tasks.average else self.tasks.task[query]
+        merged = starts(option * self.count + payer).nonzero()[0]
+        return option[merged], payer[merged], np.add.reduceat(self.tasks.weight[query], merged)
 
     @property
     def option(self) -> Ints:

@@ -48,7 +48,10 @@ def votes(
         kind_of.append((marks.tobytes(), asked.tobytes()))
         if kind_of[-1] not in kinds:
             voters = marks.nonzero()[0]
-            kinds[kind_of[-1]] = voters[first_occurrences(table.cells[np.ix_(voters, asked)])], asked
+            kinds[kind_of[-1]] = (
+                voters[first_occurrences(table.cells[np.ix_(voters, asked)])],
+                asked,
+            )
     ballots = (comb(len(voters) + size - 1, size) * len(asked) for voters, asked in kinds.values())
     keep_within(sum(ballots) * size**2, MAX_BALLOTS)
     panels = {kind: _panels(table, family, *own) for kind, own in kinds.items()}
