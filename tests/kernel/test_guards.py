@@ -17,7 +17,7 @@ from verifier.kernel import certificate, exact, fields, jit, lrat
 from verifier.kernel.claim import FLAG
 from verifier.learners import preferences
 from verifier.learners.constraints import System
-from verifier.learners.preferences import Learner, Menus
+from verifier.learners.preferences import ChoiceRecord, Menus
 from verifier.paper.section4.plane_questions import MaxIntersection, MinEdges, MinMaxInversions
 from verifier.paper.section5 import integrability
 from verifier.result import Result
@@ -50,8 +50,8 @@ def packed(data):
         (Menus.load, MENUS, {"names": ["a", "a"]}),
         (Menus.load, MENUS, {"sizes": [1]}),
         (Menus.load, MENUS, {"sizes": [0, 2], "chosen": [0, 0]}),
-        (Learner.load, LEARNER, {"numerators": [1, 0]}),
-        (Learner.load, LEARNER, {"denominators": [1, 0]}),
+        (ChoiceRecord.load, LEARNER, {"numerators": [1, 0]}),
+        (ChoiceRecord.load, LEARNER, {"denominators": [1, 0]}),
         (System.load, LOOP, {"denominators": [0]}),
         (Regularizer.load, {"psi": [1]}, {"local": [[1]]}),
     ],

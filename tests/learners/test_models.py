@@ -9,7 +9,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from agreement.models import trial_of
+from oracle import learners as by_words
 from oracle import models as oracle
+from oracle.search import iid
 
 import verifier
 from verifier import BadInput
@@ -146,6 +148,25 @@ def test_uniform_pairs_keep_to_where_the_target_is_defined():
         given = {"family": "all", "m": 1, "undefined": "*", "epsilon": epsilon}
         uniform = verifier.search([*GAPS, "**"], pairs="uniform", **given)
         assert uniform.values == verifier.search([*GAPS, "**"], pairs=pairs, **given).values
+
+
+@pytest.mark.parametrize("family", ["any", "local", "proper", "weighted_fixed", "hard"])
+def test_the_chance_of_a_large_loss_on_a_partial_class(family):
+    rng, epsilon = random.Random(family), Fraction(1, 3)
+    for _ in range(12):
+        rows = sorted({(rng.choice("01"), *rng.choices("01*", k=2)) for _ in range(3)})
+        masses = [[rng.randint(1, 2) * (y != "*") for y in row] for row in rows]
+        pairs = [(h, [Fraction(n, sum(own)) for n in own]) for h, own in enumerate(masses)]
+        least = by_words.least(rows, iid(rows, pairs, 1, False), family, epsilon)
+        given = {"m": 1, "pairs": pairs, "epsilon": epsilon, "undefined": "*"}
+        assert verifier.search(rows, family, **given).values == {family: least}
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["name"])
+def test_a_table_has_the_reference_values_too(case, tmp_path):
+    (path := tmp_path / "class.json").write_text(json.dumps(case["table"]))
+    (row,) = verifier.table(path, list(case["values"]), **keywords(case["options"])).values["rows"]
+    assert {family: row[family] for family in case["values"]} == case["values"]
 
 
 def test_lists_and_votes_choose_their_own_default_families_and_can_be_called():

@@ -8,7 +8,7 @@ from verifier.api.claims import verify
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import simplest
 from verifier.learners.constraints import System
-from verifier.learners.preferences import Learner, Menus
+from verifier.learners.preferences import ChoiceRecord, Menus
 from verifier.readers import choices as choices_reader
 from verifier.readers import systems
 from verifier.result import Result
@@ -33,7 +33,7 @@ class GraphResult(Result):
         import networkx
 
         given = self.run.arguments["file"]
-        if isinstance(given, Learner):
+        if isinstance(given, ChoiceRecord):
             hard = self.run.arguments["model"] == "hard"
             question = given.version_spaces()[0] if hard else given.multigraph()
         else:

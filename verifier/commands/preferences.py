@@ -11,7 +11,7 @@ from verifier.kernel.exact import Number, simplest
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.run import Run
 from verifier.learners.constraints import SYSTEM, System, Whole
-from verifier.learners.preferences import CHOICES, Learner, Menus
+from verifier.learners.preferences import CHOICES, ChoiceRecord, Menus
 
 
 @claim(
@@ -21,7 +21,7 @@ from verifier.learners.preferences import CHOICES, Learner, Menus
     methods=("sat", "ilp", "bellman-ford"),
     example="instances/menus.csv",
 )
-def represent(run: Run, model: str, file: Learner | Menus | System) -> None:
+def represent(run: Run, model: str, file: ChoiceRecord | Menus | System) -> None:
     """One regularizer that explains a learner's choices, or a cycle that forbids it.
 
     In the model hard, each choice must have the least ψ among the hypotheses that fit its sample,
@@ -47,7 +47,7 @@ def represent(run: Run, model: str, file: Learner | Menus | System) -> None:
         _hard(run, menus, (file, realizable))
 
 
-def _hard(run: Run, menus: Menus, source: tuple[Learner, Ints] | None) -> None:
+def _hard(run: Run, menus: Menus, source: tuple[ChoiceRecord, Ints] | None) -> None:
     answer, names, count = run.ask(menus), menus.names, len(menus.sizes)
     where = _counted(count, "realizable sample" if source else "menu")
     run.asserts(
@@ -73,7 +73,7 @@ def _hard(run: Run, menus: Menus, source: tuple[Learner, Ints] | None) -> None:
         run.note("Each step needs ψ(chosen) < ψ(over), and the steps return to where they began.")
 
 
-def _weighted(run: Run, learner: Learner) -> None:
+def _weighted(run: Run, learner: ChoiceRecord) -> None:
     answer, names = run.ask(learner), learner.table.hypotheses
     where = _counted(len(learner.sizes), "sample")
     run.asserts(
@@ -141,7 +141,7 @@ def _named(names: Sequence[str], values: Whole, scale: int) -> dict[str, Number]
     return {name: _ratio(value, scale) for name, value in zip(names, values.tolist(), strict=True)}
 
 
-def _samples(learner: Learner, which: Ints) -> list[dict[str, Json]]:
+def _samples(learner: ChoiceRecord, which: Ints) -> list[dict[str, Json]]:
     table, ends = learner.table, np.cumsum(learner.sizes)
     spans = [range(ends[s] - learner.sizes[s], ends[s]) for s in which]
     return [

@@ -102,7 +102,7 @@ def refuse_if_long(samples: int, examples: int, hypotheses: int) -> None:
 
 
 @dataclass(frozen=True, eq=False)
-class Learner(Question):
+class ChoiceRecord(Question):
     """Does some ψ ≥ 0 make each output the unique minimiser of L̂ + λψ?
 
     `points` and `labels` list the samples one after another, and λ is numerator/denominator.
@@ -162,7 +162,7 @@ class Learner(Question):
         return {"table": self.table.dump()} | {key: getattr(self, key) for key in keys}
 
     @classmethod
-    def load(cls, field: Json) -> "Learner":
+    def load(cls, field: Json) -> "ChoiceRecord":
         table = Table.load(field["table"])
         points = fields.indices(field["points"], len(table.points))
         labels = fields.indices(field["labels"], len(table.labels), len(points))
@@ -175,7 +175,7 @@ class Learner(Question):
 
 
 def _load(field: Json) -> Any:
-    return (Learner if "table" in field else Menus if "items" in field else System).load(field)
+    return (ChoiceRecord if "table" in field else Menus if "items" in field else System).load(field)
 
 
 CHOICES = Kind("choices", _load, lambda given: given.dump(), "a learner (JSON) or menus (CSV)")

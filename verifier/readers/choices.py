@@ -12,7 +12,7 @@ from verifier.classes.table import Table
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
 from verifier.learners.constraints import System, whole
-from verifier.learners.preferences import Learner, Menus, refuse_if_long
+from verifier.learners.preferences import ChoiceRecord, Menus, refuse_if_long
 from verifier.readers import classes, columns, number, systems, text
 from verifier.readers.columns import Records
 from verifier.readers.labels import Names, label, unbracketed
@@ -24,8 +24,8 @@ MAX_SAMPLES = 2_000_000  # on which a function is run
 Sample = tuple[tuple[int, Any], ...]
 
 
-def read(source: Any, context: Mapping[str, Any]) -> Learner | Menus | System:
-    if isinstance(source, Learner | Menus):
+def read(source: Any, context: Mapping[str, Any]) -> ChoiceRecord | Menus | System:
+    if isinstance(source, ChoiceRecord | Menus):
         return source
     if text.is_graph(source):
         weighted = context.get("model") == "weighted"
@@ -98,7 +98,7 @@ def _from_graph(graph: Any) -> Menus:
     return Menus(names, ends.ravel(), np.full(len(ends), 2), ends[:, 0])
 
 
-def _learner(data: Any) -> Learner:
+def _learner(data: Any) -> ChoiceRecord:
     given = dict(keyed(data, ["table", "choices"], ["points", "hypotheses", "labels"]))
     choices = listed(given.pop("choices"), "a list of choices")
     if isinstance(given["table"], str):
@@ -142,17 +142,17 @@ def _lambda(value: Any) -> Number:
 
 def _assemble(
     table: Table, examples: Any, sizes: list[int], outputs: list[int], lambdas: list[Number]
-) -> Learner:
+) -> ChoiceRecord:
     refuse_if_long(len(sizes), len(examples), len(table.hypotheses))
     points, labels = np.array(examples, np.int64).reshape(-1, 2).T
     above = whole([x.numerator for x in lambdas])
     below = whole([x.denominator for x in lambdas])
-    return Learner(table, points, labels, whole(sizes), whole(outputs), above, below)
+    return ChoiceRecord(table, points, labels, whole(sizes), whole(outputs), above, below)
 
 
 def from_function(
     learn: Callable[[Sample], Any], class_: Any, size: Any, lambda_: Any, reading: Mapping[str, Any]
-) -> Learner:
+) -> ChoiceRecord:
     """The choices of `learn` on every realizable sequence of at most `size` examples."""
     if class_ is None or not isinstance(size, int | np.integer) or size < 0:
         raise BadInput("a learner function needs class_, and size: the most examples in a sample")

@@ -8,15 +8,15 @@ import numpy as np
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
 from verifier.learners.constraints import System, Whole
-from verifier.learners.preferences import Learner, Menus
+from verifier.learners.preferences import ChoiceRecord, Menus
 from verifier.provers import Job, proves
 from verifier.provers.learners.constraints import systems
 
 _SHORTENING = 4_000_000  # edges to look at for a shorter cycle, beside a few passes over all
 
 
-@proves(Learner, "auto", "bellman-ford", "ilp")
-def weighted(learner: Learner, job: Job) -> Iterator[Evidence]:
+@proves(ChoiceRecord, "auto", "bellman-ford", "ilp")
+def weighted(learner: ChoiceRecord, job: Job) -> Iterator[Evidence]:
     return systems.decide(learner.multigraph(), job)
 
 

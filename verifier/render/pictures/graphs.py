@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 
 from verifier.kernel.run import Run
 from verifier.learners.constraints import System
-from verifier.learners.preferences import Learner, Menus
+from verifier.learners.preferences import ChoiceRecord, Menus
 from verifier.quantities.engine import Found
 from verifier.render.pictures import canvas, drawing
 from verifier.render.pictures.canvas import GREY, MOST_NODES, RED, Picture
@@ -56,13 +56,13 @@ def pseudocube(run: Run) -> Picture | None:
 
 
 def _arcs(
-    source: Learner | Menus | System, weighted: bool
+    source: ChoiceRecord | Menus | System, weighted: bool
 ) -> tuple[Sequence[str], set[tuple[str, str]]]:
     """The names in a small input, and its arcs, each from what must be lower."""
-    names = source.table.hypotheses if isinstance(source, Learner) else source.names
+    names = source.table.hypotheses if isinstance(source, ChoiceRecord) else source.names
     if len(names) > 16:
         return names, set()
-    if isinstance(source, Learner):
+    if isinstance(source, ChoiceRecord):
         source = source.multigraph() if weighted else source.version_spaces()[0]
     if isinstance(source, Menus):
         tails, heads = source.chosen.repeat(source.sizes), source.items

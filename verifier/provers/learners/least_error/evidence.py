@@ -14,11 +14,11 @@ from verifier.learners.predictions import Predictions
 from verifier.learners.tasks import Tasks
 
 
-def learner(family: Family, choices: Game, picks: Ints, psi: Any = None) -> Evidence:
+def learner(family: Family, game: Game, picks: Ints, psi: Any = None) -> Evidence:
     """From an option for each decision and, for a regularizer, ψ."""
     if not family.regularized:
-        return {"by": "choices", "choices": choices.hypothesis[picks]}
-    return regularizer(choices.tasks, family, psi, choices.mistakes[picks])
+        return {"by": "choices", "choices": game.hypothesis[picks]}
+    return regularizer(game.tasks, family, psi, game.mistakes[picks])
 
 
 def regularizer(tasks: Tasks, family: Family, psi: Any, levels: Any = None) -> Evidence:
@@ -55,15 +55,13 @@ def _ranks(psi: Any) -> Ints:
     return found
 
 
-def decoded(
-    family: Family, choices: Game, encoding: Encoding, values: Mapping[Any, int]
-) -> Evidence:
+def decoded(family: Family, game: Game, encoding: Encoding, values: Mapping[Any, int]) -> Evidence:
     """From the values of an encoding's variables, by name.
 
     One count in an integer program serves all decisions of a kind.
     """
-    hypotheses = len(choices.tasks.table.cells)
-    picks = choices.cheapest(choices.totals)
+    hypotheses = len(game.tasks.table.cells)
+    picks = game.cheapest(game.totals)
     waiting: dict[Any, list[int]] = {}
     for d, menu in encoding.menus.items():
         chosen = [
@@ -72,12 +70,12 @@ def decoded(
         kind = encoding.kind(d)
         waiting[kind] = chosen or waiting[kind]
         option = list(menu)[waiting[kind].pop()]
-        picks[d] = choices.first[d] + choices.menus[d].index(option)
+        picks[d] = game.first[d] + game.menus[d].index(option)
     if not family.regularized:
-        return learner(family, choices, picks)
+        return learner(family, game, picks)
     comparisons = ((name[1:], values.get(name, 0)) for name in encoding.cnf.variables)
-    psi = potential(comparisons, family.rows(choices.tasks), hypotheses)
-    return learner(family, choices, picks, psi)
+    psi = potential(comparisons, family.rows(game.tasks), hypotheses)
+    return learner(family, game, picks, psi)
 
 
 def predicted(predictions: Predictions, model: set[int]) -> Evidence:

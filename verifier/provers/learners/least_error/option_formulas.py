@@ -24,8 +24,8 @@ _ILP_RANGE = 10**9  # a unit of cost must stand out from the solver's tolerances
 
 
 def _encoding(search: ErrorSearch, limit: int, among: Ints | None = None) -> Encoding:
-    choices = search.choices() if among is None else Game(search.tasks, search.family, among)
-    return Encoding(choices, search.family, min(limit, MAX_CLAUSES))
+    game = search.game() if among is None else Game(search.tasks, search.family, among)
+    return Encoding(game, search.family, min(limit, MAX_CLAUSES))
 
 
 def _solve(search: ErrorSearch, cnf: Cnf, work: float | None) -> sat.Outcome:
@@ -90,7 +90,7 @@ def satisfiability(search: ErrorSearch) -> Steps:
         elif outcome.model is not None:
             sat.export(cnf, search.job)
             true = {name: 1 for name, v in cnf.variables.items() if v in outcome.model}
-            yield decoded(search.family, search.choices(), encoding, true)
+            yield decoded(search.family, search.game(), encoding, true)
         else:
             ceiling = cap - 1
         low, high = search.caps
@@ -122,7 +122,7 @@ def integer_program(search: ErrorSearch) -> Steps:
         if not solution or solution[-1] > kept:
             break
         values = dict(zip(program.names, solution, strict=True))
-        yield decoded(search.family, search.choices(), encoding, values)
+        yield decoded(search.family, search.game(), encoding, values)
     comparisons = range(len(encoding.cnf.variables))
     if tree := ilp.branch_tree(program, kept + 1, comparisons, effort.ilp_nodes):
         yield {

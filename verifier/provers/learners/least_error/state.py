@@ -90,7 +90,7 @@ class ErrorSearch:
         found: Built = built[key]
         return found
 
-    def choices(self, family: Family | None = None) -> Game:
+    def game(self, family: Family | None = None) -> Game:
         kind = family or self.family
         key = kind.per_point, kind.unrestricted, kind.shifted, kind.max_mistakes, kind.members
         limit = MAX_PAIRS

@@ -9,20 +9,20 @@ from verifier.learners.tasks import numbered
 from verifier.provers.learners.least_error.densities import components
 
 
-def split(choices: Game, steps: float, cutting: bool) -> Ints | None:
+def split(game: Game, steps: float, cutting: bool) -> Ints | None:
     """A part, or −1, for each decision, so that the programme takes about so many steps.
 
     A component that is too large is cut into parts that fit, which gives only a lower bound.
     Without `cutting` there is then no answer.
     """
-    cost = choices.totals
-    dearest = np.maximum.reduceat(cost, choices.first)
-    point = choices.point[choices.decision]
-    node = numbered(point * len(choices.tasks.table.cells) + choices.hypothesis)[1]
-    linked = dearest[choices.decision] > 0
-    component = components(choices.decision[linked], node[linked], node.max() + 1)
+    cost = game.totals
+    dearest = np.maximum.reduceat(cost, game.first)
+    point = game.point[game.decision]
+    node = numbered(point * len(game.tasks.table.cells) + game.hypothesis)[1]
+    linked = dearest[game.decision] > 0
+    component = components(game.decision[linked], node[linked], node.max() + 1)
     sizes = np.bincount(component)
-    parts = np.where(dearest > 0, component[node[choices.first]], -1)
+    parts = np.where(dearest > 0, component[node[game.first]], -1)
 
     def work(largest: int) -> float:
         size = np.minimum(sizes, largest)
@@ -32,11 +32,11 @@ def split(choices: Game, steps: float, cutting: bool) -> Ints | None:
     if sizes.max() > largest:
         if not cutting:
             return None
-        stake = dearest - choices.least(cost)
+        stake = dearest - game.least(cost)
         cut = ((parts >= 0) & (sizes[parts] > largest)).nonzero()[0]
         cut = cut[np.argsort(-stake[cut], kind="stable")]
-        spaces = np.split(node, choices.first[1:])
-        parts[cut] = _packed([set(spaces[d].tolist()) for d in cut], choices.point[cut], largest)
+        spaces = np.split(node, game.first[1:])
+        parts[cut] = _packed([set(spaces[d].tolist()) for d in cut], game.point[cut], largest)
         parts[cut] += (parts[cut] >= 0) * len(component)
     parts[parts >= 0] = numbered(parts[parts >= 0])[1]
     return parts

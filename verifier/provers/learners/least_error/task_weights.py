@@ -24,17 +24,17 @@ _FINEST = 1e9
 _FEW_SCALES, _MANY_CHARGES = (1, 12, 60, 1e3, 1e6), 1_000_000
 
 
-def best_weights(choices: Game, cap: int, sizes: range) -> Evidence | None:
+def best_weights(game: Game, cap: int, sizes: range) -> Evidence | None:
     """The best bound up to cap + 1 that weights on tasks give, with small whole weights.
 
     They are the duals of the linear program, once the options that alone cost some task more than
     `cap` are gone. None if its size is not in `sizes`.
     """
-    allowed = np.ones(len(choices.decision), dtype=bool)
-    allowed[choices.option[choices.excess > cap]] = False
-    if not np.logical_or.reduceat(allowed, choices.first).all():
-        return _with_vetoes(choices, cap + 1, np.zeros(choices.count, dtype=np.int64))
-    program = _Relaxation(choices, allowed)
+    allowed = np.ones(len(game.decision), dtype=bool)
+    allowed[game.option[game.excess > cap]] = False
+    if not np.logical_or.reduceat(allowed, game.first).all():
+        return _with_vetoes(game, cap + 1, np.zeros(game.count, dtype=np.int64))
+    program = _Relaxation(game, allowed)
     if len(program.task) >= _FOLDED:
         program.fold()
     if not len(program.options) or program.size not in sizes:
@@ -45,13 +45,13 @@ def best_weights(choices: Game, cap: int, sizes: range) -> Evidence | None:
 
     def proved(scale: float) -> tuple[int, Ints]:
         rounded = np.rint(duals * (scale / duals.max())).astype(np.int64)
-        total = choices.least_total(rounded, cap)
+        total = game.least_total(rounded, cap)
         return min(cap + 1, -(-total // int(rounded.sum()))), rounded
 
     best = proved(_FINEST)
-    scales = _SCALES if len(choices.amount) < _MANY_CHARGES else _FEW_SCALES
+    scales = _SCALES if len(game.amount) < _MANY_CHARGES else _FEW_SCALES
     bound, given = next((found for found in map(proved, scales) if found[0] >= best[0]), best)
-    return _with_vetoes(choices, bound, given) if bound else None
+    return _with_vetoes(game, bound, given) if bound else None
 
 
 class _Relaxation:
@@ -61,30 +61,30 @@ class _Relaxation:
     and tasks with one `row` then have equal costs.
     """
 
-    def __init__(self, choices: Game, allowed: Marks) -> None:
-        self._decision = choices.decision
-        self._forgiven = choices.forgiven
+    def __init__(self, game: Game, allowed: Marks) -> None:
+        self._decision = game.decision
+        self._forgiven = game.forgiven
         count = len(allowed)
         # Hashes find the options of a decision that are alike, and then the decisions that are.
-        self._hashed = mixed((choices.amount % _HASHED).astype(np.int64))
-        kind = totals(choices.option, mixed(mixed(choices.task) + self._hashed), count)
-        is_free = np.bincount(choices.option, minlength=count) == 0
-        has_free = np.logical_or.reduceat(is_free, choices.first)
-        kept = (allowed & ~has_free[choices.decision]).nonzero()[0]
-        kept = kept[np.sort(numbered(kind[kept] + mixed(choices.decision[kept]))[0])]
-        first, alike = numbered(totals(choices.decision[kept], mixed(kind[kept]), len(has_free)))
+        self._hashed = mixed((game.amount % _HASHED).astype(np.int64))
+        kind = totals(game.option, mixed(mixed(game.task) + self._hashed), count)
+        is_free = np.bincount(game.option, minlength=count) == 0
+        has_free = np.logical_or.reduceat(is_free, game.first)
+        kept = (allowed & ~has_free[game.decision]).nonzero()[0]
+        kept = kept[np.sort(numbered(kind[kept] + mixed(game.decision[kept]))[0])]
+        first, alike = numbered(totals(game.decision[kept], mixed(kind[kept]), len(has_free)))
         copies = np.zeros(len(has_free), dtype=np.int64)
         copies[first] = np.bincount(alike)
-        self.options = kept[copies[choices.decision[kept]] > 0]
+        self.options = kept[copies[game.decision[kept]] > 0]
 
-        charged = np.bincount(self.options, minlength=count)[choices.option] > 0
-        self.option = choices.option[charged]
-        self.task = choices.task[charged]
-        times = copies[choices.decision[self.option]]
-        self.amount = choices.amount[charged] * times
+        charged = np.bincount(self.options, minlength=count)[game.option] > 0
+        self.option = game.option[charged]
+        self.task = game.task[charged]
+        times = copies[game.decision[self.option]]
+        self.amount = game.amount[charged] * times
         self._hashed = mixed(self._hashed[charged] + times) | 1
         self.variable = np.arange(count)
-        self.row = np.arange(choices.count)
+        self.row = np.arange(game.count)
 
     def fold(self) -> None:
         """Join options, and tasks, for as long as nothing in the program tells them apart."""
@@ -146,20 +146,20 @@ class _Relaxation:
         return duals[self.row] / np.bincount(self.row)[self.row]
 
 
-def _with_vetoes(choices: Game, bound: int, given: Ints) -> Evidence:
+def _with_vetoes(game: Game, bound: int, given: Ints) -> Evidence:
     """The weighted tasks, and those of weight 0 that are needed to rule out cheap options."""
-    never = int(choices.tasks.weight.sum()) * int(given.max(initial=1)) + 1
+    never = int(game.tasks.weight.sum()) * int(given.max(initial=1)) + 1
     exact = np.int64 if never < 1 << 62 else object
-    charges = choices.amount.astype(exact) * given.astype(exact)[choices.task]
-    cost = totals(choices.option, charges, len(choices.decision))
-    dear, left = choices.excess >= bound, cost.copy()
-    left[choices.option[dear]] = never
-    least = np.minimum.reduceat(left, choices.first)
-    needed = cost < least[choices.decision]
+    charges = game.amount.astype(exact) * given.astype(exact)[game.task]
+    cost = totals(game.option, charges, len(game.decision))
+    dear, left = game.excess >= bound, cost.copy()
+    left[game.option[dear]] = never
+    least = np.minimum.reduceat(left, game.first)
+    needed = cost < least[game.decision]
     if least.max() == never:  # one decision has no option left
-        given, needed = given * 0, choices.decision == least.argmax()
-    needed[choices.option[dear & (given[choices.task] > 0)]] = False
-    vetoes = (dear & needed[choices.option]).nonzero()[0]
-    vetoes = choices.task[vetoes[starts(choices.option[vetoes])]]
+        given, needed = given * 0, game.decision == least.argmax()
+    needed[game.option[dear & (given[game.task] > 0)]] = False
+    vetoes = (dear & needed[game.option]).nonzero()[0]
+    vetoes = game.task[vetoes[starts(game.option[vetoes])]]
     tasks = np.union1d(given.nonzero()[0], vetoes)
     return weights(bound, tasks, given[tasks])

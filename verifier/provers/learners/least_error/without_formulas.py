@@ -53,12 +53,12 @@ def counting(search: ErrorSearch) -> Steps:
         if family.ranks_tasks and tasks.realizable:
             yield from graph.core(search.lower, search.readable)
         return
-    choices = search.choices()
-    total = choices.least_total(np.ones(count, dtype=np.int64), int(tasks.weight.sum()))
+    game = search.game()
+    total = game.least_total(np.ones(count, dtype=np.int64), int(tasks.weight.sum()))
     if total > search.lower * count:
         yield densities.weights(-(-total // count), np.arange(count))
     if not family.regularized:
-        yield evidence.learner(family, choices, choices.cheapest(choices.totals))
+        yield evidence.learner(family, game, game.cheapest(game.totals))
 
 
 def merged_counting(search: ErrorSearch) -> Steps:
@@ -93,7 +93,7 @@ def flows(search: ErrorSearch) -> Steps:
 def subsets(search: ErrorSearch) -> Steps:
     if search.tasks.average and search.family.ordered:
         found = subset_parts.split(
-            search.choices(), search.effort.subset_steps, cutting=search.level > 0
+            search.game(), search.effort.subset_steps, cutting=search.level > 0
         )
         if found is not None:
             yield {"by": "subsets", "parts": found}
@@ -122,12 +122,12 @@ class LocalSearch:
         search.blame = widest.blame
 
     def _add(self, family: Family) -> None:
-        choices = self._search.choices(family)
-        self._descents.append((family, choices, Descent(choices, family, self._search.level)))
+        game = self._search.game(family)
+        self._descents.append((family, game, Descent(game, family, self._search.level)))
 
     def improve(self, work: float) -> Steps:
         search = self._search
-        for family, choices, descent in self._descents:
+        for family, game, descent in self._descents:
             low, high = search.caps
             if search.job.answer.upper is None:
                 high = int(search.tasks.weight.sum())
@@ -135,7 +135,7 @@ class LocalSearch:
                 psi = descent.psi
                 if family != search.family:  # so small that any mistake outweighs it
                     psi = psi.argsort().argsort() / len(psi)
-                yield evidence.learner(search.family, choices, descent.picks, psi)
+                yield evidence.learner(search.family, game, descent.picks, psi)
 
 
 def descent(search: ErrorSearch) -> Steps:
@@ -150,18 +150,18 @@ def weights(search: ErrorSearch) -> Steps:
     """Weights on tasks, from a linear program."""
     if search.tasks.average:
         return
-    choices = search.choices()
-    if len(choices.amount) < TINY and not search.readable and search.tasks.unit == 1:
+    game = search.game()
+    if len(game.amount) < TINY and not search.readable and search.tasks.unit == 1:
         return
     tried = Effort(search.job.round - 1).lp_entries
     sizes = range(tried, search.effort.lp_entries)
     cap = search.caps[1]
     while sizes:
-        found = best_weights(choices, cap, sizes)
+        found = best_weights(game, cap, sizes)
         if found and found["bound"] > search.lower:
             yield found
         # A lower cap deletes more options, and so may prove more.
-        amounts = choices.excess
+        amounts = game.excess
         dearer = np.unique(amounts[(amounts > search.caps[0]) & (amounts <= cap)])
         if not len(dearer):
             return

@@ -18,17 +18,17 @@ class Orders:
     """Decisions with one version space, and one row of ψ, are merged."""
 
     def __init__(self, tasks: Tasks, family: Family) -> None:
-        self._choices = choices = Game(tasks, family)
-        self._amount = (choices.amount / tasks.weight.max()).astype(float)
-        spaces = np.zeros((len(choices.first), len(tasks.table.cells)), dtype=np.int64)
-        spaces[choices.decision, choices.hypothesis] = 1
-        kinds, kind = np.unique(np.c_[choices.point, spaces], axis=0, return_inverse=True)
+        self._game = game = Game(tasks, family)
+        self._amount = (game.amount / tasks.weight.max()).astype(float)
+        spaces = np.zeros((len(game.first), len(tasks.table.cells)), dtype=np.int64)
+        spaces[game.decision, game.hypothesis] = 1
+        kinds, kind = np.unique(np.c_[game.point, spaces], axis=0, return_inverse=True)
         self._row, self._spaces = kinds[:, 0], kinds[:, 1:] > 0
-        self._cell = (kind[choices.decision] * spaces.shape[1] + choices.hypothesis)[choices.option]
+        self._cell = (kind[game.decision] * spaces.shape[1] + game.hypothesis)[game.option]
 
     def improved(self, ranks: Ints, prior: Floats) -> Ints:
         """Local optima under a prior. ranks[k, row, h] is the place of h in the k-th start."""
-        charges = self._amount * prior[self._choices.task]
+        charges = self._amount * prior[self._game.task]
         costs = np.bincount(self._cell, charges, self._spaces.size).reshape(self._spaces.shape)
         ranks = ranks.copy()
         for row in range(ranks.shape[1]):
