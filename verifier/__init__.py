@@ -21,6 +21,7 @@ _HOMES = {
     "api.tables": "table",
     "api.graphs": "one_inclusion_graph",
     "api.report": "report",
+    "api.lean": "lean",
     "quantities.defined": "invariant",
     "driver.checking": "NotChecked",
     "result": "Result",

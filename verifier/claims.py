@@ -6,7 +6,7 @@ A user's file and the built-in paper both use them. See docs/own-claims.md.
 import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
@@ -174,6 +174,8 @@ class Paper:
     value_words: Callable[[], Mapping[str, str]] = dict  # each value that a step shows, in words
     pictures: Callable[["Run"], "Pictures"] = lambda _: {}  # those of one of its claims
     lean: Path | None = None  # the folder of its Lean sources
+    # For each claim that has a Lean form, the module whose function `export` writes it.
+    exporters: Mapping[str, str] = field(default_factory=dict)
     digest: str = ""  # the SHA-256 of its file, if it is a user's
 
     def claim(self, id: str) -> Claim:

@@ -48,7 +48,7 @@ def find(name: str, paper: Paper | None = None) -> Claim:
         problem = f"{name} is checked by several claims: {', '.join(ids)}." if ids else str(item)
         raise BadInput(" ".join([problem, *_whole_proof(name)]))
     known = [*registry.ids(paper), *registry.COMMANDS, "list", "explain", "all", "check", "lrat"]
-    hint = readers.suggestion(name, [*known, "nightly", "report"])
+    hint = readers.suggestion(name, [*known, "nightly", "report", "lean"])
     further = "" if paper else " One of your own needs --claims FILE.py."
     raise BadInput(
         f"there is no claim or command {name!r}.{hint} `verify list` shows every claim.{further}"

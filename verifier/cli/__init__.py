@@ -44,6 +44,7 @@ COMMANDS = {
     "table": ("table", "quantities along a range", "table cube:points=1..4 --compute vc,rtd"),
     "nightly": ("sweeps", "the exhaustive checks", "nightly --out night --hours 8"),
     "report": ("report", "certificates as a page or table", "report proofs --out paper.html"),
+    "lean": ("lean", "a certificate as a Lean theorem", "lean c.json --out theorem"),
 }
 
 

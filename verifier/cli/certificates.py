@@ -13,8 +13,12 @@ from verifier.result import EXIT_CODES, Result
 
 
 def add_checking(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a certificate, or a folder")
+    add_options(parser)
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("paths", nargs="+", metavar="PATH", help="a certificate, or a folder")
     add("--timeout", type=float, metavar="SECONDS", help="stop checking then, with exit code 3")
     add("--define", metavar="FILE.py", help="run this file, for its author's own quantities")
     add_claims(parser)

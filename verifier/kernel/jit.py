@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Callable
 from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 Loop = TypeVar("Loop", bound=Callable[..., Any])
@@ -127,6 +128,13 @@ def _compile(loop: Callable[..., Any]) -> Any:
     return compiled
 
 
+def cache_folder() -> Path:
+    """Where compiled code is kept between runs."""
+    from numba.misc.appdirs import user_cache_dir
+
+    return Path(os.environ.get("VERIFY_CACHE") or user_cache_dir("verify", False))
+
+
 class _Cache:
     """Takes the place of numba's own cache, which after a failed write can run stale code.
 
@@ -134,13 +142,11 @@ class _Cache:
     """
 
     def __init__(self, loop: Callable[..., Any], options: dict[str, bool]) -> None:
-        from pathlib import Path
 
         import numba
         import numpy
-        from numba.misc.appdirs import user_cache_dir
 
-        self.cache_path = Path(os.environ.get("VERIFY_CACHE") or user_cache_dir("verify", False))
+        self.cache_path = cache_folder()
         settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
         tools = (sys.version, numba.__version__, numpy.__version__)
         self._loop = loop
