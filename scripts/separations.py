@@ -50,7 +50,7 @@ class Subject:
 SUBJECTS = [
     Subject(
         "Families of learners",
-        list(FAMILIES),
+        [name for name, family in FAMILIES.items() if not family.constant],
         inclusions(),
         [shape(*at) for at in [(3, 2, 2), (3, 3, 2), (4, 2, 3), (4, 3, 2), (4, 3, 3), (5, 2, 3)]],
         settled=shape(3, 2, 2),

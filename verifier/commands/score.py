@@ -82,7 +82,7 @@ def score(
     error is that of the labels which it returned. The error models are those of `verify search`.
     """
     model = modelled(run, class_, **given)
-    width = tolerating(run, model, tolerance)
+    width = tolerating(run, model, tolerance, below)
     if learner is None:
         name = family or HARD.name
         kind = model.learners(FAMILIES[name].with_one_lambda)

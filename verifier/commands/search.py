@@ -78,7 +78,7 @@ def search(
     """
     model = modelled(run, class_, **given)
     families = chosen(run, model, family, mistakes, below)
-    names, width = [one.name for one in families], tolerating(run, model, tolerance)
+    names, width = [one.name for one in families], tolerating(run, model, tolerance, below)
     run.report(**dict.fromkeys(names, at_least(0)))
     questions = posed(run, class_, model, families)
     aids, from_aids = _aids(questions)

@@ -98,12 +98,14 @@ def chosen(
     return families
 
 
-def tolerating(run: Run, model: Model, tolerance: Number | None) -> Number:
+def tolerating(run: Run, model: Model, tolerance: Number | None, below: Number | None) -> Number:
     """How wide an interval counts as solved. Only a supremum may be irrational."""
     if model.pairs != ALL:
         if tolerance is not None:
             raise BadInput("tolerance belongs to pairs all: every other value is found exactly")
         return 0
+    if below is not None and tolerance not in (None, DEFAULT_TOLERANCE):
+        run.note("The tolerance is not used: the bounds are narrowed until `below` is decided.")
     run.tolerance = tolerance or DEFAULT_TOLERANCE
     run.resolve(tolerance=run.tolerance)
     return run.tolerance

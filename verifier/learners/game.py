@@ -66,8 +66,8 @@ class Game(Options):
     """A family's options on some tasks. With `among`, only those tasks count.
 
     A decision is a sample, or a sample with a test point. An option follows a hypothesis, or
-    several as a list or a vote. An
-    average is one task, the sum of all. `limit` is on the pairs from which charges are listed.
+    several as a list or a vote. An average is one task, the sum of all. Charges are found from the
+    pairs of an option and a query, of which there may be at most `limit`.
     """
 
     count: int  # of tasks
@@ -94,9 +94,8 @@ class Game(Options):
         payer = tasks.task % self.count
         owner = family.decisions(tasks)
         queries = np.arange(len(payer)) if among is None else np.isin(payer, among).nonzero()[0]
-        self.queries = queries[
-            (owner[queries] * self.count + payer[queries]).argsort(kind="stable")
-        ]
+        order = (owner[queries] * self.count + payer[queries]).argsort(kind="stable")
+        self.queries = queries[order]
         self.payer = payer[self.queries]
         begins = starts(owner[self.queries])
         self.asks = begins.cumsum() - 1
@@ -104,17 +103,24 @@ class Game(Options):
         self._sizes = np.bincount(self.asks)
         self.owner = owner[self.queries[begins]]
         self.point = tasks.point[self.queries[begins]] * family.per_point
+        if family.unrestricted:
+            self._offer_labels(limit)
+        else:
+            self._offer_hypotheses(among, limit)
 
-        if family.unrestricted:  # only the labels that are ever right
-            first, _ = self.answers
-            self.decision, self._listed = panels.lists(
-                self.asks[first], family.members, self._sizes, limit
-            )
-            self.hypothesis = tasks.givers[self.queries[first]][self._listed]
-            self.mistakes = np.zeros(len(self.decision), dtype=np.int8)
-            return
+    def _offer_labels(self, limit: int) -> None:
+        """The options of `any`: the labels that are ever right, alone or in lists."""
+        first, _ = self.answers
+        length = self.family.members
+        self.decision, self._on_list = panels.lists(self.asks[first], length, self._sizes, limit)
+        self.hypothesis = self.tasks.givers[self.queries[first]][self._on_list]
+        self.mistakes = np.zeros(len(self.decision), dtype=np.int8)
+
+    def _offer_hypotheses(self, among: Ints | None, limit: int) -> None:
+        """The options of the other families: the allowed hypotheses, alone or in votes."""
+        tasks, family = self.tasks, self.family
         keep_within(len(self.owner) * len(tasks.table.cells), MAX_MISTAKES)
-        mistakes = tasks.mistakes[tasks.sample[self.queries[begins]]]
+        mistakes = tasks.mistakes[tasks.sample[self.queries[self._begins]]]
         allowed = family.allowed(mistakes)
         if not family.consistent and not family.shifted:
             # These can always choose in the version space, and where that is free they do.
@@ -125,10 +131,11 @@ class Game(Options):
             keep_within(allowed.sum(axis=1) @ self._sizes, limit)
             self.decision, self.hypothesis = np.divmod(np.flatnonzero(allowed), allowed.shape[1])
             self.mistakes = mistakes[self.decision, self.hypothesis]
-            return
-        points = np.split(tasks.point[self.queries], self._begins[1:])
-        self.decision, self.hypothesis = panels.votes(tasks.table, family, allowed, points, limit)
-        self.mistakes = mistakes[self.decision[:, None], self.hypothesis].max(axis=1)
+        else:
+            points = np.split(tasks.point[self.queries], self._begins[1:])
+            votes = panels.votes(tasks.table, family, allowed, points, limit)
+            self.decision, self.hypothesis = votes
+            self.mistakes = mistakes[self.decision[:, None], self.hypothesis].max(axis=1)
 
     def queries_at(self, decision: int) -> Ints:
         begin = self._begins[decision]
@@ -151,7 +158,7 @@ class Game(Options):
         tasks, codes = self.tasks, self.tasks.table.codes
         first, _ = self.answers
         if self.family.unrestricted:
-            columns = self._listed.reshape(len(self.decision), -1).T
+            columns = self._on_list.reshape(len(self.decision), -1).T
             yield columns[0]
             yield from (np.where(column == columns[0], UNWANTED, column) for column in columns[1:])
             return

@@ -24,7 +24,6 @@ MAX_EXAMPLES = 200_000_000  # in the samples of all leave-one-out queries togeth
 MAX_DRAWS = 2_000_000  # pairs of an i.i.d. task and a sample
 MAX_MISTAKES = 400_000_000  # samples × hypotheses
 MAX_WEIGHT_BITS = 100_000  # of the common denominator of all i.i.d. queries
-CHOSEN = ", chosen"  # begins the `selection` of a user's own tasks
 
 Exact = NDArray[Any]  # int64 where no sum of entries can overflow, and else Python's integers
 Sample = tuple[int, ...]  # the example (x, y) is the number x·|labels| + y
@@ -61,7 +60,7 @@ class Tasks:
     pairs: Sequence[Pair] = ()  # if i.i.d., the target and distribution of each task
     forgiven: Ints | int = 0  # what is taken off the cost of each task. An average forgives nothing
     realizable: bool = True  # each task's target gives all of its labels
-    selection: str = ""  # in leave-one-out, unless there is a task for each word of a total class
+    chosen: bool = False  # a user has named these leave-one-out tasks
 
     @property
     def m(self) -> int:
@@ -73,8 +72,9 @@ class Tasks:
         """What tells these tasks from those of another model on the same class."""
         measure = "mean" if self.average else "worst"
         about = f"{measure} of {len(self.task)} queries on {self.m} examples"
-        if self.points is not None:
-            return about + self.selection
+        is_plain = self.realizable and not self.chosen and self.table.gaps is None
+        if self.points is not None and is_plain:
+            return about
         return f"{about}, {fingerprint(self.point, self.label, self.weight % (1 << 61))}"
 
     @cached_property
@@ -237,11 +237,9 @@ def leave_one_out(table: Table, n: int, distinct: bool, most: int | None = None)
     sets = _point_sets(width, n, distinct)
     labelled = _examples(table)[:, sets].swapaxes(0, 1).reshape(-1, n)
     first = np.sort(numbered_rows(labelled, width * len(table.labels))[0])
-    selection = ""
     if table.gaps is not None:
         first = first[~table.gaps[(first % hypotheses)[:, None], sets[first // hypotheses]].any(1)]
-        selection = ", where defined"
-    return _each_left_out(table, labelled[first], first % hypotheses, selection=selection)
+    return _each_left_out(table, labelled[first], first % hypotheses)
 
 
 def chosen_tasks(table: Table, targets: Ints, points: Ints, most: int | None = None) -> Tasks:
@@ -252,8 +250,7 @@ def chosen_tasks(table: Table, targets: Ints, points: Ints, most: int | None = N
     first = numbered_rows(np.hstack([points, labelled]), table.cells.shape[1] * len(table.labels))[
         0
     ]
-    selection = f"{CHOSEN} as {fingerprint(labelled[first])}"
-    return _each_left_out(table, labelled[first], targets[first], selection=selection)
+    return _each_left_out(table, labelled[first], targets[first], chosen=True)
 
 
 def agnostic(table: Table, n: int, distinct: bool, most: int | None = None) -> Tasks:
@@ -279,8 +276,8 @@ def agnostic(table: Table, n: int, distinct: bool, most: int | None = None) -> T
         rows, begin = np.column_stack([rows.repeat(sizes, axis=0), last]), onwards[last]
     labelled = known[rows[np.lexsort(point[rows].T[::-1])]]
     mistakes = _mistakes(table, labelled)
-    more = {"forgiven": mistakes.min(axis=1).astype(np.int64), "realizable": False}
-    return _each_left_out(table, labelled, mistakes.argmin(axis=1), selection=", agnostic", **more)
+    best, fewest = mistakes.argmin(axis=1), mistakes.min(axis=1).astype(np.int64)
+    return _each_left_out(table, labelled, best, forgiven=fewest, realizable=False)
 
 
 def independent(

@@ -4,7 +4,7 @@ import numpy as np
 
 from verifier.learners.families import Family
 from verifier.learners.game import MAX_PAIRS, Game
-from verifier.learners.tasks import CHOSEN, TooLarge, numbered
+from verifier.learners.tasks import TooLarge, numbered
 from verifier.provers.efforts import Effort
 from verifier.provers.learners.least_error import densities, evidence, subset_parts
 from verifier.provers.learners.least_error.descent import Descent
@@ -67,7 +67,7 @@ def merged_counting(search: ErrorSearch) -> Steps:
     A proof's own tasks are often made for such a count, with equal weights.
     """
     family, count = search.family, search.count
-    if not search.tasks.selection.startswith(CHOSEN) or not (family.ordered or family.shifted):
+    if not search.tasks.chosen or not (family.ordered or family.shifted):
         return
     merged = search.shared(("merged", family.ordered), search.question.merged).tasks
     game = Game(merged, family, limit=min(search.effort.pairs, MAX_PAIRS))
