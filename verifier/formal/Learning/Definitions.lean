@@ -165,4 +165,14 @@ def objective (ψ : (X → Y) → R) (weight : Sample X Y → R) (S : Sample X Y
 def Weighted (H : Class X Y) (ψ : (X → Y) → R) (weight : Sample X Y → R) (A : Learner X Y) : Prop :=
   ∀ S, Minimises (objective ψ weight S) H (A S)
 
+/-- `ψ` induces `A` as a soft local regularizer: on every realizable sample, `A` labels each point
+`x` as a member of `H` does that has the least empirical risk plus `ψ · x`. -/
+def SoftLocal (H : Class X Y) (ψ : (X → Y) → X → R) (A : Learner X Y) : Prop :=
+  ∀ S, Realizable H S → ∀ x,
+    ∃ h, Minimises (fun h => empiricalRisk h S + ψ h x) H h ∧ A S x = h x
+
+/-- No positive element of `R` is infinitely small. This holds of the rational and real numbers. -/
+def Archimedean (R : Type) [OrderedField R] : Prop :=
+  ∀ ε : R, 0 < ε → ∃ k : Nat, 1 < (k : R) * ε
+
 end Learning

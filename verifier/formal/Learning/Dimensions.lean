@@ -33,6 +33,10 @@ def Pseudocube (C : List (X → Y)) (E : List X) : Prop :=
 def DSShatters (H : Class X Y) (E : List X) : Prop :=
   ∃ C, (∀ h ∈ C, H h) ∧ Pseudocube C E
 
+/-- The sets on which a member of `G` differs from `h`, as a binary class. -/
+def Disagreements [DecidableEq Y] (G : Class X Y) (h : X → Y) : Class X Bool :=
+  fun set => ∃ g, G g ∧ set = fun x => decide (g x ≠ h x)
+
 /-- Some set of `d` points is shattered. -/
 def DimensionAtLeast (Shatters : List X → Prop) (d : Nat) : Prop :=
   ∃ E, E.Nodup ∧ E.length = d ∧ Shatters E

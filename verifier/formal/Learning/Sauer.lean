@@ -1,10 +1,11 @@
+import Learning.Cube
 import Learning.Dimensions
 
 /-!
 # Few patterns on a finite set
 
-The lemma of Sauer, Shelah and Perles in its polynomial form, and the fact that a full cube is a
-pseudocube.
+The lemma of Sauer, Shelah and Perles in a weighted and a polynomial form, and the fact that a full
+cube is a pseudocube.
 -/
 
 namespace Learning
@@ -50,30 +51,78 @@ private theorem exists_covers_cons {H : Class X Bool} {x : X} {E : List X}
     refine ⟨_, List.mem_append_right _ (List.mem_map_of_mem hg'), extend_eq isFalse.symm ?_⟩
     exact fun y hy => (agrees' y hy).trans (agrees y hy)
 
+/-- **Sauer's lemma, with a weight `t`.** A class that shatters only sets of fewer than `k` points
+of `E` shows at most `(1 + t) ^ |E| / t ^ (k - 1)` patterns on `E`. -/
+theorem exists_covers_mul_pow_le {t : Rat} (nonneg : 0 ≤ t) (le_one : t ≤ 1) (E : List X)
+    {F : Class X Bool} {k : Nat} (small : ∀ T, T.Nodup → T ⊆ E → VCShatters F T → T.length < k) :
+    ∃ G, G.length * t ^ k ≤ t * (1 + t) ^ E.length ∧ Covers G F E := by
+  have room (n : Nat) : 0 ≤ t * (1 + t) ^ n :=
+    Rat.mul_nonneg nonneg (Rat.pow_nonneg (by grind only))
+  have empty {F : Class X Bool} (E : List X)
+      (small : ∀ T, T.Nodup → T ⊆ E → VCShatters F T → T.length < 0) :
+      ∃ G, G.length * t ^ 0 ≤ t * (1 + t) ^ E.length ∧ Covers G F E :=
+    ⟨[], by simpa using room _, fun h hh =>
+      absurd (small [] .nil (by simp) fun _ => ⟨h, hh, by simp⟩) (by simp)⟩
+  induction E generalizing F k with
+  | nil =>
+    obtain _ | k := k
+    · exact empty _ small
+    · refine ⟨[fun _ => false], ?_, by simp [Covers]⟩
+      simpa using pow_le_pow_of_le nonneg le_one (Nat.le_add_left 1 k)
+  | cons x E ih =>
+    obtain _ | k := k
+    · exact empty _ small
+    obtain ⟨G₁, size₁, all⟩ :=
+      ih fun T nodup sub => small T nodup (List.subset_cons_of_subset x sub)
+    rw [List.length_cons, Rat.pow_succ (1 + t)]
+    by_cases hx : x ∈ E
+    · refine ⟨G₁, Rat.le_trans size₁ ?_, fun h hh => ?_⟩
+      · have := Rat.mul_nonneg (room E.length) nonneg
+        clear ih empty room small size₁
+        generalize (1 + t) ^ E.length = p at this
+        grind only
+      · obtain ⟨g, hg, agrees⟩ := all h hh
+        exact ⟨g, hg, List.forall_mem_cons.mpr ⟨agrees x hx, agrees⟩⟩
+    · obtain ⟨G₂, size₂, doubled⟩ := @ih (Doubled F x E) k fun T nodup sub shatters =>
+        Nat.lt_of_succ_lt_succ <| small (x :: T) (List.nodup_cons.mpr ⟨fun h => hx (sub h), nodup⟩)
+          (List.cons_subset_cons x sub) (vcShatters_cons sub shatters)
+      obtain ⟨G, size, covers⟩ := exists_covers_cons all doubled
+      refine ⟨G, ?_, covers⟩
+      replace size₂ := Rat.mul_le_mul_of_nonneg_right size₂ nonneg
+      rw [size, Rat.natCast_add]
+      rw [Rat.pow_succ] at size₁ ⊢
+      clear ih empty room small
+      generalize (1 + t) ^ E.length = p, t ^ k = q at size₁ size₂
+      grind only
+
 /-- **Sauer's lemma.** A class that shatters only sets of fewer than `k` points of `E` shows at most
 `(|E| + 1)^k` patterns on `E`. -/
 theorem exists_covers (E : List X) {H : Class X Bool} {k : Nat}
     (small : ∀ T, T.Nodup → T ⊆ E → VCShatters H T → T.length < k) :
     ∃ G, G.length ≤ (E.length + 1) ^ k ∧ Covers G H E := by
-  induction E generalizing H k with
-  | nil => exact ⟨[fun _ => false], by simp, by simp [Covers]⟩
-  | cons x E ih =>
-    obtain _ | k := k
-    · refine ⟨[], by simp, fun h hh => ?_⟩
-      exact absurd (small [] .nil (by simp) fun _ => ⟨h, hh, by simp⟩) (by simp)
-    obtain ⟨G₁, size₁, all⟩ := ih fun T nodup sub => small T nodup (List.subset_cons_of_subset x sub)
-    have grows : (E.length + 1) ^ (k + 1) + (E.length + 1) ^ k ≤ ((x :: E).length + 1) ^ (k + 1) := by
-      rw [Nat.pow_succ, Nat.pow_succ, ← Nat.mul_succ]
-      exact Nat.mul_le_mul_right _ (Nat.pow_le_pow_left (by simp) k)
-    by_cases hx : x ∈ E
-    · refine ⟨G₁, Nat.le_trans size₁ (Nat.le_trans (Nat.le_add_right _ _) grows), fun h hh => ?_⟩
-      obtain ⟨g, hg, agrees⟩ := all h hh
-      exact ⟨g, hg, List.forall_mem_cons.mpr ⟨agrees x hx, agrees⟩⟩
-    · obtain ⟨G₂, size₂, doubled⟩ := @ih (Doubled H x E) k fun T nodup sub shatters =>
-        Nat.lt_of_succ_lt_succ <| small (x :: T) (List.nodup_cons.mpr ⟨fun h => hx (sub h), nodup⟩)
-          (List.cons_subset_cons x sub) (vcShatters_cons sub shatters)
-      obtain ⟨G, size, covers⟩ := exists_covers_cons all doubled
-      exact ⟨G, by omega, covers⟩
+  obtain ⟨t, positive, inverse⟩ : ∃ t : Rat, 0 < t ∧ ((E.length + 1 : Nat) : Rat) * t = 1 :=
+    have positive := Rat.natCast_pos.2 E.length.succ_pos
+    ⟨_, Rat.inv_pos.2 positive, Rat.mul_inv_cancel _ (Rat.ne_of_gt positive)⟩
+  have nonneg := Rat.le_of_lt positive
+  have linear : 1 - E.length * t = t := by clear small; grind only
+  have le_one : t ≤ 1 := by
+    have := Rat.mul_nonneg (Rat.natCast_nonneg (a := E.length)) nonneg
+    clear small inverse
+    grind only
+  obtain ⟨G, size, covers⟩ := exists_covers_mul_pow_le nonneg le_one E small
+  refine ⟨G, Rat.natCast_le_natCast.1
+    (Rat.le_of_mul_le_mul_right ?_ (Rat.pow_pos (n := k) positive)),
+    covers⟩
+  rw [Rat.natCast_pow, ← Lean.Grind.CommSemiring.mul_pow, inverse, Lean.Grind.Semiring.one_pow]
+  have bernoulli := linear ▸ one_sub_mul_le_pow nonneg le_one E.length
+  have product : (1 - t) ^ E.length * (1 + t) ^ E.length ≤ 1 ^ E.length := by
+    clear small size bernoulli linear inverse
+    rw [← Lean.Grind.CommSemiring.mul_pow]
+    have := mul_self_nonneg t
+    exact pow_le_pow (Rat.mul_nonneg (by grind only) (by grind only)) (by grind only) _
+  rw [Lean.Grind.Semiring.one_pow] at product
+  refine Rat.le_trans size (Rat.le_trans (Rat.mul_le_mul_of_nonneg_right bernoulli ?_) product)
+  exact Rat.pow_nonneg (Rat.add_nonneg (by decide) nonneg)
 
 /-- A class that shatters no `k` points shows at most `(|E| + 1)^k` patterns on `E`. -/
 theorem exists_covers_of_not_dimensionAtLeast (E : List X) {H : Class X Bool} {k : Nat}

@@ -106,4 +106,13 @@ def Statement.theorem_5_14 : Prop :=
       (StrictlyRepresentable (· ∈ H) A weight (· ∈ samples) ↔
         CyclesPositive (PreferenceEdge (· ∈ H) A weight (· ∈ samples)))
 
+/-- **Finding 15: on infinitely many samples, Theorem 5.14 needs a further assumption,** as the
+paper expects. With two hypotheses, the coefficient 1 and all realizable samples, every cycle can be
+positive although no regularizer represents the learner. -/
+def Statement.finding_15 : Prop :=
+  ∃ (u v : Bool → Bool) (A : Learner Bool Bool), Proper (· ∈ [u, v]) A ∧
+    ∀ (R : Type) [OrderedField R], Archimedean R →
+      CyclesPositive (PreferenceEdge (· ∈ [u, v]) A (fun _ => (1 : R)) (Realizable (· ∈ [u, v]))) ∧
+      ¬ StrictlyRepresentable (· ∈ [u, v]) A (fun _ => (1 : R)) (Realizable (· ∈ [u, v]))
+
 end Paper

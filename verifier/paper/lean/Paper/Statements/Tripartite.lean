@@ -109,4 +109,10 @@ def Statement.theorem_4_6_lower : Prop :=
       (∀ S, S ≠ [] → Realizable (hypotheses ℓ) S → LocalChoice (hypotheses ℓ) ψ S (A S)) ∧
       ∀ m, 2 ≤ m → ∃ h D, hypotheses ℓ h ∧ D ≠ [] ∧ 1 / 100 ≤ expectedError A h D m
 
+/-- **Finding 10.** No soft local regularizer learns the tripartite class either. This is the rule
+of the paper's introduction, with one `ψ` for all sample sizes. -/
+def Statement.finding_10 : Prop :=
+  ∀ (ℓ : Endpoints) (R : Type) [OrderedField R] (ψ : (Point → Label) → Point → R), Archimedean R →
+    ¬ RuleLearns (hypotheses ℓ) (SoftLocal (hypotheses ℓ) ψ)
+
 end Paper

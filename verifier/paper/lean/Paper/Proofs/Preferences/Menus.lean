@@ -172,6 +172,7 @@ theorem finding_3 : Statement.finding_3 := by
   · exact fun S realizable => ⟨consistent S realizable, fun _ _ => Rat.le_refl⟩
   · intro ⟨C, extension⟩
     have step := revealed_rotatingLearner
-    exact extension.acyclic consistent (single 0) (.tail (.tail (.single (step 0)) (step 1)) (step 2))
+    exact extension.acyclic consistent (single 0)
+      (.tail (.tail (.single (step 0)) (step 1)) (step 2))
 
 end Paper

@@ -64,6 +64,31 @@ theorem FirstSurvivor.minimises {m : Scale} {cost : (Point → Label) → R}
   · exact injective f g same ▸ Std.le_refl _
   · exact absurd survives (first.2 g (mem_incident.2 ⟨_, survives z mem⟩) more)
 
+/-- A learner that errs whenever the first survivor does, under some strict local orders, has an
+expected error of at least `1 / 100` on `m` examples. -/
+theorem exists_le_expectedError_of_errs {A : Learner Point Label} (m : Scale)
+    {rank : Orientation (side m) → Edge (side m) → Nat}
+    (injective : ∀ z f g, rank z f = rank z g → f = g)
+    (errs : ∀ a z₀ zs z, Errs (rank z) a z (z₀ :: zs) →
+      A ((z₀ :: zs).map fun z => (⟨m, z⟩, ⟨m, a⟩)) ⟨m, z⟩ ≠ ⟨m, a⟩) :
+    ∃ h D, hypotheses ℓ h ∧ D ≠ [] ∧ 1 / 100 ≤ expectedError A h D m := by
+  obtain ⟨e, b, bound⟩ := exists_hard_pair (side_pos m) m injective
+  refine ⟨hypothesis ℓ m e, (hard e b).map (⟨m, ·⟩), ⟨m, e, rfl⟩, by simp [hard_ne_nil], ?_⟩
+  refine Rat.le_trans (le_witnessChance m) (Rat.le_trans bound ?_)
+  simp only [expectedError, error, chance_eq_mean]
+  rw [mean_draws_map, mean_comm]
+  refine mean_le_mean fun zs drawn => ?_
+  rw [mean_map, ← chance_eq_mean, ← chance_eq_mean]
+  refine chance_mono fun z tested wrong => ?_
+  have ⟨length, inside⟩ := mem_draws.1 drawn
+  have sample : label (hypothesis ℓ m e) (zs.map (⟨m, ·⟩))
+      = zs.map fun z => (⟨m, z⟩, ⟨m, endpoint e b⟩) := by
+    rw [label, List.map_map]
+    exact List.map_congr_left fun z mem => by simp [head_of_mem_hard (inside z mem)]
+  obtain ⟨z₀, zs, rfl⟩ := List.exists_cons_of_length_pos (l := zs) (by have := m.2; omega)
+  rw [sample, hypothesis_own, head_of_mem_hard tested]
+  exact errs _ z₀ zs z wrong
+
 /-- A learner that avoids the first label of the sample, whenever a minimiser of `ψ` does, has an
 expected error of at least `1 / 100` at every sample size from 2 on. -/
 theorem exists_le_expectedError {ψ : (Point → Label) → Point → R} {A : Learner Point Label}
@@ -72,22 +97,18 @@ theorem exists_le_expectedError {ψ : (Point → Label) → Point → R} {A : Le
     ∃ h D, hypotheses ℓ h ∧ D ≠ [] ∧ 1 / 100 ≤ expectedError A h D m := by
   obtain ⟨rank, ranks⟩ := Classical.axiomOfChoice fun z : Orientation (side m) =>
     exists_rank (fun f => ψ (hypothesis ℓ m f) ⟨m, z⟩) (edges _) mem_edges
-  obtain ⟨e, b, bound⟩ := exists_hard_pair (side_pos m) m fun z => (ranks z).1
-  refine ⟨hypothesis ℓ m e, (hard e b).map (⟨m, ·⟩), ⟨m, e, rfl⟩, by simp [hard_ne_nil], ?_⟩
-  refine Rat.le_trans (le_witnessChance m) (Rat.le_trans bound ?_)
-  simp only [expectedError, error, chance_eq_mean]
-  rw [mean_draws_map, mean_comm]
-  refine mean_le_mean fun zs drawn => ?_
-  rw [mean_map, ← chance_eq_mean, ← chance_eq_mean]
-  refine chance_mono fun z tested ⟨f, _, first, wrong⟩ => ?_
-  have ⟨length, inside⟩ := mem_draws.1 drawn
-  have sample : label (hypothesis ℓ m e) (zs.map (⟨m, ·⟩))
-      = zs.map fun z => (⟨m, z⟩, ⟨m, endpoint e b⟩) := by
-    rw [label, List.map_map]
-    exact List.map_congr_left fun z mem => by simp [head_of_mem_hard (inside z mem)]
-  obtain ⟨z₀, zs, rfl⟩ := List.exists_cons_of_length_pos (l := zs) (by have := m.2; omega)
-  rw [sample, hypothesis_own, head_of_mem_hard tested]
+  refine exists_le_expectedError_of_errs m (fun z => (ranks z).1) ?_
+  intro a z₀ zs z ⟨f, _, first, wrong⟩
   exact contrary _ _ ⟨m, z⟩ _ (first.minimises (ranks z).1 (ranks z).2 (by simp)) (by simpa)
+
+/-- A learner with such an error at every sample size is not a PAC learner. -/
+theorem not_learns {A : Learner Point Label}
+    (errs : ∀ m : Scale, ∃ h D, hypotheses ℓ h ∧ D ≠ [] ∧ 1 / 100 ≤ expectedError A h D m) :
+    ¬ Learns (hypotheses ℓ) A := fun learns => by
+  obtain ⟨n, small⟩ := learns.expectedError_le (ε := 1 / 200) (by decide +kernel)
+  obtain ⟨h, D, member, nonempty, large⟩ := errs ⟨n + 2, by omega⟩
+  exact absurd (Rat.le_trans large (small (n + 2) (by omega) h member D nonempty))
+    (by decide +kernel)
 
 /-- There is a label. -/
 instance : Nonempty Label :=
@@ -110,11 +131,7 @@ theorem theorem_4_6 : Statement.theorem_4_6 := by
   refine fun ℓ => ⟨⟨_, learns ℓ⟩, ?_⟩
   intro R _ _ ψ ⟨⟨B, induced⟩, allLearn⟩
   obtain ⟨A, follows, contrary⟩ := exists_contrary_learner (hypotheses ℓ) ψ
-  have learnsA : Learns (hypotheses ℓ) A := allLearn A fun S realizable =>
-    follows S fun x => (induced S realizable x).imp fun _ => And.left
-  obtain ⟨n, small⟩ := learnsA.expectedError_le (ε := 1 / 200) (by decide +kernel)
-  obtain ⟨h, D, member, nonempty, large⟩ := exists_le_expectedError contrary ⟨n + 2, by omega⟩
-  exact absurd (Rat.le_trans large (small (n + 2) (by omega) h member D nonempty))
-    (by decide +kernel)
+  refine not_learns (exists_le_expectedError contrary) (allLearn A fun S realizable => ?_)
+  exact follows S fun x => (induced S realizable x).imp fun _ => And.left
 
 end Paper

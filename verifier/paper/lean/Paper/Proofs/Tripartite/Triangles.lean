@@ -103,7 +103,8 @@ theorem indicator_cyclic_le {rank : Edge N → Nat} (injective : ∀ f g, rank f
 
 /-- A triangle is cyclic with chance `1 / 4`. -/
 theorem chance_cyclic (i j k : Fin N) : chance (cube (edges N)) (Cyclic · i j k) = 1 / 4 := by
-  have given (b : Bool) : chance (halfCube (edges N) (0, i, j) b) (Cyclic · i j k) = (1 / 2) ^ 2 := by
+  have given (b : Bool) :
+      chance (halfCube (edges N) (0, i, j) b) (Cyclic · i j k) = (1 / 2) ^ 2 := by
     refine Eq.trans (chance_congr fun z mem => ?_) (independent_halfCube (mem_edges (0, i, j)) b
       (fun _ => b) [(1, j, k), (2, k, i)] (by simp) (by simp [mem_edges]))
     simp only [Cyclic, eq_of_mem_halfCube mem, List.forall_mem_cons]
@@ -166,7 +167,8 @@ theorem exists_hard_pair (positive : 0 < N) (m : Nat) {rank : Orientation N → 
   let risk (e : Edge N) (z : Orientation N) : Rat :=
     chance (draws (hard e (z e)) m) (Errs (rank z) (head z e) z)
   have average :
-      witnessChance N m * N * (1 / 12) ≤ mean (edges N) fun e => mean (cube (edges N)) (risk e) := by
+      witnessChance N m * N * (1 / 12) ≤ mean (edges N) fun e =>
+        mean (cube (edges N)) (risk e) := by
     refine Rat.le_trans (Rat.mul_le_mul_of_nonneg_left (le_mean_witnesses positive injective)
       (Rat.mul_nonneg (witnessChance_nonneg N m) Rat.natCast_nonneg)) ?_
     rw [mean_comm, ← mean_mul_left]
