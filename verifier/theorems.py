@@ -22,6 +22,7 @@ from verifier.registry import theorems
 Use = tuple[str, str]  # a claim's id, and the size at which it is run as JSON
 _NUMBER = re.compile(r"-?[0-9]+(/[1-9][0-9]*)?")
 _ALL_OF = "all of "  # starts the id of a statement about a whole claim
+FINITE_ONLY = "for the finite steps only"
 _NO_STEP = "with no step of the proof itself checked"
 
 
@@ -132,12 +133,24 @@ def judged(step: Step, outcome: Json) -> dict[str, Any]:
     }
 
 
-def unchecked(one: Theorem) -> str:
-    """What no run of this theorem's steps covers."""
+def left_out(one: Theorem, has_lean_run: bool = False) -> str:
+    """What lies beyond the theorem's finite steps, and beyond its proof in Lean if that was run."""
+    if not one.formal:
+        return one.unchecked
+    if not has_lean_run:
+        return f"{one.unchecked} Its proof in Lean was not checked in this run."
+    return (
+        "The rest of the paper's own proof, as Lean's may go another way. "
+        "Whatever the paper's statement says beyond Lean's."
+    )
+
+
+def unchecked(one: Theorem, has_lean_run: bool = False) -> str:
+    """The same, with the theorem's name and its steps that have no finite check."""
     places = [str(place) for place, step in enumerate(one.steps, start=1) if step.claim is None]
     listed = " and ".join(filter(None, [", ".join(places[:-1]), *places[-1:]]))
     steps = f"Step{'s' * (len(places) > 1)} {listed}. " if places else ""
-    return f"{one.kind} {one.number}: {steps}{one.unchecked}"
+    return f"{one.kind} {one.number}: {steps}{left_out(one, has_lean_run)}"
 
 
 @claim(
@@ -150,8 +163,10 @@ def theorem(run: Run, numbers: tuple[str, ...]) -> None:
 
     Each finite step of a proof is run at one size or more. Most of these sizes are small, and some
     are the paper's own. A step is listed as proved, as argued from checked premises, or as not
-    checked. The verdict is about those finite steps only, and never about the theorem itself. It is
-    undecided if there is no finite step.
+    checked. The verdict is about those finite steps. It is undecided if there is none.
+
+    Most theorems also have a proof for every size, which Lean checks only with --lean. A
+    certificate covers the finite steps alone.
 
     `steps` has a row for each step at each of its sizes, in the paper's order.
     """
@@ -161,7 +176,7 @@ def theorem(run: Run, numbers: tuple[str, ...]) -> None:
     # A shard for each use, in the order in which the statements first name them.
     uses = list(dict.fromkeys(check.use for check in checks.values()))
     run.unchecked += map(unchecked, chosen)
-    run.qualify("for the finite steps only" if planned else _NO_STEP)
+    run.qualify(FINITE_ONLY if planned else _NO_STEP)
     if lacking := planned.keys() - checks.keys():
         run.qualify(f"without {len(lacking)} of the {len(planned)} checks that are made today")
     outcomes = {check.use: _not_reached(check.use) for check in (planned | checks).values()}

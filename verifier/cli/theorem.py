@@ -18,6 +18,7 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
     )
     numbers.completer = lambda **_: list(theorems())  # type: ignore[attr-defined]
     parser.add_argument("--out", metavar="FILE", help="also write a review: .html, .tex or .md")
+    parser.add_argument("--lean", action="store_true", help="also have Lean check each theorem")
     add_claims(parser)
     add_shared(parser).add_argument("--cert", metavar="FILE", help="save the certificate")
 

@@ -142,6 +142,8 @@ def _theorem(declared: Theorem, paper: Paper, numbers: Sequence[str]) -> Theorem
     _texts("each of kind, says and unchecked", [declared.kind, declared.says, declared.unchecked])
     if not all(isinstance(step, Step) for step in declared.steps):
         raise BadInput("steps must be a list of Step(...)")
+    if declared.formal:
+        raise BadInput("formal is for the built-in paper: a file of claims has no Lean sources")
     steps = tuple(_step(step, paper) for step in declared.steps)
     findings = _texts("findings", declared.findings)
     return replace(declared, number=number, steps=steps, findings=findings)

@@ -82,6 +82,13 @@ class Lines:
 
 
 @dataclass(frozen=True)
+class Source:
+    """Lines of our own Lean sources. Every format prints them."""
+
+    lines: Sequence[str]
+
+
+@dataclass(frozen=True)
 class Figure:
     """It is for the page alone: a paper takes its pictures as files."""
 
@@ -97,10 +104,11 @@ class Fold:
     printed: bool = False
 
 
-Block = Heading | Paragraph | Items | Grid | Lines | Figure | Fold
+Printed = Heading | Paragraph | Items | Grid | Source
+Block = Printed | Lines | Figure | Fold
 
 
-def on_paper(blocks: Sequence[Block]) -> Iterator[Heading | Paragraph | Items | Grid]:
+def on_paper(blocks: Sequence[Block]) -> Iterator[Printed]:
     """What LaTeX and Markdown print, where nothing folds."""
     for block in blocks:
         if isinstance(block, Fold):

@@ -4,7 +4,17 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 
-from verifier.render.document import Block, Grid, Heading, Items, Paragraph, on_paper, runs_of
+from verifier.render.document import (
+    Block,
+    Grid,
+    Heading,
+    Items,
+    Paragraph,
+    Printed,
+    Source,
+    on_paper,
+    runs_of,
+)
 
 _MATH = {
     "≤": r"\le", "≥": r"\ge", "≈": r"\approx", "≠": r"\ne", "×": r"\times", "−": "-", "⋆": r"\star",
@@ -15,7 +25,10 @@ _MATH = {
     "≺": r"\prec", "½": r"\frac12", "¼": r"\frac14", "ℚ": r"\mathbf{Q}", "′": "'",
     "α": r"\alpha", "β": r"\beta", "γ": r"\gamma", "δ": r"\delta", "ε": r"\varepsilon",
     "η": r"\eta", "λ": r"\lambda", "μ": r"\mu", "π": r"\pi", "σ": r"\sigma", "ψ": r"\psi",
-    "Θ": r"\Theta", "Σ": r"\Sigma", "Φ": r"\Phi", "Ω": r"\Omega",
+    "Θ": r"\Theta", "Σ": r"\Sigma", "Φ": r"\Phi", "Ω": r"\Omega", "Γ": r"\Gamma",
+    "∀": r"\forall", "∃": r"\exists", "¬": r"\neg", "∧": r"\wedge", "∨": r"\vee", "∘": r"\circ",
+    "↔": r"\leftrightarrow", "ℓ": r"\ell", "⟨": r"\langle", "⟩": r"\rangle", "∉": r"\notin",
+    "⁺": "^+", "⁻": "^-", "¹": "^1",
 }  # fmt: skip
 _TEXT = (
     {"_": r"\_\hspace{0pt}", "^": r"\^{}", '"': r"\texttt{\char34}", "–": "--"}
@@ -94,7 +107,15 @@ def _grid(block: Grid) -> Iterator[str]:
     yield end + "}"
 
 
-def _block(block: Heading | Paragraph | Items | Grid) -> str:
+def _source(block: Source) -> Iterator[str]:
+    yield r"{\footnotesize\ttfamily\setlength{\parskip}{0pt}"
+    for line in block.lines:
+        indent = (len(line) - len(line.lstrip())) / 2
+        yield rf"\hangindent{indent + 2}em\hspace*{{{indent}em}}{_text(line.lstrip())}\par"
+    yield "}"
+
+
+def _block(block: Printed) -> str:
     match block:
         case Heading(text, level):
             return rf"\{_HEADINGS[level]}*{{{_text(text)}}}"
@@ -102,6 +123,8 @@ def _block(block: Heading | Paragraph | Items | Grid) -> str:
             return (rf"\textbf{{{_text(lead)}}} " if lead else "") + _text(text)
         case Items():
             return "\n".join(_items(block))
+        case Source():
+            return "\n".join(_source(block))
         case Grid():
             return "\n".join(_grid(block))
 

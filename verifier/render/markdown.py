@@ -4,7 +4,18 @@ import html
 import re
 from collections.abc import Sequence
 
-from verifier.render.document import Block, Grid, Heading, Item, Items, Paragraph, on_paper, runs_of
+from verifier.render.document import (
+    Block,
+    Grid,
+    Heading,
+    Item,
+    Items,
+    Paragraph,
+    Printed,
+    Source,
+    on_paper,
+    runs_of,
+)
 
 _SPECIAL = re.compile(r"[\\`*\[\]|~$#]|(?<!\w)_+|_+(?![^\W_])|(?<=www)\.|:(?=//)|@")
 _STARTS_A_LIST = re.compile(r"^(\d*)([-+=.)])(?=[\s=-]|$)")
@@ -30,7 +41,7 @@ def _item(item: Item) -> str:
     return "\n".join([f"{bullet}{mark}{_text(item.text)}", *below])
 
 
-def _block(block: Heading | Paragraph | Items | Grid) -> str:
+def _block(block: Printed) -> str:
     match block:
         case Heading(text, level):
             return f"{'#' * level} {_text(text)}"
@@ -38,6 +49,8 @@ def _block(block: Heading | Paragraph | Items | Grid) -> str:
             return " ".join(filter(None, [lead and f"**{_text(lead)}**", _text(text)]))
         case Items(items):
             return "\n".join(map(_item, items))
+        case Source(lines):
+            return "\n".join(["```lean", *lines, "```"])
         case Grid(head, rows):
             first, *rest = (f"| {' | '.join(map(_text, row))} |" for row in [head, *rows])
             return "\n".join([first, "|---" * len(head) + "|", *rest])

@@ -8,7 +8,7 @@ from verifier import registry
 from verifier.claims import Paper
 from verifier.kernel.run import Run
 from verifier.render import commands as records
-from verifier.render import results, scope, steps, terminal
+from verifier.render import formal, results, scope, steps, terminal
 from verifier.render.document import (
     Block,
     Figure,
@@ -78,25 +78,42 @@ def _command(reading: Reading) -> Prose:
 def _theorem(reading: Reading) -> Iterator[Block]:
     yield Heading(reading.name, anchor=_anchor(reading))
     yield Paragraph(Prose(reading.theorem.says), "The paper claims:")
+    if in_lean := reading.in_lean():
+        yield Paragraph(Prose(in_lean), "In Lean:")
     yield Items([_step(place, line) for place, line in enumerate(reading.lines, start=1)])
     yield from (Paragraph(Prose(finding), "Finding:") for finding in reading.theorem.findings)
     yield Paragraph(_command(reading), "To run these steps:")
     yield from _arguments(reading)
     if statements := list(_statements(reading)):
         yield Fold("The finite statements behind each step", statements, printed=True)
-    yield Paragraph(Prose(reading.theorem.unchecked), "Not checked:")
+    yield Paragraph(Prose(reading.left_out), "Not checked:")
 
 
 def _extent(reading: Reading) -> Prose:
-    return Prose(f"Steps, at finite sizes: {reading.tally}. Left out: {reading.theorem.unchecked}")
+    extent = f"Steps, at finite sizes: {reading.tally}. Left out: {reading.left_out}"
+    if reading.has_lean_run:
+        narrower = ", in a narrower statement" * bool(reading.formal[0].narrower)
+        return Prose(f"Proved in Lean{narrower}. {extent}")
+    return Prose(extent)
+
+
+def _wholes(readings: Sequence[Reading]) -> str:
+    """Which theorems are verified as a whole."""
+    if any(reading.has_lean_run for reading in readings):
+        return "The marks are about the paper's own proofs. Lean's may go another way."
+    if any(reading.theorem.formal for reading in readings):
+        return "Lean was not run, so no proof of a whole theorem was checked here."
+    return "The marks are about those steps, and not about a whole theorem."
 
 
 def _overview(readings: Sequence[Reading], papers: Sequence[Paper]) -> Iterator[Block]:
+    if any(reading.has_lean_run for reading in readings):
+        yield Heading("The paper's proofs, step by step")
     yield Paragraph(
         f"Theorems have their numbers in {' and '.join(one.name for one in papers)}. "
         "Each proof is listed step by step, and "
         "a step has the best mark of the sizes at which it was run, unless one of them refutes it. "
-        "No theorem is verified as a whole."
+        + _wholes(readings)
     )
     used = {line.mark for reading in readings for line in reading.lines} | {"proved"}
     yield Items([Item(mark, meaning) for mark, meaning in steps.MARKS.items() if mark in used])
@@ -153,7 +170,7 @@ def _closing(
     for reading in readings:
         places = [str(at) for at, line in enumerate(reading.lines, start=1) if line.is_missing]
         missing = f" Steps that these results do not settle: {', '.join(places)}." * bool(places)
-        items.append(Item("", Prose(unchecked(reading.theorem) + missing)))
+        items.append(Item("", Prose(unchecked(reading.theorem, reading.has_lean_run) + missing)))
     for run, file in commands:
         name = file or terminal.question(run)
         items.append(Item("", f"{name}: {' '.join(scope.unchecked(run))}"))
@@ -184,7 +201,7 @@ def report(
         trust = f"Results that rest on {own.name} trust that file. Its SHA-256 is {own.digest}."
         blocks.append(Paragraph(trust))
     if readings:
-        blocks += _overview(readings, papers)
+        blocks += [*formal.proved(readings), *_overview(readings, papers)]
     for reading in readings:
         blocks += _theorem(reading)
     if claims:
@@ -203,5 +220,10 @@ def alone(run: Run, pictures: bool = True) -> list[Block]:
     headline = Paragraph("", terminal.headline(run))
     if not _has_steps(run):
         return [headline, *results.body(run, pictures)]
-    read = [block for reading in steps.readings([run]) for block in _theorem(reading)]
-    return [headline, *read, Paragraph(f"The theorems themselves. {scope.FINITE}", "Not checked:")]
+    readings = steps.readings([run])
+    read = [block for reading in readings for block in _theorem(reading)]
+    beyond = "The theorems themselves."
+    if any(reading.has_lean_run for reading in readings):
+        beyond = "The theorems themselves, beyond what Lean proved above."
+    closing = Paragraph(f"{beyond} {scope.FINITE}", "Not checked:")
+    return [headline, *formal.proved(readings), *read, closing]

@@ -8,7 +8,7 @@ from verifier.kernel.run import Run
 from verifier.render import commands
 
 FINITE = (
-    "Each result is about a finite statement at the size shown. None of them proves a theorem "
+    "Each finite check is about a statement at the size shown. None of them proves a theorem "
     "about infinite classes, or about every size."
 )
 

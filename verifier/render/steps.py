@@ -8,13 +8,15 @@ from typing import Any
 
 from verifier import builtin
 from verifier.claims import Paper, Step, Theorem
+from verifier.formal import statements
+from verifier.formal.statements import Accepted, Formal
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
 from verifier.kernel.run import Run
 from verifier.registry import papers, theorems
 from verifier.render import commands
 from verifier.render.numbers import number, with_decimal
-from verifier.theorems import judged, outcome_of
+from verifier.theorems import judged, left_out, outcome_of
 
 NO_CERTIFICATE = "no certificate"
 # From the best to the worst.
@@ -76,10 +78,44 @@ class Reading:
     paper: Paper
     theorem: Theorem
     lines: list[Line]
+    axioms: Mapping[str, list[str]]  # of each declaration that Lean checked in these runs
 
     @property
     def name(self) -> str:
         return f"{self.theorem.kind} {self.theorem.number}"
+
+    @property
+    def formal(self) -> list[Formal]:
+        return statements.of(self.paper, self.theorem)
+
+    @property
+    def has_lean_run(self) -> bool:
+        return bool(self.theorem.formal) and set(self.theorem.formal) <= self.axioms.keys()
+
+    @property
+    def left_out(self) -> str:
+        return left_out(self.theorem, self.has_lean_run)
+
+    def accepted(self, one: Formal) -> str:
+        """What Lean said of one of the theorem's statements."""
+        axioms = ", ".join(self.axioms[one.declaration]) or "none"
+        return f"Lean accepts `{one.declaration}` as a proof of this. Axioms: {axioms}."
+
+    def in_lean(self) -> str:
+        """That a proof is there, whether it was checked, and how its statement is narrower."""
+        if not self.formal:
+            return ""
+        own, *others = self.formal
+        if self.has_lean_run:
+            return f"It is proved for every size, as stated above. {own.narrower}".strip()
+        titles = "; ".join(one.title.rstrip(".,") for one in others)
+        sentences = [
+            "There is a proof for every size, which was not checked in this run.",
+            f"`verify theorem {self.theorem.number} --lean` checks it.",
+            own.narrower,
+            titles and f"That command also checks these: {titles}.",
+        ]
+        return " ".join(filter(None, sentences))
 
     @property
     def tally(self) -> str:
@@ -138,6 +174,10 @@ def own_paper(runs: Sequence[Run]) -> Paper | None:
     return next(iter(papers.values()), None)
 
 
+def _lines(theorem: Theorem, checks: Mapping[int, list[Check]]) -> list[Line]:
+    return [Line(step, checks[place]) for place, step in enumerate(theorem.steps, start=1)]
+
+
 def readings(runs: Sequence[Run]) -> list[Reading]:
     """Each theorem that some of these runs touch, in the paper's order."""
     known = theorems(own := own_paper(runs))
@@ -148,8 +188,9 @@ def readings(runs: Sequence[Run]) -> list[Reading]:
             if row and (check := _check(known[theorem].steps[place - 1], row)) not in found:
                 found.append(check)
                 found.sort(key=lambda one: list(MARKS).index(one.mark))
+    axioms = {one.declaration: one.axioms for run in runs for one in run.shown(Accepted)}
     return [
-        Reading(paper, one, [Line(step, checks[key][at]) for at, step in enumerate(one.steps, 1)])
+        Reading(paper, one, _lines(one, checks[key]), axioms)
         for paper in papers(own)
         for key, one in paper.theorems.items()
         if key in checks

@@ -212,8 +212,23 @@ def _prose(columns: int | None) -> int:
     return 96 if columns is None else max(20, min(96, columns - 2))
 
 
+def _formal(reading: "Reading", columns: int) -> Iterator[list[str]]:
+    """Each statement that Lean has checked, or else that there is a proof for it to check."""
+    if not reading.has_lean_run:
+        yield _wrapped(reading.in_lean(), columns, "In Lean: ")
+        return
+    for one in reading.formal:
+        first, *others = one.paragraphs
+        yield [
+            *_wrapped(f"In Lean: {one.title} {first}", columns, hang=2),
+            *(line for words in others for line in _wrapped(words, columns, "  ")),
+            *(f"    {line}" for line in one.source.splitlines()),
+            *_wrapped(reading.accepted(one), columns, "  "),
+        ]
+
+
 def _theorem(reading: "Reading", columns: int) -> list[list[str]]:
-    """What it says, its steps, and its findings."""
+    """What it says, what Lean proves, its steps, and its findings."""
     steps, width = [], max(len(line.mark) for line in reading.lines)
     for place, line in enumerate(reading.lines, start=1):
         lead = f"{place:2}  {line.mark:{width}}  "
@@ -224,6 +239,7 @@ def _theorem(reading: "Reading", columns: int) -> list[list[str]]:
     findings = [_wrapped(text, columns, "Finding: ") for text in reading.theorem.findings]
     return [
         _wrapped(f"{reading.name} claims: {reading.theorem.says}", columns),
+        *_formal(reading, columns),
         steps,
         [f"Steps: {reading.tally}.", *(line for finding in findings for line in finding)],
     ]
@@ -291,6 +307,5 @@ def summary(runs: Sequence[Run]) -> str:
     last = f"{good} of {len(runs)} claims have their expected verdict."
     beyond = _wrapped(f"Not checked: the theorems themselves. {scope.FINITE}", 96)
     listed = table([["claim", "paper", "verdict", "size"], *rows])
-    return "\n".join(
-        [*listed, "", last, "`verify theorem` lists each step of each proof.", *beyond]
-    )
+    further = "`verify theorem` lists each step of each proof. With --lean, Lean checks whole ones."
+    return "\n".join([*listed, "", last, further, *beyond])

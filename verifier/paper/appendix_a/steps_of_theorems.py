@@ -36,5 +36,6 @@ THEOREMS = (
             "hypothesis has a private label, the sublevel is the whole class. The paper calls the "
             "two analogues, and does not say that one implies the other.",
         ),
+        formal=("Paper.theorem_A_4",),
     ),
 )

@@ -174,6 +174,7 @@ THEOREMS = (
             "The tree class lacks the pointwise finite range that Section 2.2 promises. The "
             "theorem also holds for a class that has it: see `verify thm3-finite-range`.",
         ),
+        formal=("Paper.theorem_3_1", "Paper.theorem_3_1_more_labels", "Paper.theorem_3_1_image"),
     ),
     Theorem(
         "Lemma",
@@ -181,6 +182,7 @@ THEOREMS = (
         "The improper learner for the tree class fails with chance at most exp(−mε).",
         _TREE_LEARNER,
         "Paths of every length, and every d at once.",
+        formal=("Paper.lemma_3_2",),
     ),
     Theorem(
         "Lemma",
@@ -188,6 +190,7 @@ THEOREMS = (
         "An image shows a full cube at some node, or it misses an infinite path.",
         (_DICHOTOMY,),
         "The infinite path.",
+        formal=("Paper.lemma_3_3",),
     ),
     Theorem(
         "Corollary",
@@ -203,6 +206,7 @@ THEOREMS = (
             ),
         ),
         "The union of the trees of every d and every depth.",
+        formal=("Paper.corollary_3_4",),
     ),
     Theorem(
         "Theorem",
@@ -210,6 +214,7 @@ THEOREMS = (
         "The poisoned class is properly learnable, but not by a learner that interpolates.",
         (*_MARKER_LEARNER, *_CLOSED, *_INTERPOLATION),
         "Every m at once, and that the class is closed.",
+        formal=("Paper.theorem_3_6",),
     ),
     Theorem(
         "Corollary",
@@ -221,6 +226,7 @@ THEOREMS = (
             "The remark after it is right that one fallback is too few. But a marker needs no "
             "appreciable mass to reject a fallback: (log m)/m is enough.",
         ),
+        formal=("Paper.corollary_3_7",),
     ),
     Theorem(
         "Theorem",
@@ -250,6 +256,7 @@ THEOREMS = (
             ),
         ),
         "Infinite classes, and every base learner at once.",
+        formal=("Paper.theorem_3_8",),
     ),
     Theorem(
         "Theorem",
@@ -298,6 +305,7 @@ THEOREMS = (
             ),
         ),
         "The limits in (11), every scale and every m at once, and that the class is closed.",
+        formal=("Paper.theorem_3_9",),
     ),
     Theorem(
         "Lemma",
@@ -320,6 +328,7 @@ THEOREMS = (
         "The class of Theorem 3.9 is closed, of pointwise finite range, and properly learnable.",
         _TUNED_LEARNER,
         "Every scale and every m at once, and that the class is closed.",
+        formal=("Paper.lemma_B_1",),
     ),
     Theorem(
         "Proposition",

@@ -99,6 +99,14 @@ THEOREMS = (
         "The planes of all the other orders, and the infinite union. The learner is run only on "
         "small planes, as a block of the paper's smallest has 2^4097 points.",
         (_NO_MIXING, _SMALL_PLANES),
+        formal=(
+            "Paper.theorem_4_2",
+            "Paper.theorem_4_2_upper",
+            "Paper.theorem_4_2_lower",
+            "Paper.equation_4",
+            "Paper.equation_7",
+            "Paper.planes_exist",
+        ),
     ),
     Theorem(
         "Theorem",
@@ -209,6 +217,15 @@ THEOREMS = (
             "The class lacks the pointwise finite range that Section 2.2 promises. The theorem "
             "is also true of a class that has it: see `verify thm4-finite-range`.",
         ),
+        formal=(
+            "Paper.theorem_4_6",
+            "Paper.theorem_4_6_upper",
+            "Paper.theorem_4_6_lower",
+            "Paper.finding_10",
+            "Paper.grid_lower",
+            "Paper.grid_dimension",
+            "Paper.grid_separation",
+        ),
     ),
     Theorem(
         "Lemma",
@@ -227,5 +244,6 @@ THEOREMS = (
         ),
         "All the other planes.",
         (_SMALL_PLANES,),
+        formal=("Paper.lemma_A_3", "Paper.lemma_A_3_halves"),
     ),
 )

@@ -58,6 +58,7 @@ THEOREMS = (
             ),
         ),
         "Classes other than those listed, infinite ones among them.",
+        formal=("Paper.theorem_5_3", "Paper.example_5_2", "Paper.finding_8"),
     ),
     Theorem(
         "Theorem",
@@ -77,6 +78,7 @@ THEOREMS = (
             ),
         ),
         "Infinite classes. On a finite class both sides are true, so their sizes are compared.",
+        formal=("Paper.theorem_5_4",),
     ),
     Theorem(
         "Theorem",
@@ -125,6 +127,7 @@ THEOREMS = (
             Step("The bound tends to 0 when d_m·log(m + 1) is o(m)."),
         ),
         "Infinite classes, and the limit in m.",
+        formal=("Paper.theorem_5_5",),
     ),
     Theorem(
         "Theorem",
@@ -154,6 +157,7 @@ THEOREMS = (
             "infinite, is false: d_OD is always at least ⌊graph/2⌋. The theorem is correct, but "
             "covers only classes of finite graph dimension. See `verify thm5-disagreement`.",
         ),
+        formal=("Paper.theorem_5_7", "Paper.finding_4"),
     ),
     Theorem(
         "Example",
@@ -175,6 +179,7 @@ THEOREMS = (
             ),
         ),
         "The union of all the blocks.",
+        formal=("Paper.example_5_8",),
     ),
     Theorem(
         "Proposition",
@@ -194,9 +199,10 @@ THEOREMS = (
         ),
         "Infinite classes.",
         (
-            "The converse, which the paper leaves open, is false by a written argument whose "
-            "finite steps `verify ex5-blockers` checks.",
+            "The converse, which the paper leaves open, is false. `verify ex5-blockers` checks "
+            "the finite steps of the counterexample, and the whole of it has a proof in Lean.",
         ),
+        formal=("Paper.proposition_5_10", "Paper.finding_7"),
     ),
     Theorem(
         "Theorem",
@@ -208,6 +214,7 @@ THEOREMS = (
             _EMBEDDING,
         ),
         "Classes other than those listed, countably infinite ones among them.",
+        formal=("Paper.theorem_5_11",),
     ),
     Theorem(
         "Proposition",
@@ -232,6 +239,7 @@ THEOREMS = (
             'The statement omits the word "injective", which its proof and Theorem 5.11 both have. '
             "The word is needed: see `verify prop5-menus-as-printed`.",
         ),
+        formal=("Paper.proposition_5_12", "Paper.finding_3"),
     ),
     Theorem(
         "Theorem",
@@ -272,5 +280,6 @@ THEOREMS = (
             "The paper expects an extension to infinitely many samples to need an assumption such "
             "as compactness. It does need one: see `verify thm5-cycles-infinite`.",
         ),
+        formal=("Paper.theorem_5_14", "Paper.finding_15"),
     ),
 )
