@@ -90,7 +90,7 @@ def Statement.proposition_5_12 : Prop :=
   ∀ (X Y R : Type) [OrderedField R] (H : Class X Y) (A : Learner X Y),
     Countable H → Consistent H A → (InjectivelyRepresentable R H A ↔ ∃ C, MenuExtension H A C)
 
-/-- **Finding 3: Proposition 5.12 is false if ties are allowed,** as Definition 2.1 allows them. On
+/-- **Finding 3: Proposition 5.12 needs the word "injective",** since Definition 2.1 allows ties. On
 a binary class with three points, the regularizer 0 induces a learner that has no extension. -/
 def Statement.finding_3 : Prop :=
   ∃ (H : Class (Fin 3) Bool) (A : Learner (Fin 3) Bool),

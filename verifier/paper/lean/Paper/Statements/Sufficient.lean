@@ -4,7 +4,8 @@ import Learning.Dimensions
 # Sections 5.1, 5.2 and A.4: when a regularizer learns
 
 Wherever a statement here concludes that a learner learns, it is narrower than the paper's in one
-way: distributions have finite support and rational masses.
+way: distributions have finite support and rational masses. The written step from these to all
+distributions is for a countable domain, and the paper allows any domain.
 
 A bound `K * (1 - c * ε) ^ m` on the chance of failure is at most `δ` from
 `m = (log K + log (1 / δ)) / (c * ε)` on. That is how the paper's sample complexities are stated.
@@ -111,7 +112,9 @@ def Statement.proposition_5_10 : Prop :=
     ∀ A, Hard H ψ A → Learns H A ∧ HasNetRate H A d
 
 /-- **Finding 4.** For every class and every `ψ`, `⌊graph / 2⌋ ≤ d_OD(ψ) ≤ graph`. So `d_OD(ψ)`
-cannot be finite while the graph dimension is infinite, though the paper remarks that it can. -/
+cannot be finite while the graph dimension is infinite, though the paper remarks that it can.
+
+Narrower than the finding: that both ends are reached is not stated. -/
 def Statement.finding_4 : Prop :=
   ∀ (X Y R : Type) [DecidableEq Y] [LE R] [Std.IsLinearOrder R] (H : Class X Y) (ψ : (X → Y) → R)
     (n : Nat),
