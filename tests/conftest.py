@@ -1,4 +1,6 @@
 import json
+import os
+import shutil
 import signal
 from dataclasses import dataclass
 from pathlib import Path
@@ -68,6 +70,13 @@ def public():
     if not PUBLIC.is_dir():
         pytest.skip("the public files are absent")
     return PUBLIC
+
+
+@pytest.fixture(scope="session")
+def lean():
+    """Lean is optional for users. In CI it is not, so there its tests fail without it."""
+    if not shutil.which("lean"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Lean is not on the path")
 
 
 @pytest.fixture
