@@ -25,6 +25,15 @@ noncomputable def fold (l : List α) (last : β) (f : α → β → β) : β :=
 @[simp] theorem fold_cons (a : α) (l : List α) (last : β) (f : α → β → β) :
     fold (a :: l) last f = f a (fold l last f) := rfl
 
+/-- What holds at the start of a fold, and is kept by each step, holds at its end. -/
+theorem fold_induction {P : β → Prop} {l : List α} {last : β} {f : α → β → β} (start : P last)
+    (step : ∀ a ∈ l, ∀ b, P b → P (f a b)) : P (fold l last f) := by
+  induction l with
+  | nil => exact start
+  | cons a l ih =>
+    obtain ⟨here, later⟩ := List.forall_mem_cons.1 step
+    exact here _ (ih later)
+
 /-- `List.all`. -/
 noncomputable def all (l : List α) (p : α → Bool) : Bool :=
   List.rec true (fun a _ rest => Bool.rec false rest (p a)) l
