@@ -1,9 +1,12 @@
-"""Certificate in, valid or not out: `python -P -m verifier.checker PATH...` needs only numpy.
+"""Certificate in, valid or not out: `python -P check.pyz PATH...`, which needs only numpy.
+
+Where the product is installed, the same program is `python -P -m verifier.checker`.
 
 The claim is run again on the certificate's parameters and inputs, with its evidence in place of
 a prover. The certificate is valid when all that it states follows from what that run derives.
 """
 
+import argparse
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -26,6 +29,8 @@ from verifier.version import VERSION
 if TYPE_CHECKING:
     from verifier.quantities.defined import Definitions
 
+PROGRAM = "check.pyz"  # in a supplement, this checker
+AUTHOR = "author"  # and beside it the folder of the author's own code and data
 _RELEASE = re.compile(r"[0-9]{1,6}\.[0-9]{1,6}\.[0-9]{1,6}")
 
 
@@ -85,7 +90,7 @@ def _pinned(pin: Json, own: Paper | None) -> Paper:
     (digest,) = fields.texts([pin["sha256"]])
     needs = "it rests on its author's own file of claims"
     if own is None:
-        raise Unchecked(f"{needs}: pass that to `verify check` with --claims, if you trust it")
+        raise Unchecked(f"{needs}: pass that with --claims, if you trust it")
     if own.digest != digest:
         raise Unchecked(f"{needs}, which differs from {own.name}: its SHA-256 is {digest:.64}")
     return own
@@ -123,6 +128,7 @@ def certificates(paths: Iterable[str | Path]) -> list[Path]:
     """The files named, and the `.json` files under the folders named.
 
     A nightly run's folder has a ledger, and beside that a summary, which is no certificate.
+    Nor are the author's data in a supplement.
     """
     found = []
     for path in map(Path, paths):
@@ -130,7 +136,8 @@ def certificates(paths: Iterable[str | Path]) -> list[Path]:
             raise BadInput(f"{path}: there is no such file or folder")
         if path.is_dir():
             summaries = {ledger.with_name("summary.json") for ledger in path.rglob("ledger.sqlite")}
-            found += sorted(set(path.rglob("*.json")) - summaries)
+            data = (one.with_name(AUTHOR).rglob("*.json") for one in path.rglob(PROGRAM))
+            found += sorted(set(path.rglob("*.json")).difference(summaries, *data))
         else:
             found.append(path)
     if not found:
@@ -138,16 +145,51 @@ def certificates(paths: Iterable[str | Path]) -> list[Path]:
     return found
 
 
-def main(paths: Sequence[str]) -> int:
+def _options(words: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description="Check certificates.", allow_abbrev=False)
+    add = parser.add_argument
+    add("paths", nargs="*", metavar="PATH", help="a certificate, or a folder")
+    add("--values", action="store_true", help="also print each question and its proved values")
+    add("--define", metavar="FILE.py", help="run this file, for its author's own quantities")
+    add("--claims", metavar="FILE.py", help="run this file, for its author's own claims")
+    return parser.parse_intermixed_args(words)
+
+
+def _own_code(define: str | None, claims: str | None) -> tuple["Definitions | None", Paper | None]:
+    """Run the files that the reader has named. Nothing else loads code outside the trusted part."""
+    functions = paper = None
     try:
-        found = certificates(paths)
+        if define is not None:
+            from verifier.readers import definitions
+
+            functions = definitions.read(define, {})
+        if claims is not None:
+            from verifier.own import loading
+
+            paper = loading.read(claims)
+    except ImportError:
+        raise BadInput("this checker was packed for results that need no such file") from None
+    return functions, paper
+
+
+def _say(line: str) -> None:
+    """Names come from strangers, so none may start a line or steer the terminal."""
+    print("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line), flush=True)
+
+
+def main(words: Sequence[str]) -> int:
+    options = _options(words)
+    try:
+        found = certificates(options.paths)
+        define, own = _own_code(options.define, options.claims)
     except BadInput as error:
         print(error, file=sys.stderr)
         return 2
     invalid = unfinished = False
     for path in found:
+        run = None
         try:
-            run = check(path)
+            run = check(path, map, define, own)
             outcome = ", ".join([f"valid: {run.claim.id} {run.verdict}", *run.qualifications])
         except Invalid as reason:
             outcome, invalid = f"INVALID: {reason}", True
@@ -155,8 +197,11 @@ def main(paths: Sequence[str]) -> int:
             outcome, unfinished = f"not checked: {reason}", True
         except MemoryError:
             outcome, unfinished = "not checked: it needs more memory than there is", True
-        # Names come from strangers, so none may start a line or steer the terminal.
-        print("".join(c if c.isprintable() else ascii(c)[1:-1] for c in f"{path}: {outcome}"))
+        _say(f"{path}: {outcome}")
+        if run and options.values:
+            proved = certificate.contents(run)
+            for name in filter(proved.get, ("params", "inputs", "values")):
+                _say(f"  {name}: {certificate.dumps(proved[name])}")
     return 1 if invalid else 3 if unfinished else 0
 
 

@@ -7,8 +7,9 @@ import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from hashlib import sha256
 from pathlib import Path
-from typing import BinaryIO
+from typing import IO, BinaryIO
 
 from verifier.kernel.errors import BadInput
 
@@ -21,6 +22,7 @@ EVIDENCE_HEAD = b"Evidence written by verify\n"
 SIGNATURE = "Written by verify"  # in a comment or the metadata, within the first 500 bytes
 # In a document or a picture, the mark of a run that was cut off. It needs no escaping anywhere.
 UNFINISHED = "This comes from a run that was cut off"
+SEAL_BYTES = len(SIGNATURE) + 66  # at the end of a zip, as its comment
 _SIGNED = rb".{0,500}" + SIGNATURE.encode()
 _PAGE = rb".{0,500}<title>verify: checked results</title>|" + _SIGNED
 _MARKDOWN = (
@@ -114,6 +116,18 @@ def writing(path: PathLike) -> Iterator[None]:
         raise BadInput(f"{path} cannot be written: {error.strerror}") from None
 
 
+def seal(file: IO[bytes]) -> bytes:
+    """What a zip of ours ends with: a digest of the rest. The file is left where that belongs.
+
+    A plain mark would not do, since it stays when somebody adds files of their own.
+    """
+    digest, size = sha256(), file.seek(0, os.SEEK_END) - SEAL_BYTES
+    file.seek(0)
+    while file.tell() < size:
+        digest.update(file.read(min(size - file.tell(), 1 << 20)))
+    return f"{SIGNATURE}: {digest.hexdigest()}".encode()
+
+
 def is_ours(path: PathLike, mark: bytes = b"") -> bool:
     """Whether the product wrote this file. `mark` is its kind's, by default that of its suffix."""
     path = Path(path)
@@ -121,8 +135,12 @@ def is_ours(path: PathLike, mark: bytes = b"") -> bool:
         return is_ours(path.with_suffix(".cnf"))
     if not mark and path.suffix == ".cnf":
         mark = b"c " + re.escape(os.fsencode(path.stem.partition(".")[2])) + b"\n"
-    mark = mark or _MARKS.get(path.suffix.lower(), b"")
-    if not (mark and path.is_file() and path.stat().st_size and os.access(path, os.R_OK)):
+    if not (path.is_file() and path.stat().st_size and os.access(path, os.R_OK)):
+        return False
+    if not mark and path.suffix.lower() == ".zip":
+        with path.open("rb") as file:
+            return seal(file) == file.read()
+    if not (mark := mark or _MARKS.get(path.suffix.lower(), b"")):
         return False
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
         return re.match(mark, content, re.DOTALL) is not None

@@ -14,6 +14,7 @@ from verifier.render import commands, scope, terminal
 
 if TYPE_CHECKING:
     from verifier.render.class_table import ClassTable
+    from verifier.render.origins import Entry
     from verifier.render.pictures import Picture
     from verifier.render.predictors import Predictor
 
@@ -34,6 +35,7 @@ class Result:
         self.statements = [(statement.words, statement.truth) for statement in run.statements]
         self.notes = commands.of(run.claim).notes(run)
         self.unchecked = " ".join(scope.unchecked(run))
+        self._saved: Path | None = None
         self.unsaved = ""  # why a certificate that was asked for was not written
         self.resumed_cases: int | None = None  # of a census or a hunt: classes from a ledger
 
@@ -95,6 +97,20 @@ class Result:
         if not getattr(self.run, "has_question", True):
             raise BadInput(f"{path}: the input was not read in time, so there is no certificate")
         saving.save(self.run, path)
+        self._saved = Path(path)
+
+    @property
+    def stem(self) -> str:
+        """What to name its files after."""
+        return self.path.stem if self.path else self.claim
+
+    @property
+    def entry(self) -> "Entry":
+        """What a report takes: the run, with the name of its certificate if it has one."""
+        from verifier.render.origins import Entry
+
+        path = self.path or self._saved
+        return Entry(self.run, path.name if path else "")
 
     def pictures(self) -> dict[str, "Picture"]:
         """Pictures of the evidence by name, each with `.save("a.pdf")` and `.figure()`."""
@@ -105,7 +121,7 @@ class Result:
     def _repr_html_(self) -> str:
         from verifier.render import page, review
 
-        return page.fragment(review.alone(self.run))
+        return page.fragment(review.alone(self.entry))
 
     def __str__(self) -> str:
         return terminal.describe(self.run)

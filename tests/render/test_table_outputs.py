@@ -41,7 +41,7 @@ def test_bounds_are_shown_as_bounds():
         row["vc"] = cell
     cells = [line.rpartition(",")[2] for line in results.csv(result.run).splitlines()]
     assert cells == ["vc", "1..2", "2..", ".."]
-    text = markdown(review.alone(result.run, pictures=False))
+    text = markdown(review.alone(result.entry, pictures=False))
     assert "| 1 | 1 to 2 |\n| 2 | at least 2 |\n| 3 | unknown |" in text
     assert "only bounds" in text.rpartition("Not checked:")[2]
 

@@ -1,11 +1,12 @@
 """Checking certificates."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from verifier import files, own
 from verifier.api.claims import checked_options
+from verifier.claims import Paper
 from verifier.driver import checking
 from verifier.driver.checking import Failure
 from verifier.kernel.errors import BadInput, Invalid
@@ -20,7 +21,7 @@ def outcomes(
     timeout: float | None = None,
     jobs: int | None = None,
     define: Any = None,
-    claims: files.PathLike | None = None,
+    claims: files.PathLike | Paper | None = None,
 ) -> Iterator[tuple[Path, Outcome]]:
     """Each certificate under `paths`, with the result that it proves or the reason it does not."""
     options = checked_options(timeout=timeout, jobs=jobs)
@@ -40,6 +41,14 @@ def failure(reason: Failure) -> str:
 def gravity(reason: Failure) -> int:
     """The exit code. Where there are several reasons, the least code counts."""
     return 1 if isinstance(reason, Invalid) else 2 if isinstance(reason, BadInput) else 3
+
+
+def refusal(failed: Sequence[tuple[str, Failure]], note: str) -> Failure:
+    """One error of the gravest kind, with a line for each certificate that was not accepted."""
+    kind = type(min((why for _, why in failed), key=gravity))
+    error = kind("\n".join(f"{one_line(name)}: {failure(why)}" for name, why in failed))
+    error.add_note(one_line(note))
+    return error
 
 
 def flattened(given: Iterable[Any]) -> list[Any]:

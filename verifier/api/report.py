@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from verifier import checker, files
-from verifier.api.certificates import failure, flattened, gravity, outcomes
+from verifier.api.certificates import flattened, outcomes, refusal
 from verifier.driver.checking import Failure, NotChecked
 from verifier.kernel.errors import BadInput, Invalid
 from verifier.render import latex, markdown, review
 from verifier.render.document import Block, Paragraph
-from verifier.render.terminal import one_line
+from verifier.render.origins import Entry
 from verifier.result import Result
 
 PAGES = (".html", ".htm")
@@ -31,13 +31,24 @@ def report(
     The folder `pictures` gets each picture as SVG and as PDF. If a certificate is invalid the
     report says so, and `Invalid` is raised once it has been written. The same goes for
     `NotChecked`, if `timeout` or the memory ran out while they were being checked.
+
+    A `.zip` is a supplement: the page, the certificates, the classes and the checker. It is
+    written only if every certificate is valid.
     """
-    require_free(out, SUFFIXES, "a report is .html, .tex or .md; --pictures DIR gives SVG and PDF")
+    rule = "a report is .html, .tex, .md or .zip; --pictures DIR gives SVG and PDF"
+    require_free(out, (*SUFFIXES, ".zip"), rule)
     given = flattened(paths)
     results = [item for item in given if isinstance(item, Result)]
     stored = [item for item in given if not isinstance(item, Result)]
     if pictures is not None:
         _require_free_folder(Path(pictures), results, stored)
+    if suffix(out) == ".zip":
+        from verifier.api import supplement
+
+        results = supplement.write(results, stored, out, timeout, jobs, define, claims)
+        if pictures is not None:
+            _save_pictures(results, Path(pictures))
+        return results
     checked = list(outcomes(stored, timeout, jobs, define, claims)) if stored or not results else []
     results += [outcome for _, outcome in checked if isinstance(outcome, Result)]
     failed = [(path.name, why) for path, why in checked if not isinstance(why, Result)]
@@ -48,11 +59,8 @@ def report(
     if pictures is not None and not is_kept:
         _save_pictures(results, Path(pictures))
     if failed:
-        kind = type(min((why for _, why in failed), key=gravity))
-        error = kind("\n".join(f"{one_line(name)}: {failure(why)}" for name, why in failed))
         kept = f"{out} was not replaced: it is a finished report."
-        error.add_note(one_line(kept if is_kept else f"Wrote {out}, which says so."))
-        raise error
+        raise refusal(failed, kept if is_kept else f"Wrote {out}, which says so.")
     return results
 
 
@@ -93,12 +101,8 @@ def write_blocks(blocks: Sequence[Block], out: files.PathLike, is_cut_off: bool 
         files.write(out, (latex.latex if suffix(out) == ".tex" else markdown.markdown)(blocks))
 
 
-def _entries(results: Sequence[Result]) -> list[review.Entry]:
-    return [review.Entry(one.run, one.path.name if one.path else "") for one in results]
-
-
-def _stem(result: Result) -> str:
-    return result.path.stem if result.path else result.claim
+def _entries(results: Sequence[Result]) -> list[Entry]:
+    return [result.entry for result in results]
 
 
 def _require_free_folder(folder: Path, results: Sequence[Result], stored: Sequence[Any]) -> None:
@@ -107,7 +111,7 @@ def _require_free_folder(folder: Path, results: Sequence[Result], stored: Sequen
 
     files.require_writable(folder, folder=True)
     stems = [path.stem for path in checker.certificates(stored)] if stored else []
-    starts = tuple(f"{stem}-" for stem in (*stems, *map(_stem, results)))
+    starts = tuple(f"{stem}-" for stem in (*stems, *(one.stem for one in results)))
     for path in [*folder.glob("*.svg"), *folder.glob("*.pdf")]:
         is_picture = path.stem.startswith(starts) and path.stem.rpartition("-")[2] in KINDS
         if is_picture or path.stem.endswith("-growth"):
@@ -120,10 +124,10 @@ def _save_pictures(results: Sequence[Result], folder: Path) -> None:
 
     named, taken = dict[str, pictures.Picture](), set[str]()
     for result in results:
-        stem, copy = _stem(result), 1
+        stem, copy = result.stem, 1
         while stem.casefold() in taken:  # some file systems ignore case
             copy += 1
-            stem = f"{_stem(result)}-{copy}"
+            stem = f"{result.stem}-{copy}"
         taken.add(stem.casefold())
         named |= {f"{stem}-{kind}": picture for kind, picture in result.pictures().items()}
     for id, entries in review.by_claim(_entries(results)).items():

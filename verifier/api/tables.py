@@ -57,7 +57,7 @@ def table(
         with_more = partial(_says_more, text)
         outputs.publish(result, out, partial(files.write, content=text), with_more)
     elif out is not None:
-        blocks = review.alone(result.run, report.suffix(out) in report.PAGES)
+        blocks = review.alone(result.entry, report.suffix(out) in report.PAGES)
         outputs.publish(result, out, partial(report.write_blocks, blocks, is_cut_off=is_cut_off))
     if plot is not None:
         picture = replace(result.pictures()["range"], is_cut_off=is_cut_off)

@@ -78,6 +78,7 @@ class Table:
     construction: str | None = None
     parts: tuple["Part", ...] = field(default=(), kw_only=True, repr=False)
     gaps: Marks | None = field(default=None, kw_only=True, repr=False)
+    source: str = field(default="", kw_only=True, repr=False)  # its file's name, for reports alone
 
     def __post_init__(self) -> None:
         self.cells.flags.writeable = False

@@ -13,7 +13,8 @@ from verifier.render.terminal import one_line
 
 def configure(name: str, parser: argparse.ArgumentParser) -> None:
     add_checking(parser)
-    parser.add_argument("--out", required=True, metavar="FILE", help=".html, .tex or .md")
+    kinds = ".html, .tex or .md; or .zip, with the certificates and their checker"
+    parser.add_argument("--out", required=True, metavar="FILE", help=kinds)
     parser.add_argument("--pictures", metavar="DIR", help="also save each picture as SVG and PDF")
 
 

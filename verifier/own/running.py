@@ -14,6 +14,7 @@ from typing import Any, NoReturn
 
 import verifier
 from verifier import naming, own, readers, registry
+from verifier.classes.table import Table
 from verifier.driver.limits import STOPS
 from verifier.kernel import certificate
 from verifier.kernel.claim import Claim
@@ -188,6 +189,10 @@ class ClaimRun:
         for words in inner.qualifications:
             if words not in self._run.qualifications:
                 self._run.qualify(words)
+        table, root = inner.arguments.get("class_"), self._run.root
+        if isinstance(table, Table) and table.source:  # a report shows the classes in its files
+            is_known = any(table.source == other.source for other in root.shown(Table))
+            root.show(*[table] * (not is_known))
 
     def _line(self) -> int | None:
         return _last_line(traceback.extract_stack(), self._path)

@@ -38,10 +38,11 @@ def read(source: Any, context: Mapping[str, Any]) -> Table:
     if (call := _FUNCTION.fullmatch(name)) and not _is_union(name):
         with at(name):
             tabulated = partial(convert, meant=Meant(undefined))
-            return _from_function(call[1], call[2], call[3] or "", tabulated)
+            table = _from_function(call[1], call[2], call[3] or "", tabulated)
+        return replace(table, source=os.path.basename(call[1]) + name[call.end(1) :])
     book = workbooks.NAME.fullmatch(name)
     if os.path.lexists(book[1] if book else name):
-        return _from_file(name, context, undefined)
+        return replace(_from_file(name, context, undefined), source=os.path.basename(name))
     with at(name[:200] or "class"):
         return _from_text(name, context)
 

@@ -24,8 +24,15 @@ class Prose(str):
     """Our own words, in which `code`, 2^m and d_m are typeset."""
 
 
+class Code(str):
+    """A command. All of it is typeset as code, whatever names it holds."""
+
+
 def runs_of(text: str) -> Iterator[tuple[str, str]]:
     """The pieces of a text, each with its kind: "text", "code", "sup" or "sub"."""
+    if isinstance(text, Code):
+        yield "code", one_line(text)
+        return
     is_ours, text, at = isinstance(text, Prose), one_line(text), 0
     for found in _MARKUP.finditer(text) if is_ours else ():
         kind = found.lastgroup or ""

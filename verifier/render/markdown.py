@@ -26,9 +26,15 @@ def _escaped(text: str) -> str:
     return _SPECIAL.sub(lambda found: "\\" + "\\".join(found[0]), html.escape(text, quote=False))
 
 
+def _code(text: str) -> str:
+    """Between more backticks than it has in a row."""
+    inner = max(re.findall("`+", text), default="")
+    return f"`{inner} {text} {inner}`" if inner else f"`{text}`"
+
+
 def _text(text: str) -> str:
     pieces = [
-        f"`{piece}`" if kind == "code" else _FORMS[kind].format(_escaped(piece))
+        _code(piece) if kind == "code" else _FORMS[kind].format(_escaped(piece))
         for kind, piece in runs_of(text)
     ]
     return _STARTS_A_LIST.sub(r"\1\\\2", "".join(pieces).strip())

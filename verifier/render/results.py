@@ -5,9 +5,8 @@ from csv import writer
 from io import StringIO
 from typing import Any
 
-from verifier.classes.table import Table
 from verifier.kernel.run import Run
-from verifier.render import commands, scope, terminal
+from verifier.render import commands, origins, scope, terminal
 from verifier.render.document import (
     Block,
     Figure,
@@ -19,10 +18,10 @@ from verifier.render.document import (
     Paragraph,
     Prose,
 )
+from verifier.render.origins import Entry
 from verifier.surveys.survey import encoded
 
-_MOST_ROWS, _MOST_COLUMNS = 1_000, 16  # of a table in a report
-_MOST_HYPOTHESES = 64
+_MOST_ROWS = 1_000  # of a table in a report
 _CELLS = (
     "A cell such as “2 to 3” or “at least 2” holds proved bounds, and “unknown” none. "
     "“undefined” means that the quantity has no value on that class."
@@ -45,17 +44,8 @@ def _records(rows: Sequence[Mapping[str, Any]]) -> Iterator[Block]:
         yield Paragraph(_CELLS, style="aside")
 
 
-def _class(table: Table) -> Iterator[Block]:
-    points = range(min(len(table.points), _MOST_COLUMNS))
-    names = table.hypotheses[:_MOST_HYPOTHESES]
-    rows = [[name, *table.word(h, points)] for h, name in enumerate(names)]
-    size = f"{len(table.hypotheses):,} hypotheses on {len(table.points):,} points"
-    is_cut = (len(rows), len(points)) != table.cells.shape
-    yield Paragraph(f"{size}{', of which this is a corner' * is_cut}.", "The class:")
-    yield Grid(["hypothesis", *table.points[:_MOST_COLUMNS]], rows)
-
-
-def _values(run: Run) -> Iterator[Block]:
+def _values(entry: Entry) -> Iterator[Block]:
+    run = entry.run
     table, values = commands.of(run.claim).found_class(run), dict(run.values)
     if table:
         del values["table"]
@@ -67,7 +57,7 @@ def _values(run: Run) -> Iterator[Block]:
     for records in listed:
         yield from _records(records)
     if table:
-        yield from _class(table)
+        yield from origins.one_class(entry, origins.FOUND, table)
 
 
 def definition(run: Run) -> list[Block]:
@@ -77,14 +67,16 @@ def definition(run: Run) -> list[Block]:
     return [Paragraph(Prose(text)) for text in (*parts, *terms)]
 
 
-def body(run: Run, pictures: bool = True) -> list[Block]:
+def body(entry: Entry, pictures: bool = True) -> list[Block]:
     """All but the headline. It ends with what was not checked."""
+    run = entry.run
     command, blocks = commands.of(run.claim), list[Block]()
     if run.statements:
         items = [Item(terminal.mark(one), terminal.sentence(one)) for one in run.statements]
         blocks.append(Items(items))
-    blocks += _values(run)
+    blocks += _values(entry)
     blocks += map(Paragraph, command.notes(run))
+    blocks += origins.given_classes(entry)
     if pictures:
         from verifier.render.pictures import of_run
 
@@ -92,6 +84,7 @@ def body(run: Run, pictures: bool = True) -> list[Block]:
     if shown := command.witness(run):
         blocks.append(Fold("Witness", [Lines(list(terminal.lines(shown)))]))
     blocks.append(Fold("Definitions", definition(run)))
+    blocks += origins.checking(entry)
     return [*blocks, Paragraph(" ".join(scope.unchecked(run)), "Not checked:")]
 
 

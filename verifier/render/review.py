@@ -8,7 +8,7 @@ from verifier import registry
 from verifier.claims import Paper
 from verifier.kernel.run import Run
 from verifier.render import commands as records
-from verifier.render import formal, results, scope, steps, terminal
+from verifier.render import formal, origins, results, scope, steps, terminal
 from verifier.render.document import (
     Block,
     Figure,
@@ -20,14 +20,10 @@ from verifier.render.document import (
     Paragraph,
     Prose,
 )
+from verifier.render.origins import Entry
 from verifier.render.steps import Line, Reading
 from verifier.theorems import unchecked
 from verifier.version import VERSION
-
-
-class Entry(NamedTuple):
-    run: Run
-    file: str = ""  # the name of its certificate, if it came from one
 
 
 class Failed(NamedTuple):
@@ -150,10 +146,11 @@ def by_claim(entries: Sequence[Entry]) -> dict[str, list[Entry]]:
 
 def _claim(entries: Sequence[Entry], pictures: bool) -> Iterator[Block]:
     runs = [entry.run for entry in entries]
-    for run, file in entries:
+    for entry in entries:
+        run, file = entry.run, entry.file
         title = Paragraph(Prose(run.claim.title), file and f"{file}:", "aside")
         headline = f"{terminal.question(run)}: {terminal.verdict(run)}"
-        yield Fold(headline, [title, *results.body(run, pictures)], printed=True)
+        yield Fold(headline, [title, *results.body(entry, pictures)], printed=True)
     if pictures and len(runs) > 1:
         from verifier.render.pictures import charts
 
@@ -171,7 +168,7 @@ def _closing(
         places = [str(at) for at, line in enumerate(reading.lines, start=1) if line.is_missing]
         missing = f" Steps that these results do not settle: {', '.join(places)}." * bool(places)
         items.append(Item("", Prose(unchecked(reading.theorem, reading.has_lean_run) + missing)))
-    for run, file in commands:
+    for run, file, *_ in commands:
         name = file or terminal.question(run)
         items.append(Item("", f"{name}: {' '.join(scope.unchecked(run))}"))
     read = {reading.theorem.number for reading in readings}
@@ -204,22 +201,24 @@ def report(
         blocks += [*formal.proved(readings), *_overview(readings, papers)]
     for reading in readings:
         blocks += _theorem(reading)
+    for entry in (one for one in entries if _has_steps(one.run)):
+        blocks.append(Heading(f"The certificate of {terminal.question(entry.run)}"))
+        blocks += [*origins.given_classes(entry), *origins.checking(entry)]
     if claims:
         blocks += [Heading("The finite checks"), Paragraph(scope.FINITE, style="aside")]
     for some in claims.values():
         blocks += _claim(some, pictures)
-    for run, file in commands:
-        blocks += [Heading(terminal.headline(run)), *results.body(run, pictures)]
-        if file:
-            blocks.insert(-1, Paragraph(f"From the certificate {file}.", style="aside"))
+    for entry in commands:
+        blocks += [Heading(terminal.headline(entry.run)), *results.body(entry, pictures)]
     return [*blocks, *_closing(readings, papers, commands)]
 
 
-def alone(run: Run, pictures: bool = True) -> list[Block]:
+def alone(entry: Entry, pictures: bool = True) -> list[Block]:
     """One result with no page around it, for a notebook, or for a table in a paper."""
+    run = entry.run
     headline = Paragraph("", terminal.headline(run))
     if not _has_steps(run):
-        return [headline, *results.body(run, pictures)]
+        return [headline, *results.body(entry, pictures)]
     readings = steps.readings([run])
     read = [block for reading in readings for block in _theorem(reading)]
     beyond = "The theorems themselves."
