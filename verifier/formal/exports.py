@@ -11,7 +11,9 @@ from verifier.kernel.run import Run
 Exporter = Callable[[Project, Run], None]
 
 # For each command, the module of this package whose function `export` is its exporter.
-_HOMES: dict[str, str] = {}
+_HOMES = {
+    "dim": "dimensions",
+}
 
 
 def project_of(run: Run) -> Project:

@@ -10,7 +10,7 @@ from pathlib import Path
 from textwrap import fill
 from typing import Any, NamedTuple
 
-from verifier.kernel.errors import refuse_above
+from verifier.kernel.errors import Fault, refuse_above
 
 # A step is about one operation on a bit mask. docs/lean.md has its time and memory.
 MAX_STEPS = 20_000_000
@@ -57,8 +57,15 @@ def _wrapped(text: str, indent: str = "  ") -> str:
     )
 
 
+def _comment(words: str) -> str:
+    """Words for a comment, which they must be unable to end."""
+    if "-/" in words or "/-" in words or not words.isprintable():
+        raise Fault(f"{words!r} cannot stand in a Lean comment")
+    return words
+
+
 def _documented(words: str, head: str, body: str) -> str:
-    return f"{fill(f'/-- {words} -/', _WIDTH)}\n{head} :=\n{_wrapped(body)}"
+    return f"{fill(f'/-- {_comment(words)} -/', _WIDTH)}\n{head} :=\n{_wrapped(body)}"
 
 
 class Project:
@@ -112,7 +119,7 @@ class Project:
 
     def leave_out(self, words: str) -> None:
         """Name a part of the result that is not exported. The words go into a Lean comment."""
-        self.left_out.append(words)
+        self.left_out.append(_comment(words))
 
     def bodies(self, namespace: str = NAMESPACE) -> dict[str, str]:
         """The three modules, without their heads."""

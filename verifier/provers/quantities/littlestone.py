@@ -13,7 +13,7 @@ Tree = list[list[int]]  # the points of each level, and last the rows at the lea
 Sample = list[tuple[int, int]]
 
 
-class _MistakeTrees:
+class MistakeTrees:
     def __init__(self, question: Littlestone) -> None:
         self._question = question
         self._trees: dict[tuple[int, bytes], Tree | None] = {}
@@ -52,7 +52,7 @@ class _MistakeTrees:
 def deepen(question: Littlestone, job: Job) -> Iterator[Evidence]:
     everyone = np.arange(len(question.codes))
     for depth in range(int(job.answer.lower or 0) + 1, len(everyone).bit_length()):
-        search = _MistakeTrees(question)
+        search = MistakeTrees(question)
         tree = search.tree(everyone, depth, [])
         if tree is None:
             yield {"by": "samples", "depth": depth, "samples": search.failures}
