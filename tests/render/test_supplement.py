@@ -60,7 +60,7 @@ def names(path="s.zip"):
 def instructed(bare, folder):
     """Run the last command for the checker that the instructions give."""
     lines = (folder / "README.txt").read_text().splitlines()
-    words = [shlex.split(line) for line in lines if line.startswith("    python -P")][-1]
+    words = [shlex.split(line) for line in lines if line.startswith("    python -P check")][-1]
     return bare(folder, *words[1:])
 
 
@@ -182,6 +182,17 @@ def test_claims_go_in_with_what_they_read_and_run_only_when_asked(bare, claim_of
     assert "--claims" in unasked.stdout and not (folder / "author/code/ran").exists()
     done = instructed(bare, folder)
     assert done.returncode == 0 and "trusting your file mine.py" in done.stdout, done.stderr
+
+
+def test_a_claim_can_call_any_command_there(bare, claim_of):
+    body = """
+        [getattr(__import__("verifier"), name) for name in %r]
+        run.asserts("it is so", run.search("hexagon", n=2, family="any")["any"] == 1)
+    """
+    result = verifier.verify("mine", claims=claim_of(body % (registry.COMMANDS,)))
+    verifier.report(result, out="s.zip")
+    done = instructed(bare, unpacked())
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 def test_data_that_a_reader_will_not_have_is_refused(claim_of, tmp_path):

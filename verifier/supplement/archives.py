@@ -1,5 +1,6 @@
 """Zip files whose bytes depend on their content alone: the supplement, and the checker in it."""
 
+import re
 import shutil
 import tempfile
 from collections.abc import Mapping
@@ -18,11 +19,9 @@ TRUSTED = (
     *("kernel", "classes", "quantities", "learners", "exhaustive", "surveys", "commands", "paper"),
 )
 _UNTRUSTED = ("paper/provers/", "paper/pictures.py")
-# What else it takes to run an author's own files. A claim calls the public functions, and they
-# import a few modules of other folders, but nothing that searches.
-_TO_DEFINE = ("files", "readers")
-_TO_CLAIM = (*_TO_DEFINE, "own", "api", "driver", "render", "result", "saving", "naming")
-_IMPORTED = ("provers/__init__.py", "provers/efforts.py", "provers/rounds.py", "nights/")
+_TO_DEFINE = ("files", "readers")  # what else it takes to run an author's quantities
+# An author's claim calls the public functions. They import much, but nothing that searches.
+_NOT_TO_CLAIM = re.compile(r"cli/|__main__|supplement/|paper/provers/|provers/.*/")
 
 
 def _add(archive: ZipFile, name: str, path: Path) -> None:
@@ -48,11 +47,12 @@ def _under(folder: Path, pattern: str) -> dict[str, Path]:
 
 def write_checker(path: Path, define: bool = False, claims: bool = False) -> None:
     """The trusted code as one file. It can run an author's files only if it is asked to."""
-    parts = {*TRUSTED, *_TO_DEFINE * define, *_TO_CLAIM * claims}
+    parts = {*TRUSTED, *_TO_DEFINE * define}
     members = {"__main__.py": Path(__file__).with_name("start.py")}
     for name, source in _under(_PACKAGE, "*.py").items():
-        is_part = PurePosixPath(name).parts[0].removesuffix(".py") in parts
-        if (is_part and not name.startswith(_UNTRUSTED)) or (claims and name.startswith(_IMPORTED)):
+        part = PurePosixPath(name).parts[0].removesuffix(".py")
+        is_trusted = part in parts and not name.startswith(_UNTRUSTED)
+        if is_trusted or (claims and not _NOT_TO_CLAIM.match(name)):
             members[f"verifier/{name}"] = source
     with path.open("wb") as file:
         _pack(file, members, ZIP_STORED)  # so that no version of zlib changes its digest

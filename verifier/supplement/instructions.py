@@ -18,7 +18,7 @@ the question, the answer and the evidence for it.
 
 To check them all, you need Python 3.11 or later, and numpy 2.1 or later. In this folder, run:
 
-    python -m pip install numpy
+    python -P -m pip install numpy
     python -P {PROGRAM} {CERTIFICATES}
 
 It prints a line for each certificate. It exits with 0 if all are valid, with 1 if one is invalid,
@@ -44,7 +44,7 @@ What you trust
 {PROGRAM} is the checker of verify {VERSION}, under the MIT licence. It is a zip of Python source
 with no solver in it, and it is a program like any other that you are sent. To read it, run:
 
-    python -m zipfile -e {PROGRAM} source
+    python -P -m zipfile -e {PROGRAM} source
 
 Start at source/verifier/checker.py. Or leave it aside, install verify yourself, and run
 `verify check {CERTIFICATES}`. The manual of verify proves each rule that the checker applies,

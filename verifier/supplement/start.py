@@ -12,7 +12,7 @@ def main() -> int:
     else:
         is_ready = numpy.lib.NumpyVersion(numpy.__version__) >= "2.1.0"
     if not is_ready:
-        print("This needs numpy 2.1 or later: python -m pip install -U numpy", file=sys.stderr)
+        print("This needs numpy 2.1 or later: pip install -U numpy", file=sys.stderr)
         return 2
     from verifier import checker
 
