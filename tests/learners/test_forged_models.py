@@ -112,7 +112,14 @@ def test_a_count_merges_only_samples_that_the_family_cannot_tell_apart():
     )
     count = weights(2, range(8), "count")
     assert asked(grid, "local", n=4, chosen=tasks).check(count).lower == 2
-    forgeries = [("local", count | {"bound": 3}), ("local", count | {"by": "weights"})]
+    core = {"by": "merged-core", "tasks": list(range(8))}
+    for family, bound in ("hard", 4), ("weighted_fixed", 0):
+        assert asked(grid, family, n=4, chosen=tasks).check(core).lower == bound
+    forgeries = [
+        ("local", core),
+        ("local", count | {"bound": 3}),
+        ("local", count | {"by": "weights"}),
+    ]
     others = "any", "proper", "consistent", "weighted", "local_soft"
     for family, forged in forgeries + [(family, count) for family in others]:
         with pytest.raises(Invalid):
@@ -148,8 +155,9 @@ def test_no_weights_count_or_core_proves_more_than_the_oracle_finds(main):
             some = rng.sample(range(count), rng.randint(1, count))
             forged = weights(rng.randint(1, least + 1), some, rng.choice(["weights", "count"]))
             forged["weights"] = rng.choices([0, 1, 1, 2], k=len(some))
+            core = rng.choice(["core", "merged-core"])
             try:
-                proved = question.check(rng.choice([forged, {"by": "core", "tasks": some}]))
+                proved = question.check(rng.choice([forged, {"by": core, "tasks": some}]))
             except Invalid:
                 continue
             accepted += proved.lower > 0

@@ -50,8 +50,8 @@ def test_each_model_agrees_with_the_oracle(main):
 
 @pytest.mark.parametrize(("side", "local"), [(3, 2), (4, 2), (5, 3), (14, 7)])
 def test_a_count_bounds_the_local_rule_on_the_rows_and_columns_of_a_grid(side, local):
-    result = verifier.search(f"grid:side={side}", "any,local", tasks=lines_of_grid(side))
-    assert result.values == {"any": 0, "local": local}
+    result = verifier.search(f"grid:side={side}", "any,local,hard", tasks=lines_of_grid(side))
+    assert result.values == {"any": 0, "local": local, "hard": side}
     assert result.witness["local"]["obstruction"]["reason"].startswith("a count")
 
 

@@ -101,12 +101,12 @@ class LeastError(Question):
 
     def by_count(self, bound: Json, tasks: Json, weights: Json) -> Answer:
         """`weights`, where samples that no regularizer tells apart must get the same output."""
-        require(self.family.ordered or self.family.shifted, "this family tells all samples apart")
         proved = self.merged().by_weights(bound, tasks, weights)
         return replace(proved, lower_witness=proved.lower_witness._replace(rule="count"))
 
     def merged(self) -> "LeastError":
         """With one sample for each version space or, with one λ, for each list of mistakes."""
+        require(self.family.ordered or self.family.shifted, "this family tells all samples apart")
         mistakes = self.tasks.mistakes
         seen = np.packbits(mistakes == 0, axis=1) if self.family.ordered else mistakes
         return replace(self, tasks=self.tasks.merged(seen))
@@ -125,6 +125,10 @@ class LeastError(Question):
         contested = np.zeros_like(inside)
         contested[inside] = labels[asked] > 1
         return self._below(int(whole.costs(contested)[among].min()), "core", among)
+
+    def by_merged_core(self, tasks: Json) -> Answer:
+        """`core`, where tasks also disagree after samples that no regularizer tells apart."""
+        return self.merged().by_core(tasks)
 
     def by_refutation(self, bound: Json, tasks: Json, proof: Json) -> Answer:
         cap = _cap(bound)

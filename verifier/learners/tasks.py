@@ -145,6 +145,7 @@ class Tasks:
             average=True,
             points=None,
             forgiven=0,
+            chosen=False,
         )
 
     def forgiven_under(self, prior: Exact) -> Number:

@@ -62,7 +62,7 @@ def counting(search: ErrorSearch) -> Steps:
 
 
 def merged_counting(search: ErrorSearch) -> Steps:
-    """Weights where the samples that a regularizer cannot tell apart are one decision.
+    """Weights or a core, where the samples that a regularizer cannot tell apart are one decision.
 
     A proof's own tasks are often made for such a count, with equal weights.
     """
@@ -74,6 +74,11 @@ def merged_counting(search: ErrorSearch) -> Steps:
     bound = -(-game.least_total(np.ones(count, dtype=np.int64)) // count)
     if bound > search.lower:
         yield densities.weights(bound, np.arange(count)) | {"by": "count"}
+    if family.ranks_tasks:
+        graph = densities.TaskGraph(merged)
+        graph.group[:] = 0  # an edge may now join tasks on different points
+        for core in graph.core(search.lower, search.readable):
+            yield core | {"by": "merged-core"}
     found = search.level and best_weights(game, search.caps[1], range(search.effort.lp_entries))
     if found:
         yield found | {"by": "count"}
