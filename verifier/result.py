@@ -35,7 +35,7 @@ class Result:
         self.statements = [(statement.words, statement.truth) for statement in run.statements]
         self.notes = commands.of(run.claim).notes(run)
         self.unchecked = " ".join(scope.unchecked(run))
-        self._saved: Path | None = None
+        self.saved: Path | None = None  # where its certificate was last written
         self.unsaved = ""  # why a certificate that was asked for was not written
         self.resumed_cases: int | None = None  # of a census or a hunt: classes from a ledger
 
@@ -97,7 +97,7 @@ class Result:
         if not getattr(self.run, "has_question", True):
             raise BadInput(f"{path}: the input was not read in time, so there is no certificate")
         saving.save(self.run, path)
-        self._saved = Path(path)
+        self.saved = Path(path)
 
     @property
     def stem(self) -> str:
@@ -109,7 +109,7 @@ class Result:
         """What a report takes: the run, with the name of its certificate if it has one."""
         from verifier.render.origins import Entry
 
-        path = self.path or self._saved
+        path = self.path or self.saved
         return Entry(self.run, path.name if path else "")
 
     def pictures(self) -> dict[str, "Picture"]:

@@ -54,8 +54,8 @@ def test_a_large_class_is_a_corner_with_a_pointer():
     assert "71 hypotheses on 70 points, of which this is a corner" in text
     assert "under “inputs” in the certificate" in text
     shown = text.partition("The class:")[2]
-    assert "| h63 |" in shown and "| h64 |" not in shown
-    assert "| x15 |" in shown and "| x16 |" not in shown
+    assert "| h15 |" in shown and "| h16 |" not in shown
+    assert "| x9 |" in shown and "| x16 |" not in shown
 
 
 def test_the_classes_of_a_range_and_of_a_learner():
@@ -64,5 +64,5 @@ def test_the_classes_of_a_range_and_of_a_learner():
     assert "The class at n = 2:** 2 hypotheses on 2 points" in read("t.md")
     assert "read from my.py:some:n=2." in read("t.md") and "first of 8 classes" in read("t.md")
     learner = {"table": [[0], [1]], "points": ["fur"], "choices": [{"sample": [], "output": 0}]}
-    verifier.report(verifier.represent(learner, model="weighted"), out="r.md")
-    assert "| hypothesis | fur |" in read("r.md")
+    verifier.report(verifier.represent(learner, model="weighted", cert="c.json"), out="r.md")
+    assert "| hypothesis | fur |" in read("r.md") and "verify check c.json" in read("r.md")

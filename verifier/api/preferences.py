@@ -21,6 +21,7 @@ class GraphResult(Result):
 
     def __init__(self, result: Result, source: Any) -> None:
         super().__init__(result.run)
+        self.saved, self.unsaved = result.saved, result.unsaved
         self._nodes = list(source) if systems.is_graph(source) else None
 
     def graph(self) -> Any:

@@ -156,11 +156,11 @@ def _add_classes(
             continue
         ending = key.replace(" = ", "").removesuffix(".csv")
         name = _new_name(supplement.CLASSES, f"{stem[:40]}-{ending}", ".csv", taken)
-        table, mark = sheets.marked(table)
+        table, mark = sheets.marked(table, run.arguments.get("undefined"))
         if not sheets.write(stage / name, table):
             remarks.append("A class has no CSV file, since a sheet would not keep its names.")
             continue
         written[key] = name
-        if mark := mark or run.arguments.get("undefined") or "":
+        if mark:
             remarks.append(f"In {name}, {mark} means undefined: give that to --undefined.")
     return written, remarks

@@ -52,7 +52,7 @@ def _with_lean(chosen: list[Theorem], options: dict[str, Any]) -> Result:
     finite = claims.verify("theorem", numbers=[one.number for one in chosen], **options)
     formal.check(finite.run, chosen, None if timeout is None else began + timeout - monotonic())
     result = Result(finite.run)
-    result.unsaved = finite.unsaved
+    result.saved, result.unsaved = finite.saved, finite.unsaved
     if result.run.stopped == "interrupted":
         raise claims.Interrupted(result)
     return result

@@ -11,7 +11,8 @@ from verifier.learners.preferences import ChoiceRecord
 from verifier.render import commands
 from verifier.render.document import Block, Code, Grid, Paragraph
 
-_MOST_HYPOTHESES, _MOST_POINTS = 64, 16  # of a class in a report
+_MOST_HYPOTHESES, _MOST_POINTS = 64, 16  # of a class that a report shows whole
+_CORNER = 16  # hypotheses that it shows of a larger one
 _MOST_CLASSES = 6  # of one result
 _LINE = 84  # letters in a row of a table, so that it fits on paper
 FOUND = "found"  # the key of the class that a run found
@@ -53,8 +54,9 @@ def _is_large(table: Table) -> bool:
 
 
 def _grids(table: Table) -> Iterator[Grid]:
-    """The class or its corner, in as many blocks of columns as its names need."""
-    names = table.hypotheses[:_MOST_HYPOTHESES]
+    """The class, in as many blocks of columns as its names need. A corner has one block."""
+    is_corner = _is_large(table)
+    names = table.hypotheses[:_CORNER] if is_corner else table.hypotheses
     first = ["hypothesis", *names]
     blocks: list[list[list[str]]] = []
     for x, point in enumerate(table.points[:_MOST_POINTS]):
@@ -62,7 +64,7 @@ def _grids(table: Table) -> Iterator[Grid]:
         if not blocks or sum(max(map(len, one)) + 3 for one in [*blocks[-1], column]) > _LINE:
             blocks.append([first])
         blocks[-1].append(column)
-    for columns in blocks:
+    for columns in blocks[:1] if is_corner else blocks:
         head, *rows = zip(*columns, strict=True)
         yield Grid(head, rows)
 

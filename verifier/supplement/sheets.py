@@ -24,13 +24,13 @@ def _cell(text: str) -> str:
     return '"' + " " * bool(_FORMULA.match(text)) + text.replace('"', '""') + '"'
 
 
-def marked(table: Table) -> tuple[Table, str]:
-    """The class with a label of their own in its gaps, and that label if it has any gaps."""
+def marked(table: Table, undefined: str | None) -> tuple[Table, str]:
+    """The class with one label in all its undefined cells, and that label if there is one."""
     if table.gaps is None or not table.gaps.any():
-        return table, ""
+        return table, undefined or ""
     defined = {table.labels[y] for y in np.unique(table.cells[~table.gaps])}
-    mark = "*"
-    while mark in defined:
+    mark = undefined or "*"
+    while not undefined and mark in defined:
         mark += "*"
     cells = np.where(table.gaps, len(table.labels), table.cells)
     return replace(table, cells=cells, labels=(*table.labels, mark), gaps=None), mark
