@@ -1,6 +1,7 @@
 """The product as a user gets it: built into a wheel, away from the checkout."""
 
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -38,6 +39,23 @@ def test_the_wheel_proves_checks_and_reports(site):
         done = python(site, "-m", "verifier", *words.split(), path=libraries)
         assert (done.returncode, expected in done.stdout) == (0, True), done.stderr
     assert (site / "verifier/py.typed").exists()
+
+
+def test_the_wheel_has_every_lean_source_and_nothing_built(site):
+    def lean_files(root):
+        folders = [root / "verifier/formal", root / "verifier/paper/lean"]
+        files = [file for folder in folders for file in folder.rglob("*") if file.is_file()]
+        return {str(f.relative_to(root)) for f in files if f.suffix not in (".py", ".pyc")}
+
+    sources = {name for name in lean_files(ROOT) if not re.search(r"\.lake/|lake-manifest", name)}
+    assert lean_files(site) == sources
+    assert {"verifier/formal/lean-toolchain", "verifier/paper/lean/lean-toolchain"} <= sources
+
+
+def test_the_wheel_has_lean_check_a_theorem(site, lean):
+    words = ["-m", "verifier", "theorem", "3.3", "--lean"]
+    done = python(site, *words, path=[Path(np.__file__).parents[1]])
+    assert (done.returncode, "Lean accepts" in done.stdout) == (0, True), done.stderr
 
 
 def test_the_checker_needs_only_numpy(site, tmp_path):
