@@ -5,9 +5,10 @@ to them. `Proof.lean` draws each theorem from that. No text of a user's may be p
 """
 
 import json
+import re
 from collections.abc import Iterable
 from pathlib import Path
-from textwrap import fill
+from textwrap import TextWrapper, fill
 from typing import Any, NamedTuple
 
 from verifier.kernel.errors import Fault, refuse_above
@@ -19,6 +20,7 @@ STEPS_AT_ONCE = 50_000  # what a lemma should take, where the work can be divide
 KERNEL = "(by decide +kernel)"  # proves a decidable proposition, by the kernel alone
 NAMESPACE = "Result"
 _WIDTH = 100
+_TACTIC = re.compile(r"\(by [^()\n]*\)|^by .*", re.MULTILINE)
 
 
 class Stated(NamedTuple):
@@ -43,18 +45,12 @@ def literal(value: Any) -> str:
 
 
 def _wrapped(text: str, indent: str = "  ") -> str:
-    """Each line of the text, indented and broken at spaces."""
-    return "\n".join(
-        fill(
-            line,
-            _WIDTH,
-            initial_indent=indent,
-            subsequent_indent=indent + "  ",
-            break_long_words=False,
-            break_on_hyphens=False,
-        )
-        for line in text.splitlines()
+    """Each line of the text, indented and broken at spaces. A break would end a tactic."""
+    unbroken = _TACTIC.sub(lambda tactic: tactic[0].replace(" ", "\0"), text)
+    wrapper = TextWrapper(
+        _WIDTH, indent, indent + "  ", break_long_words=False, break_on_hyphens=False
     )
+    return "\n".join(map(wrapper.fill, unbroken.splitlines())).replace("\0", " ")
 
 
 def _comment(words: str) -> str:
