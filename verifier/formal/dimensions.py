@@ -20,11 +20,11 @@ from verifier.kernel.fields import Ints
 from verifier.kernel.question import Answer
 from verifier.kernel.run import Run
 from verifier.provers.quantities import littlestone, teaching
-from verifier.quantities.catalogue import QUANTITIES
 from verifier.quantities.engine import Found
 from verifier.quantities.littlestone import Littlestone, MistakeTree
 from verifier.quantities.shattering import Shattered, ShatteredSetSearch
 from verifier.quantities.teaching import Lessons, RecursiveTeaching
+from verifier.surveys.terms import NAMES
 
 MAX_VERSION_SPACES = 5_000  # in the upper bound on the Littlestone dimension, each with a lemma
 _LEMMA_STEPS = 300  # what it costs to state a lemma
@@ -274,7 +274,9 @@ class LittlestoneDimension(Dimension):
             large = {y: part for y, part in parts.items() if part.bit_count() >> (depth - 1)}
             unknown = (y for y, part in large.items() if (part, depth - 1) not in lemmas)
             spared.append(next(unknown, max(parts, key=lambda y: parts[y].bit_count())))
-            needed |= {part: lemmas[part, depth - 1] for y, part in large.items() if y != spared[-1]}
+            needed |= {
+                part: lemmas[part, depth - 1] for y, part in large.items() if y != spared[-1]
+            }
         counting = 2 * members.bit_count() * self.table.width
         steps = _LEMMA_STEPS + counting + sum(map(len, self.columns)) * (len(needed) + 10)
         self.spend(steps, at_once=steps)
@@ -342,7 +344,7 @@ DIMENSIONS: dict[str, Callable[[LeanTable, Answer], Dimension]] = {
 
 def why_left_out(name: str, value: object) -> str:
     """Why the value of a quantity is not exported, or "" if it is. No user's name is repeated."""
-    if name not in QUANTITIES:
+    if name not in NAMES:
         return "a function of your own, which has no definition in Lean"
     if name not in DIMENSIONS:
         return f"{name}, which has no definition in Lean"

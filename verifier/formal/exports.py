@@ -13,6 +13,8 @@ Exporter = Callable[[Project, Run], None]
 # For each command, the module of this package whose function `export` is its exporter.
 _HOMES = {
     "dim": "dimensions",
+    "find": "found",
+    "hunt": "found",
 }
 
 

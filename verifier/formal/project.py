@@ -20,7 +20,8 @@ STEPS_AT_ONCE = 50_000  # what a lemma should take, where the work can be divide
 KERNEL = "(by decide +kernel)"  # proves a decidable proposition, by the kernel alone
 NAMESPACE = "Result"
 _WIDTH = 100
-_TACTIC = re.compile(r"\(by [^()\n]*\)|^by .*", re.MULTILINE)
+# A break in a line would end a tactic, and would make a row of a table hard to read.
+_UNBROKEN = re.compile(r"\(by [^()\n]*\)|^by .*|\[[0-9, ]{1,90}\]", re.MULTILINE)
 
 
 class Stated(NamedTuple):
@@ -45,8 +46,8 @@ def literal(value: Any) -> str:
 
 
 def _wrapped(text: str, indent: str = "  ") -> str:
-    """Each line of the text, indented and broken at spaces. A break would end a tactic."""
-    unbroken = _TACTIC.sub(lambda tactic: tactic[0].replace(" ", "\0"), text)
+    """Each line of the text, indented and broken at spaces."""
+    unbroken = _UNBROKEN.sub(lambda part: part[0].replace(" ", "\0"), text)
     wrapper = TextWrapper(
         _WIDTH, indent, indent + "  ", break_long_words=False, break_on_hyphens=False
     )

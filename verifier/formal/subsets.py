@@ -110,4 +110,6 @@ def every_subset(
     if count * each <= STEPS_AT_ONCE:
         return project.lemma(holds(everything, size, []), KERNEL)
     listed = project.lemma(f"{everything} = {literal(range(width))}")
-    return project.lemma(holds(everything, size, []), f"by rw [{listed}]; exact {proved(0, size, [])}")
+    return project.lemma(
+        holds(everything, size, []), f"by rw [{listed}]; exact {proved(0, size, [])}"
+    )

@@ -79,4 +79,5 @@ PAPER = Paper(
     value_words=_value_words,
     pictures=_pictures,
     lean=Path(__file__).with_name("lean"),
+    exporters={"lemma4-mixing": "verifier.paper.exports"},
 )

@@ -18,7 +18,7 @@ TRUSTED = (
     *("__init__", "version", "checker", "registry", "claims", "builtin", "theorems", "formats"),
     *("kernel", "classes", "quantities", "learners", "exhaustive", "surveys", "commands", "paper"),
 )
-_UNTRUSTED = ("paper/provers/", "paper/pictures.py")
+_UNTRUSTED = ("paper/provers/", "paper/pictures.py", "paper/exports.py")
 _TO_DEFINE = ("files", "readers")  # what else it takes to run an author's quantities
 # An author's claim calls the public functions. They import much, but nothing that searches.
 _NOT_TO_CLAIM = re.compile(r"cli/|__main__|supplement/|paper/provers/|provers/.*/")

@@ -1,0 +1,114 @@
+"""The Lean form of a class that `find` or `hunt` gives: its values, and the condition on them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from verifier.classes import logic
+from verifier.classes.logic import HYPOTHESES, POINTS, Condition, Term, Truth
+from verifier.formal import conditions
+from verifier.formal.dimensions import DIMENSIONS, why_left_out
+from verifier.formal.project import Project
+from verifier.formal.tables import LeanTable
+from verifier.kernel.errors import BadInput
+from verifier.kernel.exact import Interval
+from verifier.kernel.question import Answer
+from verifier.kernel.run import Run
+from verifier.render import commands
+from verifier.surveys import terms
+
+
+def export(project: Project, run: Run) -> None:
+    given, class_ = run.arguments, commands.of(run.claim).found_class(run)
+    if class_ is None:
+        raise BadInput(f"{run.claim.id} has a Lean form only where it gives a class")
+    classes = given.get("class_")
+    parameters = [classes.parameter] if classes and classes.parameter else []
+    text = given["condition" if run.claim.id == "find" else "conjecture"]
+    parsed = terms.condition(text, given["define"], parameters)
+    table = LeanTable(project, class_)
+    known = {Term(name): value for name, value in run.values.get("at", {}).items()}
+    known |= terms.sizes(table.height, table.width)
+    values = {term: known.get(term, run.values.get(str(term))) for term in parsed.terms}
+    names = {term: conditions.rational(value) for term, value in known.items()}
+    names |= _sizes(table, parsed.terms)
+    for term in parsed.terms:
+        if term not in known and (name := _exported(table, term, values[term], given, known)):
+            names[term] = name
+    if all(term in names for term in parsed.terms):
+        _condition(project, parsed.condition, values, names)
+    else:
+        project.leave_out("the condition, as not all its values are exact in Lean")
+    if given.get("where"):
+        project.leave_out("that the class meets the condition of --where")
+    if run.claim.id == "hunt" and classes is None:
+        project.leave_out("that no counterexample is smaller")
+    if parameters:
+        project.leave_out("all that is said of the other classes of the range")
+    if given.get("symmetry") or given.get("labels"):
+        project.leave_out("that the table keeps to --labels and --symmetry")
+
+
+def _sizes(table: LeanTable, needed: list[Term]) -> dict[Term, str]:
+    """The class's two sizes, if the condition needs them."""
+    project, names = table.project, {}
+    if POINTS in needed:
+        project.define("The number of points.", "abbrev points : Nat", str(table.width))
+        proposition = "∀ row ∈ rows, row.length = points"
+        project.state(
+            "points_eq", f"There are {table.width} points.", proposition, _decided("points_eq")
+        )
+        names[POINTS] = "(points : Rat)"
+    if HYPOTHESES in needed:
+        pairs = table.height**2
+        project.spend(pairs, f"a comparison of {table.height:,} rows", at_once=pairs)
+        project.define("The number of hypotheses.", "abbrev hypotheses : Nat", str(table.height))
+        project.state(
+            "hypotheses_eq",
+            f"There are {table.height} hypotheses.",
+            f"rows.length = hypotheses ∧ rows.Nodup ∧ ∀ row ∈ rows, row.length = {table.width}",
+            _decided("hypotheses_eq"),
+        )
+        names[HYPOTHESES] = "(hypotheses : Rat)"
+    return names
+
+
+def _exported(
+    table: LeanTable, term: Term, value: Any, options: Mapping[str, Any], known: logic.Values
+) -> str | None:
+    """State a term's bounds, or say why not. Gives its value as a Lean rational, if it is exact."""
+    project = table.project
+    bounds = value if isinstance(value, Interval) else Interval(value, value)
+    if reason := why_left_out(term.name, value):
+        project.leave_out(reason)
+        return None
+    dimension = DIMENSIONS[term.name](table, Answer(bounds.lower, bounds.upper))
+    if not bounds.exact:
+        dimension.state()
+        return None
+    project.define(f"The {dimension.words}.", f"abbrev {term.name} : Nat", str(bounds.lower))
+    dimension.state(exact=term.name)
+    return f"({term.name} : Rat)"
+
+
+def _condition(
+    project: Project, condition: Condition, values: logic.Values, names: Mapping[Term, str]
+) -> None:
+    truth = logic.truth(condition, values)
+    if truth not in (Truth.TRUE, Truth.FALSE):
+        project.leave_out("the condition, which these values do not settle")
+        return
+    try:
+        proposition = conditions.proposition(condition, names)
+    except BadInput as reason:
+        project.leave_out(f"the condition, as {reason}")
+        return
+    project.state(
+        "condition",
+        f"At these values the condition is {truth.value}.",
+        proposition if truth is Truth.TRUE else f"¬ ({proposition})",
+        _decided("condition"),
+    )
+
+
+def _decided(name: str) -> str:
+    return f"by unfold Statement.{name}; decide +kernel"
