@@ -90,7 +90,8 @@ def trial_of(main, seed):
     least = oracle.least(rows, tasks, family, members, given.get("mistakes"), given["randomized"])
     table = [["*" if y is None else y for y in row] for row in rows]
     method = "auto" if given["randomized"] else rng.choice(["auto"] * 8 + ["sat", "ilp"])
-    names = [family, other] if rng.random() < 0.3 else [family]
+    # The class may be too large for the other family by one encoding alone.
+    names = [family, other] if rng.random() < 0.3 and method == "auto" else [family]
     result = verifier.search(table, names, jobs=1, method=method, **given)
     assert result.values[family] == least and str(result), (asked, least, result.values)
     learner = result.learners[family]
