@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from verifier.classes.symmetries import Symmetries
 from verifier.classes.table import Table
 from verifier.kernel.bounds import Bounds, Inequality
 from verifier.kernel.claim import Param, claim, fraction
@@ -87,7 +88,8 @@ def search(
     narrow(run, {**questions, **aids}, bounds, hints)
     found = {name: bounds[name] for name in names}
     run.report(**found)
-    run.show(Findings(found, questions, [(aids[key], bounds[key]) for key in aids]))
+    symmetries = run.ask(Symmetries(model.marked(class_)))
+    run.show(Findings(found, questions, [(aids[key], bounds[key]) for key in aids], symmetries))
     if below is not None:
         statement = f"some learner of the family {names[0]} has an error below {below}"
         run.asserts(statement, is_below(found[names[0]], below), id="below")

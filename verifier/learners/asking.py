@@ -12,7 +12,7 @@ from verifier.kernel.claim import FLAG, Param, fraction, some_of, whole
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
 from verifier.kernel.hints import Hints
-from verifier.kernel.question import Answer, at_least
+from verifier.kernel.question import UNKNOWN, Answer, at_least
 from verifier.kernel.run import Run
 from verifier.learners.distributions import AllDistributions
 from verifier.learners.families import (
@@ -71,6 +71,7 @@ class Findings(NamedTuple):
     found: Mapping[str, Answer]
     questions: Mapping[str, Finite | AllDistributions] = {}
     aids: Sequence[tuple[Aid, Answer]] = ()  # easier questions, which may have given lower bounds
+    symmetries: Answer = UNKNOWN  # their number, with the generators as its lower witness
 
 
 def chosen(

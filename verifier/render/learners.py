@@ -8,8 +8,8 @@ from verifier.kernel.question import Answer
 from verifier.kernel.run import Run
 from verifier.learners.asking import Findings
 from verifier.learners.distributions import AllDistributions, HardPairs
-from verifier.learners.tasks import Tasks
-from verifier.render import obstructions
+from verifier.learners.questions import Finite
+from verifier.render import obstructions, symmetries
 from verifier.render.predictors import Predictor
 
 
@@ -17,10 +17,10 @@ def findings(run: Run) -> Findings:
     return next(iter(run.shown(Findings)), Findings({}))
 
 
-def _tasks(run: Run, family: str) -> Tasks:
+def _question(run: Run, family: str) -> Finite:
     question = findings(run).questions[family]
     assert not isinstance(question, AllDistributions)
-    return question.tasks
+    return question
 
 
 def of(run: Run) -> dict[str, Predictor]:
@@ -36,7 +36,7 @@ def _from_aid(run: Run, name: str) -> Json:
         applies = name in (aid.family.name, *aid.family.includes)
         if not applies or not answer.lower_witness or answer.lower is None:
             continue
-        if answer.lower + _tasks(run, name).unit > bound:  # the family's bound is rounded up
+        if answer.lower + _question(run, name).tasks.unit > bound:  # its bound is rounded up
             kind = f"{aid.name} on average" if aid.tasks.average else aid.name
             return {kind: obstructions.on_tasks(aid.tasks, answer.lower_witness, answer.lower)}
     return None
@@ -55,7 +55,8 @@ def _obstruction(run: Run, name: str, answer: Answer) -> Json:
     assert answer.lower is not None
     if isinstance(why, HardPairs):
         return obstructions.on_distributions(run.arguments["class_"], why, answer.lower)
-    return obstructions.on_tasks(_tasks(run, why.family), why, answer.lower)
+    generators = findings(run).symmetries.lower_witness or ()
+    return obstructions.explained(_question(run, why.family), why, answer.lower, generators)
 
 
 def witness(run: Run) -> dict[str, Json]:
@@ -76,6 +77,8 @@ def witness(run: Run) -> dict[str, Json]:
             entry["obstruction"] = why
         if entry:
             shown[name] = entry
+    if (group := findings(run).symmetries).lower_witness:
+        shown["symmetries"] = symmetries.described(run.arguments["class_"], group)
     return shown
 
 

@@ -1,13 +1,21 @@
 """Why no learner of a family does better, in the user's own names."""
 
+from collections.abc import Sequence
+
+import numpy as np
+
+from verifier.classes.symmetries import Automorphism
 from verifier.classes.table import Table
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Json
 from verifier.learners.distributions import HardPairs
-from verifier.learners.families import FAMILIES
-from verifier.learners.least_error import Obstruction
+from verifier.learners.families import FAMILIES, Family
+from verifier.learners.game import UNLISTED, Game
+from verifier.learners.least_error import LeastError, Obstruction
+from verifier.learners.questions import Finite
 from verifier.learners.randomized import Prior
-from verifier.learners.tasks import Tasks
+from verifier.learners.tasks import Tasks, totals
+from verifier.render.symmetries import orbits
 from verifier.render.tasks import chances_of, pair, share, task
 
 _SHOWN = 40  # the tasks that are worth reading
@@ -44,6 +52,49 @@ def _reason(tasks: Tasks, why: Obstruction, count: int, bound: Number) -> str:
     if tasks.points is not None and FAMILIES[why.family].unrestricted:
         return f"a dense part of the one-inclusion graph: {some}, with a mean above {bound - 1}"
     return f"the mean error on {some} forces {bound}"
+
+
+def _count(tasks: Tasks, family: Family, why: Obstruction, bound: Number) -> list[list[str]]:
+    """The sum behind a bound in leave-one-out, if it needs no option to be ruled out first."""
+    if why.weights is None or why.tasks is None or tasks.points is None or not tasks.realizable:
+        return []
+    if len(why.tasks) <= 2 or not why.weights.any():
+        return []
+    prior = totals(why.tasks, why.weights, len(tasks.targets))
+    question = LeastError(tasks.weighed(prior), family)
+    alike = "sample"
+    if why.rule == "count":
+        question = question.merged()
+        alike = "version space" if family.ordered else "list of training mistakes"
+    game = Game(question.tasks, family, limit=UNLISTED)
+    total, weight = game.least_total(np.ones(1, dtype=np.int64)), sum(why.weights.tolist())
+    if total <= (bound - 1) * weight:
+        return []
+    groups = f"{len(game.queries):,} queries fall into {len(game.first):,} groups"
+    alike += " and test point" * family.per_point
+    weighted = " by weight" if why.weights.max() > 1 else ""
+    mean = f"{total:,} / {weight:,} > {bound - 1}"
+    return [
+        [f"{groups}, each with one {alike}, and so one output."],
+        [f"The best outputs make {total:,} mistakes{weighted}. As {mean}, some task has {bound}."],
+    ]
+
+
+def explained(
+    question: Finite, why: Obstruction | Prior, bound: Number, symmetries: Sequence[Automorphism]
+) -> Json:
+    """`on_tasks`, with any count that proves the bound, and the orbits of the tasks."""
+    shown = on_tasks(question.tasks, why, bound)
+    if not isinstance(question, LeastError) or isinstance(why, Prior) or why.tasks is None:
+        return shown
+    more = {
+        "count": _count(question.tasks, question.family, why, bound),
+        "orbits": orbits(question.tasks, why.tasks, symmetries),
+    }
+    more = {name: rows for name, rows in more.items() if rows}
+    if isinstance(shown, str):
+        return {"reason": shown, **more} if more else shown
+    return {"reason": shown["reason"], **more, **shown}
 
 
 def on_tasks(tasks: Tasks, why: Obstruction | Prior, bound: Number) -> Json:

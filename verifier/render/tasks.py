@@ -44,9 +44,15 @@ def task(tasks: Tasks, number: int) -> dict[str, Json]:
     table = tasks.table
     if tasks.points is None:
         return pair(table, *tasks.pairs[number])
-    points = tasks.points[number]
-    examples = points * len(table.labels) + tasks.label.reshape(tasks.points.shape)[number]
-    return {"task": words(table, examples)}
+    return {"task": words(table, labelled(tasks, number))}
+
+
+def labelled(tasks: Tasks, number: int) -> Ints:
+    """The examples of a leave-one-out task."""
+    assert tasks.points is not None
+    labels: Ints = tasks.label.reshape(tasks.points.shape)[number]
+    examples: Ints = tasks.points[number] * len(tasks.table.labels) + labels
+    return examples
 
 
 def find(names: tuple[str, ...], name: Any, what: str) -> int:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from verifier.classes.symmetries import mixed
 from verifier.classes.table import Table
 from verifier.kernel import cubes
 from verifier.kernel.fields import Ints, Json
@@ -26,21 +27,19 @@ class Weighted(NamedTuple):
     weight: Ints
 
 
-def mixed(values: Ints) -> Ints:
-    """A hash of each value, after SplitMix64."""
-    values = (values + 1) * -7046029254386353131
-    values = (values ^ (values >> 30)) * -4658895280553007687
-    return values ^ (values >> 27)
-
-
 def generators(table: Table, kept: Weighted | None = None, work: int = WORK) -> list[Json]:
     """Fields for `symmetries.automorphism`. If the work runs out, they generate a subgroup.
 
     Symmetries that move no hypothesis, such as an exchange of two equal points, are left out.
     """
+    return with_base(table, kept, work)[0]
+
+
+def with_base(table: Table, kept: Weighted | None, work: int) -> tuple[list[Json], list[int]]:
+    """The generators, and the hypotheses that were singled out to find them."""
     height, width = table.cells.shape
     if 2 * table.cells.size * _FEWEST_PASSES > work:
-        return []
+        return [], []
     cells = (table.cells + np.arange(width) * len(table.labels)).ravel()
     examples, example = np.unique(cells, return_inverse=True)
     first_example = height + width  # the vertices: hypotheses, points, examples, and then `kept`
@@ -56,10 +55,12 @@ def generators(table: Table, kept: Weighted | None = None, work: int = WORK) -> 
         sizes.append(len(owners))
     graph = _MarkedGraph(np.concatenate(tails), np.concatenate(heads), np.concatenate(marks), work)
     kinds = mixed(np.arange(len(sizes))).repeat(sizes)
-    return [
+    tree = _Tree(graph, kinds, height)
+    found = [
         {"hypotheses": image[:height], "points": image[height:first_example] - height}
-        for image in _Tree(graph, kinds, height).generators()
+        for image in tree.generators()
     ]
+    return found, tree.base
 
 
 def matching(keys: Ints, targets: Ints) -> Ints:
@@ -118,12 +119,14 @@ class _Tree:
         self._height = height
         self._stem = [graph.refined(kinds)]
         self._split: list[int] = []  # the colour of the hypothesis that each step singles out
+        self.base: list[int] = []  # and that hypothesis
         while graph.work > 0:
             colours, sizes = np.unique(self._stem[-1][:height], return_counts=True)
             if sizes.max() == 1:
                 break
             self._split.append(colours[sizes.argmax()])
             first = self._cell(self._stem[-1], len(self._split) - 1)[0]
+            self.base.append(first)
             self._stem.append(graph.singled_out(self._stem[-1], first))
 
     def generators(self) -> list[Ints]:

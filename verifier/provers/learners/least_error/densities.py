@@ -139,6 +139,21 @@ class TaskGraph:
         return choices if self.seats > 1 else choices[:, 0]
 
 
+def most_contested(tasks: Tasks) -> Ints:
+    """Tasks that each have as many queries as can be on which another of them disagrees."""
+    answer = numbered(tasks.asked * len(tasks.table.labels) + tasks.label)[1]
+    queries = np.stack([tasks.task, tasks.asked, answer])
+    best, degree = tasks.task[:0], 1
+    while queries.size:
+        task, asked, answer = queries
+        contested = np.bincount(asked)[asked] > np.bincount(answer)[answer]
+        kept = contested & (np.bincount(task, contested)[task] >= degree)
+        if kept.all():
+            best, degree = task, degree + 1
+        queries = queries[:, kept]
+    return np.unique(best)
+
+
 def _peeled(edge: Ints, task: Ints, degree: int, seats: int = 1) -> tuple[Ints, Ints]:
     """What is left once every task on fewer edges has gone."""
     while not (

@@ -28,13 +28,18 @@ def _opening(search: ErrorSearch) -> list[Step]:
             without_formulas.merged_counting,
             without_formulas.subsets,
             without_formulas.descent,
+            without_formulas.contested_count,
             *flows,
             without_formulas.first_learner,
         ]
     if search.question.splits:
         return [_point_by_point if search.job.round else without_formulas.first_learner]
     if search.job.round:
-        return [without_formulas.subsets, without_formulas.descent]
+        return [
+            without_formulas.subsets,
+            without_formulas.descent,
+            without_formulas.contested_count,
+        ]
     counts = [without_formulas.counting, without_formulas.merged_counting]
     return [*counts, *flows, without_formulas.first_learner]
 

@@ -4,13 +4,14 @@ from contextlib import suppress
 
 import numpy as np
 
+from verifier.classes.symmetries import mixed
 from verifier.kernel.errors import Invalid
 from verifier.kernel.fields import Ints, Json
 from verifier.learners.families import Family
 from verifier.learners.symmetric import symmetry
 from verifier.learners.tasks import Tasks, givers, numbered, totals
 from verifier.provers.classes import automorphisms
-from verifier.provers.classes.automorphisms import Weighted, matching, mixed
+from verifier.provers.classes.automorphisms import Weighted, matching
 from verifier.provers.learners.least_error.state import ErrorSearch
 
 _HASHED = 1 << 61  # weights are hashed by their remainders

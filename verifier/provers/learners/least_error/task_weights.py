@@ -7,12 +7,12 @@ one row. Colour refinement finds those classes with no search for the symmetries
 
 import numpy as np
 
+from verifier.classes.symmetries import mixed
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
 from verifier.learners.families import Marks
 from verifier.learners.game import Game
 from verifier.learners.tasks import numbered, starts, totals
-from verifier.provers.classes.automorphisms import mixed
 from verifier.provers.learners.least_error.densities import weights
 from verifier.provers.learners.minimax import PRESOLVED, Floats, Minimax
 

@@ -84,6 +84,20 @@ def merged_counting(search: ErrorSearch) -> Steps:
         yield found | {"by": "count"}
 
 
+def contested_count(search: ErrorSearch) -> Steps:
+    """The same count for a local rule on all tasks: it weighs those that are most contested."""
+    tasks, family = search.tasks, search.family
+    if tasks.points is None or not (family.per_point and family.regularized and search.readable):
+        return
+    merged = search.shared(("merged", family.ordered), search.question.merged).tasks
+    among = densities.most_contested(merged)
+    if len(among):
+        game = Game(merged, family, among, min(search.effort.pairs, MAX_PAIRS))
+        bound = -(-game.least_total(np.bincount(among, minlength=search.count)) // len(among))
+        if bound > search.lower:
+            yield densities.weights(bound, among) | {"by": "count"}
+
+
 def flows(search: ErrorSearch) -> Steps:
     """The one-inclusion graph's best orientation, which bounds every family from below."""
     while search.tasks.points is not None:
