@@ -118,6 +118,21 @@ class Result:
 
         return pictures.of_run(self.run)
 
+    def orientation(self, family: Any = None, points: Any = None, arrows: bool = True) -> "Picture":
+        """The picture `orientation`, with a panel for each of some families, or on given points.
+
+        Both are names, in a list or between commas. With no `arrows` the graph is not oriented.
+        """
+        from verifier.render.pictures import orientations
+
+        families, points = (
+            [name.strip() for name in given.split(",")] if isinstance(given, str) else list(given)
+            for given in (() if family is None else family, () if points is None else points)
+        )
+        if picture := orientations.orientation(self.run, families, points, arrows):
+            return picture
+        raise BadInput(f"{terminal.question(self.run)} has no orientation. {orientations.NEEDS}")
+
     def _repr_html_(self) -> str:
         from verifier.render import page, review
 

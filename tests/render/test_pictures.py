@@ -58,6 +58,43 @@ def test_the_orientation_names_its_points_and_shows_why_a_family_fails():
         assert sum(int(text.get_text()[-2]) for text in axes.texts) == len(axes.patches) == 6
 
 
+def test_the_user_chooses_the_families_and_the_points():
+    result = verifier.search("cube:points=3", "any,hard", **DISTINCT)
+    figure = result.orientation("hard, any", ["x2", "x1"]).figure()
+    assert [axes.get_title().split(":")[0] for axes in figure.axes] == ["hard", "any"]
+    assert "x1, x2" in figure.get_suptitle()
+    (plain,) = result.orientation(arrows=False).figure().axes
+    assert sorted(text.get_text() for text in plain.texts) == ["00", "01", "10", "11"]
+    assert [type(edge.get_arrowstyle()).__name__ for edge in plain.patches] == ["Curve"] * 4
+    for wrong in ({"family": "local"}, {"points": "x0"}, {"points": "x0,x0"}, {"points": "x0,y"}):
+        with pytest.raises(verifier.BadInput):
+            result.orientation(**wrong)
+    with pytest.raises(verifier.BadInput, match="--distinct"):
+        verifier.search("hexagon", "any", n=2).orientation()
+
+
+@pytest.mark.parametrize(
+    ("name", "family", "tasks", "edges"),
+    [("grid:side=3", "local", 6, 9), ("singletons:points=4", "hard", 4, 6)],
+)
+def test_an_obstruction_on_several_sets_of_points_is_drawn_whole(name, family, tasks, edges):
+    picture = verifier.search(name, family, n=3, distinct=True).pictures()["orientation"]
+    (axes,) = picture.figure().axes
+    assert (len(axes.texts), len(axes.patches)) == (tasks, edges)
+    assert sum(int(text.get_text()[-2]) for text in axes.texts) == edges
+
+
+def test_the_command_chooses_the_orientation(command, tmp_path):
+    verifier.search("cube:points=3", "any,hard", **DISTINCT, cert=tmp_path / "c.json")
+    words = "report", tmp_path / "c.json", "--out", tmp_path / "r.md", "--points", "x1,x2"
+    assert "--pictures" in command(*words).err
+    assert command(*words, "--pictures", tmp_path, "--family", "any").code == 0
+    drawn = (tmp_path / "c-orientation.svg").read_text()
+    assert "Labels at x1, x2" in drawn and "any:" in drawn and "hard:" not in drawn
+    assert command(*words, "--pictures", tmp_path, "--no-arrows").code == 0
+    assert "mistake" not in (tmp_path / "c-orientation.svg").read_text()
+
+
 def test_the_incidence_picture_shows_the_sparse_block():
     picture = verifier.verify("lemma4-mixing", q=7).pictures()["incidence"]
     matrix = picture.figure().axes[0].images[0].get_array()

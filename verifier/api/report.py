@@ -25,6 +25,9 @@ def report(
     jobs: int | None = None,
     define: Any = None,
     claims: files.PathLike | None = None,
+    family: Any = None,
+    points: Any = None,
+    arrows: bool = True,
 ) -> list[Result]:
     """Check certificates and write them up, with any results given, as `.html`, `.tex` or `.md`.
 
@@ -32,11 +35,18 @@ def report(
     report says so, and `Invalid` is raised once it has been written. The same goes for
     `NotChecked`, if `timeout` or the memory ran out while they were being checked.
 
+    `family`, `points` and `arrows` are those of `Result.orientation`, for the folder's pictures.
+
     A `.zip` is a supplement: the page, the certificates, the classes and the checker. It is
     written only if every certificate is valid.
     """
     rule = "a report is .html, .tex, .md or .zip; --pictures DIR gives SVG and PDF"
     require_free(out, (*SUFFIXES, ".zip"), rule)
+    view = {"family": family, "points": points, "arrows": arrows}
+    if family is None and points is None and arrows:
+        view = {}
+    elif pictures is None:
+        raise BadInput("--family, --points and --no-arrows choose a picture: give --pictures DIR")
     given = flattened(paths)
     results = [item for item in given if isinstance(item, Result)]
     stored = [item for item in given if not isinstance(item, Result)]
@@ -47,7 +57,7 @@ def report(
 
         results = supplement.write(results, stored, out, timeout, jobs, define, claims)
         if pictures is not None:
-            _save_pictures(results, Path(pictures))
+            _save_pictures(results, Path(pictures), view)
         return results
     checked = list(outcomes(stored, timeout, jobs, define, claims)) if stored or not results else []
     results += [outcome for _, outcome in checked if isinstance(outcome, Result)]
@@ -57,7 +67,7 @@ def report(
     if not is_kept:
         write(results, out, failed, is_cut_off)
     if pictures is not None and not is_kept:
-        _save_pictures(results, Path(pictures))
+        _save_pictures(results, Path(pictures), view)
     if failed:
         kept = f"{out} was not replaced: it is a finished report."
         raise refusal(failed, kept if is_kept else f"Wrote {out}, which says so.")
@@ -118,7 +128,7 @@ def _require_free_folder(folder: Path, results: Sequence[Result], stored: Sequen
             files.require_replaceable(path)
 
 
-def _save_pictures(results: Sequence[Result], folder: Path) -> None:
+def _save_pictures(results: Sequence[Result], folder: Path, view: dict[str, Any]) -> None:
     """As CERTIFICATE-KIND, or for several certificates of one claim as CLAIM-growth."""
     from verifier.render import pictures
 
@@ -129,7 +139,10 @@ def _save_pictures(results: Sequence[Result], folder: Path) -> None:
             copy += 1
             stem = f"{result.stem}-{copy}"
         taken.add(stem.casefold())
-        named |= {f"{stem}-{kind}": picture for kind, picture in result.pictures().items()}
+        drawn = result.pictures()
+        if view and ("orientation" in drawn or len(results) == 1):
+            drawn["orientation"] = result.orientation(**view)
+        named |= {f"{stem}-{kind}": picture for kind, picture in drawn.items()}
     for id, entries in review.by_claim(_entries(results)).items():
         if growth := pictures.charts.growth([entry.run for entry in entries]):
             named[f"{id}-growth"] = growth

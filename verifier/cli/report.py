@@ -16,6 +16,10 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
     kinds = ".html, .tex or .md; or .zip, with the certificates and their checker"
     parser.add_argument("--out", required=True, metavar="FILE", help=kinds)
     parser.add_argument("--pictures", metavar="DIR", help="also save each picture as SVG and PDF")
+    add = parser.add_argument_group("the orientation that --pictures saves").add_argument
+    add("--family", metavar="F,...", help="a panel for each of these families")
+    add("--points", metavar="X,...", help="the one-inclusion graph on these points")
+    add("--no-arrows", dest="arrows", action="store_false", help="the graph, with no learner")
 
 
 def run(name: str, options: argparse.Namespace) -> int:
