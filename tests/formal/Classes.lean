@@ -128,4 +128,14 @@ abbrev halves (n : Nat) (A : List Nat) : Prop :=
 example h : Completions.cantorUnion h ↔ ∃ n A, 1 ≤ n ∧ halves n A ∧ h = Blocks.marked n A := by
   simp only [Completions.cantorUnion, and_assoc]
 
+def half (n : Nat) (A : List Nat) (x : Fin (2 * n)) : Option (List Nat) :=
+  if x.val ∈ A then some A else none
+
+example n h : Completions.firstCantor n h ↔ ∃ A, halves n A ∧ h = half n A := by
+  simp only [Completions.firstCantor, and_assoc]
+  rfl
+
+def firstCantor (n : Nat) : List (List Nat) :=
+  table (((subsets (2 * n)).filter (halves n ·)).map (half n)) (List.finRange _) [none, some []]
+
 end Classes

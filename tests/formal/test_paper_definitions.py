@@ -139,7 +139,7 @@ LEARNERS = {
     ),
     "grid": (GRID_ROWS, first_label, "firstLabel (lines 3) (cells 3)"),
 }
-# Classes with a private label for each hypothesis, and the all-$ one.
+# Classes with a private label for each hypothesis.
 BLOCKS = {
     "poisoned": (build("poisoned:n=1,background=true"), "poisoned Paper.Poisoned.cubic [0, 1]"),
     "tuned": (
@@ -151,6 +151,7 @@ BLOCKS = {
         build("blockers:n=1+blockers:n=2,background=true"),
         "blocks Paper.Blocks.blockerSize blocking [1, 2]",
     ),
+    "half": (build("cantor:points=4"), "firstCantor 2"),
     "cantor": (
         build("cantor:points=2+cantor:points=4,background=true"),
         "blocks (2 * ·) halves [1, 2]",

@@ -42,6 +42,7 @@ def proved(readings: Sequence[Reading]) -> Iterator[Block]:
         return
     yield from (Heading("Proved in Lean"), Paragraph(_INTRODUCTION))
     for reading in checked:
-        yield Heading(reading.name, 3)
+        if len(checked) > 1:
+            yield Heading(reading.name, 3)
         yield from _statements(reading)
     yield from _pages(checked)
