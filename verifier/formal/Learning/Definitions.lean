@@ -1,14 +1,16 @@
 /-!
 # Definitions of multiclass learning
 
-Points have any type `X`, and labels any type `Y`. Learners are deterministic.
+Points have any type `X`, and labels any type `Y`. Learners are deterministic. The empty sequence
+counts as a sample.
 
 Core Lean has no real numbers, and two choices do without them.
 
 * A distribution is a non-empty list, each entry equally likely. Entries may repeat, so these are
-  the distributions with finite support and rational masses. A learner that fails on them fails on
-  all distributions. That a learner which succeeds on them succeeds on every distribution on a
-  countable domain is a written step: such a distribution is a limit of these in total variation.
+  the distributions with finite support and rational masses. A PAC learner must succeed on these,
+  so a lower bound loses nothing. An upper bound needs one written step: each distribution on a
+  countable domain is a limit of these in total variation. On other domains that step fails, and an
+  upper bound says nothing of distributions without atoms.
 * A regularizer takes values in any linear order, or in any ordered field where it is added to a
   loss. The real numbers are one case.
 -/

@@ -1,5 +1,6 @@
 import Learning.FiniteClasses
 import Learning.Order
+import Learning.Risk
 import Learning.Unseen
 
 /-!
@@ -8,7 +9,7 @@ import Learning.Unseen
 The class of all binary functions is not learnable. In a second class, one hypothesis is blank
 everywhere, and each other is blank on a finite set and shows that set elsewhere. A regularizer that
 prefers the blank hypothesis learns it. The constant regularizer induces that same learner, but does
-not learn, since ties go against it.
+not learn, since ties go against it. A weighted objective with a small weight learns the class too.
 -/
 
 namespace Learning.Examples
@@ -58,6 +59,46 @@ theorem ruleLearns_blankFirst : RuleLearns blanks (Hard blanks blankFirst) := by
   · have := least _ ⟨.inl rfl, fits_label.2 fun x mem =>
       (Option.eq_none_iff_forall_ne_some.2 fun L value => shown ⟨x, mem, L, value⟩).symm⟩
     exact .inr ⟨by simpa [blankFirst] using this, fits⟩
+
+/-- A weight that is worth half a mistake on the sample. -/
+def halfMistake (S : Sample Nat (Option (List Nat))) : Rat :=
+  (2 * (max S.length 1 : Nat))⁻¹
+
+/-- With that weight, the objective counts mistakes twice and the regularizer once. -/
+theorem objective_halfMistake (S) (h : Nat → Option (List Nat)) :
+    objective (fun h => (blankFirst h : Rat)) halfMistake S h
+      = (2 * mistakes h S + blankFirst h : Nat) * halfMistake S := by
+  have risk : (empiricalRisk h S : Rat) = (mistakes h S : Nat) / (max S.length 1 : Nat) := by
+    cases S with
+    | nil => simp [empiricalRisk, mistakes, Rat.div_def, Rat.zero_mul]
+    | cons e S =>
+      rw [Nat.max_eq_left (by simp)]
+      rfl
+  have positive : (0 : Rat) < (max S.length 1 : Nat) := Rat.natCast_pos.2 (by omega)
+  rw [objective, risk, halfMistake, Rat.natCast_add, Rat.natCast_mul]
+  generalize ((max S.length 1 : Nat) : Rat) = n at positive
+  grind
+
+/-- A weighted objective can learn an infinite class on which some consistent learner fails. -/
+theorem ruleLearns_halfMistake :
+    RuleLearns blanks (Weighted blanks (fun h => (blankFirst h : Rat)) halfMistake) := by
+  have counts (S h) : Minimises (objective (fun h => (blankFirst h : Rat)) halfMistake S) blanks h ↔
+      Minimises (fun h => 2 * mistakes h S + blankFirst h) blanks h := by
+    have positive : 0 < halfMistake S :=
+      Rat.inv_pos.2 (Rat.mul_pos (by decide) (Rat.natCast_pos.2 (by omega)))
+    simp only [Minimises, objective_halfMistake, Rat.natCast_le_natCast,
+      Lean.Grind.Field.IsOrdered.mul_le_mul_iff_of_pos_right positive]
+  constructor
+  · refine Classical.axiomOfChoice (r := fun S => Minimises (objective _ _ S) _) fun S => ?_
+    exact (exists_minimises_nat _ ⟨_, .inl rfl⟩).imp fun h => (counts S h).2
+  refine fun A induced => ruleLearns_blankFirst.2 A fun S ⟨target, fits⟩ => ?_
+  have ⟨member, least⟩ := (counts S _).1 (induced S)
+  have le (g) (fits : VersionSpace blanks S g) :
+      2 * mistakes (A S) S + blankFirst (A S) ≤ blankFirst g := by
+    simpa [mistakes_eq_zero.2 fits.2] using least g fits.1
+  have small : blankFirst target ≤ 1 := by grind only [blankFirst]
+  have exact : mistakes (A S) S = 0 := by have := le target fits; omega
+  exact ⟨⟨member, mistakes_eq_zero.1 exact⟩, fun g fits => by have := le g fits; omega⟩
 
 /-- Some consistent learner does not learn the class: on a blank sample, it is blank only there. -/
 theorem exists_consistent_not_learns : ∃ A, Consistent blanks A ∧ ¬ Learns blanks A := by

@@ -61,9 +61,9 @@ theorem learns_blanks {A} (hard : Hard blanks blankFirst A) : Learns blanks A :=
 theorem learns_constants {A}
     (induced : Weighted constants (fun _ => (0 : Rat)) (fun _ => 1) A) : Learns constants A := by
   refine theorem_A_4 _ _ Rat constants (fun _ => 0) (fun _ => 1) (fun _ => 0) (fun _ => 0)
-    (fun _ _ => Rat.le_refl) (fun _ => by decide) (fun S ⟨g, member, fits⟩ => ?_)
+    (fun _ _ => Rat.le_refl) (fun _ => by decide) (fun S _ ⟨g, member, fits⟩ => ?_)
     (fun q => ⟨0, fun _ _ => by grind only⟩) (fun q => ⟨q, fun m large => ⟨1, by omega, ?_⟩⟩)
-    A fun S _ => induced S
+    A fun S _ _ => induced S
   · exact ⟨g, member, Std.le_of_eq (empiricalRisk_eq_zero fits), Rat.le_refl⟩
   · rintro (_ | ⟨x, _ | ⟨y, E⟩⟩) nodup ⟨witness, shows⟩ <;> try simp
     have other : y ≠ x := fun same => by simp [same] at nodup

@@ -49,9 +49,9 @@ def totalMistakes (A : Learner (Cell N) Bool) : Nat :=
 abbrev Point := (side : {N : Nat // 4 ≤ N}) × Cell side
 
 /-- A hypothesis of one grid, with its labels flipped on a checkerboard, and 0 on all other grids.
--/
+`^^` is exclusive or. -/
 def lift (side : {N : Nat // 4 ≤ N}) (h : Cell side → Bool) (x : Point) : Bool :=
-  if own : x.1 = side then h (own ▸ x.2) ^^ (x.2.1.val + x.2.2.val) % 2 = 1 else false
+  if own : x.1 = side then h (own ▸ x.2) ^^ ((x.2.1.val + x.2.2.val) % 2 = 1) else false
 
 /-- The union of all the grids. -/
 def union : Class Point Bool :=
@@ -76,14 +76,16 @@ def Statement.grid_lower : Prop :=
 def Statement.grid_dimension : Prop :=
   ∀ N, DimensionAtMost (VCShatters (hypotheses N)) 3
 
-/-- **One binary class separates the two models.** The union of the grids has a finite VC dimension,
-and every consistent learner PAC learns it. Yet a hard local regularizer that induces any learner
-induces one that errs on half of some `N` distinct points in leave-one-out, for every `N ≥ 4`.
+/-- **One binary class separates PAC from leave-one-out,** for hard local regularizers. The union of
+the grids has a finite VC dimension. Every consistent learner PAC learns it, and so does some hard
+local regularizer. Yet each one that induces any learner induces one that errs on half of some `N`
+distinct points in leave-one-out, for every `N ≥ 4`.
 
 "PAC learns" speaks of the distributions with finite support and rational masses. -/
 def Statement.grid_separation : Prop :=
   DimensionAtMost (VCShatters union) 4 ∧
   (∀ A, Consistent union A → Learns union A) ∧
+  (∃ ψ : (Point → Bool) → Point → Nat, RuleLearns union (Local union ψ)) ∧
   ∀ (R : Type) [LE R] [Std.IsLinearOrder R] (ψ : (Point → Bool) → Point → R),
     (∃ A, Local union ψ A) → ∃ A, Local union ψ A ∧
       ∀ N k, 4 ≤ N → LeaveOneOutAtMost union A N (distinct := true) k → N ≤ 2 * k

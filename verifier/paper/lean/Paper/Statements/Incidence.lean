@@ -92,10 +92,13 @@ open Incidence
 /-- **Theorem 4.2.** The incidence class is countable, closed, and has pointwise finite range. It is
 properly PAC learnable, but no weighted objective learns it. `ψ` and the weight `λ ≥ 0` take values
 in any ordered field, and `ψ` may be negative. The first clause says that there is such a class.
+As in the paper, an objective with no minimiser on some sample does not learn. The bound (8) below
+does without that convention.
 
 Narrower: "properly learnable" is for distributions with finite support and rational masses. The
-planes that are shown to exist have prime orders; that there are planes of the paper's orders, which
-are powers of 2, is not proved. -/
+domain is countable, so a written limit gives all the others. The planes that are shown to exist
+have prime orders. That there are planes of the paper's orders, which are powers of 2, is not
+proved. -/
 def Statement.theorem_4_2 : Prop :=
   (∃ P : Planes, P.Unbounded) ∧
   ∀ P : Planes, P.Unbounded →
@@ -113,17 +116,22 @@ def Statement.theorem_4_2_upper : Prop :=
     ∀ h, incidenceClass P h → ∀ D : List (Point P), D ≠ [] → ∀ ε : Rat, 0 < ε → ε < 1 → ∀ m,
       failureChance learner h D m ε ≤ 2 * (1 - ε / 2) ^ m
 
-/-- **Theorem 4.2, the bound (8).** If an objective induces any learner, then it induces one that
-fails as follows. On each component and at each sample size `m ≥ 1`, some target and distribution
-give it an error of at least `1/2` with chance at least `1 - (1 - 2^-m)^d`, where `d = q + 1`. The
-paper has `d/8` in place of `d`. -/
+/-- **Theorem 4.2, the bound (8).** For every objective, one way of breaking ties fails as follows.
+At each sample size `m ≥ 1`, some target `g_v` of each component and some distribution give it an
+error of at least `1/2` with chance at least `1 - (1 - 2^-m)^d`. Here `d = q + 1`, where the paper
+has `d/8`.
+
+The learner is proper, and minimises the objective on every sample that has a minimiser. So the
+theorem also holds if minimisers are asked for only on the non-empty realizable samples. -/
 def Statement.theorem_4_2_lower : Prop :=
   ∀ (P : Planes) (R : Type) [OrderedField R] (ψ : (Point P → Label P) → R) weight,
-    (∀ S, 0 ≤ weight S) → (∃ A, Weighted (incidenceClass P) ψ weight A) →
-    ∃ A, Weighted (incidenceClass P) ψ weight A ∧
-      ∀ n m, 1 ≤ m → ∃ h D, incidenceClass P h ∧ D ≠ [] ∧
-        1 - (1 - (1 / 2) ^ m) ^ (P.order n + 1)
-          ≤ chance (draws D m) fun xs => 1 / 2 ≤ error D (A (label h xs)) h
+    (∀ S, 0 ≤ weight S) →
+    ∃ A, Proper (incidenceClass P) A ∧
+      (∀ S h, Minimises (objective ψ weight S) (incidenceClass P) h →
+        Minimises (objective ψ weight S) (incidenceClass P) (A S)) ∧
+      ∀ n m, 1 ≤ m → ∃ (v : Vertex P) (D : List (Point P)), v.component = n ∧ D ≠ [] ∧
+        1 - (1 - (1 / 2) ^ m) ^ (P.order n + 1) ≤ chance (draws D m) fun xs =>
+          1 / 2 ≤ error D (A (label (hypothesis v) xs)) (hypothesis v)
 
 /-- **(4).** The supports of two distinct vertices share at most one vertex. -/
 def Statement.equation_4 : Prop :=

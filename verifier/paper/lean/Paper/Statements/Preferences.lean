@@ -80,12 +80,12 @@ def Statement.theorem_5_11 : Prop :=
   ∀ (X Y R : Type) [OrderedField R] (H : Class X Y) (A : Learner X Y),
     Countable H → Consistent H A → (InjectivelyRepresentable R H A ↔ Acyclic (Revealed H A))
 
-/-- **Proposition 5.12, corrected.** A consistent learner on a countable class is representable by
+/-- **Proposition 5.12.** A consistent learner on a countable class is representable by
 an injective hard-SRM regularizer if and only if its choices have a contraction-consistent extension
 to all non-empty finite menus.
 
-Narrower than the paper: the word "injective" is added. The paper's proof uses it, and without it
-the proposition is false (`Statement.finding_3`). -/
+Narrower than the printed statement: the word "injective" is added. The paper's proof has it, and so
+does Theorem 5.11, of which the paper calls this another form. The word is needed (finding 3). -/
 def Statement.proposition_5_12 : Prop :=
   ∀ (X Y R : Type) [OrderedField R] (H : Class X Y) (A : Learner X Y),
     Countable H → Consistent H A → (InjectivelyRepresentable R H A ↔ ∃ C, MenuExtension H A C)

@@ -3,9 +3,9 @@ import Learning.Dimensions
 /-!
 # Sections 5.1, 5.2 and A.4: when a regularizer learns
 
-Wherever a statement here concludes that a learner learns, it is narrower than the paper's in one
-way: distributions have finite support and rational masses. The written step from these to all
-distributions is for a countable domain, and the paper allows any domain.
+Distributions have finite support and rational masses. On an uncountable domain the paper's
+statements say more, and the usual conditions of measurability are then understood. A statement
+about every hard-SRM selector is empty if `ψ` induces none, as the paper's is.
 
 A bound `K * (1 - c * ε) ^ m` on the chance of failure is at most `δ` from
 `m = (log K + log (1 / δ)) / (c * ε)` on. That is how the paper's sample complexities are stated.
@@ -64,7 +64,8 @@ open Sufficient
 /-- **Theorem 5.3.** A class with a fallback core of size `K` is learnable by hard SRM. Under every
 way of breaking ties, the chance of failure is at most `K (1 - ε) ^ m`.
 
-Narrower than the paper: distributions have finite support and rational masses. -/
+Narrower than the paper: distributions have finite support and rational masses. A written limit
+gives all the others on a countable domain, but the paper allows any domain. -/
 def Statement.theorem_5_3 : Prop :=
   ∀ (X Y : Type) [DecidableEq Y] (H : Class X Y) (F : List (X → Y)), FallbackCore H F →
     ∃ ψ : (X → Y) → Nat, RuleLearns H (Hard H ψ) ∧
@@ -74,7 +75,8 @@ def Statement.theorem_5_3 : Prop :=
 /-- **Theorem 5.4.** A class has a finite fallback core if and only if it has a consistent proper
 PAC learner whose range on ambiguous samples is finite.
 
-Narrower than the paper: distributions have finite support and rational masses. -/
+Narrower than the paper: distributions have finite support and rational masses. A written limit
+gives all the others on a countable domain, but the paper allows any domain. -/
 def Statement.theorem_5_4 : Prop :=
   ∀ (X Y : Type) [DecidableEq Y] (H : Class X Y),
     (∃ F, FallbackCore H F) ↔
@@ -84,7 +86,9 @@ def Statement.theorem_5_4 : Prop :=
 /-- **Theorem 5.5.** Let a member of the sublevel `r m` fit each ambiguous sample of size `m`. If
 the graph dimension `d_m` of that sublevel is `o(m)`, then every hard-SRM selector learns.
 
-Narrower than the paper: distributions have finite support and rational masses.
+Narrower than the paper: distributions have finite support and rational masses. A written limit
+gives all the others on a countable domain, but the paper allows any domain.
+
 Wider than the paper, which asks that `d_m log (m + 1) = o(m)`. -/
 def Statement.theorem_5_5 : Prop :=
   ∀ (X Y R : Type) [DecidableEq Y] [LE R] [Std.IsLinearOrder R] (H : Class X Y) (ψ : (X → Y) → R)
@@ -96,7 +100,8 @@ def Statement.theorem_5_5 : Prop :=
 /-- **Theorem 5.7.** If `d_OD(ψ) ≤ d`, then every hard-SRM selector learns, with a sample complexity
 of `O((d log (1 / ε) + log (1 / δ)) / ε)`.
 
-Narrower than the paper: distributions have finite support and rational masses. -/
+Narrower than the paper: distributions have finite support and rational masses. A written limit
+gives all the others on a countable domain, but the paper allows any domain. -/
 def Statement.theorem_5_7 : Prop :=
   ∀ (X Y R : Type) [DecidableEq Y] [LE R] [Std.IsLinearOrder R] (H : Class X Y) (ψ : (X → Y) → R)
     (d : Nat), DimensionAtMost (OrderedShatters H ψ) d →
@@ -105,7 +110,8 @@ def Statement.theorem_5_7 : Prop :=
 /-- **Proposition 5.10.** If `d_SOD(ψ) ≤ d`, then every hard-SRM selector learns, at the rate of
 Theorem 5.7.
 
-Narrower than the paper: distributions have finite support and rational masses. -/
+Narrower than the paper: distributions have finite support and rational masses. A written limit
+gives all the others on a countable domain, but the paper allows any domain. -/
 def Statement.proposition_5_10 : Prop :=
   ∀ (X Y R : Type) [DecidableEq Y] [LE R] [Std.IsLinearOrder R] (H : Class X Y) (ψ : (X → Y) → R)
     (d : Nat), DimensionAtMost (SelectedShatters H ψ) d →
@@ -123,21 +129,25 @@ def Statement.finding_4 : Prop :=
 
 attribute [local instance] Lean.Grind.Semiring.natCast
 
-/-- **Theorem A.4.** On each realizable sample of size `m`, let some hypothesis have an empirical
-risk of at most `η m` and a `ψ` of at most `r m`. Let `η m + weight m * r m` tend to 0, and let the
-sublevel `r m + η m / weight m` have a graph dimension of `o(m)`. Then every learner that minimises
-the weighted objective on the realizable samples learns.
+/-- **Theorem A.4.** On each realizable sample of size `m ≥ 1`, let some hypothesis have an
+empirical risk of at most `η m` and a `ψ` of at most `r m`. Let `η m + weight m * r m` tend to 0,
+and let the sublevel `r m + η m / weight m` have a graph dimension of `o(m)`. Then every learner
+that minimises the weighted objective on those samples learns.
 
-Narrower than the paper: distributions have finite support and rational masses.
+Narrower than the paper: distributions have finite support and rational masses. A written limit
+gives all the others on a countable domain, but the paper allows any domain.
+
 Wider than the paper, which asks that the dimension times `log (m + 1)` be `o(m)`. -/
 def Statement.theorem_A_4 : Prop :=
   ∀ (X Y R : Type) [DecidableEq Y] [OrderedField R] (H : Class X Y) (ψ : (X → Y) → R)
     (weight η r : Nat → R),
     (∀ h, H h → 0 ≤ ψ h) → (∀ m, 0 < weight m) →
-    (∀ S, Realizable H S → ∃ g, H g ∧ empiricalRisk g S ≤ η S.length ∧ ψ g ≤ r S.length) →
+    (∀ S, S ≠ [] → Realizable H S →
+      ∃ g, H g ∧ empiricalRisk g S ≤ η S.length ∧ ψ g ≤ r S.length) →
     (∀ q : Nat, ∃ n, ∀ m, n ≤ m → (q : R) * (η m + weight m * r m) ≤ 1) →
     GraphDimensionSublinear (fun m => Sublevel H ψ (r m + η m / weight m)) →
     ∀ A : Learner X Y,
-      (∀ S, Realizable H S → Minimises (objective ψ (weight ·.length) S) H (A S)) → Learns H A
+      (∀ S, S ≠ [] → Realizable H S → Minimises (objective ψ (weight ·.length) S) H (A S)) →
+      Learns H A
 
 end Paper

@@ -98,9 +98,9 @@ open Tree
 
 /-- **Theorem 3.1.** The tree class is learnable, and lies in no properly learnable class.
 
-Narrower: the first half is for distributions with finite support and rational masses. The second
-half is for deterministic learners, as Section 2 defines them; the paper's proof also covers
-randomized ones. -/
+Narrower: the first half is for distributions with finite support and rational masses. The domain is
+countable, so a written limit gives all the others. The second half is for deterministic learners,
+as Section 2 defines them; the paper's proof also covers randomized ones. -/
 def Statement.theorem_3_1 : Prop :=
   Learnable treeClass ∧
     ∀ envelope : Class Point Label, (∀ h, treeClass h → envelope h) → ¬ProperlyLearnable envelope

@@ -56,7 +56,8 @@ abbrev Label := (m : Scale) × Vertex (side m)
 /-- A choice of the distinguished endpoint `ℓ(e)` of every edge: the head in a fixed orientation. -/
 abbrev Endpoints := (m : Scale) → Orientation (side m)
 
-/-- `h_e` gives the head of `e` on an orientation of its own graph, and `ℓ(e)` elsewhere. -/
+/-- `h_e` gives the head of `e` on an orientation of its own graph, and `ℓ(e)` elsewhere.
+`own ▸ x.2` is the orientation `x.2`, read as one of `G_m`. -/
 def hypothesis (ℓ : Endpoints) (m : Scale) (e : Edge (side m)) (x : Point) : Label :=
   if own : x.1 = m then ⟨m, head (own ▸ x.2) e⟩ else ⟨m, head (ℓ m) e⟩
 
@@ -79,10 +80,12 @@ end Tripartite
 open Tripartite
 
 /-- **Theorem 4.6.** The tripartite orientation class is PAC learnable, but no hard local
-regularizer learns it.
+regularizer learns it. `ψ` takes values in any linear order, such as the reals. (3) is read on
+the realizable samples, since no other has a version space. A `ψ` that induces no learner does not
+learn; the bound below does without that convention.
 
 Narrower than the paper: "learnable" speaks of the distributions with finite support and rational
-masses. The second half implies the paper's, since `ψ` may take values in any linear order. -/
+masses. The domain is countable, so a written limit gives all the others. -/
 def Statement.theorem_4_6 : Prop :=
   ∀ ℓ : Endpoints,
     Learnable (hypotheses ℓ) ∧
@@ -109,8 +112,11 @@ def Statement.theorem_4_6_lower : Prop :=
       (∀ S, S ≠ [] → Realizable (hypotheses ℓ) S → LocalChoice (hypotheses ℓ) ψ S (A S)) ∧
       ∀ m, 2 ≤ m → ∃ h D, hypotheses ℓ h ∧ D ≠ [] ∧ 1 / 100 ≤ expectedError A h D m
 
-/-- **Finding 10.** No soft local regularizer learns the tripartite class either. This is the rule
-of the paper's introduction, with one `ψ` for all sample sizes. -/
+/-- **Finding 10.** No soft local regularizer learns the tripartite class either. The paper claims
+nothing about this rule. Its introduction recalls the same objective with a `ψ` that is learned from
+the unlabelled sample. Here `ψ` is fixed in advance, with values in the reals or any other
+Archimedean field. A `ψ` with no minimiser on some realizable sample, even the empty one, does not
+learn. -/
 def Statement.finding_10 : Prop :=
   ∀ (ℓ : Endpoints) (R : Type) [OrderedField R] (ψ : (Point → Label) → Point → R), Archimedean R →
     ¬ RuleLearns (hypotheses ℓ) (SoftLocal (hypotheses ℓ) ψ)

@@ -18,8 +18,9 @@ PAC learner `B` has an empirical risk of at most `γ m` on every realizable samp
 `γ` tends to 0. It needs at most `R n(R⁻², R⁻¹)` examples, for each whole number `R` that is at
 least 2, `ε^(-1/2)` and `2/δ`.
 
-Narrower: both the premise on `A` and the conclusion on `B` are for distributions with finite
-support and rational masses. Learners are deterministic. The paper leaves `n ≥ 1` unsaid. -/
+Narrower: distributions have finite support and rational masses, in the premise on `A` as in the
+conclusion on `B`. A written limit gives all the others on a countable domain, but the paper allows
+any domain. Learners are deterministic. The paper leaves `n ≥ 1` unsaid, and its proof needs it. -/
 def Statement.theorem_3_8 : Prop :=
   ∀ (X Y : Type) [DecidableEq Y] (H : Class X Y) (A : Learner X Y) (n : Rat → Rat → Nat),
     Proper H A → (∀ ε δ, 1 ≤ n ε δ) →

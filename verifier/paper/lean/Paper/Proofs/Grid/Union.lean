@@ -1,3 +1,4 @@
+import Learning.Components
 import Learning.Nets
 import Paper.Proofs.Grid.Lower
 
@@ -110,6 +111,40 @@ theorem exists_parity (i : Fin side) (n : Nat) : ∃ j : Fin side, j ≠ i ∧ (
   · exact ⟨⟨n % 2 + 2, by omega⟩, Fin.ne_of_val_ne (by simp only; omega), by simp only; omega⟩
   · exact ⟨⟨n % 2, by omega⟩, Fin.ne_of_val_ne (Ne.symm taken), by simp only; omega⟩
 
+/-- Every consistent learner learns the union. -/
+theorem learns_of_consistent (A) (consistent : Consistent union A) : Learns union A := by
+  refine consistent.learns (d := 4) fun E nodup ⟨witness, shows⟩ => ?_
+  refine dimension_union_le E nodup fun pattern => ?_
+  obtain ⟨h, member, agrees⟩ := shows fun x => pattern x = witness x
+  exact ⟨h, member, fun x mem =>
+    (by decide : ∀ a b c : Bool, (a = c ↔ decide (b = c)) → a = b) _ _ _ (agrees x mem)⟩
+
+/-- The union is countable. -/
+theorem countable_union : Countable union := by
+  let members (side : {N : Nat // 4 ≤ N}) := (List.finRange side).flatMap fun i =>
+    [lift side (rowHypothesis i), lift side (columnHypothesis i)]
+  refine countable_of_lists (fun N => if large : 4 ≤ N then members ⟨N, large⟩ else []) ?_
+  rintro _ ⟨side, g, ⟨i, kind⟩, rfl⟩
+  refine ⟨side, ?_⟩
+  rw [dif_pos side.2]
+  refine List.mem_flatMap.2 ⟨i, List.mem_finRange i, ?_⟩
+  obtain rfl | rfl := kind <;> simp
+
+/-- A numbering of the union, used at every point, is a local regularizer that learns. It has no
+ties, so its learners are consistent. -/
+theorem exists_ruleLearns :
+    ∃ ψ : (Point → Bool) → Point → Nat, RuleLearns union (Local union ψ) := by
+  obtain ⟨number, injective⟩ := countable_union
+  obtain ⟨B, hard, -⟩ := exists_hard_of_nat (H := union)
+    ⟨_, ⟨4, Nat.le_refl 4⟩, _, ⟨⟨0, by decide⟩, .inl rfl⟩, rfl⟩ number
+  refine ⟨fun h _ => number h, ⟨B, fun S realizable _ => ⟨_, hard S realizable, rfl⟩⟩, ?_⟩
+  refine fun A induced => learns_of_consistent A fun S realizable => ?_
+  have ⟨fits, least⟩ := hard S realizable
+  have same : A S = B S := funext fun x => by
+    obtain ⟨h, ⟨hFits, hLeast⟩, value⟩ := induced S realizable x
+    rw [value, injective h (B S) hFits.1 fits.1 (Nat.le_antisymm (hLeast _ fits) (least _ hFits))]
+  exact same ▸ fits
+
 end Grid
 
 open Learning Grid
@@ -118,13 +153,9 @@ open Learning Grid
 theorem grid_dimension : Statement.grid_dimension :=
   dimension_le_three
 
-/-- **One binary class separates the two models.** -/
+/-- **One binary class separates PAC from leave-one-out.** -/
 theorem grid_separation : Statement.grid_separation := by
-  refine ⟨dimension_union_le, fun A consistent => consistent.learns (d := 4) ?_, ?_⟩
-  · refine fun E nodup ⟨witness, shows⟩ => dimension_union_le E nodup fun pattern => ?_
-    obtain ⟨h, member, agrees⟩ := shows fun x => pattern x = witness x
-    exact ⟨h, member, fun x mem =>
-      (by decide : ∀ a b c : Bool, (a = c ↔ decide (b = c)) → a = b) _ _ _ (agrees x mem)⟩
+  refine ⟨dimension_union_le, Grid.learns_of_consistent, exists_ruleLearns, ?_⟩
   intro R _ _ ψ ⟨B, induced⟩
   obtain ⟨A, follows, blind⟩ := exists_blind_learner union ψ
   refine ⟨A, fun S realizable => follows S fun x => (induced S realizable x).imp fun _ => And.left,

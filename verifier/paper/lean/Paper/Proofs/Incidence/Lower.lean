@@ -70,20 +70,31 @@ theorem objective_le {ψ : (X → Y) → R} {weight : Sample X Y → R} {S : Sam
   simp only [objective, empiricalRisk, Fits.mistakes_eq_zero hg, Fits.mistakes_eq_zero hh]
   exact (Lean.Grind.OrderedAdd.add_le_right_iff _).mp this
 
-/-- Ties can be broken against any one hypothesis `h`: if another member of the class has no larger
-objective, then some minimiser is not `h`. -/
-theorem exists_minimises_ne {α : Type} {cost : α → R} {H : α → Prop} {a : α}
-    (least : Minimises cost H a) (h : α) :
-    ∃ b, Minimises cost H b ∧ ∀ g, H g → g ≠ h → cost g ≤ cost h → b ≠ h := by
-  by_cases tied : a = h ∧ ∃ g, H g ∧ g ≠ h ∧ cost g ≤ cost h
-  · obtain ⟨rfl, g, hg, other, le⟩ := tied
-    exact ⟨g, ⟨hg, fun b hb => Std.le_trans le (least.2 b hb)⟩, fun _ _ _ _ => other⟩
-  · exact ⟨a, least, fun g hg other le same => tied ⟨same, g, hg, other, le⟩⟩
+/-- Ties can be broken against any one member `h`. Some member is a minimiser if there is any, and
+is not `h` if another member costs no more. -/
+theorem exists_minimises_ne {α : Type} (cost : α → R) {H : α → Prop} {h : α} (member : H h) :
+    ∃ b, H b ∧ (∀ a, Minimises cost H a → Minimises cost H b) ∧
+      ∀ g, H g → g ≠ h → cost g ≤ cost h → b ≠ h := by
+  by_cases elsewhere : ∃ a, Minimises cost H a ∧ a ≠ h
+  · obtain ⟨a, least, other⟩ := elsewhere
+    exact ⟨a, least.1, fun _ _ => least, fun _ _ _ _ => other⟩
+  have only (a) (least : Minimises cost H a) : Minimises cost H h :=
+    Classical.byContradiction fun no => elsewhere ⟨a, least, fun same => no (same ▸ least)⟩
+  by_cases tied : ∃ g, H g ∧ g ≠ h ∧ cost g ≤ cost h
+  · obtain ⟨g, hg, other, le⟩ := tied
+    refine ⟨g, hg, fun a least => ?_, fun _ _ _ _ => other⟩
+    exact ⟨hg, fun b hb => Std.le_trans le ((only a least).2 b hb)⟩
+  · exact ⟨h, member, only, fun g hg other le => absurd ⟨g, hg, other, le⟩ tied⟩
 
 /-- The owner of the block of a sample's first point. -/
 def firstOwner : Learner (Point P) (Label P)
   | [] => fun _ => .dollar
   | (x, _) :: _ => hypothesis x.owner
+
+/-- That owner is in the class. -/
+theorem proper_firstOwner : Proper (incidenceClass P) firstOwner
+  | [] => .inl rfl
+  | _ :: _ => .inr ⟨_, rfl⟩
 
 end Incidence
 
@@ -91,11 +102,12 @@ open Learning Incidence
 
 /-- **Theorem 4.2, the bound (8).** -/
 theorem theorem_4_2_lower : Statement.theorem_4_2_lower := by
-  intro P R _ ψ weight nonneg ⟨induced, least⟩
-  obtain ⟨A, spec⟩ := Classical.axiomOfChoice fun S => exists_minimises_ne (least S) (firstOwner S)
-  refine ⟨A, fun S => (spec S).1, fun n m hm => ?_⟩
+  intro P R _ ψ weight nonneg
+  obtain ⟨A, spec⟩ := Classical.axiomOfChoice fun S =>
+    exists_minimises_ne (objective ψ weight S) (proper_firstOwner S)
+  refine ⟨A, fun S => (spec S).1, fun S => (spec S).2.1, fun n m hm => ?_⟩
   obtain ⟨v, rfl, -, degree, top⟩ := equation_7 P R (fun u => ψ (hypothesis u)) n
-  refine ⟨hypothesis v, block v, .inr ⟨v, rfl⟩, block_ne_nil v, ?_⟩
+  refine ⟨v, block v, rfl, block_ne_nil v, ?_⟩
   rw [← degree, ← chance_survivor, chance_eq_mean (D := draws (block v) m)]
   conv => rhs; arg 1; rw [block]
   rw [mean_draws_map, ← chance_eq_mean]
@@ -115,7 +127,7 @@ theorem theorem_4_2_lower : Statement.theorem_4_2_lower := by
     simp [ne_of_mem_out w.property] at this
   have tie := objective_le (ψ := ψ) (nonneg S) fits (sample ▸ fits_label.mpr fun _ _ => rfl)
     (top w.val w.property)
-  obtain ⟨⟨member, -⟩, avoids⟩ := spec S
+  obtain ⟨member, -, avoids⟩ := spec S
   rw [owner] at avoids
   exact half_le_error member (avoids _ (.inr ⟨_, rfl⟩) other tie)
 

@@ -30,15 +30,18 @@ theorem exists_unbounded : ∃ P : Planes, P.Unbounded := by
 theorem not_ruleLearns {P : Planes} (unbounded : P.Unbounded) {R : Type} [OrderedField R]
     (ψ : (Point P → Label P) → R) (weight) (nonneg : ∀ S, 0 ≤ weight S) :
     ¬RuleLearns (incidenceClass P) (Weighted (incidenceClass P) ψ weight) := by
-  intro ⟨induces, learn⟩
-  obtain ⟨A, induced, fails⟩ := theorem_4_2_lower P R ψ weight nonneg induces
+  intro ⟨⟨B, attained⟩, learn⟩
+  obtain ⟨A, -, follows, fails⟩ := theorem_4_2_lower P R ψ weight nonneg
+  have induced : Weighted (incidenceClass P) ψ weight A := fun S => follows S (B S) (attained S)
   obtain ⟨m, small⟩ := learn A induced (1 / 4) (1 / 4) (by grind) (by grind)
   have half : (0 : Rat) < 1 / 2 := by decide +kernel
   have at_most_one : (1 / 2 : Rat) ^ (m + 1) ≤ 1 := by
     simpa using pow_le_pow_of_le (Rat.le_of_lt half) (by decide +kernel) (m + 1).zero_le
   obtain ⟨q, rare⟩ := exists_forall_one_sub_pow_le (Rat.pow_pos half) at_most_one half
   obtain ⟨n, large⟩ := unbounded q
-  obtain ⟨h, D, hh, hD, lower⟩ := fails n (m + 1) m.succ_pos
+  obtain ⟨v, D, -, hD, lower⟩ := fails n (m + 1) m.succ_pos
+  have hh : incidenceClass P (hypothesis v) := .inr ⟨v, rfl⟩
+  generalize hypothesis v = h at hh lower
   have upper : chance (draws D (m + 1)) (fun xs => 1 / 2 ≤ error D (A (label h xs)) h) ≤ 1 / 4 :=
     Rat.le_trans (chance_mono fun _ _ _ => by grind only) (small (m + 1) m.le_succ h hh D hD)
   have survives := Rat.le_trans lower upper

@@ -154,7 +154,7 @@ theorem theorem_5_11 : Statement.theorem_5_11 :=
   fun _ _ _ _ _ _ countable consistent =>
     ⟨(·.acyclic), (·.injectivelyRepresentable countable consistent)⟩
 
-/-- **Proposition 5.12, corrected.** -/
+/-- **Proposition 5.12.** -/
 theorem proposition_5_12 : Statement.proposition_5_12 :=
   fun _ _ _ _ _ _ countable consistent =>
     ⟨(·.exists_menuExtension), fun ⟨_, extension⟩ =>

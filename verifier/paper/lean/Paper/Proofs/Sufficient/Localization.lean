@@ -66,18 +66,18 @@ theorem Sufficient.terms_le {R : Type} [OrderedField R] {risk value weight η r 
 /-- **Theorem A.4.** -/
 theorem theorem_A_4 : Statement.theorem_A_4 := by
   intro X Y R _ _ H ψ weight η r nonneg positive comparator vanishes sublinear A minimises
-  have bounds {S} (realizable : Realizable H S) :
+  have bounds {S} (nonempty : S ≠ []) (realizable : Realizable H S) :
       empiricalRisk (A S) S ≤ η S.length + weight S.length * r S.length ∧
         ψ (A S) ≤ r S.length + η S.length / weight S.length := by
-    obtain ⟨g, member, risk, value⟩ := comparator S realizable
-    have ⟨output, least⟩ := minimises S realizable
+    obtain ⟨g, member, risk, value⟩ := comparator S nonempty realizable
+    have ⟨output, least⟩ := minimises S nonempty realizable
     refine terms_le (empiricalRisk_nonneg ..) (nonneg _ output) (positive _) ?_
     exact Std.le_trans (least g member) (OrderedAdd.add_le_add risk
       (OrderedRing.mul_le_mul_of_nonneg_left value (Std.le_of_lt (positive _))))
   refine learns_of_dimension fun q => ?_
   obtain ⟨n, simple⟩ := sublinear (2 * q)
   obtain ⟨n', accurate⟩ := vanishes (2 * q + 1)
-  refine ⟨n + n', fun m large h member => ?_⟩
+  refine ⟨n + n' + 1, fun m large h member => ?_⟩
   obtain ⟨d, share, small⟩ := simple m (by omega)
   refine ⟨_, d, m / (2 * q + 1), ?_,
     fun E nodup shatters => small E nodup (graphShatters_of_disagreements shatters), ?_⟩
@@ -90,8 +90,10 @@ theorem theorem_A_4 : Statement.theorem_A_4 := by
   · intro xs length
     have realizable := realizable_label member xs
     have size : (label h xs).length = m := by simpa [label] using length
-    have ⟨risk, value⟩ := size ▸ bounds realizable
-    refine .inr ⟨⟨(minimises _ realizable).1, value⟩, (Nat.le_div_iff_mul_le (by omega)).2 ?_⟩
+    have nonempty : label h xs ≠ [] := List.ne_nil_of_length_pos (by omega)
+    have ⟨risk, value⟩ := size ▸ bounds nonempty realizable
+    have output := (minimises _ nonempty realizable).1
+    refine .inr ⟨⟨output, value⟩, (Nat.le_div_iff_mul_le (by omega)).2 ?_⟩
     rw [Nat.mul_comm, ← size]
     exact mul_mistakes_le (R := R) (Std.le_trans
       (OrderedRing.mul_le_mul_of_nonneg_left risk OrderedRing.natCast_nonneg)
