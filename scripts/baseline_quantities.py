@@ -128,6 +128,66 @@ def hollow_star(H):
     return 0
 
 
+def _optimum(model, objective):
+    """The most that the objective can be, or None if the model has no solution."""
+    from ortools.sat.python import cp_model
+
+    model.maximize(objective)
+    solver = cp_model.CpSolver()
+    solver.parameters.num_workers = 1
+    status = solver.solve(model)
+    assert status in (cp_model.OPTIMAL, cp_model.INFEASIBLE)
+    return round(solver.objective_value) if status == cp_model.OPTIMAL else None
+
+
+def _with_rays(H, examples):
+    """A model of a set of these examples with a ray at each, and who contradicts which."""
+    from ortools.sat.python import cp_model
+
+    model = cp_model.CpModel()
+    chosen = {example: model.new_bool_var("") for example in examples}
+    against = [[v for (x, y), v in chosen.items() if h[x] != y] for h in H]
+    is_ray = [model.new_bool_var("") for _ in H]
+    for ray, contradicted in zip(is_ray, against, strict=True):
+        model.add(sum(contradicted) <= 1).only_enforce_if(ray)
+    for (x, y), v in chosen.items():
+        model.add_bool_or([~v, *(ray for h, ray in zip(H, is_ray, strict=True) if h[x] != y)])
+    return model, chosen, against
+
+
+def star_cp_sat(H):
+    """One model for each centre, which must beat the best so far."""
+    best = 0
+    for centre in H:
+        model, chosen, _ = _with_rays(H, list(enumerate(centre)))
+        model.add(sum(chosen.values()) > best)
+        best = _optimum(model, sum(chosen.values())) or best
+    return best
+
+
+def hollow_star_cp_sat(H):
+    columns = [sorted(set(column)) for column in zip(*H, strict=True)]
+    model, chosen, against = _with_rays(H, [(x, y) for x in points(H) for y in columns[x]])
+    for x, column in enumerate(columns):
+        model.add_at_most_one(chosen[x, y] for y in column)
+    for contradicted in against:
+        model.add_bool_or(contradicted)
+    return _optimum(model, sum(chosen.values())) or 0
+
+
+def nctd_cp_sat(H):
+    from ortools.sat.python import cp_model
+
+    model = cp_model.CpModel()
+    size = model.new_int_var(0, len(H[0]), "")
+    chosen = {h: [model.new_bool_var("") for _ in h] for h in H}
+    for variables in chosen.values():
+        model.add(sum(variables) <= size)
+    for g, h in combinations(H, 2):
+        model.add_bool_or(chosen[f][x] for x in disagreement(g, h) for f in (g, h))
+    return -_optimum(model, -size)
+
+
 def _taught(H, k):
     """For each set of k points in turn, the hypotheses that it teaches."""
     for T in combinations(points(H), k):

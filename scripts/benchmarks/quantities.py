@@ -1,6 +1,7 @@
 """Teaching, compression and the one-inclusion graph, against the obvious scripts."""
 
 import json
+from random import Random
 
 import baseline
 
@@ -31,25 +32,60 @@ SLOW = [
     ("hollow_star", (1500, 18, 2)),
     ("list_ds", (3000, 16, 4)),
 ]
+# Against a plain CP-SAT model: a quantity, a kind of class, and its hypotheses × points.
+MODELLED = [
+    ("star", "sparse", 60, 60),
+    ("star", "wide", 12, 500),
+    ("star", "chains", 150, 120),
+    ("hollow_star", "sparse", 50, 50),
+    ("hollow_star", "wide", 12, 500),
+    ("hollow_star", "chains", 150, 120),
+    ("nctd", "sparse", 150, 60),
+    ("nctd", "wide", 60, 300),
+    ("nctd", "wide", 100, 12),
+    ("nctd", "chains", 150, 120),
+]
 SWEPT = (
     "labels,density,degeneracy,list_ds,littlestone,star,hollow_star,"
     "td,td_min,rtd,nctd,maximum,ample"
 )
 
 
+def shaped(kind, hypotheses, points, seed):
+    """Random rows: with two to four ones, with any number, or as three thresholds side by side."""
+    random, rows = Random(seed), set()
+    while len(rows) < hypotheses:
+        if kind == "sparse":
+            ones = random.sample(range(points), random.randint(2, 4))
+        elif kind == "chains":
+            ones = [x for i in range(3) for x in range(i, random.randint(0, points), 3)]
+        else:
+            ones = [x for x in range(points) if random.random() < 0.5]
+        rows.add(tuple(int(x in ones) for x in range(points)))
+    return sorted(rows)
+
+
 def cases(folder, seed):
-    def against_baseline(kind, shape, **targets):
-        name = "×".join(map(str, shape))
+    def against(peer, kind, name, table, **targets):
         path = folder / f"{kind}-{name}.json"
-        path.write_text(json.dumps(baseline.random_class(*shape, seed)))
+        path.write_text(json.dumps(table))
         rows = f"json.load(open({str(path)!r}))"
-        code = f"import json, baseline_quantities as b; b.{kind}(list(map(tuple, {rows})))"
+        code = f"import json, baseline_quantities as b; b.{peer}(list(map(tuple, {rows})))"
         ours = command("dim", path, "--kind", kind)
         return Case(f"dim {kind} {name}", ours, script(code), "baseline", **targets)
+
+    def against_baseline(kind, shape, **targets):
+        table = baseline.random_class(*shape, seed)
+        return against(kind, kind, "×".join(map(str, shape)), table, **targets)
 
     for kind, shape in QUICK:
         yield against_baseline(kind, shape)
     for kind, shape in SLOW:
         yield against_baseline(kind, shape, ratio=20, slow=True)
+    for kind, shape, *size in MODELLED:
+        name = f"{shape} {size[0]}×{size[1]}"
+        yield against(f"{kind}_cp_sat", kind, name, shaped(shape, *size, seed), ratio=2, slow=True)
+    chain = command("dim", "thresholds:points=1000", "--kind", "star")
+    yield Case("dim star, 1,000 thresholds", chain, seconds=2)
     words = "census", "--points", 3, "--labels", 3, "--compute", SWEPT
     yield Case("census 3×3, thirteen quantities", command(*words), seconds=60)

@@ -1,4 +1,7 @@
-"""The Littlestone dimension from its definition. A class is a list of distinct tuples."""
+"""The Littlestone dimension from its definition. A class is a list of distinct tuples.
+
+None stands for a cell that is undefined.
+"""
 
 from functools import cache
 
@@ -7,7 +10,8 @@ from functools import cache
 def _depth(rows):
     best = 0
     for x in range(len(rows[0])):
-        parts = [tuple(row for row in rows if row[x] == y) for y in {row[x] for row in rows}]
+        labels = {row[x] for row in rows} - {None}
+        parts = [tuple(row for row in rows if row[x] == y) for y in labels]
         if len(parts) > 1:
             best = max(best, 1 + sorted(map(_depth, parts))[-2])
     return best

@@ -28,11 +28,13 @@ def consistent(rows, sample):
 
 
 def realizable(rows):
-    return sorted({tuple((x, h[x]) for x in s) for h in rows for s in subsets(points(rows))})
+    """A hypothesis of a partial class has None where it is undefined."""
+    examples = [[(x, y) for x, y in enumerate(h) if y is not None] for h in rows]
+    return sorted({sample for own in examples for sample in subsets(own)})
 
 
 def labels(rows):
-    return max(len(set(column)) for column in zip(*rows, strict=True))
+    return max(len(set(column) - {None}) for column in zip(*rows, strict=True))
 
 
 def edges(part):

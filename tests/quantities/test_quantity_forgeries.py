@@ -67,6 +67,8 @@ FORGED = [
     (Degeneracy, "order", {"order": [0] * 4}, "repeated"),
     (NoClashTeaching, "sets", {"sets": []}, "expected 4 entries"),
     (NoClashTeaching, "sets", {"sets": [[0]] * 4}, "clash"),
+    (NoClashTeaching, "scores", {}, "enough"),
+    (NoClashTeaching, "undominated", {"size": 1, "pairs": [[0, 1]], "proof": b""}, ""),
     (NoClashTeaching, "counting", {"size": 1}, "enough"),
     (NoClashTeaching, "refutation", {"size": 1, "pairs": [[0, 0]], "proof": b""}, "itself"),
     (NoClashTeaching, "refutation", {"size": 1, "pairs": [[0, 1]], "proof": b""}, ""),
@@ -171,7 +173,8 @@ def test_each_formula_changes_sides_at_the_value(question, truth):
                 cnf, expected = asked.formula(size), value >= size
             elif isinstance(asked, NoClashTeaching):
                 pairs = np.column_stack(np.triu_indices(5, 1))
-                cnf, expected = asked.formula(size, pairs), value <= size
+                allowed = asked.undominated if seed % 2 else None
+                cnf, expected = asked.formula(size, pairs, allowed), value <= size
             else:
                 shortest = size + 1 if isinstance(asked, OrderCompression) else 0
                 samples = [(h, m) for h in range(5) for m in range(8) if m.bit_count() >= shortest]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from inspect import getdoc
 from textwrap import fill
 from typing import Any
@@ -11,7 +12,7 @@ from verifier.classes.table import Table
 from verifier.kernel.claim import TEXT, Kind, Param, claim, names_like, require_among, whole
 from verifier.kernel.errors import BadInput, refuse_above
 from verifier.kernel.exact import Interval
-from verifier.kernel.run import Run
+from verifier.kernel.run import Chore, Run
 from verifier.quantities import cited
 from verifier.quantities.catalogue import QUANTITIES
 from verifier.quantities.defined import DEFINE, Definitions, rows_of
@@ -91,7 +92,14 @@ def dim(
     if undefined is not None and measurement.codes.min() >= 0:
         run.note(f"No cell has the label {undefined!r}, so the class is total.")
     run.report(**dict.fromkeys(kinds, Interval()))
-    answers = measurement.take([name for name in kinds if name in QUANTITIES])
+
+    def call(function: str) -> None:
+        if define is not None:
+            value = run.compute(function, define.value, function, rows_of(class_))
+            run.report(**{function: value})
+
+    calls = [Chore(name, partial(call, name)) for name in own]
+    answers = measurement.take([name for name in kinds if name in QUANTITIES], calls)
     for name, answer in cited.narrowed(run, answers).items():
         run.report(**{name: answer})
         if answer is None:
@@ -102,8 +110,6 @@ def dim(
         run.show(Found(class_, name, answer, undefined))
     if define is not None:
         define.declare(run, own)
-        for name in own:
-            run.report(**{name: run.compute(name, define.value, name, rows_of(class_))})
 
 
 _DEFINITIONS = (

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import product
 from typing import Any
 
@@ -14,7 +15,7 @@ from verifier.classes.table import Table
 from verifier.commands.census import HYPOTHESES, LABELS, POINTS
 from verifier.kernel.claim import TEXT, Param, claim
 from verifier.kernel.errors import BadInput, PastLimit, Stopped
-from verifier.kernel.run import Run
+from verifier.kernel.run import Chore, Run
 from verifier.surveys import terms
 from verifier.surveys.listing import (
     WHERE,
@@ -27,7 +28,7 @@ from verifier.surveys.listing import (
     with_where,
 )
 from verifier.surveys.renamings import Renamings, refuse_if_many
-from verifier.surveys.survey import Row
+from verifier.surveys.survey import Filling, Row
 from verifier.surveys.terms import OPTIONS, PROOFS, UNDEFINED
 
 Size = tuple[int, int]  # hypotheses and points
@@ -229,17 +230,55 @@ def _coded(table: Table, undefined: str | None) -> list[list[Any]]:
     return list(codes.tolist())
 
 
+def _measured(state: Hunt, classes: ClassRange) -> list[tuple[Filling, Filling]]:
+    """For each class up to the first counterexample, the rows of --where and of the conjecture."""
+    run, where, test = state.run, state.where, state.test
+    surveys = where.survey if where else test.survey.only(()), test.survey
+    rows = []
+    for value, table in classes.members:
+        filtering, testing = (Filling(run, one, table, classes.at(value)) for one in surveys)
+        rows.append((filtering, testing))
+    last = len(rows)  # no later class is needed
+
+    def do(number: int, chore: Chore, is_test: bool) -> None:
+        nonlocal last
+        filtering, testing = rows[number]
+
+        def meets() -> Truth:
+            return where.truth(filtering.so_far) if where else Truth.TRUE
+
+        if number > last or (is_test and meets() is not Truth.TRUE):
+            if number <= last and meets() is Truth.OPEN and not filtering.is_finished:
+                raise Stopped  # to wait for --where
+            return
+        chore.work()
+        is_refuted = meets() is Truth.TRUE and test.truth(testing.so_far) is Truth.FALSE
+        if is_refuted or filtering.refusals or (is_test and testing.refusals):
+            last = number
+
+    run.share(
+        [
+            Chore(chore.kind, partial(do, number, chore, filling is pair[1]))
+            for number, pair in enumerate(rows)
+            for filling in pair
+            for chore in filling.chores
+        ]
+    )
+    return rows
+
+
 def _try_each(state: Hunt, classes: ClassRange) -> None:
     """Go through the user's classes until the first counterexample."""
     run, where = state.run, state.where
-    for value, table in classes.members:
+    measured = _measured(state, classes)
+    for (value, table), (filtering, testing) in zip(classes.members, measured, strict=True):
         at = classes.at(value)
-        meets = where.truth(where.survey.row(run, table, at)) if where else Truth.TRUE
+        meets = where.truth(filtering.row()) if where else Truth.TRUE
         if meets is Truth.OPEN:
             state.seen[Truth.OPEN] += 1
         if meets is not Truth.TRUE:
             continue
-        row = state.test.survey.row(run, table, at)
+        row = testing.row()
         truth = state.test.truth(row)
         state.seen[truth] += 1
         if classes.parameter is None or truth is Truth.FALSE:

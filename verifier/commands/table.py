@@ -2,19 +2,19 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from verifier.classes.logic import Term, Varying
 from verifier.classes.ranges import CLASS_RANGE, MAX_MEMBERS, ClassRange
-from verifier.classes.table import Table
 from verifier.commands.census import COMPUTE
 from verifier.kernel.claim import Kind, Param, claim
 from verifier.kernel.errors import BadInput, PastLimit, refuse_above
 from verifier.kernel.exact import parse
 from verifier.kernel.fields import Json
-from verifier.kernel.run import Run
+from verifier.kernel.run import Chore, Run
 from verifier.surveys import terms
-from verifier.surveys.survey import UNKNOWN, Cell, Survey, decoded, is_open
+from verifier.surveys.survey import Cell, Filling, Survey, decoded, is_open
 from verifier.surveys.terms import OPTIONS, SAMPLE_SIZE, UNDEFINED
 
 _SAMPLES = ("n", "m")  # the options that may be a range
@@ -86,12 +86,26 @@ def table(run: Run, class_: ClassRange, compute: tuple[str, ...], **options: Any
     # What no sample size can change is measured once for each class.
     sampled = [term for term in survey.terms if samples[0] and _may_vary(survey, term)]
     fixed = [term for term in survey.terms if term not in sampled]
+    fillings = {}
+    for number, (value, member) in enumerate(class_.members):
+        size = class_.at(value)
+        fillings[number, -1] = Filling(run, survey.only(fixed), member, size)
+        for place, sample in enumerate(samples):
+            fillings[number, place] = Filling(run, survey.only(sampled), member, size | sample)
+    is_range = bool(parameters)
+    run.share(
+        [
+            Chore(chore.kind, partial(_do, chore, filling, is_range))
+            for filling in fillings.values()
+            for chore in filling.chores
+        ]
+    )
     rows, open_rows = [], 0
-    for value, member in class_.members:
-        cells = _cells(run, survey.only(fixed), member, class_.at(value))
-        for sample in samples:
+    for number, (value, _) in enumerate(class_.members):
+        cells = _cells(run, fillings[number, -1], class_.at(value))
+        for place, sample in enumerate(samples):
             size = class_.at(value)
-            cells |= _cells(run, survey.only(sampled), member, size | sample)
+            cells |= _cells(run, fillings[number, place], size | sample)
             row = tuple(cells[term] for term in survey.terms)
             named = dict(zip(compute, map(decoded, row), strict=True))
             if value is not None and named.get(class_.parameter or "", value) != value:
@@ -118,12 +132,18 @@ def _may_vary(survey: Survey, term: Term) -> bool:
     return terms.varies(survey.settings.get(term, {}))
 
 
-def _cells(run: Run, survey: Survey, member: Table, at: Mapping[str, int]) -> dict[Term, Cell]:
+def _do(chore: Chore, filling: Filling, is_range: bool) -> None:
+    """Bad input ends the command at once. So does a limit, unless there are other rows."""
+    chore.work()
+    for refusal in filling.refusals:
+        if not (is_range and isinstance(refusal, PastLimit)):
+            raise refusal
+
+
+def _cells(run: Run, filling: Filling, at: Mapping[str, int]) -> dict[Term, Cell]:
     """The values on one class. Within a range, those that are past a limit stay open."""
-    try:
-        return dict(zip(survey.terms, survey.row(run, member, at), strict=True))
-    except PastLimit as limit:
-        if not at:
-            raise
-        run.note(f"At {', '.join(f'{name} = {value}' for name, value in at.items())}, {limit}.")
-        return dict.fromkeys(survey.terms, UNKNOWN)
+    for refusal in filling.refusals:
+        if not (at and isinstance(refusal, PastLimit)):
+            raise refusal
+        run.note(f"At {', '.join(f'{name} = {value}' for name, value in at.items())}, {refusal}.")
+    return filling.cells

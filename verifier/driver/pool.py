@@ -71,6 +71,10 @@ class Pool(Executor):
         return max(self._compiled.values(), default=0) / 1000
 
     @property
+    def is_compiling(self) -> bool:
+        return bool(self._compiling)
+
+    @property
     def ahead(self) -> int:
         return _AHEAD * self.jobs
 

@@ -27,8 +27,8 @@ from verifier.kernel.errors import BadInput, Fault, Invalid
 from verifier.kernel.hints import Hints
 from verifier.kernel.packed import Packed, pack
 from verifier.kernel.question import Answer, Entry, Evidence, Question
-from verifier.kernel.run import Cut, Part, Run, Shard, Span
-from verifier.provers.rounds import improvements, take_turns
+from verifier.kernel.run import Chore, Cut, Part, Run, Shard, Span
+from verifier.provers.rounds import improvements, share_time, take_turns
 from verifier.render.numbers import number
 
 
@@ -44,10 +44,13 @@ class Proving(Run):
         self.has_question = True  # unless time ran out while it was being read
         self.seconds_compiling = 0.0  # in workers
         self._filed: dict[tuple[str, str], list[Entry]] = {}
+        # What each chore has checked, by the entry's id. The entry is kept so that its id is too.
+        self._checked: dict[tuple[str, int], tuple[Entry, Answer]] = {}
         self._exporter = Exporter(options.export or "")
         self._spool = Spool()
         self._began, self._preparing = began, ExitStack()
         self._deadline = inf if options.timeout is None else began + options.timeout
+        self._turn_ends = inf  # for the chore that is being done
         self._in_workers = options.supervised or options.timeout is not None
         self._progress = Progress(options.supervised)
         self._pool = Pool(options.jobs, self._tick)
@@ -76,10 +79,13 @@ class Proving(Run):
         self._pool.close()
         self.seconds_compiling = self._pool.seconds_compiling
         self._progress.clear()
+        self._checked.clear()
         del self._pool, self._executor, self._progress, self._spool  # the rest can be pickled
 
     def _tick(self) -> None:
-        if self.stopped or monotonic() > self._deadline:
+        # A chore that is compiling goes on, or else it would have to compile again.
+        is_turn_over = monotonic() > self._turn_ends and not self._pool.is_compiling
+        if self.stopped or is_turn_over or monotonic() > self._deadline:
             raise OutOfTime
         self._progress.draw()
 
@@ -95,11 +101,31 @@ class Proving(Run):
     def entries(self) -> list[Entry]:
         return [entry for entries in self._filed.values() for entry in entries]
 
+    def _share(self, chores: Sequence[Chore]) -> None:
+        def left() -> float:
+            return 0 if self.stopped else self._deadline - monotonic()
+
+        def finishes(at: int, seconds: float) -> bool:
+            self._turn_ends = monotonic() + seconds
+            is_finished = self._finishes(chores, at)
+            self._turn_ends = inf
+            if self.stopped == STOPS[OutOfTime] and monotonic() < self._deadline:
+                self.stopped, self.was_shared = None, True
+            return is_finished
+
+        waiting = list(range(len(chores)))
+        if self.options.timeout is not None:
+            self._preparing.close()
+            waiting = share_time([chore.kind for chore in chores], left, finishes)
+        for at in waiting:  # with no time left, each still takes the bounds that cost nothing
+            self._finishes(chores, at)
+
     def settle(self, questions: Mapping[str, Question], bounds: Bounds, hints: Hints) -> None:
         self._preparing.close()
         for key, question in questions.items():  # as the checker will, if it was asked before
             for entry in self._filed.get(self.place(question), []):
-                bounds.learn(key, question.check(entry.evidence))
+                known = self._checked.get((self.chore, id(entry)))
+                bounds.learn(key, known[1] if known else question.check(entry.evidence))
         if self.options.method != "auto":  # the user wants that method, and no short cut
             questions = {key: one for key, one in questions.items() if key not in hints.aids}
         take_turns(questions, bounds, hints, partial(self._turn, questions, bounds, hints))
@@ -149,7 +175,9 @@ class Proving(Run):
             # The prover runs on in this process, and may write over what has been checked.
             evidence, proved = pickle.loads(pickle.dumps((evidence, proved)))
         # The evidence comes first, so that Ctrl-C cannot leave a bound without it.
-        self._file(self.entry(question, proved, evidence))
+        self._file(entry := self.entry(question, proved, evidence))
+        if self.chore and self.options.timeout is not None:
+            self._checked[self.chore, id(entry)] = entry, proved
         bounds.learn(key, proved)
         self._progress.text = self._doing(key, bounds)
 

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from verifier.classes.table import first_occurrences
 from verifier.kernel.bits import Marks, Words, packed, words_for
 from verifier.kernel.fields import Ints
 from verifier.kernel.jit import Meter, inner, lean
@@ -131,24 +130,21 @@ def _extend(
 
 
 class Columns:
-    """A class, laid out for these searches. Of equal columns only the first is ever chosen."""
+    """A class, laid out for these searches."""
 
     def __init__(self, codes: Ints) -> None:
-        self.points = first_occurrences(codes.T)
-        self._labels: NDArray[Any] = np.ascontiguousarray(
-            codes.T[self.points], np.min_scalar_type(codes.max())
-        )
+        self._labels: NDArray[Any] = np.ascontiguousarray(codes.T, np.min_scalar_type(codes.max()))
 
-    def _nearest_first(self, target: int, rivals: Ints, count: int) -> tuple[Marks, Ints]:
-        """Which of the first `count` columns hit each rival, and how many do, in rising order."""
-        differs = self._labels[:count] != self._labels[:count, target, None]
-        distances = differs.sum(axis=0, dtype=np.min_scalar_type(count))[rivals]
-        order = np.argsort(distances, kind="stable")
-        return differs.take(rivals[order], axis=1), distances[order]
+    def hits(self, target: int, rivals: Ints, below: int | None = None) -> Marks:
+        """Which of the points `below` the given one hit each rival, from the nearest rival on."""
+        differs = self._labels[:below] != self._labels[:below, target, None]
+        distances = differs.sum(axis=0, dtype=np.min_scalar_type(len(differs)))[rivals]
+        hits: Marks = differs.take(rivals[np.argsort(distances, kind="stable")], axis=1)
+        return hits
 
     def hitting_set(self, target: int, rivals: Ints, size: int) -> Ints | None:
         """At most `size` points that hit every rival, if there are any."""
-        differs, _ = self._nearest_first(target, rivals, len(self.points))
+        differs = self.hits(target, rivals)
         hits = packed(differs)
         size = min(size, *differs.shape)
         unhit = _everyone(len(rivals), size + 1)
@@ -161,45 +157,50 @@ class Columns:
             depth, left, found = loop(hits, unhit, chosen, tried, depth, allowed)
             _METER.add(allowed - left)
             if found:
-                return np.sort(self.points[chosen[:depth]])
+                return np.sort(chosen[:depth])
         return None
 
-    def irredundant_sets(
-        self, target: int, rivals: Ints, size: int, below: int, hitting: bool
-    ) -> Iterator[Ints]:
-        """Ever larger irredundant sets of at least `size` ≥ 1 points, ending with a largest one.
 
-        In such a set, each point hits some rival that no other one hits. All its points are
-        `below` the given one. With `hitting`, it must also hit every rival.
-        """
-        count = int(np.searchsorted(self.points, below))
-        if min(count, len(rivals)) < size:
-            return
-        differs, distances = self._nearest_first(target, rivals, count)
-        # A rival that just one point of the set hits agrees with the target on all the others.
-        near = int(np.count_nonzero(distances <= count - (size - 1)))
-        counts = differs[:, :near].sum(axis=1)
-        # Any order will do. The points that are soonest needed, or soonest fail, come first.
-        order = np.argsort(differs.argmax(axis=1) if hitting else counts, kind="stable")
-        order = order[counts[order] > 0]
-        levels = min(len(order), len(rivals)) + 2
-        once = np.zeros((levels, words_for(near)), np.uint64)
-        hits = packed(differs[order])
-        later = np.bitwise_or.accumulate(hits[::-1])[::-1].copy()
-        unhit = _everyone(len(rivals) if hitting else near, levels)
-        chosen = np.full(levels, -1)
-        best = np.zeros(levels, np.int64)
-        depth = 0
-        while depth >= 0:
-            allowed = _METER.slice()
-            sought = size
-            loop = _METER.fastest(_extend)
-            size, depth, left = loop(
-                hits, later, unhit, once, chosen, best, hitting, size, depth, allowed
-            )
-            _METER.add(allowed - left)
-            if size > sought:
-                yield np.sort(self.points[order[best[: size - 1]]])
+def irredundant_sets(differs: Marks, size: int, hitting: bool = False) -> Iterator[Ints]:
+    """Ever larger irredundant sets of at least `size` ≥ 1 points, ending with a largest one.
+
+    `differs` has a row for each point, and marks the rivals that it hits. In such a set, each point
+    hits some rival that no other one hits. With `hitting`, the set must also hit every rival.
+    """
+    if min(differs.shape) < size or (hitting and not differs.any(axis=0).all()):
+        return
+    # A rival that just one point of the set hits is missed by all the others, and the reverse.
+    is_near = differs.sum(axis=0, dtype=np.uint32) <= len(differs) - (size - 1)
+    near = int(np.flatnonzero(is_near).max(initial=-1)) + 1
+    counts = differs[:, :near].sum(axis=1, dtype=np.uint32)
+    # Any order will do. The points that are soonest needed, or soonest fail, come first.
+    order = np.argsort(differs.argmax(axis=1) if hitting else counts, kind="stable")
+    order = order[(counts[order] > 0) & (counts[order] <= near - (size - 1))]
+    if min(len(order), near) < size:
+        return
+    if not hitting and 2 * near < len(order):  # the same search, on the shorter side
+        for rays in irredundant_sets(differs[order, :near].T, size):
+            among = differs[:, rays]
+            yield np.sort((among & (among.sum(axis=1) == 1)[:, None]).argmax(axis=0))
+        return
+    levels = min(len(order), differs.shape[1]) + 2
+    once = np.zeros((levels, words_for(near)), np.uint64)
+    hits = packed(differs[order])
+    later = np.bitwise_or.accumulate(hits[::-1])[::-1].copy()
+    unhit = _everyone(differs.shape[1] if hitting else near, levels)
+    chosen = np.full(levels, -1)
+    best = np.zeros(levels, np.int64)
+    depth = 0
+    while depth >= 0:
+        allowed = _METER.slice()
+        sought = size
+        loop = _METER.fastest(_extend)
+        size, depth, left = loop(
+            hits, later, unhit, once, chosen, best, hitting, size, depth, allowed
+        )
+        _METER.add(allowed - left)
+        if size > sought:
+            yield np.sort(order[best[: size - 1]])
 
 
 def _everyone(count: int, levels: int) -> Words:

@@ -3,6 +3,7 @@
 A set of vertices is an array of words, with BITS vertices in each. See docs/trust/dimensions.md.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ _PRIME = 67  # the powers of two up to 2^65 leave distinct remainders
 _LOG = np.zeros(_PRIME, np.int64)
 _LOG[(1 << np.arange(BITS)) % _PRIME] = np.arange(BITS)
 _CALL = 10**9  # operations between two chances for Ctrl-C
+_ENDLESS = 1 << 62
 _METER = Meter()
 
 
@@ -52,21 +54,50 @@ def independent(joined: Marks, spaces: Marks, size: int, nodes: int) -> tuple[In
     """The most vertices found, if more than `size`, that hold no joined pair and no whole row of
     `spaces`. Also whether the search came to its end within so many nodes.
     """
+    *_, last = _search(joined, spaces, spaces[:0], size, nodes)
+    return last
+
+
+def ever_larger(joined: Marks, needed: Marks, size: int) -> Iterator[Ints]:
+    """Independent sets past `size` that meet each row of `needed`, ending with a largest one."""
+    for found, _ in _search(joined, needed[:0], needed, size, _ENDLESS):
+        if len(found) > size:
+            size = len(found)
+            yield found
+
+
+def sparsest_first(joined: Marks) -> list[int]:
+    """Put last, again and again, a vertex with the most neighbours among those left."""
+    degrees, last_first = joined.sum(axis=1), []
+    for _ in joined:
+        last_first.append(v := int(degrees.argmax()))
+        degrees -= joined[v]
+        degrees[v] = -1
+    return last_first[::-1]
+
+
+def _search(
+    joined: Marks, spaces: Marks, needed: Marks, size: int, nodes: int
+) -> Iterator[tuple[Ints, bool]]:
+    """After each piece of the search, the best set so far and whether that was the end."""
     count = len(joined)
     words = words_for(count, BITS)
     near = _as_sets(joined | np.eye(count, dtype=bool))
-    listed = _as_sets(spaces)
+    listed = _as_sets(spaces), _as_sets(needed)
+    rows = len(spaces) + len(needed)
     taken, free, untried = np.zeros((3, count + 2, words), np.int64)
     free[0] = untried[0] = _as_sets(np.ones((1, count), dtype=bool))
     path = Path(taken, free, untried, best=np.zeros(words, np.int64))
     cover = Cover.empty(count, words)
     depth, piece = 0, 4
-    while depth >= 0 and nodes:
-        piece = min(nodes, 2 * piece, 1 + _CALL // (count * count + len(spaces)))
+    while True:
+        yield np.flatnonzero(path.best[:, None] & (1 << np.arange(BITS))), depth < 0
+        if depth < 0 or not nodes:
+            return
+        piece = min(nodes, 2 * piece, 1 + _CALL // (1 + count * count + rows))
         nodes -= piece
-        branch = _METER.fastest(_branch, piece * (30 * count * words + len(spaces)))
-        depth, size = branch(near, listed, path, cover, depth, size, piece)
-    return np.flatnonzero(path.best[:, None] & (1 << np.arange(BITS))), depth < 0
+        branch = _METER.fastest(_branch, piece * (30 * count * words + rows))
+        depth, size = branch(near, *listed, path, cover, depth, size, piece)
 
 
 def _as_sets(rows: Marks) -> Ints:
@@ -75,7 +106,14 @@ def _as_sets(rows: Marks) -> Ints:
 
 @lean
 def _branch(
-    near: Ints, spaces: Ints, path: Path, cover: Cover, depth: int, size: int, nodes: int
+    near: Ints,
+    spaces: Ints,
+    needed: Ints,
+    path: Path,
+    cover: Cover,
+    depth: int,
+    size: int,
+    nodes: int,
 ) -> tuple[int, int]:
     """Go on for so many nodes. Gives the new depth, which is −1 at the end, and the new size.
 
@@ -104,7 +142,10 @@ def _branch(
                 u = _only(spaces[s], taken[depth])
                 if u >= 0:
                     free[depth, u // BITS] &= ~(1 << (u % BITS))
-        if depth > size:
+        if not _meet_all(needed, taken[depth], free[depth]):
+            depth -= 1
+            continue
+        if depth > size and _meet_all(needed, taken[depth], taken[depth]):
             size = depth
             for w in range(words):
                 best[w] = taken[depth, w]
@@ -112,6 +153,18 @@ def _branch(
             untried[depth, w] = free[depth, w]
         _set_aside(near, untried[depth], size - depth, cover)
     return depth, size
+
+
+@inner
+def _meet_all(needed: Ints, some: Ints, others: Ints) -> bool:
+    """Whether each row of `needed` has a vertex of one of the two sets."""
+    for s in range(len(needed)):
+        w = 0
+        while w < len(some) and not needed[s, w] & (some[w] | others[w]):
+            w += 1
+        if w == len(some):
+            return False
+    return True
 
 
 @inner

@@ -88,6 +88,10 @@ class AnyFormat(Replay):
         if not self.stopped:
             self._offer_unfiled(questions, bounds)
 
+    def has_stored(self, question: Question) -> bool:
+        is_unfiled = any(name == question.name for name, _ in self._unfiled)
+        return is_unfiled or super().has_stored(question)
+
     def _offer_unfiled(self, questions: Mapping[str, Question], bounds: Bounds) -> None:
         """Format 1 files a piece only by its question's name, so try it on each of that name.
 

@@ -29,3 +29,8 @@ def packed(marks: Marks, per_word: int = 64) -> Words:
     octets = np.zeros((rows, 8 * words), np.uint8)
     octets[:, : used.shape[1]] = used
     return octets.view("<u8")
+
+
+def as_numbers(marks: Marks) -> list[int]:
+    """Each row as one of Python's integers, in which entry i is bit i."""
+    return [int.from_bytes(row, "little") for row in np.packbits(marks, axis=1, bitorder="little")]

@@ -54,7 +54,7 @@ def question(run: Run) -> tuple[dict[str, Any], dict[str, Any]]:
 def contents(run: Run) -> dict[str, Any]:
     """The fields of a run's certificate, for `dumps` to write."""
     params, inputs = question(run)
-    progress = {PROGRESS: dict(+run.recomputed)} if run.stopped else {}
+    progress = {PROGRESS: dict(+run.recomputed)} if run.stopped or run.was_shared else {}
     return {
         "format": FORMAT,
         "claim": run.claim.id,

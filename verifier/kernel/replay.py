@@ -15,7 +15,7 @@ from verifier.kernel.errors import Unchecked, require
 from verifier.kernel.fields import Json
 from verifier.kernel.hints import Hints
 from verifier.kernel.question import Answer, Entry, Evidence, Question
-from verifier.kernel.run import Cut, Part, Run, Shard, Span
+from verifier.kernel.run import Chore, Cut, Part, Run, Shard, Span
 
 Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]]
 
@@ -39,6 +39,7 @@ class Replay(Run):
         super().__init__(claim, arguments)
         self._stored_sweeps, self._mapper, self._allowed = sweeps, mapper, allowed
         self._finished = finished or {}
+        self.was_shared = bool(finished)
         self._filed: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         for entry in map(_entry, fields.items(evidence)):
             self._filed[entry.question, entry.about].append(entry)
@@ -61,6 +62,30 @@ class Replay(Run):
                 require(proved, f"evidence for {question.name} proves less than its entry states")
                 bounds.learn(key, answer)
             self._asked.add(file)
+
+    def has_stored(self, question: Question) -> bool:
+        return self.place(question) in self._filed
+
+    def _share(self, chores: Sequence[Chore]) -> None:
+        """Evidence and finished recomputations come first, since they may spare all others.
+
+        One chore can help an earlier one, so those that are left go again while any gets further.
+        """
+        if self.stopped:
+            super()._share(chores)
+            return
+        allowed = self._allowed
+
+        def finishes_freely(at: int) -> bool:
+            self._allowed, self.stopped = 0, None
+            return self._finishes(chores, at)
+
+        waiting, progress = list(range(len(chores))), None
+        while progress != (progress := (len(waiting), self.recomputed.total(), len(self._asked))):
+            waiting = [at for at in waiting if not finishes_freely(at)]
+        self._allowed, self.stopped = allowed, None
+        for at in waiting:
+            self._finishes(chores, at)
 
     def _checked(self, question: Question, evidence: Evidence) -> Answer:
         answer = question.check(evidence)

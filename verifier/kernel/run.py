@@ -7,7 +7,7 @@ evidence comes from: a prover, or a certificate.
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, NamedTuple, Self, TypeVar
 
@@ -45,6 +45,16 @@ class Statement(NamedTuple):
         return "argued" if self.argument else "checked"
 
 
+class Chore(NamedTuple):
+    """Work that can be cut off and begun again, and keeps what it has learnt.
+
+    It raises Stopped if it must wait for an earlier chore. Chores of one `kind` tend to be as hard.
+    """
+
+    kind: str
+    work: Callable[[], object]
+
+
 class Run(ABC):
     """A claim's own code runs under no time limit, so all long work goes through this class."""
 
@@ -67,6 +77,9 @@ class Run(ABC):
         self.recomputed = Counter[str]()  # of each name, those that were begun and not cut off
         self.stated: tuple[str, ...] = ()  # when checking, the ids of the certificate's statements
         self.scope = ""  # starts the name of whatever evidence is filed now: see `filing`
+        self.chore = ""  # starts the name of each recomputation now: see `share`
+        self.was_shared = False  # a chore was cut off to give the others their turn
+        self._sharings = 0
         self._called: Run | None = None
         self.is_cut_off = False  # the time limit came in the claim's own code
         self.is_complete = False
@@ -115,6 +128,37 @@ class Run(ABC):
     def settle(self, questions: Mapping[str, Question], bounds: Bounds, hints: Hints) -> None:
         """Ask several questions at once. `bounds` learns each answer under the question's key."""
 
+    def has_stored(self, question: Question) -> bool:
+        """Whether a certificate is being checked that has evidence for this question."""
+        return False
+
+    def share(self, chores: Sequence[Chore]) -> None:
+        """Do the chores in order. Under a time limit, a hard one does not hold up an easy one."""
+        if len(chores) < 2 or self.chore:
+            Run._share(self, chores)
+        else:
+            self._sharings += 1
+            self._share(chores)
+
+    def _share(self, chores: Sequence[Chore]) -> None:
+        for chore in chores:
+            with suppress(Stopped):
+                chore.work()
+
+    def _finishes(self, chores: Sequence[Chore], at: int) -> bool:
+        """Begin a chore. Its recomputations are counted apart, in the try that gets furthest."""
+        self.chore = f"chore {self._sharings}.{at}, "
+        before, self.recomputed = self.recomputed, Counter()
+        try:
+            chores[at].work()
+        except Stopped:
+            return False
+        finally:
+            for name, count in self.recomputed.items():
+                before[name] = max(before[name], count)
+            self.chore, self.recomputed = "", before
+        return not self.stopped
+
     def map(
         self, name: str, work: Callable[[Shard], Part], shards: Sequence[Shard]
     ) -> Iterator[Part]:
@@ -123,6 +167,7 @@ class Run(ABC):
         `work` is pure and can be pickled, and a shard takes a moment. The caller may stop early.
         It may report nothing from an unfinished recomputation, which no certificate records.
         """
+        name = self.chore + name
         self.recomputed[name] += 1
         done = 0
         for part in self._parts(name, work, shards):

@@ -1,13 +1,14 @@
 """One claim as a part of another."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from verifier.kernel.bounds import Bounds
 from verifier.kernel.claim import Claim
 from verifier.kernel.hints import Hints
 from verifier.kernel.question import Question
-from verifier.kernel.run import Cut, Part, Run, Shard, Span
+from verifier.kernel.run import Chore, Cut, Part, Run, Shard, Span
 
 
 class Within(Run):
@@ -29,6 +30,17 @@ class Within(Run):
 
     def settle(self, questions: Mapping[str, Question], bounds: Bounds, hints: Hints) -> None:
         self._outer.settle(questions, bounds, hints)
+        self.stopped = self._outer.stopped
+
+    def has_stored(self, question: Question) -> bool:
+        return self._outer.has_stored(question)
+
+    def _share(self, chores: Sequence[Chore]) -> None:
+        def begin(chore: Chore) -> None:
+            self.stopped = self._outer.stopped
+            chore.work()
+
+        self._outer.share([Chore(chore.kind, partial(begin, chore)) for chore in chores])
         self.stopped = self._outer.stopped
 
     def _parts(

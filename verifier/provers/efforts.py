@@ -26,6 +26,10 @@ class Effort:
 
     round: int
 
+    # A chore under a time limit: its part of an even share of the time left, and its least seconds.
+    time_share = Budget(1 / 16, 1 / 4, 1, 1, 1, 1)
+    least_seconds = Budget(0.25, 1, 4, 16, 64, _ANY)
+
     # The least error on finitely many tasks. Its first two rounds share the least effort.
     pairs = Budget(2_000_000, 2_000_000, 5_000_000, _ANY, _ANY, _ANY)  # of an option and a query
     lp_entries = Budget(0, 0, 200_000, 1_000_000, 5_000_000, 5_000_000)

@@ -5,14 +5,16 @@ No question gets a round until all have had the one before, and only the last ro
 round of the effort that the easy one needs.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from math import inf
 
 from verifier import provers
 from verifier.kernel.bounds import Bounds
 from verifier.kernel.hints import Hints
 from verifier.kernel.question import Answer, Evidence, Question
 from verifier.provers import Job
-from verifier.provers.efforts import ROUNDS
+from verifier.provers.efforts import ROUNDS, Effort
 
 _AID_ROUNDS = 3
 
@@ -40,6 +42,28 @@ def take_turns(
             is_spent_aid = key in hints.aids and round >= _AID_ROUNDS
             if is_spent_aid or not is_open(key) or not turn(key, round):
                 waiting.remove(key)
+
+
+def share_time(
+    kinds: Sequence[str], left: Callable[[], float], finishes: Callable[[int, float], bool]
+) -> list[int]:
+    """Call `finishes(chore, seconds)` in rounds while time is `left`. Gives the unfinished chores.
+
+    A prover need not keep to its effort, and a recomputation has none. So chores go by the clock.
+    """
+    waiting = set(range(len(kinds)))
+    for effort in map(Effort, range(ROUNDS)):
+        queue = deque(sorted(waiting))
+        overruns = Counter[str]()
+        while queue and left() > 0:
+            at = queue.popleft()
+            seconds = max(effort.least_seconds, effort.time_share * left() / (len(queue) + 1))
+            if finishes(at, seconds if len(waiting) > 1 else inf):
+                waiting.remove(at)
+            else:  # others of its kind are likely to be hard too
+                overruns[kinds[at]] += 1
+                queue = deque(sorted(queue, key=lambda other: (overruns[kinds[other]], other)))
+    return sorted(waiting)
 
 
 def improvements(question: Question, job: Job) -> Iterator[tuple[Evidence, Answer]]:

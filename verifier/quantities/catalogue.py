@@ -32,7 +32,7 @@ def _listed(**traits: Unpack[Traits]) -> Callable[[Callable[[], Methods]], Quant
     return record
 
 
-@_listed(binary_only=True, partial=True, monotone=_BOTH)
+@_listed(binary_only=True, partial=True, reduced=True, monotone=_BOTH)
 def vc() -> Methods:
     """The most points on which every pattern occurs."""
     from verifier.quantities.dimensions import methods
@@ -40,7 +40,7 @@ def vc() -> Methods:
     return methods("vc")
 
 
-@_listed(partial=True, monotone=_BOTH)
+@_listed(partial=True, reduced=True, monotone=_BOTH)
 def natarajan() -> Methods:
     """The most points on which two words differ everywhere, and all their mixtures occur."""
     from verifier.quantities.dimensions import methods
@@ -48,7 +48,7 @@ def natarajan() -> Methods:
     return methods("natarajan")
 
 
-@_listed(partial=True, monotone=_BOTH)
+@_listed(partial=True, reduced=True, monotone=_BOTH)
 def ds() -> Methods:
     """The most points on which the class contains a pseudocube."""
     from verifier.quantities.dimensions import methods
@@ -56,7 +56,7 @@ def ds() -> Methods:
     return methods("ds")
 
 
-@_listed(partial=True, monotone=_BOTH)
+@_listed(partial=True, reduced=True, monotone=_BOTH)
 def graph() -> Methods:
     """The most points on which every pattern of agreeing with a word occurs."""
     from verifier.quantities.dimensions import methods
@@ -64,7 +64,7 @@ def graph() -> Methods:
     return methods("graph")
 
 
-@_listed(monotone=("points",))
+@_listed(reduced=True, monotone=("points",))
 def fallback_core() -> Methods:
     """The size of a least non-empty set that has a member consistent with each ambiguous sample
     (5.1).
@@ -74,7 +74,7 @@ def fallback_core() -> Methods:
     return FALLBACK_CORE
 
 
-@_listed(arguments={"regularizer": _REGULARIZER}, monotone=_BOTH)
+@_listed(arguments={"regularizer": _REGULARIZER}, reduced=True, monotone=_BOTH)
 def d_od() -> Methods:
     """The largest VC dimension of the sets on which a target disagrees with the hypotheses ranked
     at or below it, under the best regularizer (5.6).
@@ -84,7 +84,7 @@ def d_od() -> Methods:
     return D_OD
 
 
-@_listed(arguments={"regularizer": _REGULARIZER}, monotone=("points",))
+@_listed(arguments={"regularizer": _REGULARIZER}, reduced=True, monotone=("points",))
 def d_sod() -> Methods:
     """As d_od, for the hypotheses that some sample labelled by the target selects (5.9)."""
     from verifier.quantities.contours import D_SOD
@@ -92,7 +92,7 @@ def d_sod() -> Methods:
     return D_SOD
 
 
-@_listed(binary_only=True, partial=True, monotone=_BOTH)
+@_listed(binary_only=True, partial=True, reduced=True, monotone=_BOTH)
 def disambiguation() -> Methods:
     """How low the VC dimension can be once every undefined cell is filled in."""
     from verifier.quantities.dimensions import DISAMBIGUATION
@@ -100,7 +100,7 @@ def disambiguation() -> Methods:
     return DISAMBIGUATION
 
 
-@_listed(monotone=_BOTH)
+@_listed(partial=True, reduced=True, monotone=_BOTH)
 def littlestone() -> Methods:
     """The depth of the deepest mistake tree: the most mistakes that can be forced online."""
     from verifier.quantities.littlestone import LITTLESTONE
@@ -150,7 +150,7 @@ def degeneracy() -> Methods:
     return DEGENERACY
 
 
-@_listed(arguments={"k": _LIST_SIZE}, monotone=_BOTH)
+@_listed(arguments={"k": _LIST_SIZE}, reduced=True, monotone=_BOTH)
 def list_ds() -> Methods:
     """The most points that carry a non-empty set of words, each with k neighbours in that set in
     each direction.
@@ -160,7 +160,7 @@ def list_ds() -> Methods:
     return LIST_DS
 
 
-@_listed()
+@_listed(reduced=True)
 def td_min() -> Methods:
     """The fewest points that teach some hypothesis."""
     from verifier.quantities.teaching import TD_MIN
@@ -168,7 +168,7 @@ def td_min() -> Methods:
     return TD_MIN
 
 
-@_listed(monotone=("members",))
+@_listed(reduced=True, monotone=("members",))
 def rtd() -> Methods:
     """The largest td_min of a subclass."""
     from verifier.quantities.teaching import RTD
@@ -176,7 +176,7 @@ def rtd() -> Methods:
     return RTD
 
 
-@_listed(monotone=("members",))
+@_listed(reduced=True, monotone=("members",))
 def td() -> Methods:
     """The fewest points that teach a hypothesis, for the worst hypothesis."""
     from verifier.quantities.teaching import TD
@@ -184,7 +184,7 @@ def td() -> Methods:
     return TD
 
 
-@_listed(monotone=_BOTH)
+@_listed(reduced=True, monotone=_BOTH)
 def star() -> Methods:
     """The most points of a realizable sample that has a ray at each."""
     from verifier.quantities.stars import STAR
@@ -192,7 +192,7 @@ def star() -> Methods:
     return STAR
 
 
-@_listed(monotone=("points",))
+@_listed(reduced=True, monotone=("points",))
 def hollow_star() -> Methods:
     """The most points of an unrealizable sample that has a ray at each, or 0 if there is none. Each
     of its labels is one that the class has at that point.
@@ -202,7 +202,7 @@ def hollow_star() -> Methods:
     return HOLLOW_STAR
 
 
-@_listed(monotone=("members",))
+@_listed(reduced=True, monotone=("members",))
 def nctd() -> Methods:
     """The least k with a set T(h) of at most k points for each h, such that any two hypotheses
     differ on T(g) ∪ T(h).
@@ -212,7 +212,7 @@ def nctd() -> Methods:
     return NCTD
 
 
-@_listed(monotone=_BOTH)
+@_listed(partial=True, reduced=True, monotone=_BOTH)
 def compression() -> Methods:
     """The least k with a decoder under which every realizable sample is extended by the decoding of
     one of its subsamples of at most k points.
@@ -222,7 +222,7 @@ def compression() -> Methods:
     return COMPRESSION
 
 
-@_listed(binary_only=True, monotone=_BOTH)
+@_listed(binary_only=True, partial=True, reduced=True, monotone=_BOTH)
 def unlabeled_compression() -> Methods:
     """As compression, where the decoder sees only the subsample's points."""
     from verifier.quantities.compression import UNLABELED_COMPRESSION
@@ -230,7 +230,7 @@ def unlabeled_compression() -> Methods:
     return UNLABELED_COMPRESSION
 
 
-@_listed(monotone=("points",))
+@_listed(partial=True, reduced=True, monotone=("points",))
 def order_compression() -> Methods:
     """The least k with an order of the class under which every realizable sample has a subsample of
     at most k points with the same first consistent member.
@@ -258,9 +258,13 @@ def _at_most_log2_hypotheses(name: str) -> Inequality:
     return Inequality(name, "hypotheses", upwards=_power_of_two, downwards=_log2)
 
 
+def _below_hypotheses(name: str) -> Inequality:
+    return Inequality(name, "hypotheses", upwards=lambda low: low + 1, downwards=lambda up: up - 1)
+
+
 # Each holds wherever both sides are defined, for all arguments, and docs/trust/ proves it.
-# `points` and `hypotheses` are the class's size. Those that share witnesses come first, since of
-# two equal bounds the first is kept.
+# `points` and `hypotheses` are the size of the reduced class. Those that share witnesses come
+# first, since of two equal bounds the first is kept.
 INEQUALITIES = (
     # vc is defined only on two labels, where the four kinds of shattering are one.
     Inequality("vc", "natarajan", shares_witnesses=True),
@@ -295,11 +299,13 @@ INEQUALITIES = (
     Inequality("compression", "order_compression"),
     Inequality("compression", "unlabeled_compression"),
     Inequality("order_compression", "star"),
+    Inequality("order_compression", "points"),
+    _below_hypotheses("order_compression"),
     Inequality("unlabeled_compression", "points"),
     Inequality("star", "points"),
     Inequality("hollow_star", "points"),
-    # star + 1 ≤ hypotheses, and hollow_star ≤ star + 1
-    Inequality("star", "hypotheses", upwards=lambda low: low + 1, downwards=lambda high: high - 1),
+    _below_hypotheses("star"),
+    # hollow_star ≤ star + 1
     Inequality("hollow_star", "star", upwards=lambda low: low - 1, downwards=lambda high: high + 1),
 )
 

@@ -1,13 +1,14 @@
 """Sample compression schemes, with labels, without, and by an order. See docs/trust/quantities.md.
 
 A set of points is a mask, with bit x for the point x. The pair (h, mask) stands for the sample that
-h labels on that set, and every realizable sample is one of those.
+h labels on that set, if it is defined there. Every realizable sample is one of those.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
-from itertools import combinations
-from math import comb
+from itertools import combinations, product
+from math import comb, prod
 from typing import NamedTuple
 
 import numpy as np
@@ -24,10 +25,12 @@ from verifier.quantities.engine import Found, Measurement
 from verifier.quantities.no_clash import sample_counts
 from verifier.quantities.questions import OfClass
 from verifier.quantities.record import Measure, Methods
+from verifier.quantities.reduction import Reduction
 from verifier.quantities.teaching import RecursiveTeaching
 
 MAX_SAMPLES = 1 << 22  # hypotheses × sets of points
 MAX_ORDERED = 128  # hypotheses, for order_compression
+MAX_SHOWN = 20_000  # entries, up to which a decoder is shown on every copy of a point
 
 
 class Decoding(NamedTuple):
@@ -41,11 +44,18 @@ class Decoding(NamedTuple):
 class _Scheme(OfClass):
     @cached_property
     def masks(self) -> Ints:
+        _refuse_if_wide(self.codes, self.name)
         return np.arange(1 << self.codes.shape[1])
 
     @cached_property
     def bits(self) -> Ints:
         return 1 << np.arange(self.codes.shape[1])
+
+    @cached_property
+    def realizable(self) -> Marks:
+        """For each hypothesis and mask, whether it is defined on all those points."""
+        marks: Marks = (self.masks & ((self.codes < 0) @ self.bits)[:, None]) == 0
+        return marks
 
     def points_of(self, mask: int) -> list[int]:
         return [x for x in range(self.codes.shape[1]) if (mask >> x) & 1]
@@ -55,6 +65,7 @@ class _Scheme(OfClass):
         size = fields.integer(size, 0, self.codes.shape[1])
         samples = fields.integers(samples, 0, MAX_SAMPLES, (None, 2))
         require((samples < [len(self.codes), len(self.masks)]).all(), "a sample is out of range")
+        require(self.realizable[tuple(samples.T)].all(), "a sample is not realizable")
         self.formula(size, samples).refute(proof)
         return at_least(size + 1)
 
@@ -80,7 +91,9 @@ class Compression(_Scheme):
         points = fields.indices(points, width)
         require((np.diff(points) > 0).all(), "the points are not in rising order")
         output = fields.indices(output, height, width)
-        require((output <= self.codes.max(axis=0)).all(), "the class lacks an output's label")
+        require(
+            (output <= self.codes.max(axis=0, initial=0)).all(), "the class lacks an output's label"
+        )
         if self.sees_labels:
             return Decoding(points, fields.indices(labels, height, len(points)), output)
         require(labels is None, "this decoder sees no labels")
@@ -88,7 +101,7 @@ class Compression(_Scheme):
 
     def failures(self, decoder: list[Decoding]) -> Marks:
         """For each hypothesis and mask, whether no subsample is decoded into an extension."""
-        failed = np.ones((len(self.codes), len(self.masks)), bool)
+        failed = self.realizable.copy()
         for points, labels, output in decoder:
             rows = self.everyone
             if labels is not None:
@@ -104,8 +117,9 @@ class Compression(_Scheme):
         size = fields.integer(size, 0, self.codes.shape[1])
         points = fields.distinct(points, self.codes.shape[1])
         require(len(points), "no point is named")
-        words = len(first_occurrences(self.codes[:, points]))
-        require(self.compressed_samples(size, points) < words, "there are enough samples")
+        words = self.codes[:, points]
+        count = np.count_nonzero(words[first_occurrences(words)].min(axis=1) >= 0)
+        require(self.compressed_samples(size, points) < count, "there are enough samples")
         return at_least(size + 1)
 
     def compressed_samples(self, size: int, points: Ints) -> int:
@@ -162,6 +176,7 @@ class OrderCompression(_Scheme):
 
     def by_stuck(self, hard: Json, size: Json, proof: Json) -> Answer:
         """Whichever of these comes last, `size` points do not tell it from the others."""
+        require(not self.is_partial, "teaching is for total classes")
         return RecursiveTeaching(self.codes).by_refutation(hard, size, proof)
 
     def incompressible(self, order: Ints) -> Marks:
@@ -171,7 +186,7 @@ class OrderCompression(_Scheme):
             is_beaten[h, (self.codes[order[:position]] == self.codes[h]) @ self.bits] = True
         for bit in self.bits:  # who agrees with h on a set agrees on its subsets
             is_beaten |= is_beaten[:, self.masks | bit]
-        minimal = ~is_beaten
+        minimal = self.realizable & ~is_beaten
         for bit in self.bits:
             minimal &= is_beaten[:, self.masks & ~bit] | ((self.masks & bit) == 0)
         return minimal
@@ -201,10 +216,14 @@ class OrderCompression(_Scheme):
         return cnf
 
 
-def _admit(of: Measurement, name: str) -> Answer:
+def _refuse_if_wide(codes: Ints, name: str) -> None:
     """Refuse a class whose realizable samples cannot all be visited."""
-    height, width = of.codes.shape
+    height, width = codes.shape
     refuse_above(MAX_SAMPLES, height << width, f"samples (hypotheses × 2^points) for {name}")
+
+
+def _admit(of: Measurement, name: str) -> Answer:
+    _refuse_if_wide(of.reduction.codes, name)
     return UNKNOWN
 
 
@@ -218,9 +237,34 @@ def _measure(question: type[OfClass]) -> Measure:
     """The search starts from the lower bound that other quantities give."""
 
     def measure(of: Measurement, name: str) -> Answer:
-        return of.least(question(of.codes), int(of[name].lower or 0))
+        answer = of.least(question, name, int(of[name].lower or 0))
+        decoder = answer.upper_witness
+        if isinstance(decoder, list) and len(decoder[0].output) < of.codes.shape[1]:
+            return replace(answer, upper_witness=list(_on_all_points(decoder, of.reduction)))
+        return answer
 
     return measure
+
+
+def _on_all_points(decoder: list[Decoding], reduction: Reduction) -> Iterator[Decoding]:
+    """A decoder of the reduced class, for the whole one. A copy stands for what it repeats."""
+    whole, sources = reduction.labelled, reduction.sources
+
+    def translated(kept: Ints, labels: Ints, points: Ints) -> Ints:
+        """What these labels of kept points are called at their copies `points`."""
+        rows = (reduction.codes[:, kept] == labels).argmax(axis=0)
+        named: Ints = whole[rows, points]
+        return named
+
+    choices = [[reduction.copies[x] for x in entry.points] for entry in decoder]
+    most = None if sum(prod(map(len, each)) for each in choices) <= MAX_SHOWN else 1
+    for (kept, labels, output), each in zip(decoder, choices, strict=True):
+        output = translated(sources, output[sources], np.arange(len(sources)))
+        for chosen in product(*(copies[:most] for copies in each)):
+            points = np.array(sorted(chosen), np.int64)
+            order = np.argsort(chosen)
+            seen = None if labels is None else translated(kept[order], labels[order], points)
+            yield Decoding(points, seen, output)
 
 
 def _decoder(found: Found) -> Json:

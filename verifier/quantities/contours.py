@@ -216,20 +216,28 @@ class LeastOrderedDimension(Question):
 def _measure(
     of: Measurement, name: str, regularizer: Sequence[Number] | None, selected: bool
 ) -> Answer:
-    codes = of.codes.astype(np.min_scalar_type(of.codes.max()))
+    def small(codes: Ints) -> Ints:
+        return codes.astype(np.min_scalar_type(codes.max()))
+
+    def best(codes: Ints) -> Question:
+        return LeastOrderedDimension(small(codes), selected)
+
     # With two hypotheses, one that is not the first has both itself and the first as rivals.
-    lower = min(1, len(codes) - 1)
+    lower = min(1, len(of.codes) - 1)
     if regularizer is None:
-        answer = of.least(LeastOrderedDimension(codes, selected), lower)
+        answer = of.least(best, name, lower)
     else:
-        answer = of.run.ask(OrderedDimension(codes, ranks(regularizer), selected))
+        psi = ranks(regularizer)
+        answer = of.ask(
+            *of.posed(lambda codes: OrderedDimension(small(codes), psi, selected), name)
+        )
     if answer.exact:
         return answer
     graph = of.measured("graph")  # which bounds both, under any ψ
     if regularizer is None:  # so any order is a witness
-        answer &= Answer(upper=graph.upper, upper_witness=np.arange(len(codes)))
+        answer &= Answer(upper=graph.upper, upper_witness=np.arange(len(of.codes)))
     elif not selected:  # the least value of any ψ is a lower bound for this one
-        least = of.least(LeastOrderedDimension(codes, selected), lower)
+        least = of.least(best, name, lower)
         answer &= Answer(least.lower, lower_witness=least.lower_witness)
     return answer & at_least(lower)
 

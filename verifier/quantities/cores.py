@@ -96,7 +96,7 @@ class FallbackCore(OfClass):
 
 def _measure(of: Measurement, name: str) -> Answer:
     # An ambiguous sample has two consistent hypotheses, so a core can leave out any one.
-    return of.least(FallbackCore(of.codes), 1) & at_most(max(1, len(of.codes) - 1))
+    return of.least(FallbackCore, name, 1) & at_most(max(1, len(of.codes) - 1))
 
 
 def _worded(found: Found) -> Json:

@@ -10,21 +10,21 @@ from math import comb
 
 import numpy as np
 
-from verifier.classes.table import first_occurrences
 from verifier.kernel import fields
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import Stopped, refuse_above, require
 from verifier.kernel.fields import Ints, Json
+from verifier.kernel.hints import Hints
 from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint, no, yes
 from verifier.quantities.engine import Found, Measurement, codes_of
 from verifier.quantities.record import Methods, is_binary
+from verifier.quantities.reduction import narrowed
 from verifier.quantities.shattering import (
     KINDS,
     Shattered,
     ShatteredSetSearch,
     batch,
     dimension,
-    narrowed,
 )
 
 MAX_LITERALS = 20_000_000
@@ -135,31 +135,26 @@ def _all_patterns(cnf: Cnf, codes: Ints, size: int, graph: bool) -> None:
             cnf.add(-cnf.var("row", pattern, h), cnf.var("side", i, pattern[i], h))
 
 
-def _distinct_points(codes: Ints) -> tuple[Ints, Ints]:
-    """The first copy of each column, and their table. Two copies are never shattered together."""
-    columns = narrowed(codes).T
-    points = first_occurrences(columns)
-    return points, columns[points].T
+def _is_repeat(of: Measurement, kind: str) -> bool:
+    """On two labels the kinds are one, so only the first that is wanted need be searched for."""
+    return of.prepared(is_binary) and kind in of.wanted[1:] and of.wanted[0] in KINDS
 
 
 def _asked(of: Measurement, kind: str, size: int | None = None) -> Answer:
     """What evidence proves of a dimension, in the points of the whole class."""
-    points, codes = of.prepared(_distinct_points)
-    known = of[kind]
-    # On two labels the kinds are one, so a second quick search would only repeat the first.
-    is_repeat = of.prepared(is_binary) and kind in of.wanted[1:] and of.wanted[0] in KINDS
-    answer = of.greatest(Dimension(codes, kind, size), kind, is_repeat=is_repeat)
-    found = answer.lower_witness
-    if found is known.lower_witness or found is None:
-        return answer
-    return replace(answer, lower_witness=Shattered(points[found.points], found.rows))
+    reduction = of.reduction
+    points = reduction.unequal  # which the evidence of formats 1 and 2 is about
+    if not of.run.has_stored(Dimension(reduction.narrow(points), kind, size)):
+        points = reduction.points
+    question = Dimension(reduction.narrow(points), kind, size)
+    return of.ask(question, points, of.witnessed(kind), Hints(is_repeat=_is_repeat(of, kind)))
 
 
 def _searched(of: Measurement, kind: str, size: int) -> Answer:
     """Whether `size` points are shattered, by a search that all cores share."""
-    points, codes = of.prepared(_distinct_points)
-    search = ShatteredSetSearch(codes, kind, size)
-    for found in of.run.map("search", search.find, search.windows()):
+    points = of.reduction.points
+    search = ShatteredSetSearch(of.reduction.narrow(points), kind, size)
+    for found in of.run.map(f"{kind} {size}", search.find, search.windows()):
         if found:
             witness = Shattered(points[found.points], found.rows)
             return at_least(size, witness.checked(of.codes, kind))
@@ -169,9 +164,9 @@ def _searched(of: Measurement, kind: str, size: int) -> Answer:
 
 def _climbed(of: Measurement, kind: str) -> Answer:
     """Search for larger and larger sets, until there is none."""
-    if "ds" in of.wanted:
-        of.measured("ds")  # which often settles the Natarajan dimension, at less cost
     answer = of[kind]
+    if _is_repeat(of, kind):
+        return answer
     with suppress(Stopped):
         if answer.lower and answer.lower_witness is None:
             answer = _searched(of, kind, int(answer.lower)) & answer
@@ -287,9 +282,19 @@ class Disambiguation(Question):
         return cnf
 
 
+def _bits(codes: Ints) -> Ints:
+    return np.where(codes < 0, -1, codes == codes.max(axis=0))
+
+
 def _least_completion(of: Measurement, name: str) -> Answer:
-    bits = np.where(of.codes < 0, -1, of.codes == of.codes.max(axis=0))
-    return of.least(Disambiguation(bits), int(of.measured("vc").lower or 0))
+    lower = int(of.measured("vc").lower or 0)
+    answer = of.least(lambda codes: Disambiguation(_bits(codes)), name, lower)
+    if answer.upper_witness is None or answer.upper_witness.shape == of.codes.shape:
+        return answer
+    # A repeated point is filled in as the one that it repeats, perhaps with its labels swapped.
+    bits, total = _bits(of.codes), answer.upper_witness[:, of.reduction.sources]
+    is_swapped = ((bits >= 0) & (bits != total)).any(axis=0)
+    return replace(answer, upper_witness=np.where(bits >= 0, bits, total ^ is_swapped))
 
 
 def _worded_completion(found: Found) -> Json:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
+from functools import partial
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
@@ -10,13 +11,15 @@ from verifier.classes.table import Table
 from verifier.kernel.bounds import Bounds
 from verifier.kernel.errors import BadInput, Stopped
 from verifier.kernel.fields import Ints, Json
-from verifier.kernel.hints import Hints
+from verifier.kernel.hints import NO_HINTS, Hints
 from verifier.kernel.question import UNKNOWN, Answer, Question, at_least
-from verifier.kernel.run import Run
+from verifier.kernel.run import Chore, Run
 from verifier.quantities.catalogue import INEQUALITIES, QUANTITIES, quantity
 from verifier.quantities.record import Measure, is_binary
+from verifier.quantities.reduction import Reduction, restored
 
 Prepared = TypeVar("Prepared")
+Pose = Callable[[Ints], Question]  # a question about the class with these codes
 
 
 class Found(NamedTuple):
@@ -34,8 +37,14 @@ class Found(NamedTuple):
         return [self.table.points[x] for x in points]
 
     def labels(self) -> list[list[str]]:
-        """For each point, the user's label for each code."""
-        return [[self.table.labels[y] for y in np.unique(column)] for column in self.table.cells.T]
+        """For each point, the user's label for each code. The mark of a gap comes last."""
+        table, names = self.table, []
+        for column, is_gap in zip(
+            table.cells.T, codes_of(table, self.undefined).T < 0, strict=True
+        ):
+            labels = [*np.unique(column[~is_gap]), *column[is_gap][:1]]
+            names.append([table.labels[y] for y in labels])
+        return names
 
     def hypotheses(self, **lists: Ints | None) -> dict[str, list[str]]:
         """The names of the hypotheses in each of these lists that there is."""
@@ -85,7 +94,9 @@ class Measurement:
         self._own: dict[str, Answer] = {}  # with the witnesses that a passed bound lacks
         self._called: set[tuple[Measure, str]] = set()
         self._prepared: dict[Callable[[Ints], Any], Any] = {}
-        hypotheses, points = self.codes.shape
+        self.reduction = Reduction(self.codes)
+        hypotheses, width = self.codes.shape
+        points = min(width, max(2, len(self.reduction.points)))  # two copies make a hollow star
         sizes = {"hypotheses": Answer(hypotheses, hypotheses), "points": Answer(points, points)}
         defined = {*sizes, *filter(self._is_defined, QUANTITIES)}
         rules = [rule for rule in INEQUALITIES if {rule.lesser, rule.greater} <= defined]
@@ -95,34 +106,64 @@ class Measurement:
     def __getitem__(self, name: str) -> Answer:
         return self._own.get(name, UNKNOWN) & self._bounds[name] & at_least(0)
 
-    def take(self, names: Collection[str]) -> dict[str, Answer | None]:
-        """Bounds on each of these quantities, or None where it is not defined."""
+    def take(
+        self, names: Collection[str], others: Iterable[Chore] = ()
+    ) -> dict[str, Answer | None]:
+        """Bounds on each of these quantities, or None where it is not defined.
+
+        They share the time with each other, and with the `others`.
+        """
         for record in map(quantity, names):
             if self._is_partial and not record.partial:
                 raise BadInput(f"{record.name} is not defined for a partial class")
         self.wanted = [name for name in QUANTITIES if name in names and self._is_defined(name)]
-        for name in self.wanted:
-            self._call(QUANTITIES[name].methods.opening, name)
-        for name in self.wanted:
-            self.measured(name)
+        chores = [Chore(name, partial(self._opened, name)) for name in self.wanted]
+        # `ds` often settles the Natarajan dimension, at less cost.
+        for name in sorted(self.wanted, key=lambda name: name != "ds"):
+            chores.append(Chore(name, partial(self.measured, name)))
+        self.run.share([*(chores if len(self.wanted) > 1 else chores[1:]), *others])
         return {name: self[name] if name in self.wanted else None for name in names}
 
     def measured(self, name: str) -> Answer:
         """A quantity's bounds, once it has been measured. One measure may ask this of another."""
-        self._call(QUANTITIES[name].methods.opening, name)
+        self._opened(name)
         self._call(QUANTITIES[name].methods.measure, name)
         return self[name]
 
-    def least(self, question: Question, lower: int = 0) -> Answer:
-        """Ask for a minimum. No upper bound is passed on, so that the answer has a witness."""
-        return self.run.ask(question, at_least(lower))
+    def least(self, pose: Pose, name: str, lower: int = 0) -> Answer:
+        """Ask for the minimum `name`. No upper bound is passed on, so the answer has a witness."""
+        return self.ask(*self.posed(pose, name), at_least(lower))
 
-    def greatest(self, question: Question, name: str, is_repeat: bool = False) -> Answer:
-        """Ask for the maximum `name`. A lower bound is passed on only if it has a witness."""
+    def greatest(self, pose: Pose, name: str) -> Answer:
+        """Ask for the maximum `name`."""
+        return self.ask(*self.posed(pose, name), self.witnessed(name))
+
+    def witnessed(self, name: str) -> Answer:
+        """The bounds on a maximum, less a lower bound that has no witness."""
         known = self[name]
-        if known.lower_witness is None:
-            known = Answer(0, known.upper)
-        return self.run.ask(question, known, Hints(is_repeat=is_repeat))
+        return Answer(0, known.upper) if known.lower_witness is None else known
+
+    def posed(self, pose: Pose, name: str) -> tuple[Question, Ints]:
+        """A quantity's question, and the points that it is about.
+
+        A certificate of format 1 or 2 has its evidence about the whole class.
+        """
+        question = pose(self.codes)
+        if not QUANTITIES[name].reduced or (self.is_reducible and self.run.has_stored(question)):
+            return question, np.arange(self.codes.shape[1])
+        return pose(self.reduction.codes), self.reduction.points
+
+    @property
+    def is_reducible(self) -> bool:
+        return self.reduction.codes is not self.codes
+
+    def ask(
+        self, question: Question, points: Ints, known: Answer = UNKNOWN, hints: Hints = NO_HINTS
+    ) -> Answer:
+        """Ask about the class on some points. The witnesses are in the whole class's points."""
+        found = self.run.ask(question, Answer(known.lower, known.upper), hints)
+        witnesses = (restored(one, points) for one in (found.lower_witness, found.upper_witness))
+        return known & Answer(found.lower, found.upper, *witnesses)
 
     def prepared(self, prepare: Callable[[Ints], Prepared]) -> Prepared:
         """`prepare(codes)`, worked out once for all the quantities that need it."""
@@ -136,8 +177,11 @@ class Measurement:
             return False
         return not record.binary_only or self.prepared(is_binary)
 
+    def _opened(self, name: str) -> None:
+        self._call(QUANTITIES[name].methods.opening, name)
+
     def _call(self, function: Measure | None, name: str) -> None:
-        """Learn what one of a record's functions proves, unless it has been called before."""
+        """Learn what one of a record's functions proves, unless it has come to its end before."""
         if function is None or (function, name) in self._called:
             return
         self._called.add((function, name))
@@ -145,6 +189,8 @@ class Measurement:
             answer = function(self, name, **QUANTITIES[name].completed(self._arguments))
             self._own[name] = answer & self[name]
             self._bounds.learn(name, answer)
+        if self.run.stopped:
+            self._called.remove((function, name))
 
 
 def measure(

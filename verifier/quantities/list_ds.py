@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from itertools import combinations
 from math import comb
 
@@ -21,6 +22,7 @@ from verifier.quantities.engine import Found, Measurement
 from verifier.quantities.one_inclusion import lines_of
 from verifier.quantities.questions import Largest
 from verifier.quantities.record import Methods
+from verifier.quantities.shattering import Shattered
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +45,7 @@ class ListDimension(Largest):
         line = lines_of(words).line
         on_long_lines = np.count_nonzero(np.bincount(line)[line] > self.neighbours)
         require(on_long_lines == words.size, "a word lacks a neighbour")
-        return at_least(len(points), (points, rows))
+        return at_least(len(points), Shattered(points, rows))
 
     def by_counting(self, size: Json) -> Answer:
         """On `size` points it would take more words than there are hypotheses."""
@@ -88,7 +90,7 @@ class ListDimension(Largest):
 
 
 def _measure(of: Measurement, name: str, k: int) -> Answer:
-    return of.greatest(ListDimension(of.codes, k), name)
+    return of.greatest(partial(ListDimension, neighbours=k), name)
 
 
 def _tiny(of: Classes, k: int) -> Ints:

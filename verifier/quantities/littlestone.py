@@ -38,7 +38,7 @@ class Part(NamedTuple):
 
 
 class Littlestone(OfClass):
-    """The most that the whole class reaches. Its `codes` are distinct rows with no −1."""
+    """The most that the whole class reaches. A −1 puts a hypothesis in no part of its point."""
 
     name = "littlestone"
 
@@ -53,6 +53,7 @@ class Littlestone(OfClass):
             count = 1 << level
             asked = nodes[count - 1 : 2 * count - 1]
             labels = self.codes[leaves.reshape(count, 2, -1), asked[:, None, None]]
+            require(labels.min() >= 0, "a leaf is undefined on its path")
             require((labels == labels[:, :, :1]).all(), "a branch has two labels")
             require((labels[:, 0, 0] != labels[:, 1, 0]).all(), "two branches have one label")
         return at_least(depth, MistakeTree(nodes, leaves))
@@ -87,7 +88,9 @@ class Littlestone(OfClass):
     def splits(self, members: Ints, goal: int) -> dict[int, list[Part]]:
         """The parts that are large enough to reach `goal` − 1, at each point that has two."""
         starts, points = self._numbering
-        sizes = np.bincount((self.codes[members] + starts).ravel())
+        words = self.codes[members]
+        numbers = words + starts
+        sizes = np.bincount(numbers[words >= 0] if self.is_partial else numbers.ravel())
         large = np.flatnonzero(sizes >= 1 << (goal - 1))
         large = large[np.bincount(points[large])[points[large]] > 1]
         found: dict[int, list[Part]] = {}

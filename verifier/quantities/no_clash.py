@@ -3,12 +3,14 @@
 Each hypothesis h has a set T(h) of points. Two of them *clash* if they agree on T(g) ∪ T(h).
 """
 
+from functools import cached_property
 from math import ceil
 
 import numpy as np
 
 from verifier.exhaustive import small_graphs
 from verifier.kernel import fields
+from verifier.kernel.bits import Marks, as_numbers
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
@@ -18,6 +20,8 @@ from verifier.quantities.one_inclusion import Density
 from verifier.quantities.questions import admit, least
 from verifier.quantities.record import Methods
 from verifier.quantities.teaching import Lessons, WithLessons, worded_lessons
+
+MAX_REPLACEMENTS = 64  # points that are tried in place of another. It is part of an encoding
 
 
 def sample_counts(codes: Ints, size: int) -> list[int]:
@@ -61,29 +65,64 @@ class NoClashTeaching(WithLessons):
         require(sample_counts(self.codes, size)[size] < len(self.codes), "there are enough samples")
         return at_least(size + 1)
 
+    def by_scores(self) -> Answer:
+        require(self.has_weak_examples(), "single examples hit enough hypotheses")
+        return at_least(2)
+
+    def has_weak_examples(self) -> bool:
+        """Whether the examples that hit most cannot tell all pairs apart, with one each.
+
+        No two hypotheses have the same example, and any m of those hit C(m, 2) times or more.
+        """
+        height = len(self.codes)
+        sizes = np.concatenate([np.bincount(column) for column in self.labels])
+        scores = np.sort(height - sizes)[-height:]
+        return bool((scores.cumsum() < np.arange(len(scores)).cumsum()).any())
+
     def by_refutation(self, size: Json, pairs: Json, proof: Json) -> Answer:
         """With sets of `size` points, even one of these pairs clashes."""
+        return self._refuted(size, pairs, proof, None)
+
+    def by_undominated(self, size: Json, pairs: Json, proof: Json) -> Answer:
+        """The same, where each hypothesis has only points that no other point can replace."""
+        return self._refuted(size, pairs, proof, self.undominated)
+
+    def _refuted(self, size: Json, pairs: Json, proof: Json, allowed: Marks | None) -> Answer:
         size = fields.integer(size, 0, self.codes.shape[1])
         pairs = fields.integers(pairs, 0, len(self.codes) - 1, (None, 2))
         require((pairs[:, 0] != pairs[:, 1]).all(), "a hypothesis is paired with itself")
-        self.formula(size, pairs).refute(proof)
+        self.formula(size, pairs, allowed).refute(proof)
         return at_least(size + 1)
+
+    @cached_property
+    def undominated(self) -> Marks:
+        """For each h and x: no point that is kept before x hits all the rivals that x does."""
+        allowed = np.zeros(self.codes.shape, bool)
+        for h, word in enumerate(self.codes):
+            differs = self.labels != word[:, None]
+            hits, kept = as_numbers(differs), list[int]()
+            for x in np.argsort(-differs.sum(axis=1), kind="stable").tolist():
+                if all(hits[x] & ~other for other in kept[:MAX_REPLACEMENTS]):
+                    kept.append(hits[x])
+                    allowed[h, x] = True
+        return allowed
 
     def literals(self, size: int, pairs: int) -> int:
         """About the length of the formula."""
         return 5 * self.codes.size * (size + 1) + pairs * int(self.codes.shape[1])
 
-    def formula(self, size: int, pairs: Ints) -> Cnf:
-        """Satisfiable if, with sets of `size` points, none of these pairs clashes."""
+    def formula(self, size: int, pairs: Ints, allowed: Marks | None = None) -> Cnf:
+        """Satisfiable if, with sets of `size` allowed points, none of these pairs clashes."""
         refuse_if_long(self.literals(size, len(pairs)))
         cnf = Cnf(f"{self.name}-{size}")
-        height, width = self.codes.shape
-        chosen = np.array([[cnf.var("in", h, x) for x in range(width)] for h in range(height)])
-        for variables in chosen.tolist():
-            cnf.at_most(variables, size)
+        chosen = np.zeros(self.codes.shape, np.int64)  # 0 where a point is not allowed
+        for h, x in np.argwhere(chosen == 0 if allowed is None else allowed).tolist():
+            chosen[h, x] = cnf.var("in", h, x)
+        for variables in chosen:
+            cnf.at_most(variables[variables > 0].tolist(), size)
         for pair in pairs:
-            differs = self.codes[pair[0]] != self.codes[pair[1]]
-            cnf.add(*chosen[pair][:, differs].ravel().tolist())
+            telling = chosen[pair][:, self.codes[pair[0]] != self.codes[pair[1]]]
+            cnf.add(*telling[telling > 0].tolist())
         return cnf
 
 

@@ -11,6 +11,7 @@ from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import refuse_above, require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import UNKNOWN, Answer, Evidence, Question, at_most, fingerprint
+from verifier.quantities.catalogue import QUANTITIES
 from verifier.quantities.engine import Measurement
 from verifier.quantities.record import Measure
 
@@ -19,7 +20,8 @@ MAX_COMPARISONS = 100_000_000_000
 
 def admit(of: Measurement, name: str) -> Answer:
     """Refuse a class in which each hypothesis cannot be compared with each other one."""
-    needed = len(of.codes) * of.codes.size
+    codes = of.reduction.codes if QUANTITIES[name].reduced else of.codes
+    needed = len(of.codes) * codes.size
     refuse_above(MAX_COMPARISONS, needed, f"comparisons (hypotheses² × points) for {name}")
     return UNKNOWN
 
@@ -38,12 +40,17 @@ class OfClass(Question):
     def everyone(self) -> Ints:
         return np.arange(len(self.codes))
 
+    @cached_property
+    def is_partial(self) -> bool:
+        """Only a question of a quantity that takes partial classes ever has a −1."""
+        return bool(self.codes.min() < 0)
+
 
 def least(question: type[OfClass]) -> Measure:
     """The measure of a minimum that is the answer to this question."""
 
     def measure(of: Measurement, name: str) -> Answer:
-        return of.least(question(of.codes))
+        return of.least(question, name)
 
     return measure
 
@@ -52,7 +59,7 @@ def greatest(question: type[OfClass]) -> Measure:
     """The measure of a maximum that is the answer to this question."""
 
     def measure(of: Measurement, name: str) -> Answer:
-        return of.greatest(question(of.codes), name)
+        return of.greatest(question, name)
 
     return measure
 

@@ -45,6 +45,7 @@ class Quantity:
     arguments: Mapping[str, Param] = field(default_factory=dict)
     binary_only: bool = False  # it is undefined if some point has more than two labels
     partial: bool = False  # it is defined for partial classes too
+    reduced: bool = False  # it is measured without constant and repeated points: see reduction.py
     whole: bool = True  # or else it may be a fraction
     condition: bool = False  # it is 1 or 0, and may stand alone in a condition
     # Removing one of these never makes it larger. docs/trust/quantities.md proves it.
@@ -68,6 +69,7 @@ class Traits(TypedDict, total=False):
     arguments: Mapping[str, Param]
     binary_only: bool
     partial: bool
+    reduced: bool
     whole: bool
     condition: bool
     monotone: tuple[Removed, ...]

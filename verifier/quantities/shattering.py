@@ -17,6 +17,7 @@ from verifier.kernel.errors import Stopped, refuse_above, require
 from verifier.kernel.fields import Ints
 from verifier.kernel.jit import Meter
 from verifier.quantities.record import is_binary
+from verifier.quantities.reduction import narrowed
 
 KINDS = ("vc", "natarajan", "ds", "graph")
 ENDLESS = 1 << 60
@@ -50,14 +51,6 @@ class Shattered(NamedTuple):
         else:
             require(len(words) == 1 << size and is_binary(words), "a mixture is missing")
         return self
-
-
-def narrowed(codes: Ints) -> Ints:
-    """The same table in a byte for each cell, or four if need be, with each column in one piece."""
-    if codes.dtype in (np.int8, np.int32) and codes.flags.f_contiguous:
-        return codes
-    narrow: Ints = codes.astype(np.int8 if codes.max() < 128 else np.int32)
-    return np.asfortranarray(narrow)
 
 
 class ShatteredSetSearch:

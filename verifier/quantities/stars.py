@@ -6,23 +6,27 @@ not realizable. Each of its labels is one that the class has at that point.
 """
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import permutations
 from typing import NamedTuple
 
 import numpy as np
 
 from verifier.classes.table import first_occurrences
-from verifier.exhaustive.hitting_sets import Columns
+from verifier.exhaustive.examples import Examples
+from verifier.exhaustive.hitting_sets import Columns, irredundant_sets
 from verifier.exhaustive.small_classes import Classes, batch_of
 from verifier.kernel import fields
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
-from verifier.kernel.question import Answer, Evidence, at_least
+from verifier.kernel.question import UNKNOWN, Answer, Evidence, at_least
 from verifier.quantities.dimensions import refuse_if_long
-from verifier.quantities.engine import Found
+from verifier.quantities.engine import Found, Measurement
 from verifier.quantities.questions import Largest, admit, greatest
 from verifier.quantities.record import Methods
+
+Sample = tuple[Ints, Ints]  # points and labels
 
 
 class Star(NamedTuple):
@@ -52,6 +56,30 @@ class _Stars(Largest):
         else:
             require(len(centres), "the sample is not realizable")
         return at_least(len(points), Star(points, labels, is_ray.argmax(axis=0), centres))
+
+    def witnesses(self, size: int) -> Iterator[Evidence]:
+        """A larger star has fewer examples to choose from, and then another search may suit."""
+        size = max(size, 1 + self.is_hollow)
+        examples = Examples(self.codes, size - self.is_hollow)
+        samples = self._samples(examples, size)
+        while size <= examples.chains() and (sample := next(samples, None)):
+            yield {"by": "sample", "points": sample[0], "labels": sample[1]}
+            size = len(sample[0]) + 1
+            fewer = Examples(self.codes, size - self.is_hollow)
+            if fewer.pairs < examples.pairs:
+                examples = fewer
+                samples = self._samples(examples, size)
+
+    def _samples(self, examples: Examples, size: int) -> Iterator[Sample]:
+        """Ever larger ones, from `size` on. They need only these examples."""
+        if not examples.is_sparse:
+            return self._around_each(examples, size)
+        found = examples.stars(size, self.is_hollow)
+        return ((examples.points[star], examples.labels[star]) for star in found)
+
+    def _around_each(self, examples: Examples, size: int) -> Iterator[Sample]:
+        """The same, by a search around each hypothesis."""
+        raise NotImplementedError
 
     def formula(self, size: int) -> Cnf:
         """Satisfiable if there is such a sample with at least `size` points."""
@@ -90,23 +118,23 @@ class StarNumber(_Stars):
     name = "star"
     is_hollow = False
 
-    def witnesses(self, size: int) -> Iterator[Evidence]:
-        columns, width = Columns(self.codes), self.codes.shape[1]
+    def _around_each(self, examples: Examples, size: int) -> Iterator[Sample]:
+        columns = Columns(self.codes)
         for centre in range(len(self.codes)):
-            rivals = np.delete(self.everyone, centre)
-            for points in columns.irredundant_sets(centre, rivals, size, width, hitting=False):
-                size = len(points) + 1
-                yield {"by": "sample", "points": points, "labels": self.codes[centre, points]}
+            if examples.chains(centre) >= size:
+                hits = columns.hits(centre, np.delete(self.everyone, centre))
+                for points in irredundant_sets(hits, size):
+                    size = len(points) + 1
+                    yield points, self.codes[centre, points]
 
 
 class HollowStarNumber(_Stars):
     name = "hollow-star"
     is_hollow = True
 
-    def witnesses(self, size: int) -> Iterator[Evidence]:
+    def _around_each(self, examples: Examples, size: int) -> Iterator[Sample]:
         """For each last example and each ray at it, the other points are a minimal hitting set."""
         columns = Columns(self.codes)
-        size = max(size, 2)
         for last in reversed(range(1, self.codes.shape[1])):
             if last + 1 < size:
                 return
@@ -115,10 +143,27 @@ class HollowStarNumber(_Stars):
             for label in np.flatnonzero(np.bincount(column) >= size - 1).tolist():
                 rivals = rays[column == label]
                 for ray in rays[column != label].tolist():
-                    for rest in columns.irredundant_sets(ray, rivals, size - 1, last, hitting=True):
+                    hits = columns.hits(ray, rivals, last)
+                    for rest in irredundant_sets(hits, size - 1, hitting=True):
                         size = len(rest) + 2
-                        labels = [*self.codes[ray, rest], label]
-                        yield {"by": "sample", "points": [*rest, last], "labels": labels}
+                        yield np.append(rest, last), np.append(self.codes[ray, rest], label)
+
+
+def _two_copies(of: Measurement, name: str) -> Answer:
+    """The one kind of hollow star that reducing loses: two copies of a point that disagree."""
+    admit(of, name)
+    copies = next((points[:2] for points in of.reduction.copies if len(points) > 1), None)
+    if copies is None or len(of.codes) == 1:
+        return UNKNOWN
+    x, z = copies
+    other = np.argmax(of.codes[:, x] != of.codes[0, x])
+    return HollowStarNumber(of.codes).by_sample(copies, [of.codes[0, x], of.codes[other, z]])
+
+
+def _hollow(of: Measurement, name: str) -> Answer:
+    """The larger of the reduced class's value, and that of two copies."""
+    found = of.ask(*of.posed(HollowStarNumber, name), Answer(0, of[name].upper))
+    return replace(found, upper=max(found.upper or 0, 2)) if of[name].lower else found
 
 
 def _tiny_star(of: Classes) -> Ints:
@@ -158,6 +203,4 @@ def _worded(found: Found) -> Json:
 
 
 STAR = Methods(greatest(StarNumber), _worded, opening=admit, batch=batch_of(_tiny_star))
-HOLLOW_STAR = Methods(
-    greatest(HollowStarNumber), _worded, opening=admit, batch=batch_of(_tiny_hollow_star)
-)
+HOLLOW_STAR = Methods(_hollow, _worded, opening=_two_copies, batch=batch_of(_tiny_hollow_star))

@@ -24,6 +24,8 @@ PictureKind = Literal[
     "distribution",
     "class",
     "pseudocube",
+    "tree",
+    "teaching",
     "orientation",
     "preferences",
 ]
@@ -98,6 +100,15 @@ class DimCommand(Command):
 
     def description(self, claim: Claim) -> list[str]:
         return glossary.terms(claim.statement)
+
+    def pictures(self, run: Run) -> Pictures:
+        from verifier.render.pictures import witnesses
+
+        own: Pictures = {
+            "tree": witnesses.mistake_tree(run),
+            "teaching": witnesses.teaching_order(run),
+        }
+        return super().pictures(run) | own
 
 
 class PseudocubeCommand(Command):

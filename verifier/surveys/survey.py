@@ -2,6 +2,8 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -9,11 +11,11 @@ import numpy as np
 from verifier.classes.logic import Term
 from verifier.classes.table import Table
 from verifier.exhaustive import small_learners
-from verifier.kernel.errors import BadInput, Stopped
+from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval, Number, parse
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Answer
-from verifier.kernel.run import Run
+from verifier.kernel.run import Chore, Run
 from verifier.learners.asking import between_families, least_errors
 from verifier.learners.families import FAMILIES
 from verifier.learners.models import Model
@@ -87,25 +89,96 @@ class _Plan:
                 columns |= dict.fromkeys(families[name], errors)
         return columns
 
-    def complete(self, run: Run, table: Table, cells: dict[Term, Cell], exhaust: bool) -> None:
-        """Fill in the cells that are UNKNOWN.
+    def parts(self) -> list[list[Term]]:
+        """The terms that are measured together.
 
-        Each quantity is measured by itself, so that no inequality is assumed between the two
-        sides of a conjecture.
+        Each quantity is by itself, so that no inequality is assumed between the two sides of a
+        conjecture.
         """
+        together = [list(chain(*families.values())) for families in self.errors.values()]
+        return [*([term] for term in self.quantities), *together, *([t] for t in self.envelopes)]
+
+    def complete(self, run: Run, table: Table, cells: dict[Term, Cell], exhaust: bool) -> None:
+        """Fill in those of these cells that are UNKNOWN."""
         for term, arguments in self.quantities.items():
-            if cells[term] == UNKNOWN:
+            if cells.get(term) == UNKNOWN:
                 cells[term] = encoded(measure(run, table, term.name, self.undefined, **arguments))
             if exhaust and is_open((cells[term],)) and QUANTITIES[term.name].methods.batch:
                 (cell,) = _batch(table.codes[None], term.name, True, arguments)
                 cells[term] = cells[term] if cell == UNKNOWN else cell
         for model, families in self.errors.items():
-            known = {name: cells[terms[0]] for name, terms in families.items()}
+            known = {name: cells.get(terms[0]) for name, terms in families.items()}
             if UNKNOWN in known.values():
                 for name, cell in _errors(run, table, model, known, exhaust).items():
                     cells.update(dict.fromkeys(families[name], cell))
         for term, model in self.envelopes.items():
-            cells[term] = _envelope(run, table, model)
+            if term in cells:
+                cells[term] = _envelope(run, table, model)
+
+
+class Filling:
+    """The row of one class, which its `chores` fill in. What they do not reach stays open.
+
+    `at` has the parameters of the range that the class belongs to. A limit that a chore meets is
+    kept in `refusals`, since the row may turn out not to be needed.
+    """
+
+    def __init__(
+        self, run: Run, survey: "Survey", table: Table, at: Mapping[str, int] | None = None
+    ) -> None:
+        self.cells: dict[Term, Cell] = dict.fromkeys(survey.terms, UNKNOWN)
+        self.refusals: list[BadInput] = []
+        self.chores: list[Chore] = []
+        self._run, self._own, self._table = run, survey.own, table
+        self._unfinished: list[list[Term]] = []
+        parameters = {Term(name): value for name, value in (at or {}).items()}
+        try:
+            self._plan = survey.plan(parameters | meaning.sizes(*table.cells.shape))
+            if survey.functions and (table.gaps is not None or survey.undefined is not None):
+                raise BadInput(f"your function {survey.functions[0]} cannot take a partial class")
+        except BadInput as refusal:
+            self.refusals.append(refusal)
+            return
+        self.cells |= self._plan.known
+        self._unfinished = [*([Term(name)] for name in survey.functions), *self._plan.parts()]
+        self.chores = [Chore(str(part[0]), partial(self._fill, part)) for part in self._unfinished]
+
+    @property
+    def is_finished(self) -> bool:
+        return not self._unfinished
+
+    @property
+    def so_far(self) -> Row:
+        return tuple(self.cells.values())
+
+    def row(self) -> Row:
+        if self.refusals:
+            raise self.refusals[0]
+        return self.so_far
+
+    def _fill(self, part: list[Term]) -> None:
+        found: dict[Term, Cell] = dict.fromkeys(part, UNKNOWN)
+        try:
+            if (name := part[0].name) in self._own.names:
+                rows = defined.rows_of(self._table)
+                found[part[0]] = encoded(self._run.compute(name, self._own.value, name, rows))
+            else:
+                self._plan.complete(self._run, self._table, found, exhaust=False)
+        except BadInput as refusal:
+            self.refusals.append(refusal)
+        self.cells |= {term: _both(self.cells[term], cell) for term, cell in found.items()}
+        if not self._run.stopped:
+            self._unfinished = [other for other in self._unfinished if other != part]
+
+
+def _both(earlier: Cell, later: Cell) -> Cell:
+    """What two tries prove together. The later one may have been cut off sooner."""
+    first, second = decoded(earlier), decoded(later)
+    if not isinstance(first, Interval):
+        return earlier
+    if not isinstance(second, Interval):
+        return later
+    return encoded(Answer(first.lower, first.upper) & Answer(second.lower, second.upper))
 
 
 @dataclass(frozen=True)
@@ -178,23 +251,10 @@ class Survey:
         return {str(term): value for term, value in self.values(row).items()}
 
     def row(self, run: Run, table: Table, at: Mapping[str, int] | None = None) -> Row:
-        """The values on one class, from evidence. Those that time does not reach stay open.
-
-        `at` has the parameters of the range that the class belongs to.
-        """
-        parameters = {Term(name): value for name, value in (at or {}).items()}
-        plan = self._plan(parameters | meaning.sizes(*table.cells.shape))
-        cells = dict.fromkeys(self.terms, UNKNOWN) | plan.known
-        if self.functions and (table.gaps is not None or self.undefined is not None):
-            raise BadInput(f"your function {self.functions[0]} cannot take a partial class")
-        try:
-            for name in self.functions:
-                value = run.compute(name, self.own.value, name, defined.rows_of(table))
-                cells[Term(name)] = encoded(value)
-            plan.complete(run, table, cells, exhaust=False)
-        except Stopped:
-            pass
-        return tuple(cells[term] for term in self.terms)
+        """The values on one class, from evidence. Those that time does not reach stay open."""
+        filling = Filling(run, self, table, at)
+        run.share(filling.chores)
+        return filling.row()
 
     def rows(self, run: Run, tables: Ints, proofs: bool) -> Iterator[Row]:
         """The values on each of many small tables of one shape. `proofs` forbids exhaustion.
@@ -242,10 +302,10 @@ class Survey:
     def _plan_for(self, tables: Ints) -> _Plan:
         shape = tables.shape[1:]
         if shape not in self._plans:
-            self._plans[shape] = self._plan(meaning.sizes(*shape))
+            self._plans[shape] = self.plan(meaning.sizes(*shape))
         return self._plans[shape]
 
-    def _plan(self, variables: Mapping[Term, int]) -> _Plan:
+    def plan(self, variables: Mapping[Term, int]) -> _Plan:
         plan = _Plan(self.undefined)
         for term in self.terms:
             if term in self.settings:

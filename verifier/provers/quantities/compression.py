@@ -24,6 +24,7 @@ from verifier.quantities.teaching import RecursiveTeaching
 
 _LITERALS = 5_000_000  # past this, only bounds are given
 _AT_ONCE = 2_000_000  # up to so many literals, the second round has every sample
+_DECODED = 2_000_000_000  # entries × masks of a decoder that is worth checking
 _CONFLICTS = 10_000  # in a brief try
 _FEW = 16  # hypotheses, up to which SAT alone finds the lower bound for an order
 _FIRST = 500  # samples that a round may add at least; it may also double their number
@@ -86,7 +87,7 @@ def _distinct_samples(question: Compression) -> Marks:
         repeated[h, (question.codes[:h] == word) @ question.bits] = True
     for bit in question.bits:
         repeated |= repeated[:, question.masks | bit]
-    return ~repeated
+    return question.realizable & ~repeated
 
 
 def _decoder(question: Compression, cnf: Cnf, model: set[int]) -> list[Decoding]:
@@ -106,6 +107,28 @@ def _decoder(question: Compression, cnf: Cnf, model: set[int]) -> list[Decoding]
     return decoder
 
 
+def _good_order(question: OrderCompression) -> tuple[Ints, Marks]:
+    """The best of a few orders, and its incompressible samples. None is longer than `star`."""
+    codes, lengths = question.codes, np.bitwise_count(question.masks)
+    agreement = sum(np.bincount(column + 1)[column + 1] for column in codes.T)
+    central = np.argsort(-agreement, kind="stable")
+    outwards = np.argsort((codes != codes[central[0]]).sum(axis=1), kind="stable")
+    orders = [question.everyone, central, outwards, np.lexsort(codes.T)]
+    tried = [(order, question.incompressible(order)) for order in orders]
+    return min(tried, key=lambda pair: lengths[pair[1].any(axis=0)].max())
+
+
+def _first_consistent(question: Compression) -> Iterator[Evidence]:
+    """The decoder that gives the first consistent member of an order, with any gaps filled."""
+    _, samples = _good_order(OrderCompression(question.codes))
+    if samples.sum() * len(question.masks) <= _DECODED:
+        entries = []
+        for h, mask in _some(samples, _DECODED).tolist():
+            word, points = question.codes[h], question.points_of(mask)
+            entries.append([points, word[points], np.maximum(word, 0)])
+        yield {"by": "decoder", "entries": entries}
+
+
 @proves(UnlabeledCompression, "*")
 @proves(Compression, "*")
 def decoder(question: Compression, job: Job) -> Iterator[Evidence]:
@@ -113,10 +136,13 @@ def decoder(question: Compression, job: Job) -> Iterator[Evidence]:
     words = distinct.sum(axis=0)
     lengths = np.bitwise_count(question.masks)
     for length in range(1, question.codes.shape[1] + 1):
-        points = np.array(question.points_of(int(np.argmax(words * (lengths == length)))))
-        most = words[lengths == length].max()
+        masks = np.flatnonzero(lengths == length)
+        points = np.array(question.points_of(int(masks[words[masks].argmax()])))
+        most = words[masks].max()
         while question.compressed_samples(size := int(job.answer.lower or 0), points) < most:
             yield {"by": "counting", "size": size, "points": points}
+    if question.sees_labels and job.method == "auto":
+        yield from _first_consistent(question)
 
     def scheme(cnf: Cnf, model: set[int], size: int) -> tuple[Evidence, Marks]:
         entries = _decoder(question, cnf, model)
@@ -142,8 +168,8 @@ def order(question: OrderCompression, job: Job) -> Iterator[Evidence]:
         found = np.argsort(earlier)
         return {"by": "order", "order": found}, too_long(found, size)
 
-    yield {"by": "order", "order": question.everyone}
-    if count > _FEW:
+    yield {"by": "order", "order": _good_order(question)[0]}
+    if count > _FEW and not question.is_partial:
         yield from _stuck(RecursiveTeaching(question.codes), job)
     yield from _from_below(question, job, lambda size: too_long(question.everyone, size), scheme)
 

@@ -6,8 +6,8 @@ from itertools import combinations
 from random import Random
 
 import numpy as np
-from numpy.typing import NDArray
 
+from verifier.exhaustive.independent_sets import sparsest_first
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
 from verifier.provers import Job, proves
@@ -97,16 +97,6 @@ def _smaller_core(height: int, spaces: list[tuple[int, ...]], start: Ints) -> li
     return list(best)
 
 
-def _sparsest_first(joined: NDArray[np.bool_]) -> list[int]:
-    """Put last, again and again, a vertex with the most neighbours among those left."""
-    degrees, last_first = joined.sum(axis=1), []
-    for _ in joined:
-        last_first.append(v := int(degrees.argmax()))
-        degrees -= joined[v]
-        degrees[v] = -1
-    return last_first[::-1]
-
-
 def _cliques(height: int, pairs: Sequence[tuple[int, ...]]) -> list[tuple[int, ...]]:
     """Maximal cliques that between them hold every pair."""
     near: list[set[int]] = [set() for _ in range(height)]
@@ -149,7 +139,7 @@ def least_core(question: FallbackCore, job: Job) -> Iterator[Evidence]:
 
     if job.method == "auto" and not job.export:
         yield {"by": "core", "members": _greedy_core(height, spaces)}
-        order = _sparsest_first(question.joined)
+        order = sparsest_first(question.joined)
         degree = 2 * len(pairs) / height
         yield exhaustion(0, _QUICK // height**2)
         best = _smaller_core(height, spaces, job.answer.upper_witness)

@@ -22,7 +22,9 @@ class MistakeTrees:
     def tree(self, members: Ints, depth: int, sample: Sample) -> Tree | None:
         """A tree of this depth in the sample's version space, which has 2^depth members or more."""
         codes = self._question.codes
-        if depth == 1:
+        if depth == 0:
+            return [[int(members[0])]]
+        if depth == 1 and not self._question.is_partial:  # any two rows differ
             g, h = members[:2].tolist()
             return [[int(np.argmax(codes[g] != codes[h]))], [g, h]]
         key = depth, members.tobytes()

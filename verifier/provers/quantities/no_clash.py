@@ -1,17 +1,20 @@
 """Sets that do not clash: by local search, and then by SAT over the pairs that matter."""
 
 from collections.abc import Iterator
-from itertools import count
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from verifier.kernel.bits import Marks
 from verifier.kernel.fields import Ints
-from verifier.kernel.jit import fastest
+from verifier.kernel.jit import Meter, inner
 from verifier.kernel.question import Evidence
 from verifier.provers import Job, proves
-from verifier.provers.kernel import conquer
+from verifier.provers.kernel import conquer, sat
 from verifier.provers.kernel.splitting import Splitter
+from verifier.provers.quantities.dimensions import true_names
 from verifier.provers.quantities.one_inclusion import densest
 from verifier.quantities.dimensions import MAX_LITERALS
 from verifier.quantities.no_clash import NoClashTeaching, sample_counts
@@ -19,36 +22,73 @@ from verifier.quantities.one_inclusion import Density
 from verifier.quantities.teaching import Lessons
 
 _ALL_PAIRS = 50_000  # pairs that a first formula may have
-_SMALL = 40  # hypotheses, up to which SAT is quicker than compiling the local search
-_MOVES = 200  # of the local search, for each hypothesis
+_SMALL = 30_000  # literals, up to which SAT is quicker than compiling the local search
+_MOVES = 10, 300, 10_000  # of the local search, for each hypothesis, in each round
+_CONFLICTS = 1_000, 10_000, 100_000
 _WORK = 3_000_000_000  # the most cells that one local search compares
+_LITERALS = MAX_LITERALS // 4
+_WEIGHTS = 1 << 22
+_METER = Meter()
 
 
 @proves(NoClashTeaching, "*")
 def least(question: NoClashTeaching, job: Job) -> Iterator[Evidence]:
+    """After the counts, local search and SAT take turns with ever more effort."""
     codes = question.codes
     yield {"by": "part", "members": densest(Density(codes))[0]}
     for size, samples in enumerate(sample_counts(codes, min(codes.shape[1], 20))):
         if samples >= len(codes):
             break
         yield {"by": "counting", "size": size}
-    if len(codes) > _SMALL:
-        for size in count(int(job.answer.lower or 0)):
-            if sets := _local_search(codes, size):
+    if question.has_weak_examples():
+        yield {"by": "scores"}
+    formulas = _Formulas(question, job)
+    if question.literals(int(job.answer.lower or 0), len(codes) ** 2 // 2) <= _SMALL:
+        yield from formulas.from_below(_CONFLICTS[0])
+    for moves, conflicts in zip(_MOVES, _CONFLICTS, strict=True):
+        size = int(job.answer.lower or 0)
+        while not job.answer.at_most(size):
+            if sets := _local_search(codes, size, moves):
                 yield {"by": "sets", "sets": sets}
-                break
-    pairs = _close_pairs(codes)
-    while question.literals(size := int(job.answer.lower or 0), len(pairs)) <= MAX_LITERALS // 4:
-        outcome = conquer.solve(Splitter(question.formula(size, pairs)), job)
-        if outcome.model is None:
-            yield {"by": "refutation", "size": size, "pairs": pairs, "proof": outcome.proof}
-            continue
-        chosen = np.isin(np.arange(1, codes.size + 1), list(outcome.model)).reshape(codes.shape)
-        sets = [np.flatnonzero(row) for row in chosen]
-        clashes = question.clashes(Lessons(question.everyone, sets))
-        if not len(clashes):
-            yield {"by": "sets", "sets": sets}
-        pairs = np.vstack([pairs, clashes])
+            size += 1
+        yield from formulas.from_below(conflicts)
+    yield from formulas.from_below(None)
+
+
+class _Formulas:
+    """A pair joins the formula once some sets that it proposes clash there."""
+
+    def __init__(self, question: NoClashTeaching, job: Job) -> None:
+        self._question, self._job = question, job
+
+    @cached_property
+    def _pairs(self) -> Ints:
+        return _close_pairs(self._question.codes)
+
+    def from_below(self, conflicts: int | None) -> Iterator[Evidence]:
+        question, job = self._question, self._job
+        while question.literals(size := int(job.answer.lower or 0), 0) <= _LITERALS:
+            pairs = self._pairs
+            if question.literals(size, len(pairs)) > _LITERALS:
+                return
+            cnf = question.formula(size, pairs, question.undominated)
+            if conflicts is None:
+                outcome = conquer.solve(Splitter(cnf), job)
+            else:
+                outcome = sat.solve(cnf, job, conflicts)
+            if outcome.proof is not None:
+                yield {"by": "undominated", "size": size, "pairs": pairs, "proof": outcome.proof}
+                continue
+            if outcome.model is None:
+                return
+            chosen = np.zeros(question.codes.shape, bool)
+            for h, x in true_names(cnf, outcome.model, "in"):
+                chosen[h, x] = True
+            sets = [np.flatnonzero(row) for row in chosen]
+            clashes = question.clashes(Lessons(question.everyone, sets))
+            if not len(clashes):
+                yield {"by": "sets", "sets": sets}
+            self._pairs = np.vstack([pairs, clashes])
 
 
 def _close_pairs(codes: Ints) -> Ints:
@@ -61,66 +101,89 @@ def _close_pairs(codes: Ints) -> Ints:
     return np.array(sorted(pairs), np.int64).reshape(-1, 2)
 
 
-def _local_search(codes: Ints, size: int) -> list[Ints]:
+class _Walk(NamedTuple):
+    """The state of a local search. Each pair that clashes has an `unsure` member."""
+
+    sets: Ints
+    unsure: Marks
+    weights: NDArray[np.int32]  # of each pair, which may share it with others: see `_weight_at`
+
+
+def _local_search(codes: Ints, size: int, moves: int) -> list[Ints]:
     """A set of `size` points for each hypothesis such that none clash, or else nothing."""
     height, width = codes.shape
     random = np.random.default_rng(0)
     sets = np.array([random.choice(width, size, replace=False) for _ in range(height)])
-    columns = np.ascontiguousarray(codes.T, np.int32)
-    unsure = np.ones(height, bool)
-    cost = height * (2 * size + width) + 1
-    moves = max(min(_MOVES * height, _WORK // cost), 4 * height)
-    piece = 200_000_000 // cost + 1  # short, so that Ctrl-C is seen
-    for done in range(0, moves, piece):
-        dice = random.integers(0, 1 << 30, (min(piece, moves - done), size + 2))
-        if fastest(_move, moves * cost)(columns, sets, unsure, dice):
+    words = np.ascontiguousarray(codes, np.int32)
+    walk = _Walk(sets, np.ones(height, bool), np.ones(min(height**2, _WEIGHTS), np.int32))
+    cost = height * (2 * size + 1 + (size * width >> size)) + size * width
+    moves = max(min(moves * height, _WORK // cost), 4 * height * size, height)
+    done = 0
+    while done < moves:
+        piece = min(_METER.slice() // cost + 1, moves - done)
+        done += piece
+        dice = random.integers(0, 1 << 30, (piece, 2))
+        if _METER.fastest(_move, piece * cost)(words, walk, dice):
             return list(np.sort(sets, axis=1))
     return []
 
 
-def _move(columns: NDArray[np.int32], sets: Ints, unsure: Ints, dice: Ints) -> bool:
-    """For each row of `dice`, give a hypothesis that clashes a new set. Says if no clash is left.
+@inner
+def _weight_at(walk: _Walk, g: int, h: int) -> int:
+    return (min(g, h) * len(walk.sets) + max(g, h)) % len(walk.weights)
 
-    Each pair that clashes has an `unsure` member.
+
+def _move(words: NDArray[np.int32], walk: _Walk, dice: Ints) -> bool:
+    """For each row of `dice`, let a hypothesis that clashes swap a point. Says if no clash is left.
+
+    It makes the swap that leaves the least weight of clashes, and those then grow heavier.
     """
-    width, height = columns.shape
+    sets, unsure, weights = walk
+    height, width = words.shape
     size = sets.shape[1]
-    rivals = np.zeros(height, np.int64)
+    exposed = np.zeros(height, np.int64)  # the rivals that at most one point of its set hits
+    hit_by = np.zeros(height, np.int64)  # the place of that point in the set, or `size`
+    loss = np.zeros((size + 1, width), np.int64)  # [i, x]: of the rivals hit by i, those x misses
     for roll in dice:
         candidates = np.flatnonzero(unsure)
         if not len(candidates):
             return True
-        h = candidates[roll[size] % len(candidates)]
-        unsure[h] = False
-        left = 0
-        clashing = False
-        for g in range(height):  # the rivals are those whose own sets do not tell them from h
-            differences = 0
-            for x in sets[g]:
-                differences += columns[x, g] != columns[x, h]
-            if g != h and not differences:
-                rivals[left] = g
-                left += 1
-                for x in sets[h]:
-                    differences += columns[x, g] != columns[x, h]
-                clashing |= not differences
-        if not clashing:
+        h = candidates[roll[0] % len(candidates)]
+        count = clashes = 0
+        for g in range(height):
+            differences = int(g == h)
+            for i in range(size):
+                differences += words[g, sets[g, i]] != words[h, sets[g, i]]
+            if differences:  # its own set tells it from h
+                continue
+            hit_by[count] = size
+            for i in range(size):
+                if words[g, sets[h, i]] != words[h, sets[h, i]]:
+                    differences += 1
+                    hit_by[count] = i
+            if differences <= 1:
+                exposed[count] = g
+                count += 1
+                clashes += differences == 0
+        unsure[h] = clashes > 0
+        if not clashes or not size:
             continue
-        for i in range(size):  # greedily, but now and then from a random first point
-            best, most = roll[i] % width, -1
-            for step in range(width if i or roll[size + 1] % 4 else 1):
-                x = (roll[i] + step) % width
-                hit = 0
-                for g in rivals[:left]:
-                    hit += columns[x, g] != columns[x, h]
-                if hit > most and x not in sets[h, :i]:
-                    best, most = x, hit
-            sets[h, i] = best
-            kept = 0
-            for g in rivals[:left]:
-                rivals[kept] = g
-                kept += columns[best, g] == columns[best, h]
-            left = kept
-        for g in rivals[:left]:
-            unsure[g] = True
+        loss[:] = 0
+        for j in range(count):
+            g, i = exposed[j], hit_by[j]
+            weight = weights[_weight_at(walk, g, h)]
+            for x in range(width):
+                loss[i, x] += weight * (words[g, x] == words[h, x])
+        place, point, least = 0, sets[h, 0], 1 << 62
+        for step in range(size * width):
+            i, x = divmod((roll[1] + step) % (size * width), width)
+            if loss[i, x] + loss[size, x] < least and (x == sets[h, i] or x not in sets[h]):
+                place, point, least = i, x, loss[i, x] + loss[size, x]
+        is_stuck = least == loss[place, sets[h, place]] + loss[size, sets[h, place]]
+        sets[h, place] = point
+        for j in range(count):
+            g = exposed[j]
+            if hit_by[j] in (place, size) and words[g, point] == words[h, point]:
+                unsure[g] = True
+                weights[_weight_at(walk, g, h)] += is_stuck
     return not unsure.any()
