@@ -70,7 +70,7 @@ def test_ranges_keep_the_gaps(certified):
 @pytest.mark.parametrize(
     "ask",
     [
-        lambda: verifier.dim(TREE, "littlestone"),
+        lambda: verifier.dim(TREE, "star"),
         lambda: verifier.dim(TREE, "vc,own", define={"own": lambda rows: 0}),
         lambda: verifier.verify("pac", class_=TREE, epsilon="1/4", delta="1/4"),
         lambda: verifier.table(TREE, "any", n=2),

@@ -66,7 +66,9 @@ def mistake_tree(run: Run) -> Picture | None:
         caption += f"Only the first {levels} levels are drawn."
     else:
         caption += "The hypothesis at the end of a path has all its labels."
-    names = max(len(label(name)) for path in paths for name in (path["hypothesis"], *path["points"]))
+    names = max(
+        len(label(name)) for path in paths for name in (path["hypothesis"], *path["points"])
+    )
     labels = max(len(label(y, 8)) for path in paths for y in path["labels"])
     step = 0.5 + _LETTER * (1.25 * names + labels)
     inches = (levels + 0.8) * step, 1.5 * _LINE * (1 << levels) + 0.3
