@@ -140,6 +140,7 @@ def test_a_large_plane_has_only_its_lower_bound(monkeypatch):
         (lambda: verifier.verify("lemma4-support", q=2), "lemma4-support has no Lean form"),
         (lambda: verifier.dim("hexagon", "td"), "td, which has no definition in Lean"),
         (lambda: verifier.dim([["0", "?"], ["1", "1"]], undefined="?"), "a partial class"),
+        (lambda: verifier.hunt("ds > 0", class_=[["0"], ["?"]], undefined="?"), "a partial class"),
         (lambda: verifier.find("vc > 2", points=2), "only where it gives a class"),
     ],
 )

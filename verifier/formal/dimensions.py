@@ -14,7 +14,7 @@ from verifier.formal import subsets
 from verifier.formal.project import KERNEL, STEPS_AT_ONCE, Project, literal
 from verifier.formal.subsets import Steps
 from verifier.formal.tables import LeanTable, mask
-from verifier.kernel.errors import BadInput, Fault, refuse_above
+from verifier.kernel.errors import Fault, refuse_above
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Answer
@@ -132,17 +132,22 @@ class Shattering(Dimension):
 class VC(Shattering):
     kind, words, sense = "vc", "VC dimension", "VCShatters"
     definitions = ("Learning.Dimensions", "Learning.Binary")
-    shattered, test, arguments = "(binary H one)", "noPatterns", " one"
+    shattered, test, arguments = "(binary H one)", "noPatterns", " ones"
 
     def state(self, exact: str = "") -> None:
         table, project = self.table, self.project
         project.imports(self.definitions, [self.checker])
         project.define(
             "At each point, the label that is read as `true`.",
-            f"def one : {table.points} → Nat",
-            f"ofRow {table.width} {literal(table.rows.max(axis=0))}",
+            "noncomputable def ones : List Nat",
+            literal(table.rows.max(axis=0)),
         )
-        proof = f"{table.masks}.twoLabels one {KERNEL}"
+        project.define(
+            "The same, as a function.",
+            f"noncomputable def one : {table.points} → Nat",
+            f"ofRow {table.width} ones",
+        )
+        proof = f"{table.masks}.twoLabels ones {KERNEL}"
         project.state("two_labels", "No point has more than two labels.", "TwoLabels H one", proof)
         super().state(exact)
 
@@ -354,10 +359,7 @@ def why_left_out(name: str, value: object) -> str:
 
 
 def export(project: Project, run: Run) -> None:
-    class_, undefined = run.arguments["class_"], run.arguments["undefined"]
-    if undefined in class_.labels:
-        raise BadInput("a partial class has no Lean form")
-    table = LeanTable(project, class_)
+    table = LeanTable(project, run.arguments["class_"], run.arguments["undefined"])
     found = {one.name: one.answer for one in run.shown(Found)}
     for name, value in run.values.items():
         if reason := why_left_out(name, value):

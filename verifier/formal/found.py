@@ -25,7 +25,7 @@ def export(project: Project, run: Run) -> None:
     parameters = [classes.parameter] if classes and classes.parameter else []
     text = given["condition" if run.claim.id == "find" else "conjecture"]
     parsed = terms.condition(text, given["define"], parameters)
-    table = LeanTable(project, class_)
+    table = LeanTable(project, class_, given.get("undefined"))
     known = {Term(name): value for name, value in run.values.get("at", {}).items()}
     known |= terms.sizes(table.height, table.width)
     values = {term: known.get(term, run.values.get(str(term))) for term in parsed.terms}

@@ -26,8 +26,8 @@ class LeanTable:
     table is `numbers[y]` in Lean, and `rows` is the table in those numbers.
     """
 
-    def __init__(self, project: Project, table: Table) -> None:
-        if table.gaps is not None:
+    def __init__(self, project: Project, table: Table, undefined: str | None = None) -> None:
+        if table.gaps is not None or undefined in table.labels:
             raise BadInput("a partial class has no Lean form")
         self.project, self.table = project, table
         self.height, self.width = table.cells.shape

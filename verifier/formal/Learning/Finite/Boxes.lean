@@ -26,7 +26,7 @@ def Crosses (cut : X → Nat × Nat) (E : List X) (M : Nat) : Prop :=
 /-- A test for `Crosses`. -/
 noncomputable def crosses (cut : X → Nat × Nat) (E : List X) : Nat → Bool :=
   fold E (fun M => Nat.blt 0 M) fun x rest M =>
-    force (Nat.land M (cut x).1) rest && force (Nat.land M (cut x).2) rest
+    rest (Nat.land M (cut x).1) && rest (Nat.land M (cut x).2)
 
 theorem crosses_sound {cut : X → Nat × Nat} {E : List X} {M : Nat} (ok : crosses cut E M) :
     Crosses cut E M := by
@@ -242,23 +242,29 @@ theorem vc_atLeast [DecidableEq Y] (E : List X) (f : X → Y)
     DimensionAtLeast (VCShatters (binary H f)) d :=
   ⟨E, ok.1, ok.2.1, vcShatters_binary_iff.2 (m.agreementsShatter_of_crosses ok.2.2)⟩
 
-/-- Some pattern of agreement with `f` is missing on `S`. -/
-noncomputable def noPatterns (f : X → Y) (S : List X) : Bool :=
-  noBox (fun x => [m.agreeing f x]) S [m.everyone]
+variable {p : Nat} {H : Class (Fin p) Nat} (m : Masks H) (row : List Nat)
 
-theorem noPatterns_sound [DecidableEq X] [DecidableEq Y] (f : X → Y) (S E : List X)
-    (nodup : S.Nodup) (sub : S ⊆ E) (ok : m.noPatterns f S) : ¬ VCShatters (binary H f) E :=
-  fun shattered => noBox_sound nodup (fun _ _ => .inl List.mem_cons_self)
-    (m.crosses_of_agreementsShatter (vcShatters_binary_iff.1 shattered) sub) ok
+/-- Some pattern of agreement with the `row` is missing on `S`. -/
+noncomputable def noPatterns (S : List (Fin p)) : Bool :=
+  noBox (fun x => [m.against (m.mask x (scan row x 0))]) S [m.everyone]
+
+theorem noPatterns_sound (S E : List (Fin p)) (nodup : S.Nodup) (sub : S ⊆ E)
+    (ok : m.noPatterns row S) : ¬ VCShatters (binary H (ofRow p row)) E := by
+  intro shattered
+  have crossed := m.crosses_of_agreementsShatter (vcShatters_binary_iff.1 shattered) sub
+  exact noBox_sound nodup (fun _ _ => .inl (by simp [agreeing, ofRow])) crossed ok
 
 /-- The class has two labels at each point, if its lists of labels do. -/
-theorem twoLabels (one : X → Y)
-    (ok : ∀ x, ∀ a ∈ m.labels x, ∀ b ∈ m.labels x, a ≠ one x → b ≠ one x → a = b) :
-    TwoLabels H one := by
+theorem twoLabels (ok : all (List.finRange p) fun x => all (m.labels x) fun a =>
+      all (m.labels x) fun b => a == scan row x 0 || b == scan row x 0 || a == b) :
+    TwoLabels H (ofRow p row) := by
   intro g h x hg hh
   obtain ⟨i, hi, rfl⟩ := (m.mem_iff g).1 hg
   obtain ⟨j, hj, rfl⟩ := (m.mem_iff h).1 hh
-  exact ok x _ (m.member_mem_labels x i hi) _ (m.member_mem_labels x j hj)
+  simp only [all_eq, scan_eq, List.all_eq_true] at ok
+  have pair :=
+    ok x (List.mem_finRange x) _ (m.member_mem_labels x i hi) _ (m.member_mem_labels x j hj)
+  grind [ofRow]
 
 end Masks
 

@@ -70,7 +70,28 @@ noncomputable def get (l : List α) (i : Nat) (default : α) : α :=
     | zero => rfl
     | succ j => exact ih j
 
-/-- `f n`, where `n` is evaluated first. The kernel would else pass on the whole expression. -/
+/-- `List.getD` again, for a loop over all the places. The kernel remembers each tail, so a place
+costs one step more than the place before it. -/
+noncomputable def scan (l : List α) (i : Nat) (default : α) : α :=
+  List.rec default (fun a _ _ => a)
+    (Nat.rec l (fun _ rest => List.rec [] (fun _ tail _ => tail) rest) i : List α)
+
+@[simp] theorem scan_eq (l : List α) (i : Nat) (default : α) :
+    scan l i default = l.getD i default := by
+  have tails : (Nat.rec l (fun _ rest => List.rec [] (fun _ tail _ => tail) rest) i : List α)
+      = l.drop i := by
+    induction i with
+    | zero => rfl
+    | succ i ih =>
+      simp only [ih, ← List.tail_drop]
+      cases l.drop i <;> rfl
+  rw [scan, tails, List.getD, ← List.head?_drop]
+  cases l.drop i <;> rfl
+
+/-- `f n`, where `n` is evaluated first. The kernel would else pass on the whole expression.
+
+A sparse set is better left as an expression. The kernel hashes a number by its lowest bits, so
+such sets collide in its cache. -/
 noncomputable def force (n : Nat) (f : Nat → α) : α :=
   Nat.rec (f 0) (fun m _ => f m) (Nat.succ n)
 

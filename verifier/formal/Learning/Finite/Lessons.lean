@@ -47,7 +47,7 @@ theorem Teachable.insert {m : Masks H} {i : Nat} {E : List X} (rest : m.Teachabl
 noncomputable def teaches (d N : Nat) (lessons : List (Nat × List X)) : Nat → Bool :=
   fold lessons (Nat.beq N) fun lesson rest M =>
     Nat.blt lesson.1 m.size && Nat.ble lesson.2.length d &&
-      Nat.beq (m.alike M lesson.1 lesson.2) 0 && force (Nat.lor (Nat.pow 2 lesson.1) M) rest
+      Nat.beq (m.alike M lesson.1 lesson.2) 0 && rest (Nat.lor (Nat.pow 2 lesson.1) M)
 
 theorem Teachable.extend {m : Masks H} {N : Nat} (start : m.Teachable d M)
     (lessons : List (Nat × List X)) (ok : m.teaches d N lessons M) : m.Teachable d N := by
@@ -70,8 +70,7 @@ theorem Teachable.rtd_atMost {m : Masks H} (teachable : m.Teachable d M) (whole 
 /-- Each word on `S` that a member of `M` has, another has too. They differ at one of `points`. -/
 noncomputable def crowded (points S : List X) : Nat → Bool :=
   fold S (fun M => any points fun x => !flat (m.column x) M) fun x rest M =>
-    all (m.column x) fun e => force (Nat.land M e) fun part =>
-      choose (Nat.beq part 0) true (rest part)
+    all (m.column x) fun e => choose (Nat.beq (Nat.land M e) 0) true (rest (Nat.land M e))
 
 theorem crowded_sound {points S : List X} {i : Nat} (ok : m.crowded points S M) (hi : i < m.size)
     (bit : M.testBit i) (inside : ∀ j, M.testBit j → j < m.size) :

@@ -79,7 +79,7 @@ theorem testBit_places (l : List α) (p : α → Bool) (i : Nat) :
 
 /-- The set of the rows that have `y` at place `x`. -/
 noncomputable def giving (rows : List (List Nat)) (x y : Nat) : Nat :=
-  places rows fun row => Nat.beq (get row x 0) y
+  places rows fun row => Nat.beq (scan row x 0) y
 
 theorem testBit_giving (rows : List (List Nat)) (x y i : Nat) :
     (giving rows x y).testBit i ↔ i < rows.length ∧ (rows.getD i []).getD x 0 = y := by
@@ -99,8 +99,8 @@ theorem testBit_union (sets : List Nat) (i : Nat) :
 noncomputable def agree (p n : Nat) (rows labels columns : List (List Nat)) : Bool :=
   Nat.beq rows.length n && all rows (fun row => Nat.beq row.length p) &&
     all (List.range p) fun x => force x fun x =>
-      get columns x [] == (get labels x []).map (giving rows x) &&
-        Nat.beq (union (get columns x [])) (2 ^ n - 1)
+      scan columns x [] == (scan labels x []).map (giving rows x) &&
+        Nat.beq (union (scan columns x [])) (2 ^ n - 1)
 
 /-- The value that stands beside the first `key` among the keys, or 0. -/
 noncomputable def lookup (keys values : List Nat) (key : Nat) : Nat :=
@@ -125,7 +125,7 @@ theorem length_of_agree (ok : agree p n rows labels columns) : rows.length = n :
 theorem column_of_agree (ok : agree p n rows labels columns) (x : Fin p) :
     columns.getD x [] = (labels.getD x []).map (giving rows x) ∧
       union (columns.getD x []) = 2 ^ n - 1 := by
-  simp only [agree, all_eq, get_eq, force_eq, Bool.and_eq_true, List.all_eq_true] at ok
+  simp only [agree, all_eq, scan_eq, force_eq, Bool.and_eq_true, List.all_eq_true] at ok
   simpa using ok.2 x (List.mem_range.2 x.isLt)
 
 theorem mem_labels_of_agree (ok : agree p n rows labels columns) (x : Fin p) {i : Nat}
@@ -144,9 +144,9 @@ noncomputable def ofRows (p n : Nat) (rows labels columns : List (List Nat))
     (ok : agree p n rows labels columns) : Masks (Learning.ofRows p rows) where
   size := n
   member i := ofRow p (rows.getD i [])
-  mask x y := lookup (get labels x []) (get columns x []) y
-  labels x := get labels x []
-  column x := get columns x []
+  mask x y := lookup (scan labels x []) (scan columns x []) y
+  labels x := scan labels x []
+  column x := scan columns x []
   mem_iff h := by
     have length := length_of_agree ok
     constructor
@@ -156,15 +156,15 @@ noncomputable def ofRows (p n : Nat) (rows labels columns : List (List Nat))
     · rintro ⟨i, hi, rfl⟩
       exact ⟨_, by simp [length, hi], rfl⟩
   testBit_mask x y i := by
-    rw [get_eq, get_eq, (column_of_agree ok x).1, lookup_map]
+    rw [scan_eq, scan_eq, (column_of_agree ok x).1, lookup_map]
     split
     next => rw [testBit_giving, length_of_agree ok, ofRow]
     next absent =>
       rw [Nat.zero_testBit]
       exact ⟨nofun, fun ⟨hi, gives⟩ => absurd (gives ▸ mem_labels_of_agree ok x hi) absent⟩
-  member_mem_labels x i hi := get_eq labels .. ▸ mem_labels_of_agree ok x hi
+  member_mem_labels x i hi := scan_eq labels .. ▸ mem_labels_of_agree ok x hi
   column_eq x := by
-    rw [get_eq, get_eq, (column_of_agree ok x).1]
+    rw [scan_eq, scan_eq, (column_of_agree ok x).1]
     exact List.map_congr_left fun y mem => by rw [lookup_map, if_pos mem]
 
 end Masks

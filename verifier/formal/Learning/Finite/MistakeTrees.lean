@@ -49,7 +49,7 @@ theorem exists_testBit_pred (M : Nat) : ∃ j, ∀ i, M.testBit i → i ≠ j �
 /-- The set has fewer than `count` members. -/
 noncomputable def fewer (count : Nat) : Nat → Bool :=
   Nat.rec (fun _ => false)
-    (fun _ rest M => choose (Nat.beq M 0) true (force (Nat.land M (Nat.sub M 1)) rest)) count
+    (fun _ rest M => choose (Nat.beq M 0) true (rest (Nat.land M (Nat.sub M 1)))) count
 
 theorem fewer_sound {count : Nat} (ok : fewer count M) :
     ∃ l : List Nat, l.length < count ∧ ∀ i, M.testBit i → i ∈ l := by
@@ -84,8 +84,7 @@ theorem within_and_mask (x : X) (y : Y) (h : X → Y) :
 noncomputable def shattersTree [DecidableEq Y] : MistakeTree X Y → Nat → Nat → Bool
   | .leaf, d, M => d == 0 && M &&& m.everyone != 0
   | .node x a b left right, d, M => d != 0 && a != b &&
-      force (M &&& m.mask x a) (shattersTree left (d - 1)) &&
-      force (M &&& m.mask x b) (shattersTree right (d - 1))
+      shattersTree left (d - 1) (M &&& m.mask x a) && shattersTree right (d - 1) (M &&& m.mask x b)
 
 theorem shattersTree_sound [DecidableEq Y] {tree : MistakeTree X Y} (ok : m.shattersTree tree d M) :
     LittlestoneAtLeast (m.within M) d := by
@@ -96,7 +95,7 @@ theorem shattersTree_sound [DecidableEq Y] {tree : MistakeTree X Y} (ok : m.shat
     rw [Nat.testBit_and, Bool.and_eq_true, testBit_everyone] at bit
     exact ⟨_, i, bit.2, bit.1, rfl⟩
   | node x a b left right first second =>
-    simp only [shattersTree, force_eq, Bool.and_eq_true, bne_iff_ne] at ok
+    simp only [shattersTree, Bool.and_eq_true, bne_iff_ne] at ok
     obtain ⟨⟨⟨positive, differ⟩, left_ok⟩, right_ok⟩ := ok
     obtain ⟨d, rfl⟩ := Nat.exists_eq_succ_of_ne_zero positive
     exact ⟨x, a, b, differ, (first left_ok).mono fun h => (m.within_and_mask x a h).1,
@@ -133,7 +132,7 @@ noncomputable def excused (d : Nat) (known : List Nat) (part : Nat) : Bool :=
 noncomputable def staysShallow {p : Nat} {H : Class (Fin p) Nat} (m : Masks H) (d M : Nat)
     (known spared : List Nat) : Bool :=
   all (List.finRange p) fun x => all (m.labels x) fun y =>
-    choose (Nat.beq y (get spared x 0)) true (force (Nat.land M (m.mask x y)) (excused d known))
+    choose (Nat.beq y (get spared x 0)) true (excused d known (Nat.land M (m.mask x y)))
 
 theorem Shallow.succ {p : Nat} {H : Class (Fin p) Nat} {m : Masks H} {known : List Nat}
     (shallow : m.Shallow d known) (spared : List Nat) (ok : m.staysShallow d M known spared) :
@@ -144,7 +143,7 @@ theorem Shallow.succ {p : Nat} {H : Class (Fin p) Nat} {m : Masks H} {known : Li
     obtain ⟨_, ⟨i, hi, -, rfl⟩, label⟩ := tree.of_le (Nat.zero_le d)
     have passes := ok x (List.mem_finRange x) y (label ▸ m.member_mem_labels x i hi)
     have deep := tree.mono fun h => (m.within_and_mask x y h).2
-    simp only [choose_eq, get_eq, force_eq, excused, any_eq] at passes
+    simp only [choose_eq, get_eq, excused, any_eq] at passes
     split at passes
     next same => exact Nat.eq_of_beq_eq_true same
     split at passes

@@ -54,7 +54,7 @@ theorem ds_atLeast {E : List X} {C : Nat} {members : List Nat}
 noncomputable def withNeighbour (column : List Nat) (S : List X) : Nat → Nat :=
   fold S (fun M => choose (flat column M) 0 M) fun y rest M =>
     choose (flat column M) 0
-      (fold (m.column y) 0 fun e found => Nat.lor (force (Nat.land M e) rest) found)
+      (fold (m.column y) 0 fun e found => Nat.lor (rest (Nat.land M e)) found)
 
 omit [DecidableEq X] in
 theorem testBit_withNeighbour {S : List X} (hi : i < m.size) (hj : j < m.size)
