@@ -33,8 +33,8 @@ THEOREMS = (
         "Infinite classes, and the limits in m.",
         (
             "Unlike Theorem 5.5 it needs a comparator on unambiguous samples too. So if each "
-            "hypothesis has a private label, the sublevel is the whole class. The paper calls the "
-            "two analogues, and does not say that one implies the other.",
+            "hypothesis has a private label, the sublevel is the whole class once η < 1. The paper "
+            "calls the two analogues, and does not say that one implies the other.",
         ),
         formal=("Paper.theorem_A_4",),
     ),

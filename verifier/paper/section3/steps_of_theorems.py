@@ -313,7 +313,10 @@ THEOREMS = (
         "Among at least 8/η markers, a least-observed one seldom has a mass above η.",
         (_MARKER_LEMMA,),
         "That one constant serves every η, δ and m.",
-        ("The printed proof has a gap for η and δ near 1, which the pigeonhole principle closes.",),
+        (
+            "The printed proof has a gap for η and δ near 1, which the pigeonhole principle "
+            "closes. The paper uses the lemma only for η ≤ 1/4, where its proof is sound.",
+        ),
     ),
     Theorem(
         "Lemma",

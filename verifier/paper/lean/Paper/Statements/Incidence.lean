@@ -121,8 +121,8 @@ At each sample size `m ≥ 1`, some target `g_v` of each component and some dist
 error of at least `1/2` with chance at least `1 - (1 - 2^-m)^d`. Here `d = q + 1`, where the paper
 has `d/8`.
 
-The learner is proper, and minimises the objective on every sample that has a minimiser. So the
-theorem also holds if minimisers are asked for only on the non-empty realizable samples. -/
+The learner is proper, and minimises the objective on every sample that has a minimiser. So
+Theorem 4.2 also holds if minimisers are asked for only on the non-empty realizable samples. -/
 def Statement.theorem_4_2_lower : Prop :=
   ∀ (P : Planes) (R : Type) [OrderedField R] (ψ : (Point P → Label P) → R) weight,
     (∀ S, 0 ≤ weight S) →
