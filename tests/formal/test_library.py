@@ -15,6 +15,11 @@ def text(module):
     return toolchain.sources([module], LIBRARIES)[module].read_text(encoding="utf-8")
 
 
+def code(module):
+    """Without its comments, where a line of prose may start with "theorem"."""
+    return re.sub(r"/-.*?-/", "", text(module), flags=re.S)
+
+
 def beyond_the_standard(declarations):
     standard = set(toolchain.STANDARD_AXIOMS)
     return {name for _, name, axioms in declarations if not set(axioms) <= standard}
@@ -41,7 +46,7 @@ def test_every_statement_has_a_proof_and_one_command():
 def test_a_theorem_s_own_statement_comes_first():
     for one in registry.theorems().values():
         for own in statements.of(registry.papers()[0], one)[:1]:
-            assert re.match(rf"{one.kind} {re.escape(one.number)}[.,]( corrected\.)?$", own.title)
+            assert re.match(rf"{one.kind} {re.escape(one.number)}[.,]$", own.title)
 
 
 def test_a_statement_that_says_a_class_is_learnt_says_how_it_is_narrower():
@@ -55,7 +60,7 @@ def test_a_statement_that_says_a_class_is_learnt_says_how_it_is_narrower():
 def test_no_source_goes_around_the_kernel_or_evaluates_other_code():
     for module in modules():
         words = r"skipKernelTC|\b(unsafe|implemented_by|extern|csimp|run_cmd|run_meta|elab)\b"
-        assert not re.search(words, text(module)), module
+        assert not re.search(words, code(module)), module
 
 
 def test_the_libraries_name_one_version_of_lean():
@@ -69,7 +74,7 @@ def test_every_declaration_rests_on_the_standard_axioms_alone(audit):
         (module, name.rpartition(".")[2])
         for module in modules()
         for name in re.findall(
-            r"^(?:@\[.*\] |private |protected )*theorem (\S+)", text(module), re.M
+            r"^(?:@\[.*\] |private |protected )*theorem (\S+)", code(module), re.M
         )
     }
     assert len(written) > len(STATED) and not written - audited
@@ -102,4 +107,4 @@ def test_the_type_of_each_theorem_is_its_statement(audit):
 
 def test_a_page_of_statements_imports_no_proof():
     for module in toolchain.sources({one.page for one in STATED.values()}, LIBRARIES):
-        assert not re.search(r"^(theorem|lemma) ", text(module), re.M), module
+        assert not re.search(r"^(theorem|lemma) ", code(module), re.M), module
