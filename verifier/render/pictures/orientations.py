@@ -77,7 +77,7 @@ def _columns(learner: Predictor, blamed: list[int], points: Sequence[Any]) -> In
     """The given points, or those that hold most `blamed` tasks, or those of a worst task."""
     tasks, costs = learner.checked.on, learner.checked.costs
     if not points:
-        worst_first = sorted(blamed, key=lambda t: -costs[t]) or [costs.argmax()]
+        worst_first = sorted(blamed, key=lambda t: -costs[t]) or [int(costs.argmax())]
         rows = tasks.points[worst_first].tolist()
         return np.array(Counter(map(tuple, rows)).most_common(1)[0][0])
     columns = np.sort([find(tasks.table.points, x, "point") for x in points])
