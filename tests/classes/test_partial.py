@@ -73,7 +73,7 @@ def test_ranges_keep_the_gaps(certified):
         lambda: verifier.dim(TREE, "star"),
         lambda: verifier.dim(TREE, "vc,own", define={"own": lambda rows: 0}),
         lambda: verifier.verify("pac", class_=TREE, epsilon="1/4", delta="1/4"),
-        lambda: verifier.table(TREE, "any", n=2),
+        lambda: verifier.table(TREE, "envelope", n=2),
         lambda: verifier.hunt("star > 0", class_=TREE),
         lambda: verifier.verify("lemma2-range", class_=TREE),
         lambda: verifier.represent({"table": TREE, "choices": []}),

@@ -45,7 +45,7 @@ def test_a_hard_prover_and_a_hard_recomputation_starve_no_quantity(monkeypatch, 
     monkeypatch.setattr(counting, "_shattered_sets", forever)
     result = verifier.dim("cube:points=2", "littlestone,ample,degeneracy", timeout=LIMIT)
     assert result.run.stopped
-    assert (result.values["degeneracy"], result.values["ample"]) == (2, Interval(0, None))
+    assert (result.values["degeneracy"], result.values["ample"]) == (2, Interval(0, 1))
     certified(result)
 
 

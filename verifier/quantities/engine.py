@@ -101,7 +101,8 @@ class Measurement:
         defined = {*sizes, *filter(self._is_defined, QUANTITIES)}
         rules = [rule for rule in INEQUALITIES if {rule.lesser, rule.greater} <= defined]
         units = {name: 1 for name, record in QUANTITIES.items() if record.whole}
-        self._bounds = Bounds(sizes, rules, units)
+        conditions = {name: Answer(0, 1) for name, one in QUANTITIES.items() if one.condition}
+        self._bounds = Bounds(sizes | conditions, rules, units)
 
     def __getitem__(self, name: str) -> Answer:
         return self._own.get(name, UNKNOWN) & self._bounds[name] & at_least(0)

@@ -54,6 +54,8 @@ class ListDimension(Largest):
         return at_most(size - 1)
 
     def witnesses(self, size: int) -> Iterator[Evidence]:
+        if self.codes.max() < self.neighbours:  # no point has enough labels
+            return
         while (self.neighbours + 1) ** size <= len(self.codes):
             found = next(cores(self.codes, self.neighbours, size), None)
             if found is None:

@@ -18,9 +18,9 @@ from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, at_least, at_most
 from verifier.quantities.dimensions import refuse_if_long
-from verifier.quantities.engine import Found
-from verifier.quantities.questions import OfClass, admit, least
-from verifier.quantities.record import Methods
+from verifier.quantities.engine import Found, Measurement
+from verifier.quantities.questions import OfClass, admit
+from verifier.quantities.record import Measure, Methods
 
 
 class Lessons(NamedTuple):
@@ -168,6 +168,14 @@ class RecursiveTeaching(Teaching):
         return at_most(lessons.size, lessons)
 
 
+def _measure(question: type[Teaching]) -> Measure:
+    def measure(of: Measurement, name: str) -> Answer:
+        """The empty set tells no two hypotheses apart."""
+        return of.least(question, name) & at_least(min(1, len(of.codes) - 1))
+
+    return measure
+
+
 def worded_lessons(found: Found, lower: str, upper: str) -> Json:
     """The hypotheses that prove the lower bound, and each teaching set as a sample."""
     table = found.table
@@ -190,19 +198,19 @@ def _easiest_lesson(found: Found) -> Json:
 
 
 TD = Methods(
-    least(WorstTeaching),
+    _measure(WorstTeaching),
     lambda found: worded_lessons(found, "hardest", "sets"),
     opening=admit,
     batch=batch_of(lambda of: of.teaching(of.everyone).max(axis=1)),
 )
 TD_MIN = Methods(
-    least(BestTeaching),
+    _measure(BestTeaching),
     _easiest_lesson,
     opening=admit,
     batch=batch_of(lambda of: of.teaching(of.everyone).min(axis=1)),
 )
 RTD = Methods(
-    least(RecursiveTeaching),
+    _measure(RecursiveTeaching),
     lambda found: worded_lessons(found, "stuck", "order"),
     opening=admit,
     batch=batch_of(lambda of: of.peeled(of.teaching)),

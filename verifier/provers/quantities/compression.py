@@ -13,7 +13,7 @@ from verifier.kernel.question import Evidence
 from verifier.provers import Job, proves
 from verifier.provers.kernel import conquer, sat
 from verifier.provers.kernel.splitting import Splitter
-from verifier.provers.quantities.teaching import peel
+from verifier.provers.quantities.teaching import hardest
 from verifier.quantities.compression import (
     Compression,
     Decoding,
@@ -176,9 +176,7 @@ def order(question: OrderCompression, job: Job) -> Iterator[Evidence]:
 
 def _stuck(teaching: RecursiveTeaching, job: Job) -> Iterator[Evidence]:
     """The subclass that is hardest to teach, if that is soon refuted."""
-    hard, size = teaching.everyone, 0
-    while len(harder := peel(teaching, hard, size, {})):
-        hard, size = harder, size + 1
+    hard, size = hardest(teaching, teaching.everyone)
     proof = sat.solve(teaching.formula(hard, size - 1), job, 10 * _CONFLICTS).proof
     if proof is not None:
         yield {"by": "stuck", "hard": hard, "size": size - 1, "proof": proof}

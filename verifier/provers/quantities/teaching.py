@@ -11,6 +11,7 @@ from verifier.provers.quantities.refuting import impossible
 from verifier.quantities.teaching import BestTeaching, RecursiveTeaching, Teaching, WorstTeaching
 
 _SAMPLED = 24  # hypotheses from which the first size for peeling is guessed
+_NEARBY = 100  # hypotheses of a large class that are peeled first
 _NEAREST = 4  # hypotheses that are tried first, after one near them has been taken off
 
 
@@ -51,6 +52,10 @@ def worst(question: WorstTeaching, job: Job) -> Iterator[Evidence]:
 @proves(RecursiveTeaching, "*")
 def recursive(question: RecursiveTeaching, job: Job) -> Iterator[Evidence]:
     """Peel with a guessed size. Raise it while that is stuck, or else lower it until it is."""
+    if len(question.codes) > 4 * _NEARBY:  # what is stuck in a part is a quick lower bound
+        distances = (question.codes != question.codes[0]).sum(axis=1)
+        hard, size = hardest(question, np.argsort(distances, kind="stable")[:_NEARBY])
+        yield _hard(question, job, hard, size - 1)
     size = guessed_size(question)
     while True:
         plan: dict[int, Ints] = {}
@@ -61,6 +66,14 @@ def recursive(question: RecursiveTeaching, job: Job) -> Iterator[Evidence]:
             stuck = peel(question, stuck, size, plan)
         yield {"by": "order", "order": list(plan), "sets": list(plan.values())}
         size = max(map(len, plan.values())) - 1
+
+
+def hardest(question: RecursiveTeaching, members: Ints) -> tuple[Ints, int]:
+    """The subclass of these members that is hardest to teach, and its td_min."""
+    size = 0
+    while len(harder := peel(question, members, size, {})):
+        members, size = harder, size + 1
+    return members, size
 
 
 def guessed_size(question: RecursiveTeaching) -> int:
