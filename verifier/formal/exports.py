@@ -15,6 +15,10 @@ _HOMES = {
     "dim": "dimensions",
     "find": "found",
     "hunt": "found",
+    "search": "least_errors",
+    "score": "scores",
+    "represent": "preferences",
+    "constraints": "preferences",
 }
 
 

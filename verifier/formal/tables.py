@@ -75,3 +75,14 @@ class LeanTable:
         arguments = f"{self.width} {self.height} rows {labels} {columns}"
         agree = project.lemma(f"Masks.agree {arguments} = true", KERNEL)
         return project.datum("masks", "Masks H", f"Masks.ofRows {arguments} {agree}")
+
+    @cached_property
+    def numbering(self) -> str:
+        """The name of a proof that no two rows are equal, so that each has its own `rowNumber`."""
+        project, steps = self.project, 4 * self.height * sum(map(len, self.columns))
+        project.spend(steps, f"a comparison of {self.height:,} rows", at_once=steps)
+        project.imports(checkers=["Learning.Finite.Samples"])
+        return project.lemma(
+            f"{self.masks}.Numbers (rowNumber {self.width} rows)",
+            f"{self.masks}.numbers_rowNumber rfl (List.finRange {self.width}) {KERNEL}",
+        )

@@ -1,0 +1,162 @@
+"""The Lean form of `search`: both bounds on the least leave-one-out error of six families."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from verifier.formal import counting, refutations
+from verifier.formal.games import Game, Rules
+from verifier.formal.leave_one_out import LeanModel, model_of, require_form
+from verifier.formal.project import KERNEL, Project
+from verifier.formal.tables import LeanTable
+from verifier.formal.upper_bounds import UpperBounds
+from verifier.kernel.errors import BadInput
+from verifier.kernel.question import Answer
+from verifier.kernel.run import Run
+from verifier.learners.asking import Findings
+from verifier.learners.learner import Learner
+from verifier.learners.least_error import Obstruction
+from verifier.learners.tasks import Tasks
+
+_ORDERED = "(R : Type) [LE R] [Std.IsLinearOrder R]"
+
+
+class Form(NamedTuple):
+    """A family in Lean. In a statement, `{good}` says that the learner `A` keeps to a bound."""
+
+    words: str
+    rules: Rules
+    lower: str
+    upper: str
+    proof: Callable[[UpperBounds, Learner[Tasks], int], str]  # of the upper bound
+
+
+def induced(rule: str, good: str) -> str:
+    """That a rule induces some learner, and only good ones."""
+    return f"(∃ A, {rule} A) ∧\n∀ A, {rule} A → {good}"
+
+
+FORMS = {
+    "any": Form(
+        "learner",
+        Rules(commits=False, fits=False, ranks=False),
+        "∀ A, ¬ {good}",
+        "∃ A, {good}",
+        UpperBounds.of_any,
+    ),
+    "local": Form(
+        "local regularizer",
+        Rules(commits=False, fits=True, ranks=True),
+        f"∀ {_ORDERED} (ψ : ({{X}} → Nat) → {{X}} → R),\n∃ A, Local H ψ A ∧ ¬ {{good}}",
+        "∃ ψ : ({X} → Nat) → {X} → Rat, " + induced("Local H ψ", "{good}"),
+        UpperBounds.of_local,
+    ),
+    "proper": Form(
+        "proper learner",
+        Rules(commits=True, fits=False, ranks=False),
+        "∀ A, Proper H A → ¬ {good}",
+        "∃ A, Proper H A ∧ {good}",
+        UpperBounds.of_proper,
+    ),
+    "consistent": Form(
+        "consistent learner",
+        Rules(commits=True, fits=True, ranks=False),
+        "∀ A, Consistent H A → ¬ {good}",
+        "∃ A, Consistent H A ∧ {good}",
+        UpperBounds.of_consistent,
+    ),
+    "weighted": Form(
+        "weighted regularizer",
+        Rules(commits=True, fits=False, ranks=True),
+        "∀ (R : Type) [OrderedField R] (ψ : ({X} → Nat) → R) (weight : Sample ({X}) Nat → R),\n"
+        "(∀ S, 0 ≤ weight S) →\n∃ A, Weighted H ψ weight A ∧ ¬ {good}",
+        "∃ (ψ : ({X} → Nat) → Rat) (weight : Sample ({X}) Nat → Rat),\n"
+        "(∀ h, 0 ≤ ψ h) ∧ (∀ S, 0 ≤ weight S) ∧ " + induced("Weighted H ψ weight", "{good}"),
+        UpperBounds.of_weighted,
+    ),
+    "hard": Form(
+        "hard regularizer",
+        Rules(commits=True, fits=True, ranks=True),
+        f"∀ {_ORDERED} (ψ : ({{X}} → Nat) → R),\n∃ A, Hard H ψ A ∧ ¬ {{good}}",
+        "∃ ψ : ({X} → Nat) → Rat, " + induced("Hard H ψ", "{good}"),
+        UpperBounds.of_hard,
+    ),
+}
+# A family with no Lean form may have given its lower bound to the largest one within it that has.
+_WITHIN = {"local_soft": "local", "weighted_fixed": "hard"}
+
+
+def mistakes(count: int) -> str:
+    return f"{count} leave-one-out mistake{'s' * (count != 1)}"
+
+
+class LeastErrors:
+    """The bounds of some families in one model. Those with one obstruction share its proof."""
+
+    def __init__(self, model: LeanModel) -> None:
+        self.model, self.project = model, model.project
+        self._lost: dict[tuple[int, int], tuple[Game, str]] = {}
+
+    def state(self, answers: Mapping[str, Answer], name: str = "", exact: str = "") -> None:
+        """State each bound, as `name` or else as its family. `exact` names the value in Lean."""
+        # Upper bounds come first, as their size is known at once. A lower bound of 0 says nothing.
+        bounded = {family: one for family, one in answers.items() if one.upper is not None}
+        bounds = UpperBounds(self.model) if bounded else None
+        uppers = {
+            family: FORMS[family].proof(bounds, one.upper_witness, int(one.upper or 0))
+            for family, one in bounded.items()
+            if bounds
+        }
+        for family, answer in answers.items():
+            form, stem = FORMS[family], name or family
+            if answer.lower:
+                proof = self._lower(family, answer.lower_witness, int(answer.lower))
+                bound = f"{exact} - 1" if exact else int(answer.lower) - 1
+                words = f"Every {form.words} makes at least {mistakes(int(answer.lower))} on one of"
+                self._state(f"{stem}_lower", words, form.lower, bound, proof)
+            if answer.upper is not None:
+                words = f"Some {form.words} makes at most {mistakes(int(answer.upper))} on each of"
+                bound = exact or int(answer.upper)
+                self._state(f"{stem}_upper", words, form.upper, bound, uppers[family])
+
+    def _state(self, name: str, words: str, form: str, bound: int | str, proof: str) -> None:
+        model = self.model
+        proposition = form.format(X=model.table.points, good=model.at_most(bound))
+        self.project.state(name, f"{words} {model.where}.", proposition, proof)
+
+    def _lower(self, family: str, obstruction: Obstruction, bound: int) -> str:
+        key = id(obstruction), bound
+        if key not in self._lost:
+            self._lost[key] = self._game_lost(obstruction, bound - 1)
+        game, lost = self._lost[key]
+        return f"{lost}.{family} {game.within}" + f" {KERNEL}" * (family != "hard")
+
+    def _game_lost(self, obstruction: Obstruction, cap: int) -> tuple[Game, str]:
+        """A game on the tasks of an obstruction, and a proof that it is lost."""
+        rules = FORMS[_WITHIN.get(obstruction.family, obstruction.family)].rules
+        among = range(len(self.model.points)) if obstruction.tasks is None else obstruction.tasks
+        game = Game(self.model, rules, cap, map(int, among))
+        if obstruction.weights is not None:
+            weights = dict(zip(among, obstruction.weights.tolist(), strict=True))
+            return game, counting.by_weights(game, [weights[task] for task in game.among])
+        if obstruction.rule == "core":
+            return game, counting.by_core(game)
+        refutation = refutations.shortest(game)
+        return refutation.game, refutation.written()
+
+
+def export(project: Project, run: Run) -> None:
+    if run.arguments["mistakes"] is not None:
+        raise BadInput("a result with --mistakes has no Lean form")
+    table, model = LeanTable(project, run.arguments["class_"]), model_of(run)
+    require_form(table, model)
+    answers = {}
+    for findings in run.shown(Findings):
+        for family, answer in findings.found.items():
+            if family not in FORMS:
+                project.leave_out(f"the family {family}, which has no Lean form")
+            elif answer.lower or answer.upper is not None:
+                answers[family] = answer
+            else:
+                project.leave_out(f"the family {family}, on which no bound was proved")
+    if answers:
+        LeastErrors(LeanModel(table, model)).state(answers)

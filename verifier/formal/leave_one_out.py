@@ -1,0 +1,85 @@
+"""How a leave-one-out model is written in Lean."""
+
+from functools import cached_property
+
+from verifier.formal import packing
+from verifier.formal.project import literal
+from verifier.formal.tables import LeanTable
+from verifier.kernel.errors import BadInput
+from verifier.kernel.run import Run
+from verifier.learners.models import MODEL, NEIGHBOURS, Model
+
+_WITHOUT_FORM = ("m", "randomized", "agnostic", "list", "votes")
+
+
+def model_of(run: Run) -> Model:
+    """The model of a run of `search` or `score`."""
+    given = run.arguments
+    options = {param.name: given[param.name] for param in (*MODEL, *NEIGHBOURS)}
+    return Model.of(given["tasks"], randomized=given.get("randomized", False), **options)
+
+
+def require_form(table: LeanTable, model: Model) -> None:
+    """Raises BadInput, with the option's name, unless this is plain leave-one-out."""
+    for option in _WITHOUT_FORM:
+        if getattr(model, option) is not None and getattr(model, option) is not False:
+            raise BadInput(
+                f"a result with --{option} has no Lean form: only plain leave-one-out has one"
+            )
+    if model.undefined in table.table.labels:
+        raise BadInput("a partial class has no Lean form")
+
+
+class LeanModel:
+    """The tasks of a model. The query t·n + i leaves out the i-th example of the task t."""
+
+    def __init__(self, table: LeanTable, model: Model) -> None:
+        tasks = model.tasks(table.table, "multiset")
+        assert model.n is not None and tasks.points is not None
+        self.table, self.project, self.tasks = table, table.project, tasks
+        self.n, self.distinct, self.is_chosen = model.n, model.distinct, bool(model.chosen)
+        self.points: list[list[int]] = tasks.points.tolist()
+        self.targets: list[int] = tasks.targets.tolist()
+        self.hypothesis = f"{table.points} → Nat"  # the type of one
+        self.learner = f"Learner ({table.points}) Nat"
+        self.project.imports(["Learning.Tasks"])
+        if self.is_chosen:
+            packing.require_listable(tasks.points.size + len(self.targets), "the list of tasks")
+            self.project.define(
+                "The tasks. Each has the row of its target, and its points in rising order.",
+                f"noncomputable def tasks : List (Nat × List ({table.points}))",
+                literal(list(zip(self.targets, self.points, strict=True))),
+            )
+
+    @cached_property
+    def size(self) -> str:
+        """The job, for a refusal."""
+        table = self.table
+        return (
+            f"leave-one-out on {table.height:,} × {table.width:,}, with {len(self.points):,} tasks,"
+        )
+
+    @property
+    def where(self) -> str:
+        """Which tasks count, for a sentence."""
+        if self.is_chosen:
+            return "the given tasks"
+        return f"tasks of {self.n} {'distinct ' * self.distinct}point{'s' * (self.n > 1)}"
+
+    def at_most(self, bound: int | str) -> str:
+        """That the learner `A` makes at most so many mistakes on every task."""
+        if self.is_chosen:
+            return f"LeaveOneOutOn (rowAt {self.table.width} rows) A tasks (k := {bound})"
+        model = f"(n := {self.n}) (distinct := {literal(self.distinct)})"
+        return f"LeaveOneOutAtMost H A {model} (k := {bound})"
+
+    def examples(self, task: int) -> list[tuple[int, int]]:
+        """A task's points, each with its label in Lean."""
+        row = self.table.rows[self.targets[task]]
+        return [(x, int(row[x])) for x in self.points[task]]
+
+    def query(self, query: int) -> tuple[list[tuple[int, int]], int]:
+        """The sample of a query, and its test point."""
+        examples = self.examples(query // self.n)
+        point, _ = examples.pop(query % self.n)
+        return examples, point
