@@ -5,7 +5,7 @@ job is taken, and how it is divided.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from itertools import combinations, islice
+from itertools import combinations
 from math import comb
 from random import Random
 
@@ -66,9 +66,11 @@ def crowding(columns: Columns, every: Columns, members: int) -> Steps:
 def _mean_steps(width: int, size: int, steps: Callable[[list[int]], Steps]) -> tuple[int, int]:
     """The mean and the most over a sample of the sets. It ends once the job is surely too large."""
     random, count = Random(0), comb(width, size)
-    drawn = [random.sample(range(width), size) for _ in range(_SAMPLED)] if count else []
-    sample = list(islice(combinations(range(width), size), _SAMPLED)) if count < _SAMPLED else drawn
-    totals = [0] if not sample else []
+    if count <= _SAMPLED:
+        sample = [list(points) for points in combinations(range(width), size)]
+    else:
+        sample = [random.sample(range(width), size) for _ in range(_SAMPLED)]
+    totals = []
     for points in sample:
         totals.append(size)
         for some in steps(sorted(points, reverse=True)):  # the order in which Lean has them
@@ -77,7 +79,7 @@ def _mean_steps(width: int, size: int, steps: Callable[[list[int]], Steps]) -> t
                 return totals[-1], totals[-1]
         if sum(totals) * count > MAX_STEPS * _SAMPLED:
             break
-    return sum(totals) // len(totals) + 1, max(totals)
+    return sum(totals) // max(len(totals), 1) + 1, max(totals, default=0)
 
 
 def every_subset(
