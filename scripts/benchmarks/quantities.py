@@ -41,8 +41,8 @@ MODELLED = [
     ("hollow_star", "wide", 12, 500),
     ("hollow_star", "chains", 150, 120),
     ("nctd", "sparse", 150, 60),
-    ("nctd", "wide", 60, 300),
-    ("nctd", "wide", 100, 12),
+    ("nctd", "wide", 22, 24),
+    ("nctd", "wide", 25, 200),
     ("nctd", "chains", 150, 120),
 ]
 SWEPT = (

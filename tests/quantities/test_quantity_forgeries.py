@@ -69,6 +69,8 @@ FORGED = [
     (NoClashTeaching, "sets", {"sets": [[0]] * 4}, "clash"),
     (NoClashTeaching, "scores", {}, "enough"),
     (NoClashTeaching, "undominated", {"size": 1, "pairs": [[0, 1]], "proof": b""}, ""),
+    (NoClashTeaching, "tellers", {"pairs": [[0, 1]], "proof": b""}, ""),
+    (NoClashTeaching, "tellers", {"pairs": [[1, 1]], "proof": b""}, "itself"),
     (NoClashTeaching, "counting", {"size": 1}, "enough"),
     (NoClashTeaching, "refutation", {"size": 1, "pairs": [[0, 0]], "proof": b""}, "itself"),
     (NoClashTeaching, "refutation", {"size": 1, "pairs": [[0, 1]], "proof": b""}, ""),

@@ -14,6 +14,8 @@ import verifier
 from verifier import Invalid
 from verifier.classes.table import Table
 from verifier.exhaustive.examples import Examples
+from verifier.provers import Job
+from verifier.provers.kernel import sat
 from verifier.provers.quantities import no_clash
 from verifier.quantities.no_clash import NoClashTeaching
 from verifier.quantities.stars import HollowStarNumber, StarNumber
@@ -70,3 +72,14 @@ def test_local_search_gives_sets_that_do_not_clash(both_ways):
     question = NoClashTeaching(Table.of(shaped("wide", 20, 7, 0)).codes)
     assert question.by_sets(no_clash._local_search(question.codes, 2, 10)).upper == 2
     assert not no_clash._local_search(question.codes, 1, 5)
+
+
+def test_the_formula_of_tellers_changes_sides_at_the_value():
+    truths = []
+    for seed in range(30):
+        rows = random_class(Random(seed), 4 + seed % 5, 3 + seed % 2, 2 + (seed % 5 == 0))
+        pairs = np.column_stack(np.triu_indices(len(rows), 1))
+        cnf = NoClashTeaching(Table.of(rows).codes).tellers(pairs)
+        truths.append(oracle.nctd(rows) <= 1)
+        assert (sat.solve(cnf, Job()).model is not None) == truths[-1]
+    assert len(set(truths)) == 2

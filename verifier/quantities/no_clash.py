@@ -89,10 +89,36 @@ class NoClashTeaching(WithLessons):
 
     def _refuted(self, size: Json, pairs: Json, proof: Json, allowed: Marks | None) -> Answer:
         size = fields.integer(size, 0, self.codes.shape[1])
-        pairs = fields.integers(pairs, 0, len(self.codes) - 1, (None, 2))
-        require((pairs[:, 0] != pairs[:, 1]).all(), "a hypothesis is paired with itself")
-        self.formula(size, pairs, allowed).refute(proof)
+        self.formula(size, self._pairs(pairs), allowed).refute(proof)
         return at_least(size + 1)
+
+    def by_tellers(self, pairs: Json, proof: Json) -> Answer:
+        """With one point each, even one of these pairs clashes."""
+        self.tellers(self._pairs(pairs)).refute(proof)
+        return at_least(2)
+
+    def _pairs(self, field: Json) -> Ints:
+        pairs = fields.integers(field, 0, len(self.codes) - 1, (None, 2))
+        require((pairs[:, 0] != pairs[:, 1]).all(), "a hypothesis is paired with itself")
+        return pairs
+
+    def teller_literals(self, pairs: Ints) -> int:
+        return 2 * int(self.undominated.sum(axis=1)[pairs].sum())
+
+    def tellers(self, pairs: Ints) -> Cnf:
+        """As `formula` for size 1, with a variable for which one of a pair tells the two apart."""
+        refuse_if_long(self.teller_literals(pairs))
+        cnf = Cnf(f"{self.name}-tellers")
+        allowed = [np.flatnonzero(row).tolist() for row in self.undominated]
+        chosen = [{x: cnf.var("in", h, x) for x in points} for h, points in enumerate(allowed)]
+        for variables in chosen:
+            cnf.add(*variables.values())
+        for g, h in pairs.tolist():
+            first, differs = cnf.var("tells", g, h), (self.codes[g] != self.codes[h]).tolist()
+            for tells, variables in ((first, chosen[g]), (-first, chosen[h])):
+                cnf.add(-tells, *(v for x, v in variables.items() if differs[x]))
+                cnf.clauses += [[-tells, -v] for x, v in variables.items() if not differs[x]]
+        return cnf
 
     @cached_property
     def undominated(self) -> Marks:

@@ -22,9 +22,11 @@ from verifier.quantities.one_inclusion import Density
 from verifier.quantities.teaching import Lessons
 
 _ALL_PAIRS = 50_000  # pairs that a first formula may have
-_SMALL = 30_000  # literals, up to which SAT is quicker than compiling the local search
+_SMALL = 10_000_000  # hypotheses² × points, up to which a try with nothing compiled comes first
+_SWEEPS = 4  # over the hypotheses, in that try
+_TELLERS = 400_000  # literals, up to which the stronger formula for size 1 is used
 _MOVES = 10, 300, 10_000  # of the local search, for each hypothesis, in each round
-_CONFLICTS = 1_000, 10_000, 100_000
+_CONFLICTS = 3_000, 20_000, 100_000
 _WORK = 3_000_000_000  # the most cells that one local search compares
 _LITERALS = MAX_LITERALS // 4
 _WEIGHTS = 1 << 22
@@ -43,7 +45,11 @@ def least(question: NoClashTeaching, job: Job) -> Iterator[Evidence]:
     if question.has_weak_examples():
         yield {"by": "scores"}
     formulas = _Formulas(question, job)
-    if question.literals(int(job.answer.lower or 0), len(codes) ** 2 // 2) <= _SMALL:
+    if len(codes) * codes.size <= _SMALL:
+        size = int(job.answer.lower or 0)
+        while not (sets := _greedy(question, size)):
+            size += 1
+        yield {"by": "sets", "sets": sets}
         yield from formulas.from_below(_CONFLICTS[0])
     for moves, conflicts in zip(_MOVES, _CONFLICTS, strict=True):
         size = int(job.answer.lower or 0)
@@ -71,20 +77,24 @@ class _Formulas:
             pairs = self._pairs
             if question.literals(size, len(pairs)) > _LITERALS:
                 return
-            cnf = question.formula(size, pairs, question.undominated)
+            claim: Evidence = {"by": "undominated", "size": size, "pairs": pairs}
+            if size == 1 and question.teller_literals(pairs) <= _TELLERS:
+                claim, cnf = {"by": "tellers", "pairs": pairs}, question.tellers(pairs)
+            else:
+                cnf = question.formula(size, pairs, question.undominated)
             if conflicts is None:
                 outcome = conquer.solve(Splitter(cnf), job)
             else:
                 outcome = sat.solve(cnf, job, conflicts)
             if outcome.proof is not None:
-                yield {"by": "undominated", "size": size, "pairs": pairs, "proof": outcome.proof}
+                yield claim | {"proof": outcome.proof}
                 continue
             if outcome.model is None:
                 return
             chosen = np.zeros(question.codes.shape, bool)
             for h, x in true_names(cnf, outcome.model, "in"):
                 chosen[h, x] = True
-            sets = [np.flatnonzero(row) for row in chosen]
+            sets = [np.flatnonzero(row)[:size] for row in chosen]
             clashes = question.clashes(Lessons(question.everyone, sets))
             if not len(clashes):
                 yield {"by": "sets", "sets": sets}
@@ -99,6 +109,25 @@ def _close_pairs(codes: Ints) -> Ints:
         others = nearest[1 : 2 + _ALL_PAIRS // len(codes)].tolist()
         pairs |= {(min(g, h), max(g, h)) for g in others}
     return np.array(sorted(pairs), np.int64).reshape(-1, 2)
+
+
+def _greedy(question: NoClashTeaching, size: int) -> list[Ints]:
+    """Each in turn takes the points that hit most of those whose own sets do not tell it apart."""
+    codes, random = question.codes, np.random.default_rng(0)
+    chosen = np.zeros(codes.shape, bool)
+    for _ in range(_SWEEPS):
+        for h in random.permutation(len(codes)):
+            differs = codes != codes[h]
+            left = differs[~(differs & chosen).any(axis=1)]
+            chosen[h] = False
+            for _ in range(size):
+                x = np.argmax(left.sum(axis=0) + random.random(codes.shape[1]))
+                chosen[h, x] = True
+                left = left[~left[:, x]]
+        sets = [np.flatnonzero(row) for row in chosen]
+        if not len(question.clashes(Lessons(question.everyone, sets))):
+            return sets
+    return []
 
 
 class _Walk(NamedTuple):
