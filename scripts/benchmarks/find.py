@@ -49,7 +49,21 @@ def _teaching(points, vc, teaching, cyclic, **targets):
     return Case(name, ours, peer, "plain formula, no proof", **targets)
 
 
+def _relaxed(points, **targets):
+    condition = "vc <= 2 and td_min >= 4"
+    peer = script(
+        f"from baseline_find import relaxation_has_model\nassert not relaxation_has_model({points})"
+    )
+    ours = command("find", condition, "--points", points)
+    name = f"find {condition}, {points} points"
+    return Case(name, ours, peer, "plain relaxation, no proof", **targets)
+
+
 def cases(folder, seed):
+    for condition, points in (("vc > points", 20), ("littlestone < vc", 6)):
+        yield Case(f"find {condition}", command("find", condition, "--points", points), seconds=1)
+    yield _relaxed(9, seconds=6)
+    yield _relaxed(10, ratio=2, slow=True)
     yield _teaching(7, 2, 4, cyclic=False, seconds=3)
     yield _teaching(8, 2, 4, cyclic=False, seconds=200, ratio=2, slow=True)
     yield _teaching(12, 3, 5, cyclic=True, seconds=25, ratio=2, slow=True)

@@ -6,9 +6,11 @@ from oracle import find as oracle
 
 import verifier
 from verifier.provers import Job
+from verifier.provers.quantities.unknown.relaxing import Relaxed
 from verifier.provers.quantities.unknown.solving import Refuter
 from verifier.quantities.unknown.existence import Descent, Existence, Frame
 from verifier.quantities.unknown.needs import ENCODED
+from verifier.quantities.unknown.relaxation import Relaxation
 from verifier.surveys.terms import condition as parsed
 
 FRAMES = [(1, 3, False), (2, 2, False), (3, 2, False), (2, 3, False), (2, 3, True), (4, 2, True)]
@@ -57,6 +59,11 @@ def trial(seed):
     plain, *by_descent = refutations(text, Frame(points, labels, most, cyclic))
     assert not (meeting and (plain or any(by_descent))), text
     assert plain or meeting or not is_exact, text
+    question = Existence(parsed(text, None).condition, Frame(points, labels, most, cyclic))
+    if points > 1 and meeting:
+        relaxation = Relaxation(random.randint(2, points), *random.choices([False, True], k=2))
+        search = Relaxed(question.need(labels, ENCODED), points, labels, relaxation)
+        assert search.glance(Job()).proof is None, text
     result = verifier.find(
         text, points, labels, most, symmetry="cyclic" if cyclic else None, jobs=1
     )

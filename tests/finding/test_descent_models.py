@@ -5,6 +5,7 @@ import pytest
 from verifier.provers import Job
 from verifier.provers.kernel import sat
 from verifier.quantities.unknown.existence import Descent, Formula
+from verifier.quantities.unknown.formula import Unknown
 from verifier.quantities.unknown.needs import NOTHING, AtMost
 
 
@@ -22,7 +23,7 @@ def test_a_descent_first_has_a_model_on_the_fewest_points(teaching, vc, fewest):
 
 @pytest.mark.parametrize(("word", "is_kept"), [(0, True), (1, False)])
 def test_a_symmetry_keeps_just_the_greater_of_two_classes(word, is_kept):
-    formula = Formula(NOTHING, points=1, labels=2)
+    formula = Formula(NOTHING, Unknown(points=1, labels=2))
     formula.break_symmetries([[[0], [[1, 0]]]], [[0], [1]], depth=2)
     formula.unknown.add([-formula.unknown.members[(1 - word,)]])
     assert has_model(formula) == is_kept

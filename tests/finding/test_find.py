@@ -98,7 +98,7 @@ def test_with_no_bound_on_labels_none_is_assumed(certified, monkeypatch):
     monkeypatch.setattr(existence, "_WORK", 20)
     assert find("ds > natarajan", 2).verdict == "holds"
     assert find("ds > natarajan", 2, hypotheses=5).verdict == "refuted"
-    result = certified(find("ds > points", 2))
+    result = certified(find("labels > 40", 2))
     assert result.verdict == "undecided" and "table" not in result.values
     assert "local search" in " ".join(result.run.notes) and "--labels" in str(result)
 

@@ -134,7 +134,7 @@ def test_a_changed_certificate_is_invalid(change, tmp_path):
 
 def test_a_census_with_a_size_missing_is_invalid(tmp_path):
     path = tmp_path / "c.json"
-    assert verifier.find("td > star", 2, 2, cert=path, jobs=1).verdict == "refuted"
+    assert verifier.find("td > td_min + 1", 2, 2, cert=path, jobs=1).verdict == "refuted"
     stored = json.loads(path.read_text())
     del stored["sweeps"]["4x2"]
     path.write_text(json.dumps(stored))

@@ -12,14 +12,14 @@ from pysat.solvers import Solver
 import verifier
 from verifier.quantities.unknown import encodings, needs
 from verifier.quantities.unknown.existence import Descent, Existence, Formula, Frame
-from verifier.quantities.unknown.formula import rotation
+from verifier.quantities.unknown.formula import Unknown, rotation
 from verifier.quantities.unknown.needs import ENCODED, AtLeast, AtMost
 from verifier.surveys.terms import condition
 
 
 def admitted(need, points, labels, cyclic, classes):
     """For each class, whether the formula has a model with exactly its members."""
-    unknown = Formula(need, points, labels, [rotation(points, labels)] * cyclic).unknown
+    unknown = Formula(need, Unknown(points, labels, [rotation(points, labels)] * cyclic)).unknown
     if [] in unknown.cnf.clauses:
         return [False] * len(classes)
     with Solver(name="minisat22", bootstrap_with=unknown.cnf.clauses) as solver:
@@ -59,7 +59,7 @@ def test_a_peeling_too_long_to_order_is_only_weakened(name, monkeypatch):
 
 def test_every_encoding_is_tested():
     assert set(ENCODED) == {*EXACT, "nctd"}
-    assert needs.encoding("nctd")[:2] == (encodings.RTD.at_least, None)
+    assert needs.encoding("nctd")[:2] == (needs.encoding("rtd").at_least, None)
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,7 @@ from verifier.kernel.errors import BadInput, PastLimit, Stopped, refuse_above
 from verifier.kernel.fields import Json
 from verifier.kernel.hints import Hints
 from verifier.kernel.run import Run, Span, every, numbers
-from verifier.quantities.unknown.existence import Existence, Frame
+from verifier.quantities.unknown.existence import BY_INEQUALITIES, Existence, Frame
 from verifier.quantities.unknown.formula import MAX_WORDS, Sample, orbit, rotation
 from verifier.quantities.unknown.needs import needs_two_labels
 from verifier.surveys.listing import Listing, Test, declare_copies, from_words
@@ -30,6 +30,10 @@ _SHARD = 500  # cyclic classes
 _TRIED = (
     "Neither a find nor a refutation came from the named classes, from local search, or from "
     "the formula for the quantities that have an encoding."
+)
+_BY_INEQUALITIES = (
+    "No values of the quantities meet both the condition and the known inequalities. "
+    "Those rest on the written proofs in docs/trust/."
 )
 
 Rows = list[list[int]]
@@ -138,6 +142,8 @@ class Finder:
         hints = FindHints(test=self.test, effort=self.effort, has_census=has_census, larger=larger)
         answer = self.run.ask(question, hints=hints)
         if answer.truth is False:
+            if answer.upper_witness == BY_INEQUALITIES and larger is None:
+                self.run.note(_BY_INEQUALITIES)
             return False
         if answer.lower_witness is not None:
             self._measure(answer.lower_witness)

@@ -5,11 +5,10 @@ incremental solver with a budget of conflicts. The cubes that stay open are spli
 round. Nothing depends on time or on the number of workers, so the evidence is always the same.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
-from itertools import pairwise
 
 import numpy as np
 
@@ -77,7 +76,7 @@ def search(
     parts: list[Json] = []
     left = [Cube()]
     while left:  # the cubes of `parts` and those `left` cover everything, up to symmetry
-        groups = _groups(splitter.split(left), width)
+        groups = splitter.groups(splitter.split(left), width)
         batches = [
             batch(conjunctions, budget, turn or budget, phases, options)
             for conjunctions in ([cubes.assumed(cube, cases) for cube in group] for group in groups)
@@ -100,13 +99,6 @@ def search(
     evidence = {"parts": parts, "generators": splitter.generators, "words": splitter.words}
     sat.export_proof(cnf, job, evidence, cases)
     yield Outcome(proof=evidence)
-
-
-def _groups(open_cubes: Sequence[Cube], width: int) -> list[Sequence[Cube]]:
-    """An even number of runs of about equal length. Neighbours share most of what is learned."""
-    count = min(len(open_cubes), 2 * -(-len(open_cubes) // (2 * width)))
-    ends = [len(open_cubes) * i // count for i in range(count + 1)]
-    return [open_cubes[start:end] for start, end in pairwise(ends)]
 
 
 def _conquer(formula: Ints, batch: Batch) -> tuple[list[int] | None, list[int], bytes | None, int]:

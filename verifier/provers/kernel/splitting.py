@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import islice, product
+from itertools import islice, pairwise, product
 from random import Random
 
 import numpy as np
@@ -55,6 +55,15 @@ class Splitter:
         free = islice((v for v in self._variables if v not in taken), count)
         choices = product(*((v, -v) for v in free))
         return [Cube(cube.path, cube.literals + literals) for literals in choices]
+
+    def groups(self, left: Sequence[Cube], width: int) -> list[Sequence[Cube]]:
+        """The cubes of each solver: an even number of runs of about equal length, up to `width`.
+
+        Neighbours share most of what is learned.
+        """
+        count = min(len(left), 2 * -(-len(left) // (2 * width)))
+        ends = [len(left) * i // count for i in range(count + 1)]
+        return [left[start:end] for start, end in pairwise(ends)]
 
     def following(self, path: Path) -> list[int]:
         """The next cases, in the order in which to try them. Override this to choose that order."""

@@ -141,7 +141,7 @@ def _ds_at_most(unknown: Unknown, bound: int) -> Iterator[Clause]:
 
 def _td_min_at_least(unknown: Unknown, bound: int) -> Iterator[Clause]:
     for sample in unknown.samples(bound - 1):
-        yield [-unknown.seen(sample), *unknown.splits(sample).values()]
+        yield [-unknown.seen(sample), *unknown.splits_somewhere(sample)]
 
 
 def _td_min_at_most(unknown: Unknown, bound: int) -> Iterator[Clause]:

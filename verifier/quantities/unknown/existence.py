@@ -1,7 +1,8 @@
 """Whether some class of a frame meets a condition: candidates, and proofs that there is none."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import NamedTuple
 
 from verifier.classes.logic import Condition
@@ -22,6 +23,10 @@ from verifier.quantities.unknown.formula import (
     rotation,
 )
 from verifier.quantities.unknown.needs import AtLeast, AtMost, Need, Reading
+from verifier.quantities.unknown.regions import Region
+from verifier.quantities.unknown.relaxation import Relaxation, ShortSamples
+
+BY_INEQUALITIES = "inequalities"  # the obstruction, if the known inequalities alone leave no class
 
 
 class Frame(NamedTuple):
@@ -37,20 +42,15 @@ class Frame(NamedTuple):
 
 
 class Formula:
-    """The classes that meet a need, are closed under some renamings, and agree with the `pins`.
+    """The classes that meet a need, and agree with the `pins`.
 
     A pin says of a sample whether it is realised.
     """
 
     def __init__(
-        self,
-        need: Need,
-        points: int,
-        labels: int,
-        closed_under: Sequence[Renaming] = (),
-        pins: Mapping[Sample, bool] | None = None,
+        self, need: Need, unknown: Unknown, pins: Mapping[Sample, bool] | None = None
     ) -> None:
-        self.unknown = Unknown(points, labels, closed_under)
+        self.unknown = unknown
         self.pins = pins or {}
         self.unknown.add(self.unknown.inhabited())
         for clause in needs.clauses(need, self.unknown):
@@ -69,7 +69,8 @@ class Formula:
         order = [tuple(row) for row in rows.tolist()]
         most = fields.integer(depth, 0)
         for rename in map(self._symmetry, fields.items(renamings)):
-            moved = [s for s in order if unknown.least(rename(s)) != unknown.least(s)][:most]
+            every = (s for s in order if unknown.least(rename(s)) != unknown.least(s))
+            moved = list(islice(every, min(most, len(order))))
             unknown.reserve(9 * len(moved))
             unknown.cnf.not_below([(unknown.seen(s), unknown.seen(rename(s))) for s in moved])
 
@@ -139,7 +140,7 @@ class Descent(NamedTuple):
         }
         pins |= {(0,) * last + (y,): True for y in (0, 1)}
         need = needs.all_of([*self.ceilings, AtLeast("td_min", self.teaching)])
-        formula = Formula(need, points, self.labels, pins=pins)
+        formula = Formula(need, Unknown(points, self.labels), pins)
         unknown = formula.unknown
         splits = [unknown.splits(sample) for sample in unknown.samples(taught)]
         for x in range(last):
@@ -149,6 +150,11 @@ class Descent(NamedTuple):
                 if x in split
             )
         return formula
+
+
+def relaxed(need: Need, points: int, labels: int, relaxation: Relaxation) -> Formula:
+    """It has a model if some class meets the need, cyclic or not."""
+    return Formula(relaxation.need(need), ShortSamples(points, labels, relaxation))
 
 
 def _never_rises(name: str) -> bool:
@@ -178,7 +184,7 @@ class Existence(Question):
 
     def formula(self, need: Need, labels: int) -> Formula:
         closed_under = [rotation(self.frame.points, labels)] if self.frame.cyclic else []
-        return Formula(need, self.frame.points, labels, closed_under)
+        return Formula(need, Unknown(self.frame.points, labels, closed_under))
 
     def by_candidate(self, table: Json) -> Answer:
         points, labels, hypotheses, cyclic = self.frame
@@ -203,6 +209,25 @@ class Existence(Question):
         for points, refutation in zip(sizes, fields.items(refutations, len(sizes)), strict=True):
             descent.formula(points).refute(refutation)  # so far, none has fewer points
         return no()
+
+    def by_relaxation(
+        self, encoded: Json, width: Json, halves: Json, core: Json, refutation: Json
+    ) -> Answer:
+        need, labels = self._read(encoded)
+        require(isinstance(halves, bool) and isinstance(core, bool), "expected true or false")
+        relaxation = Relaxation(fields.integer(width), halves, core)
+        relaxed(need, self.frame.points, labels, relaxation).refute(refutation)
+        return no()
+
+    def by_inequalities(self, trees: Json) -> Answer:
+        regions = self.regions()
+        for region, tree in zip(regions, fields.items(trees, len(regions)), strict=True):
+            region.refute(self.condition, tree)
+        return no(BY_INEQUALITIES)
+
+    def regions(self) -> list[Region]:
+        """The values of every class of the frame lie in one of these."""
+        return Region.covering(self.frame.points, self.frame.labels, self.frame.hypotheses)
 
     def _read(self, encoded: Json) -> tuple[Need, int]:
         """The need and the labels. Evidence names the encodings, so that later ones change none."""

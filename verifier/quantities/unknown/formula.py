@@ -64,7 +64,6 @@ class Unknown:
         closed_under: Sequence[Renaming] = (),
         within: "Unknown | None" = None,
     ) -> None:
-        refuse_above(MAX_WORDS, labels**points, "possible words")
         self.points, self.labels, self.closed_under = points, labels, closed_under
         self.cnf: Cnf = within.cnf if within else Cnf(f"class-on-{points}-points")
         self._whole = within or self
@@ -72,7 +71,13 @@ class Unknown:
         self._literals = 0
         self._least: dict[Sample, Sample] = within._least if within else {}
         self._seen: dict[Sample, int] = {}
-        self.members = {word: self.seen(word) for word in product(range(labels), repeat=points)}
+        self._declare()
+
+    def _declare(self) -> None:
+        """Make the variables on which all others depend."""
+        refuse_above(MAX_WORDS, self.labels**self.points, "possible words")
+        words = product(range(self.labels), repeat=self.points)
+        self.members = {word: self.seen(word) for word in words}
 
     def add(self, clause: Iterable[int]) -> None:
         literals = list(dict.fromkeys(clause))
@@ -141,6 +146,10 @@ class Unknown:
             for x in range(self.points)
             if sample[x] == FREE
         }
+
+    def splits_somewhere(self, sample: Sample) -> Clause:
+        """A clause that can be made true exactly if the sample splits at some point."""
+        return list(self.splits(sample).values())
 
     def sets(self, size: int) -> Iterator[tuple[int, ...]]:
         return combinations(range(self.points), size)

@@ -89,7 +89,7 @@ class Reading:
         return all_of(parts) if wanted else one_of(parts)
 
     def _comparison(self, less: Less, wanted: Truth) -> Need:
-        terms = list(dict.fromkeys([*_terms(less.left), *_terms(less.right)]))
+        terms = list(dict.fromkeys([*terms_of(less.left), *terms_of(less.right)]))
         # A comparison is neither true nor false where one of its quantities is undefined.
         is_binary = any(t.name in QUANTITIES and QUANTITIES[t.name].binary_only for t in terms)
         defined = TWO_LABELS if is_binary else NOTHING
@@ -109,12 +109,12 @@ class Reading:
         return all_of([defined, one_of(boxes)])
 
 
-def _terms(expression: Expression) -> Iterator[Term]:
+def terms_of(expression: Expression) -> Iterator[Term]:
     if isinstance(expression, Term):
         yield expression
     elif isinstance(expression, Arithmetic):
         for operand in expression.operands:
-            yield from _terms(operand)
+            yield from terms_of(operand)
 
 
 def _boxes(marked: NDArray[np.bool_]) -> Iterator[list[slice]]:

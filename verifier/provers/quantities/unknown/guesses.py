@@ -90,10 +90,10 @@ def orbits(words: Words, group: Group) -> list[Words]:
 class Walk:
     """Local search: add and remove orbits of words, and keep what is nearest to the condition."""
 
-    def __init__(self, frame: Frame, judge: Judge) -> None:
+    def __init__(self, frame: Frame, judge: Judge, seed: int) -> None:
         self._frame = frame
         self._judge = judge
-        self._random = Random(0)
+        self._random = Random(seed)
         self._labels = 2
         self._group: Group = []
 

@@ -45,24 +45,31 @@ def _renamings(formula: Formula) -> Iterator[Renaming]:
         yield from (Renaming(range(points), [*same[:x], swap, *same[x + 1 :]]) for swap in swaps)
 
 
-def _order(unknown: Unknown, first_points: Sequence[int]) -> list[Sample]:
-    """Short samples, of which those on the first points come first, and then the words."""
+def _order(unknown: Unknown, first_points: Sequence[int], size: int | None) -> list[Sample]:
+    """Short samples, of which those on the first points come first, and then the words.
+
+    With a `size`, it has just the samples of so many points.
+    """
     rank = {x: at for at, x in enumerate(dict.fromkeys([*first_points, *range(unknown.points)]))}
 
     def last_points(sample: Sample) -> list[int]:
         return sorted((rank[x] for x, y in enumerate(sample) if y != FREE), reverse=True)
 
-    size = min(unknown.points, 3 if unknown.labels == 2 else 2)
-    short = sorted(unknown.samples(size), key=last_points)
+    usual = min(unknown.points, 3 if unknown.labels == 2 else 2)
+    short = sorted(unknown.samples(size or usual), key=last_points)
+    if size:
+        return short
     return [*short, *(unknown.members if len(short) < 200 else ())][:_MOST_SAMPLES]
 
 
 class Step:
     """One formula, with its symmetries broken."""
 
-    def __init__(self, formula: Formula, first_points: Sequence[int] = ()) -> None:
+    def __init__(
+        self, formula: Formula, first_points: Sequence[int] = (), size: int | None = None
+    ) -> None:
         self.unknown = formula.unknown
-        self._order = _order(formula.unknown, first_points)
+        self._order = _order(formula.unknown, first_points, size)
         renamings = [
             [rename.points, rename.labels]
             for rename in _renamings(formula)
@@ -75,8 +82,11 @@ class Step:
         """With no limit on conflicts, it is split into cubes on the first samples."""
         if conflicts is not None:
             return sat.solve(self.unknown.cnf, job, conflicts)
-        literals = dict.fromkeys(abs(self.unknown.seen(sample)) for sample in self._order)
-        return conquer.solve(Splitter(self.unknown.cnf, variables=list(literals)), job)
+        return conquer.solve(Splitter(self.unknown.cnf, variables=self.variables()), job)
+
+    def variables(self) -> list[int]:
+        """Those of the samples that break the symmetries, in their order."""
+        return list(dict.fromkeys(abs(self.unknown.seen(sample)) for sample in self._order))
 
 
 class Refuter:
