@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
@@ -15,7 +15,18 @@ from verifier.kernel import certificate, fields
 from verifier.kernel.claim import Claim, Param, claim, some_of
 from verifier.kernel.errors import Stopped, Unchecked, require
 from verifier.kernel.fields import Json
-from verifier.kernel.run import Cut, Part, Run, Span, Statement, every, numbers, trusting
+from verifier.kernel.run import (
+    Cuts,
+    OnSpan,
+    Part,
+    Run,
+    Span,
+    Spans,
+    Statement,
+    every,
+    numbers,
+    trusting,
+)
 from verifier.kernel.within import Within
 from verifier.registry import theorems
 
@@ -36,13 +47,7 @@ class Check(NamedTuple):
 class _InShard(Within):
     """A claim that runs inside a shard of another, and files its evidence there."""
 
-    def _cases(
-        self,
-        name: str,
-        work: Callable[[Run, Span], Part],
-        whole: Span,
-        cuts: Callable[[], Sequence[Cut]],
-    ) -> Iterator[tuple[Span, Part]]:
+    def _cases(self, name: str, work: OnSpan[Part], whole: Span, cuts: Cuts) -> Spans[Part]:
         """A command that a user's claim calls may reject a long span. The paper's take any."""
         inner = cuts() if self.root.scope else ()
         for ends in pairwise([whole.start, *inner, whole.stop]):

@@ -12,7 +12,7 @@ from typing import Any, Self, TypeVar
 from zlib import crc32
 
 from verifier import provers
-from verifier.driver.executor import Executor
+from verifier.driver.executor import Executor, Work
 from verifier.driver.exporting import Exporter
 from verifier.driver.limits import STOPS, Options, OutOfTime, alarm
 from verifier.driver.pool import Pool
@@ -27,7 +27,7 @@ from verifier.kernel.errors import BadInput, Fault, Invalid
 from verifier.kernel.hints import Hints
 from verifier.kernel.packed import Packed, pack
 from verifier.kernel.question import Answer, Entry, Evidence, Question
-from verifier.kernel.run import Chore, Cut, Part, Run, Shard, Span
+from verifier.kernel.run import Chore, Cuts, OnSpan, Part, Run, Shard, Span, Spans
 from verifier.provers.rounds import improvements, share_time, take_turns
 from verifier.render.numbers import number
 
@@ -188,7 +188,7 @@ class Proving(Run):
         self._filed[file] = [*kept, entry]
 
     def _parts(
-        self, key: str, work: Callable[[Shard], Part], shards: Sequence[Shard]
+        self, name: str, work: Callable[[Shard], Part], shards: Sequence[Shard]
     ) -> Iterator[Part]:
         self._preparing.close()
         self._progress.step(self.claim.id, len(shards))
@@ -199,13 +199,7 @@ class Proving(Run):
                 self._progress.done += 1
                 yield part
 
-    def _cases(
-        self,
-        name: str,
-        work: Callable[[Run, Span], Part],
-        whole: Span,
-        cuts: Callable[[], Sequence[Cut]],
-    ) -> Iterator[tuple[Span, Part]]:
+    def _cases(self, name: str, work: OnSpan[Part], whole: Span, cuts: Cuts) -> Spans[Part]:
         self._preparing.close()
         task = partial(_prove_span, self.working.claim, self.options, name, work)
         for span, (part, evidence, exported) in self._outcomes(name, task, whole, cuts):
@@ -214,9 +208,7 @@ class Proving(Run):
             self.sweeps.setdefault(name, []).append({"stop": span.stop, "evidence": kept})
             yield span, part
 
-    def _outcomes(
-        self, name: str, task: Callable[[Span], Any], rest: Span, cuts: Callable[[], Sequence[Cut]]
-    ) -> Iterator[tuple[Span, Any]]:
+    def _outcomes(self, name: str, task: Work, rest: Span, cuts: Cuts) -> Spans[Any]:
         """`task` on spans that make up the `rest` of a sweep. A run with a ledger steps in here."""
         if rest.start == rest.stop:
             return
@@ -226,7 +218,7 @@ class Proving(Run):
 
 
 def _prove_span(
-    claim: Claim, options: Options, name: str, work: Callable[[Run, Span], Part], span: Span
+    claim: Claim, options: Options, name: str, work: OnSpan[Part], span: Span
 ) -> tuple[Part, Packed | None, list[str]]:
     """A span's result, its evidence if it has any, and the files that it exported."""
     folder = options.export and Path(options.export, f"{name}-{crc32(repr(span).encode()):08x}")

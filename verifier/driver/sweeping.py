@@ -1,18 +1,17 @@
 """A run that uses a cluster if it has one, and resumes from a ledger."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 from verifier import naming
-from verifier.driver.executor import Executor
+from verifier.driver.executor import Executor, Work
 from verifier.driver.limits import Options
 from verifier.driver.proving import Proving
 from verifier.driver.recording import Ledger, Recording
 from verifier.kernel import certificate, fields
 from verifier.kernel.claim import Claim
-from verifier.kernel.run import Cut, Span
+from verifier.kernel.run import Cut, Cuts, Span, Spans
 
 
 def sweep_name(question: str, method: str) -> str:
@@ -68,9 +67,7 @@ class Sweeping(Proving):
     def _count_resumed_part(self) -> None:
         self.resumed_parts += 1
 
-    def _outcomes(
-        self, name: str, task: Callable[[Span], Any], rest: Span, cuts: Callable[[], Sequence[Cut]]
-    ) -> Iterator[tuple[Span, Any]]:
+    def _outcomes(self, name: str, task: Work, rest: Span, cuts: Cuts) -> Spans[Any]:
         if (ledger := self._ledger) is None:
             yield from super()._outcomes(name, task, rest, cuts)
             return

@@ -15,7 +15,7 @@ from verifier.kernel.errors import Unchecked, require
 from verifier.kernel.fields import Json
 from verifier.kernel.hints import Hints
 from verifier.kernel.question import Answer, Entry, Evidence, Question
-from verifier.kernel.run import Chore, Cut, Part, Run, Shard, Span
+from verifier.kernel.run import Chore, Cuts, OnSpan, Part, Run, Shard, Span, Spans
 
 Mapper = Callable[[Callable[[Any], Any], Sequence[Any]], Iterator[Any]]
 
@@ -116,13 +116,7 @@ class Replay(Run):
             self.stopped = "the certificate goes no further"
         return self._mapper(work, [] if self.stopped else shards)
 
-    def _cases(
-        self,
-        name: str,
-        work: Callable[[Run, Span], Part],
-        whole: Span,
-        cuts: Callable[[], Sequence[Cut]],
-    ) -> Iterator[tuple[Span, Part]]:
+    def _cases(self, name: str, work: OnSpan[Part], whole: Span, cuts: Cuts) -> Spans[Part]:
         if self.stopped or name not in self._stored_sweeps:
             return
         shards = list(map(_shard, fields.items(self._stored_sweeps[name])))
@@ -140,7 +134,7 @@ class Replay(Run):
 
 
 def _replay_span(
-    kind: type[Replay], claim: Claim, work: Callable[[Run, Span], Part], case: tuple[Span, Json]
+    kind: type[Replay], claim: Claim, work: OnSpan[Part], case: tuple[Span, Json]
 ) -> tuple[Part, bool]:
     span, packed = case
     evidence = [] if packed is None else certificate.unpacked(packed)

@@ -32,6 +32,11 @@ class Span(NamedTuple):
     stop: Cut
 
 
+Cuts = Callable[[], Sequence[Cut]]  # proposes where to split a sweep
+OnSpan = Callable[["Run", Span], Part]  # the work of a sweep on one span
+Spans = Iterator[tuple[Span, Part]]  # consecutive spans, each with what that work gave
+
+
 class Statement(NamedTuple):
     """A finite statement. Its `id` names it in certificates, so that its `words` can improve."""
 
@@ -182,13 +187,7 @@ class Run(ABC):
         (part,) = self.map(name, partial(_apply, work), [arguments])
         return part
 
-    def cases(
-        self,
-        name: str,
-        work: Callable[["Run", Span], Part],
-        whole: Span,
-        cuts: Callable[[], Sequence[Cut]],
-    ) -> Iterator[tuple[Span, Part]]:
+    def cases(self, name: str, work: OnSpan[Part], whole: Span, cuts: Cuts) -> Spans[Part]:
         """A sweep: `work` on consecutive spans that make up the `whole`. A gap raises Stopped.
 
         Each span asks its questions of a run of its own, and gives plain JSON. The certificate
@@ -269,13 +268,7 @@ class Run(ABC):
         """The results of the first so many shards."""
 
     @abstractmethod
-    def _cases(
-        self,
-        name: str,
-        work: Callable[["Run", Span], Part],
-        whole: Span,
-        cuts: Callable[[], Sequence[Cut]],
-    ) -> Iterator[tuple[Span, Part]]:
+    def _cases(self, name: str, work: OnSpan[Part], whole: Span, cuts: Cuts) -> Spans[Part]:
         """The first so many spans with their results, each recorded in `sweeps`."""
 
 

@@ -8,7 +8,7 @@ from verifier.kernel.bounds import Bounds
 from verifier.kernel.claim import Claim
 from verifier.kernel.hints import Hints
 from verifier.kernel.question import Question
-from verifier.kernel.run import Chore, Cut, Part, Run, Shard, Span
+from verifier.kernel.run import Chore, Cuts, OnSpan, Part, Run, Shard, Span, Spans
 
 
 class Within(Run):
@@ -51,13 +51,7 @@ class Within(Run):
         finally:
             self.stopped = self._outer.stopped
 
-    def _cases(
-        self,
-        name: str,
-        work: Callable[[Run, Span], Part],
-        whole: Span,
-        cuts: Callable[[], Sequence[Cut]],
-    ) -> Iterator[tuple[Span, Part]]:
+    def _cases(self, name: str, work: OnSpan[Part], whole: Span, cuts: Cuts) -> Spans[Part]:
         try:
             yield from self._outer.cases(name, work, whole, cuts)
         finally:
