@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from verifier.api.dimensions import dim
+from verifier.api.commands import dim
 from verifier.render.class_table import ClassTable
 
 

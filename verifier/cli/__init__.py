@@ -2,7 +2,7 @@
 """The `verify` command: options in, result out.
 
 A claim's options are made from its parameters. Every other command has a module here, with
-`configure(name, parser)` and `run(name, options) -> exit code`.
+`configure(name, parser)` and `run(name, **options) -> exit code`.
 """
 
 import argparse
@@ -42,7 +42,7 @@ COMMANDS = {
     "hunt": ("claims", "smallest counterexample", 'hunt "ds == graph" --points 2 --hypotheses 4'),
     "find": ("claims", "a class that meets a condition", 'find "rtd > vc" --points 5'),
     "table": ("table", "quantities along a range", "table cube:points=1..4 --compute vc,rtd"),
-    "nightly": ("sweeps", "the exhaustive checks", "nightly --out night --hours 8"),
+    "nightly": ("nightly", "the exhaustive checks", "nightly --out night --hours 8"),
     "report": ("report", "certificates as a page or table", "report proofs --out paper.html"),
     "lean": ("lean", "a certificate as a Lean theorem", "lean c.json --out theorem"),
 }
@@ -136,7 +136,7 @@ def _dispatch(words: list[str]) -> int:
         raise BadInput(f"a command comes before {name}: `verify --help` lists them")
     parser = _Parser(prog=f"verify {name}")
     parser.set_defaults(**_file_of_claims(rest))
-    return int(_configure(name, parser).run(name, parser.parse_args(rest)))
+    return int(_configure(name, parser).run(name, **vars(parser.parse_args(rest))))
 
 
 def main(words: list[str] | None = None) -> int:

@@ -3,7 +3,7 @@
 import argparse
 
 from verifier import own, registry
-from verifier.api import claims
+from verifier.api import claims as api
 from verifier.cli.claims import add_claims
 from verifier.kernel.certificate import dumps
 from verifier.kernel.claim import Claim
@@ -31,14 +31,14 @@ def _entry(claim: Claim) -> dict[str, object]:
     }
 
 
-def run(name: str, options: argparse.Namespace) -> int:
+def run(name: str, /, json: bool, claims: str | None, claim: str = "") -> int:
     if name == "list":
-        found = claims.list(claims=options.claims)
-        print(dumps([_entry(c) for c in found]) if options.json else catalogue.listing(found))
-    elif options.json and (definition := catalogue.definition(options.claim)):
-        print(dumps({"id": options.claim, "statement": definition}))
-    elif options.json:
-        print(dumps(_entry(claims.find(options.claim, own.read(options.claims)))))
+        found = api.list(claims=claims)
+        print(dumps([_entry(c) for c in found]) if json else catalogue.listing(found))
+    elif json and (definition := catalogue.definition(claim)):
+        print(dumps({"id": claim, "statement": definition}))
+    elif json:
+        print(dumps(_entry(api.find(claim, own.read(claims)))))
     else:
-        print(claims.explain(options.claim, claims=options.claims))
+        print(api.explain(claim, claims=claims))
     return 0

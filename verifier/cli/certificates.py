@@ -50,18 +50,17 @@ def _status(outcome: Outcome, expected: str | None) -> int:
     return gravity(outcome)
 
 
-def run(name: str, options: argparse.Namespace) -> int:
-    alone = len(options.paths) == 1 and not Path(options.paths[0]).is_dir()
+def run(name: str, /, paths: list[str], expect: str | None, json: bool, **given: Any) -> int:
+    alone = len(paths) == 1 and not Path(paths[0]).is_dir()
     entries, statuses = [], set()
-    given = options.timeout, options.jobs, options.define, options.claims
-    for path, outcome in outcomes(options.paths, *given):
-        statuses.add(_status(outcome, options.expect))
-        if options.json:
+    for path, outcome in outcomes(paths, **given):
+        statuses.add(_status(outcome, expect))
+        if json:
             entries.append({"path": str(path), **_fields(outcome)})
         else:
-            text = _text(outcome, alone, options.expect)
+            text = _text(outcome, alone, expect)
             print(f"{terminal.one_line(str(path))}: {text}", flush=True)
-    if options.json:
+    if json:
         truths = {entry["valid"] for entry in entries}
         valid = False if False in truths else None if None in truths else True
         print(dumps(entries[0] if alone else {"valid": valid, "certificates": entries}))

@@ -97,10 +97,8 @@ def add_scheduler(parser: argparse._ActionsContainer) -> None:
     parser.add_argument("--scheduler", metavar="ADDRESS", help="spread the work on a Dask cluster")
 
 
-def run(name: str, options: argparse.Namespace) -> int:
-    given = vars(options)
-    as_json = given.pop("json")
-    return finish(lambda: claims.verify(name, supervised=True, **given), as_json)
+def run(name: str, /, json: bool, **given: Any) -> int:
+    return finish(lambda: claims.verify(name, supervised=True, **given), json)
 
 
 def shown(result: Result) -> str:

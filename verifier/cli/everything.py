@@ -1,6 +1,7 @@
 """`verify all`."""
 
 import argparse
+from typing import Any
 
 from verifier.api import everything
 from verifier.cli.claims import add_claims, add_shared
@@ -13,12 +14,10 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
     add_claims(add_shared(parser))
 
 
-def run(name: str, options: argparse.Namespace) -> int:
-    given = vars(options)
-    as_json = given.pop("json")
+def run(name: str, /, json: bool, **given: Any) -> int:
     results = everything.all(**given)
     unexpected = {r.verdict for r in results if r.verdict != r.run.claim.expected}
-    if as_json:
+    if json:
         print(dumps({"as_expected": not unexpected, "results": [r.fields() for r in results]}))
     else:
         print(terminal.summary([result.run for result in results]))

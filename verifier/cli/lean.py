@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from typing import Any
 
 from verifier.api.certificates import failure, gravity
 from verifier.api.lean import lean
@@ -21,13 +22,11 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
     add("--json", action="store_true", help="print one JSON object")
 
 
-def run(name: str, options: argparse.Namespace) -> int:
-    given = vars(options)
-    is_json = given.pop("json")
+def run(name: str, /, json: bool, **given: Any) -> int:
     try:
         export = lean(**given)
     except (Invalid, Unchecked, NotChecked) as reason:
         print(failure(reason), file=sys.stderr)
         return gravity(reason)
-    print(dumps(export.fields()) if is_json else export)
+    print(dumps(export.fields()) if json else export)
     return 0

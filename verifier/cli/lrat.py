@@ -14,7 +14,7 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
     parser.add_argument("proof", metavar="PROOF.lrat", help="its refutation, in text or binary")
 
 
-def run(name: str, options: argparse.Namespace) -> int:
-    verification = lrat(options.formula, options.proof)
+def run(name: str, /, formula: str, proof: str) -> int:
+    verification = lrat(formula, proof)
     print(verification)
     return 0 if verification else 1

@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from typing import Any
 
 from verifier.api.certificates import gravity
 from verifier.api.report import report
@@ -22,12 +23,11 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
     add("--no-arrows", dest="arrows", action="store_false", help="the graph, with no learner")
 
 
-def run(name: str, options: argparse.Namespace) -> int:
-    given = vars(options)
+def run(name: str, /, paths: list[str], out: str, **given: Any) -> int:
     try:
-        results = report(*given.pop("paths"), **given)
+        results = report(*paths, out=out, **given)
     except (Invalid, Unchecked, NotChecked) as reasons:
         print(reasons, *getattr(reasons, "__notes__", ()), sep="\n", file=sys.stderr)
         return gravity(reasons)
-    print(one_line(f"Wrote {options.out}. Valid certificates: {len(results)}."))
+    print(one_line(f"Wrote {out}. Valid certificates: {len(results)}."))
     return 0

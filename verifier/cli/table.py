@@ -1,6 +1,7 @@
 """`verify table`."""
 
 import argparse
+from typing import Any
 
 from verifier.api.tables import table
 from verifier.cli import claims
@@ -12,7 +13,5 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--plot", metavar="FILE", help="draw the table: .svg, .pdf or .png")
 
 
-def run(name: str, options: argparse.Namespace) -> int:
-    given = vars(options)
-    as_json = given.pop("json")
-    return claims.finish(lambda: table(supervised=True, **given), as_json)
+def run(name: str, /, json: bool, **given: Any) -> int:
+    return claims.finish(lambda: table(supervised=True, **given), json)

@@ -1,6 +1,7 @@
 """`verify theorem`."""
 
 import argparse
+from typing import Any
 
 from verifier.api.theorems import theorem
 from verifier.cli.claims import add_claims, add_shared, finish
@@ -23,7 +24,5 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
     add_shared(parser).add_argument("--cert", metavar="FILE", help="save the certificate")
 
 
-def run(name: str, options: argparse.Namespace) -> int:
-    given = vars(options)
-    as_json, numbers = given.pop("json"), given.pop("numbers")
-    return finish(lambda: theorem(*numbers, supervised=True, **given), as_json)
+def run(name: str, /, json: bool, numbers: list[str], **given: Any) -> int:
+    return finish(lambda: theorem(*numbers, supervised=True, **given), json)
