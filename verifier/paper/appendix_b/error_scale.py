@@ -10,7 +10,7 @@ from verifier.kernel.reals import below, between, exp, log, outward, settled
 from verifier.kernel.run import Run
 from verifier.paper import chances
 from verifier.paper.section3 import blocks, marker_learner
-from verifier.paper.steps import Steps, from_smaller, proportion
+from verifier.paper.steps import from_smaller, proportion
 
 _LOSS = Fraction(1, 7)
 _PAC_LOSS = Fraction(1, 20)  # the proof's ε_0
@@ -37,22 +37,13 @@ def _may_have(markers: int, r: int, m: int) -> bool:
     return markers**2 * r <= m and bool(settled([32 * bound <= r for bound in log(markers)]))
 
 
-def _capped(n: int, k: int, mass: Fraction, m: int, cap: int) -> tuple[Steps, Fraction, Fraction]:
-    """The least failure of the proper learners that keep to the cap, and of all proper ones."""
-    table, _, block = blocks.tabulated(n, k)
-    steps = Steps()
-    shapes = blocks.check_hard_pairs(table, block, steps)
-    capped = blocks.least_failure(shapes, block, mass, m, cap, _LOSS)
-    return steps, capped, blocks.least_failure(shapes, block, mass, m, m, _LOSS)
-
-
 def _on_the_table(run: Run, n: int, k: int, m: int, cap: int | None) -> bool:
     mass = Fraction(1, 8 * n)  # so a fallback has a loss below 1/7, and missing k/5 of T has more
     r = mass * m  # as in the paper, a marker has the mass r/m
     if cap is None:
         cap = ceil(r / 2) - 1
         run.resolve(cap=cap)
-    steps, capped, proper = run.compute("pairs", _capped, n, k, mass, m, cap)
+    steps, capped, proper = run.compute("pairs", blocks.tabulated_gap, n, k, mass, m, cap, _LOSS)
     has_its_form = steps.record(run)
     _, scarce = chances.scarce(n, mass, m, cap + 1)
     hidden, _ = chances.hidden_halfset(k, n, m)

@@ -79,6 +79,14 @@ class Shape(NamedTuple):
     markers: tuple[bool, ...]
 
 
+class Gap(NamedTuple):
+    """The least failure of the proper learners that keep to a cap on mistakes, and of all."""
+
+    steps: Steps
+    capped: Fraction
+    proper: Fraction
+
+
 def check_hard_pairs(table: Table, block: Block, steps: Steps) -> list[Shape]:
     """Check where each hypothesis errs on P ∪ T, on which the target is *. Gives all shapes."""
     n, k, core = len(block.markers), block.hidden, len(block.core)
@@ -152,3 +160,16 @@ def least_failure(
                     best = min(best, fails(shape, seen, kept))
             total += chance * comb(k, seen) * onto[seen][in_core] * best
     return total
+
+
+def gap(table: Table, block: Block, mass: Fraction, m: int, cap: int, loss: Fraction) -> Gap:
+    """`least_failure` with the cap and with none, once the block's form has been checked."""
+    steps = Steps()
+    shapes = check_hard_pairs(table, block, steps)
+    capped = least_failure(shapes, block, mass, m, cap, loss)
+    return Gap(steps, capped, least_failure(shapes, block, mass, m, m, loss))
+
+
+def tabulated_gap(n: int, k: int, mass: Fraction, m: int, cap: int, loss: Fraction) -> Gap:
+    table, _, block = tabulated(n, k)
+    return gap(table, block, mass, m, cap, loss)

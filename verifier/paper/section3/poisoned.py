@@ -8,25 +8,18 @@ from verifier.kernel.reals import below, between, exp, log, settled
 from verifier.kernel.run import Run
 from verifier.paper import chances
 from verifier.paper.section3 import blocks, marker_learner
-from verifier.paper.steps import Steps, from_smaller
+from verifier.paper.steps import from_smaller
 
 _LOSS = Fraction(3, 20)
 _HALF = Fraction(1, 2)
 FAILS_FROM = 1_457  # the first m with ten markers
 
 
-def _interpolate(n: int, k: int, m: int) -> tuple[Steps, Fraction, Fraction]:
-    """The least failure of the learners that interpolate, and of all proper ones."""
-    table, _, block = blocks.tabulated(n, k)
-    steps = Steps()
-    shapes = blocks.check_hard_pairs(table, block, steps)
-    mass = Fraction(1, 4 * n)
-    interpolating = blocks.least_failure(shapes, block, mass, m, 0, _LOSS)
-    return steps, interpolating, blocks.least_failure(shapes, block, mass, m, m, _LOSS)
-
-
 def _on_the_table(run: Run, n: int, k: int, m: int) -> bool:
-    steps, interpolating, proper = run.compute("interpolation", _interpolate, n, k, m)
+    mass, cap = Fraction(1, 4 * n), 0
+    steps, interpolating, proper = run.compute(
+        "interpolation", blocks.tabulated_gap, n, k, mass, m, cap, _LOSS
+    )
     has_its_form = steps.record(run)
     run.report(tabulated_failure=interpolating, tabulated_proper_failure=proper)
     counted, _ = chances.interpolation_fails(n, k, m)

@@ -103,16 +103,12 @@ def _failure_question(table: Table, m: int) -> LeastFailure:
     return LeastFailure(len(table.cells), laws)
 
 
-def _interpolation_gap(q: int) -> tuple[Steps, Fraction, Fraction]:
+def _interpolation_gap(q: int) -> blocks.Gap:
     """In the union, the least failure of the learners that interpolate, and of all proper ones."""
     components = [constructions.poisoned_block(_MARKERS, _HIDDEN), constructions.incidence(q)]
     table = constructions.join(components, background=True)
     block = blocks.Block.of(table.parts[0], _MARKERS)
-    steps = Steps()
-    shapes = blocks.check_hard_pairs(table, block, steps)
-    mass, loss = Fraction(1, 4 * _MARKERS), Fraction(3, 20)
-    interpolating = blocks.least_failure(shapes, block, mass, _DRAWS, 0, loss)
-    return steps, interpolating, blocks.least_failure(shapes, block, mass, _DRAWS, _DRAWS, loss)
+    return blocks.gap(table, block, Fraction(1, 4 * _MARKERS), _DRAWS, cap=0, loss=Fraction(3, 20))
 
 
 def _assert_gap(run: Run, q: int) -> None:
