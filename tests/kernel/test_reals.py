@@ -34,8 +34,8 @@ def test_powers(n):
 
 def test_bounds_to_report_are_exact_or_shortened():
     third, tiny = Fraction(1, 3), Fraction(1, 3**999)
-    assert reals.between(third, third).value == third
-    short = reals.between(third, third + tiny)
+    assert reals.as_value(third, third).value == third
+    short = reals.as_value(third, third + tiny)
     assert short.lower < third < third + tiny < short.upper
     assert short.upper.denominator < 2**140
 

@@ -7,14 +7,14 @@ from math import ceil, floor
 from verifier.kernel.errors import Stopped
 from verifier.kernel.exact import Interval, Number, ceil_div
 
-Bounds = tuple[Fraction, Fraction]
+Enclosure = tuple[Fraction, Fraction]  # a lower and an upper bound on one real number
 
 _BITS = 128
 _EXACT_BITS = 100_000  # a longer power is bounded, not written out
 _NEGLIGIBLE = 200  # e^−x is bounded by its value here for every larger x
 
 
-def exp(x: Number) -> Bounds:
+def exp(x: Number) -> Enclosure:
     """A lower and an upper bound on e^x, close in ratio."""
     if x < 0:
         low, high = exp(-x)
@@ -46,7 +46,7 @@ def exp_minus(x: Number) -> Fraction:
     return outward(*exp(-min(x, _NEGLIGIBLE)))[1]
 
 
-def log(x: Number) -> Bounds:
+def log(x: Number) -> Enclosure:
     """A lower and an upper bound on the natural logarithm of x ≥ 1."""
     doublings = int(x).bit_length() - 1
     two = _log_up_to_two(Fraction(2))
@@ -54,7 +54,7 @@ def log(x: Number) -> Bounds:
     return outward(doublings * two[0] + rest[0], doublings * two[1] + rest[1])
 
 
-def _log_up_to_two(x: Fraction) -> Bounds:
+def _log_up_to_two(x: Fraction) -> Enclosure:
     # log x = 2(z + z³/3 + ...) with z ≤ 1/3, so the tail is under twice its first term.
     z = (x - 1) / (x + 1)
     last = 85
@@ -62,7 +62,7 @@ def _log_up_to_two(x: Fraction) -> Bounds:
     return head, head + 4 * z**last / last
 
 
-def power(x: Fraction, n: int) -> Bounds:
+def power(x: Fraction, n: int) -> Enclosure:
     """Bounds on x^n for x from 0 to 1. They meet unless the fraction would be very long."""
     if n * x.denominator.bit_length() <= _EXACT_BITS:
         return x**n, x**n
@@ -72,7 +72,12 @@ def power(x: Fraction, n: int) -> Bounds:
     return low, high
 
 
-def below(value: Bounds, bound: Bounds) -> bool | None:
+def times(factor: Number, number: Enclosure) -> Enclosure:
+    """Bounds on a multiple of a number, where the factor is at least 0."""
+    return factor * number[0], factor * number[1]
+
+
+def below(value: Enclosure, bound: Enclosure) -> bool | None:
     """Whether one number is at most another, or None if their bounds do not say."""
     if value[1] <= bound[0]:
         return True
@@ -86,12 +91,12 @@ def settled(candidates: Sequence[int]) -> int:
     return candidates[0]
 
 
-def between(low: Fraction, high: Fraction) -> Interval:
+def as_value(low: Fraction, high: Fraction) -> Interval:
     """Bounds as a value to report: exact if they meet, and otherwise shortened."""
     return Interval(low, high) if low == high else Interval(*outward(low, high))
 
 
-def outward(low: Fraction, high: Fraction) -> Bounds:
+def outward(low: Fraction, high: Fraction) -> Enclosure:
     """Slightly wider bounds that are short to write."""
     unit = Fraction(2) ** (high.numerator.bit_length() - high.denominator.bit_length() - _BITS)
     return floor(low / unit) * unit, ceil(high / unit) * unit

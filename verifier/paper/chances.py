@@ -7,7 +7,7 @@ from math import ceil, comb
 from operator import sub
 
 from verifier.kernel.exact import ceil_div
-from verifier.kernel.reals import Bounds, exp_minus, outward, power
+from verifier.kernel.reals import Enclosure, exp_minus, outward, power, times
 
 EXACT_UP_TO = 4_000  # hidden points, and draws, for which a chance is written out
 
@@ -27,7 +27,7 @@ def words(letters: int, length: int, count: int, *, fewer: bool = False) -> list
     return table
 
 
-def _all_scarce(ways: list[int], j: int, mass: Fraction, m: int, count: int) -> Bounds:
+def _all_scarce(ways: list[int], j: int, mass: Fraction, m: int, count: int) -> Enclosure:
     """The chance that j given markers are all scarce. `ways[s]` counts such words of s of them."""
     most = min(m, j * (count - 1))
     rest = mass.denominator - j * mass.numerator
@@ -36,12 +36,10 @@ def _all_scarce(ways: list[int], j: int, mass: Fraction, m: int, count: int) -> 
     for s in range(most + 1):
         total = total * rest + placed * ways[s]
         placed = placed * (m - s) * mass.numerator // (s + 1)
-    factor = Fraction(total, mass.denominator**most)
-    low, high = power(1 - j * mass, m - most)
-    return factor * low, factor * high
+    return times(Fraction(total, mass.denominator**most), power(1 - j * mass, m - most))
 
 
-def scarce(markers: int, mass: Fraction, m: int, count: int) -> Bounds:
+def scarce(markers: int, mass: Fraction, m: int, count: int) -> Enclosure:
     """The chance that in m draws some marker of this mass comes up fewer than `count` ≥ 1 times.
 
     Inclusion and exclusion. Where that is cut short, its last two partial sums are the bounds.
@@ -108,7 +106,7 @@ def hoeffding_exponent(core: int, k: int, size: int, m: int) -> Fraction:
     return 2 * gap**2 / unseen if gap > 0 else Fraction()
 
 
-def hidden_halfset(k: int, n: int, m: int) -> Bounds:
+def hidden_halfset(k: int, n: int, m: int) -> Enclosure:
     """A.2: the least chance of |T∖B| ≥ k/5, over all procedures that see m draws from T."""
     if max(k, m) > EXACT_UP_TO:
         return 1 - exp_minus(hoeffding_exponent(2 * k + n, k, k + n, m)), Fraction(1)
@@ -116,7 +114,7 @@ def hidden_halfset(k: int, n: int, m: int) -> Bounds:
     return chance, chance
 
 
-def interpolation_fails(n: int, k: int, m: int) -> Bounds:
+def interpolation_fails(n: int, k: int, m: int) -> Enclosure:
     """3.6: the chance that every marker is seen, and an interpolating learner has |T∖B| ≥ k/5."""
     if max(k, m) > EXACT_UP_TO:
         low, high = scarce(n, Fraction(1, 4 * n), m, 1)

@@ -8,7 +8,7 @@ from math import ceil, comb
 from verifier.claims import Param, claim, whole
 from verifier.kernel.errors import BadInput, refuse_above
 from verifier.kernel.exact import Interval
-from verifier.kernel.reals import Bounds, between, exp, log, outward
+from verifier.kernel.reals import Enclosure, as_value, exp, log, outward
 from verifier.kernel.run import Run
 from verifier.paper import chances
 from verifier.paper.steps import from_smaller, short
@@ -67,7 +67,7 @@ def _worst_on_grid(n: int, m: int, eta: Fraction, grid: int) -> Fraction:
     return worst
 
 
-def _chernoff(factor: Fraction, mean: Fraction, share: int) -> Bounds:
+def _chernoff(factor: Fraction, mean: Fraction, share: int) -> Enclosure:
     """`factor` times Chernoff's bound on a count of this mean staying at or below mean/share."""
     low, high = (mean * (1 + bound - share) / share for bound in log(share))
     return factor * exp(low)[0], factor * exp(high)[1]
@@ -107,7 +107,7 @@ def marker(run: Run, n: int | None, m: int, eta: Fraction, grid: int) -> None:
     printed = _chernoff(1 + 1 / eta, m * eta, 2)
     repaired = _chernoff(1 / eta, m * eta, 8)
     run.report(worst_failure=Interval(), failure=Interval())
-    run.report(paper_bound=between(*printed), pigeonhole_bound=between(*repaired))
+    run.report(paper_bound=as_value(*printed), pigeonhole_bound=as_value(*repaired))
     in_full = comb(n + m, n) <= _IN_FULL
     markers, draws = (n, m) if in_full else _SMALL
     is_rare = run.asserts(

@@ -17,7 +17,7 @@ from verifier.commands import census
 from verifier.kernel.errors import BadInput, refuse_above
 from verifier.kernel.exact import Interval, Number
 from verifier.kernel.fields import Ints
-from verifier.kernel.reals import Bounds, below, between, exp
+from verifier.kernel.reals import Enclosure, as_value, below, exp, times
 from verifier.kernel.run import Run
 from verifier.paper import constructions
 from verifier.paper.appendix_a import weighted
@@ -80,10 +80,9 @@ def at_most_so_many(hits: int, m: int, mass: Fraction) -> Fraction:
     return Fraction(ways, mass.denominator**m)
 
 
-def failure_bound(d: int, points: int, m: int, epsilon: Number) -> Bounds:
+def failure_bound(d: int, points: int, m: int, epsilon: Number) -> Enclosure:
     """Φ_d(points)·exp(−2mε²)."""
-    low, high = exp(-2 * m * epsilon**2)
-    return sauer(d, points) * low, sauer(d, points) * high
+    return times(sauer(d, points), exp(-2 * m * epsilon**2))
 
 
 def _every_sublevel(tables: Sequence[Ints]) -> Steps:
@@ -208,8 +207,8 @@ def learning(
         worst.error_sets * exp(-2 * m * epsilon**2)[0] <= high,
         id="failure-patterns",
     )
-    run.report(max_failure=Interval(0, between(chance, chance).upper))
-    run.report(bound=between(low, high))
+    run.report(max_failure=Interval(0, as_value(chance, chance).upper))
+    run.report(bound=as_value(low, high))
     run.asserts(
         "under this ψ and every distribution, the true loss is above η + λr + ε with chance at "
         "most Φ_d(points)·exp(−2mε²)",

@@ -6,7 +6,7 @@ from math import ceil, isqrt
 from verifier.claims import Param, claim, fraction, whole
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval, Number, ceil_div
-from verifier.kernel.reals import below, between, exp, log, outward, settled
+from verifier.kernel.reals import as_value, below, exp, log, outward, settled, times
 from verifier.kernel.run import Run
 from verifier.paper import chances
 from verifier.paper.section3 import blocks, marker_learner
@@ -104,10 +104,9 @@ def error_scale(
         raise BadInput(f"a must be from 0 to m = {m:,}, so that a marker's mass is at most 1")
     n = marker_count(r, m // r)
     mass = Fraction(n * r, m)
-    low, high = exp(Fraction(-r, 8))
-    chernoff = n * low, n * high
+    chernoff = times(n, exp(Fraction(-r, 8)))
     run.report(mistakes_chance=Interval(0, 1), marker_tail=Interval())
-    run.report(paper_bound=between(*chernoff), hidden_tail=Interval())
+    run.report(paper_bound=as_value(*chernoff), hidden_tail=Interval())
     run.report(r=r, n=n, k=m**3, marker_mass=mass)
     run.report(tabulated_failure=Interval(), tabulated_bound=Interval())
     run.report(tabulated_proper_failure=Interval())
@@ -127,9 +126,9 @@ def error_scale(
         below(scarce, chernoff),
         id="markers-seen",
     )
-    run.report(marker_tail=between(*scarce))
+    run.report(marker_tail=as_value(*scarce))
     missed_low, missed_high = run.compute("hidden", chances.hidden_halfset, m**3, n, m)
-    run.report(hidden_tail=between(1 - missed_high, 1 - missed_low))
+    run.report(hidden_tail=as_value(1 - missed_high, 1 - missed_low))
     # The proof needs a loss of 1/7, a fallback with chance 3/4, and 1/2 left if markers are scarce.
     suffices = (1 - mass) / 5 >= _LOSS and 5 * missed_low >= 4 and 4 * scarce[1] <= 1
     run.report(paper_chain_suffices=suffices)

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from verifier.claims import Param, claim, whole
 from verifier.kernel.exact import Interval
-from verifier.kernel.reals import below, between, exp, log, settled
+from verifier.kernel.reals import as_value, below, exp, log, settled, times
 from verifier.kernel.run import Run
 from verifier.paper import chances
 from verifier.paper.section3 import blocks, marker_learner
@@ -70,13 +70,12 @@ def poisoned(run: Run, m: int, markers: int, hidden: int, draws: int) -> None:
     table_agrees = _on_the_table(run, markers, hidden, draws)
 
     missed = run.compute("markers", chances.scarce, n, Fraction(1, 4 * n), m, 1)
-    low, high = exp(Fraction(-m, 4 * n))
     run.asserts(
         f"with n = {n:,}, some marker is missed with chance at most n·exp(−m/(4n))",
-        below(missed, (n * low, n * high)),
+        below(missed, times(n, exp(Fraction(-m, 4 * n)))),
         id="markers-seen",
     )
-    run.report(marker_missed=between(*missed))
+    run.report(marker_missed=as_value(*missed))
     failure = Interval(*run.compute("failure", chances.interpolation_fails, n, k, m))
     run.report(failure=failure)
     if m < FAILS_FROM and not failure.at_least(_HALF):

@@ -13,7 +13,7 @@ from verifier.classes.version_spaces import members
 from verifier.kernel.errors import BadInput, refuse_above
 from verifier.kernel.exact import Interval, Number, ceil_div
 from verifier.kernel.fields import Ints
-from verifier.kernel.reals import Bounds, below, between, log, outward, power, settled
+from verifier.kernel.reals import Enclosure, as_value, below, log, outward, power, settled
 from verifier.kernel.run import Run
 from verifier.paper import chances, constructions
 from verifier.paper.constructions import CLASS
@@ -124,7 +124,7 @@ def _run_rule(run: Run, table: Table, m: int, r: int, k: int) -> bool:
     )
 
 
-def _rejection(run: Run, m: int, r: int, k: int) -> Bounds:
+def _rejection(run: Run, m: int, r: int, k: int) -> Enclosure:
     """Assert how seldom a good output is turned down, and give that chance."""
     accuracy = 1 - Fraction(1, r * r)
     needed = ceil_div((m - k) * (r - 1), r)  # right answers, to pass
@@ -169,7 +169,7 @@ def sublinear(run: Run, class_: Table | None, m: int | None, r: int, k: int | No
     run.resolve(class_=table, m=m, k=k)
     run.report(max_mistakes=Interval(), paper_bound=Interval(), rejection=Interval())
     _run_rule(run, table, m, r, k)
-    run.report(rejection=between(*_rejection(run, m, r, k)))
+    run.report(rejection=as_value(*_rejection(run, m, r, k)))
 
 
 def base_complexity(hypotheses: int, r: int) -> int:

@@ -20,7 +20,7 @@ from verifier.classes.table import first_occurrences
 from verifier.classes.version_spaces import members
 from verifier.kernel.exact import Interval, Number
 from verifier.kernel.fields import Ints
-from verifier.kernel.reals import Bounds, exp, log, outward, power
+from verifier.kernel.reals import Enclosure, exp, log, outward, power, times
 from verifier.kernel.run import Run
 from verifier.paper.grid import worst_with_ties
 from verifier.paper.section5 import selection
@@ -60,7 +60,7 @@ class Guarantee(NamedTuple):
 
     m: int
     chance: Number
-    net_bound: Bounds | None = None  # the ε-net bound at m, if that is what gives `chance`
+    net_bound: Enclosure | None = None  # the ε-net bound at m, if that is what gives `chance`
 
 
 class Behaviour(NamedTuple):
@@ -89,10 +89,9 @@ class Accuracy:
         m = ceil(log(size / Fraction(delta))[1] / self.epsilon)
         return Guarantee(m, min(delta, size * (1 - self.epsilon) ** m))
 
-    def net_bound(self, m: int, d: int) -> Bounds:
+    def net_bound(self, m: int, d: int) -> Enclosure:
         """5.5: exp(O(d·log(m + 1)) − εm/2), taken as the ε-net bound 2·Φ_d(2m)·exp(−εm/2)."""
-        low, high = exp(-Fraction(self.epsilon) * m / 2)
-        return 2 * sauer(d, 2 * m) * low, 2 * sauer(d, 2 * m) * high
+        return times(2 * sauer(d, 2 * m), exp(-Fraction(self.epsilon) * m / 2))
 
     def at_sample_size(self, m: int, d: int) -> Guarantee:
         bound = self.net_bound(m, d)

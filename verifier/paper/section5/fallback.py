@@ -12,7 +12,7 @@ from verifier.classes.version_spaces import members, of_all_samples
 from verifier.kernel.errors import refuse_above
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Ints
-from verifier.kernel.reals import between
+from verifier.kernel.reals import as_value
 from verifier.kernel.run import Run
 from verifier.paper.section5 import cases, failure
 from verifier.paper.section5.cases import Tally
@@ -238,6 +238,6 @@ def localization(run: Run, m: int, epsilon: Number, grid: int | None, **classes:
     guarantee = partial(accuracy.at_sample_size, m)
     outcome = failure.assert_bound(run, accuracy, tally.behaviours, guarantee, words, "failure")
     low, high = accuracy.net_bound(m, tally.maxima["max_graph"])
-    run.report(max_failure=outcome.max_failure, paper_bound=between(low, high))
+    run.report(max_failure=outcome.max_failure, paper_bound=as_value(low, high))
     if high >= 1:
         run.qualify("but at this m the bound reaches 1")
