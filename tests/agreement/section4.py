@@ -8,7 +8,7 @@ from oracle import section4 as oracle
 from verifier import provers
 from verifier.classes.version_spaces import members
 from verifier.paper.section4.hard_pairs import HardPair
-from verifier.paper.section4.least_failure import LeastFailure
+from verifier.paper.section4.least_failure import LeastWeightedFailure
 
 
 def solve(question):
@@ -29,4 +29,6 @@ def trial(seed):
         laws[target] = pair.version_spaces(m)
         listed = {tuple(members(space)): chance for space, chance in laws[target].items()}
         assert listed == oracle.version_spaces(rows, target, points, m)
-    assert solve(LeastFailure(len(rows), laws)).value == oracle.least_failure(rows, pairs, m)
+    assert solve(LeastWeightedFailure(len(rows), laws)).value == oracle.least_failure(
+        rows, pairs, m
+    )

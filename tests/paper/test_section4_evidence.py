@@ -13,7 +13,7 @@ from verifier.classes.planes import CyclicPlane, ListedPlane
 from verifier.paper import constructions, section4
 from verifier.paper.section4 import incidence, soft_local, weighted_srm
 from verifier.paper.section4.edge_learner import with_another_component
-from verifier.paper.section4.least_failure import LeastFailure
+from verifier.paper.section4.least_failure import LeastWeightedFailure
 from verifier.paper.section4.plane_questions import MaxIntersection, MinMaxInversions
 from verifier.provers import Job
 from verifier.provers.kernel import sat
@@ -105,7 +105,7 @@ def test_a_refutation_proves_only_its_own_bound_on_its_own_class():
     evidence = {"by": "refutation", "bound": least, "proof": proof}
     assert question.check(evidence).lower == least
     assert sat.solve(question.formula(least + Fraction(1, 1000)), Job()).model
-    easier = LeastFailure(22, {v: law for v, law in question.laws.items() if v < 14})
+    easier = LeastWeightedFailure(22, {v: law for v, law in question.laws.items() if v < 14})
     for other, forged in [
         (question, evidence | {"bound": Fraction(38, 64)}),
         (question, evidence | {"proof": b""}),

@@ -8,6 +8,7 @@ from verifier.api.certificates import Outcome, failure, gravity, outcomes
 from verifier.cli.claims import add_claims, add_jobs, shown
 from verifier.kernel.certificate import dumps
 from verifier.kernel.errors import Invalid
+from verifier.kernel.exact import all_true
 from verifier.render import terminal
 from verifier.result import EXIT_CODES, Result
 
@@ -61,7 +62,6 @@ def run(name: str, /, paths: list[str], expect: str | None, json: bool, **given:
             text = _text(outcome, alone, expect)
             print(f"{terminal.one_line(str(path))}: {text}", flush=True)
     if json:
-        truths = {entry["valid"] for entry in entries}
-        valid = False if False in truths else None if None in truths else True
+        valid = all_true([entry["valid"] for entry in entries])
         print(dumps(entries[0] if alone else {"valid": valid, "certificates": entries}))
     return min(statuses - {0}, default=0)

@@ -2,6 +2,7 @@
 
 import re
 import sys
+from collections.abc import Collection
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -57,6 +58,13 @@ class Interval:
         if self.upper is not None and self.upper <= bound:
             return True
         return False if self.lower is not None and self.lower > bound else None
+
+
+def all_true(truths: Collection[bool | None]) -> bool | None:
+    """Whether all are true, where None stands for one that is not settled."""
+    if False in truths:
+        return False
+    return None if None in truths else True
 
 
 def simplest(number: Number) -> Number:

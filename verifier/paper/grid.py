@@ -61,6 +61,13 @@ def worst_tail(errors: Iterable[Sequence[int]], grid: int, m: int) -> list[Fract
     return [Fraction(count, grid**m) for count in reversed(worst)]
 
 
+def is_within_power(tail: Sequence[Fraction], exponent: int) -> bool:
+    """Whether a `worst_tail` has P[loss > ε] ≤ (1 − ε)^exponent for every ε."""
+    grid = len(tail) - 1
+    # tail[j] is the chance of a loss above ε, for ε just below j/grid.
+    return all(chance <= (1 - Fraction(j, grid)) ** exponent for j, chance in enumerate(tail))
+
+
 def above(tail: Sequence[Fraction], epsilon: Number) -> Fraction:
     """From a `worst_tail`, the chance of a loss strictly above ε < 1."""
     return tail[int(epsilon * (len(tail) - 1)) + 1]

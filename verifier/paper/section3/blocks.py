@@ -21,6 +21,8 @@ from verifier.paper import chances, constructions
 from verifier.paper.constructions import STAR
 from verifier.paper.steps import Steps
 
+Gap = tuple[Steps, Fraction, Fraction]
+
 
 def block_params(markers: int, hidden: int, most_hidden: int = 8) -> tuple[Param, Param]:
     return (
@@ -77,14 +79,6 @@ class Shape(NamedTuple):
 
     size: int  # the number of core points
     markers: tuple[bool, ...]
-
-
-class Gap(NamedTuple):
-    """The least failure of the proper learners that keep to a cap on mistakes, and of all."""
-
-    steps: Steps
-    capped: Fraction
-    proper: Fraction
 
 
 def check_hard_pairs(table: Table, block: Block, steps: Steps) -> list[Shape]:
@@ -163,11 +157,11 @@ def least_failure(
 
 
 def gap(table: Table, block: Block, mass: Fraction, m: int, cap: int, loss: Fraction) -> Gap:
-    """`least_failure` with the cap and with none, once the block's form has been checked."""
+    """The steps on the block's form, and `least_failure` with the cap and with none."""
     steps = Steps()
     shapes = check_hard_pairs(table, block, steps)
     capped = least_failure(shapes, block, mass, m, cap, loss)
-    return Gap(steps, capped, least_failure(shapes, block, mass, m, m, loss))
+    return steps, capped, least_failure(shapes, block, mass, m, m, loss)
 
 
 def tabulated_gap(n: int, k: int, mass: Fraction, m: int, cap: int, loss: Fraction) -> Gap:

@@ -14,7 +14,7 @@ from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
 from verifier.paper import constructions
 from verifier.paper.constructions import DOLLAR, OWN, ZERO
-from verifier.paper.grid import GRID, above, limit_grid, worst_tail
+from verifier.paper.grid import GRID, above, is_within_power, limit_grid, worst_tail
 from verifier.paper.steps import EPSILON, Steps
 
 Node = tuple[str, ...]  # the patterns b_1, b_2, ... that lead to it from the root
@@ -182,7 +182,7 @@ def tree_learner(run: Run, d: int, depth: int, m: int, grid: int, epsilon: Numbe
         run.report(worst_failure=bound if ever_errs else 0)
     run.asserts(
         f"an exact count of the samples agrees, where masses are multiples of 1/{grid}",
-        all(chance <= (1 - Fraction(j, grid)) ** m for j, chance in enumerate(tail)),
+        is_within_power(tail, m),
         id="grid",
     )
     run.report(failure=above(tail, epsilon))

@@ -17,7 +17,7 @@ from verifier.paper.section4.hard_pairs import Law
 
 
 @dataclass(frozen=True, eq=False)
-class LeastFailure(Question):
+class LeastWeightedFailure(Question):
     """The least, over all ψ and λ, of the worst target's chance that another hypothesis minimises.
 
     `laws` gives each target's version spaces, in a class of so many `hypotheses`.

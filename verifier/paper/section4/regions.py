@@ -15,7 +15,7 @@ import numpy as np
 
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
-from verifier.paper.grid import worst_tail
+from verifier.paper.grid import is_within_power, worst_tail
 
 Observation = TypeVar("Observation", bound=Hashable)
 Output = TypeVar("Output", bound=Hashable)
@@ -75,10 +75,9 @@ def assert_bound(
     """
     tail = run.compute("grid", worst_tail, wrong, grid, k)
     bound = f"P[loss > ε] ≤ (1 − ε)^{k - 1}"
-    # tail[j] is the chance of a loss above ε, for ε just below j/grid.
     on_grid = run.asserts(
         f"where the regions' masses are multiples of 1/{grid}, an exact count gives {bound}",
-        all(chance <= (1 - Fraction(j, grid)) ** (k - 1) for j, chance in enumerate(tail)),
+        is_within_power(tail, k - 1),
         id="grid",
     )
     holds = run.asserts(

@@ -48,7 +48,7 @@ def _argued(argument: str, n: int) -> str:
     return argument if n <= MAX_STEPS else from_smaller(argument, "at n = 1")
 
 
-class Counts(NamedTuple):
+class Premises(NamedTuple):
     graph: GraphCounts
     expected_cyclic: Fraction
     witness_chance: Fraction  # the least chance of the event in (9)
@@ -67,7 +67,7 @@ def _graph(run: Run, n: int) -> GraphCounts:
     return graph
 
 
-def _counting(run: Run, n: int, m: int) -> Counts:
+def _counting(run: Run, n: int, m: int) -> Premises:
     """Assert the steps of the proof up to (9)."""
     graph = _graph(run, n)
     p = Fraction(1, 2**m)
@@ -112,7 +112,7 @@ def _counting(run: Run, n: int, m: int) -> Counts:
         id="first-survivor",
         argued=argued,
     )
-    return Counts(graph, cyclic, chance)
+    return Premises(graph, cyclic, chance)
 
 
 @claim(
@@ -192,7 +192,7 @@ def _optimum(run: Run, n: int, m: int, known: Interval) -> Iterator[Interval]:
     yield Interval(lower, lower)
 
 
-def _least_error(run: Run, n: int, m: int, counts: Counts) -> Interval:
+def _least_error(run: Run, n: int, m: int, counts: Premises) -> Interval:
     """Bounds on the least average error of a local regularizer, once the steps are proved."""
     p = Fraction(1, 2**m)
     by_triangles = counts.expected_cyclic * counts.witness_chance / counts.graph.edges

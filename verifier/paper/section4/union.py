@@ -19,7 +19,7 @@ from verifier.paper import chances, constructions
 from verifier.paper.constructions import DOLLAR, OWN, STAR, Component
 from verifier.paper.section3 import blocks
 from verifier.paper.section4.hard_pairs import hard_pairs
-from verifier.paper.section4.least_failure import LeastFailure
+from verifier.paper.section4.least_failure import LeastWeightedFailure
 from verifier.paper.section4.owners import ORDER
 from verifier.paper.section4.weighted_srm import MAX_TABULATED, some_interpolates
 from verifier.paper.steps import Steps
@@ -97,10 +97,10 @@ def _least_consistent_error(run: Run, table: Table, m: int) -> Interval:
     return least_errors(run, table, model, ["consistent"])["consistent"]
 
 
-def _failure_question(table: Table, m: int) -> LeastFailure:
+def _failure_question(table: Table, m: int) -> LeastWeightedFailure:
     """On the blocks of the incidence class, which is the table's last component."""
     laws = {pair.target: pair.version_spaces(m) for pair in hard_pairs(table, table.parts[-1])}
-    return LeastFailure(len(table.cells), laws)
+    return LeastWeightedFailure(len(table.cells), laws)
 
 
 def _interpolation_gap(q: int) -> blocks.Gap:

@@ -12,7 +12,7 @@ from verifier.kernel.run import Run
 from verifier.paper import constructions
 from verifier.paper.section4.hard_pairs import hard_pairs, independent_survival
 from verifier.paper.section4.incidence import LISTED, ORDER, checked_plane
-from verifier.paper.section4.least_failure import LeastFailure
+from verifier.paper.section4.least_failure import LeastWeightedFailure
 from verifier.paper.section4.plane_questions import MinMaxInversions
 from verifier.paper.steps import from_smaller
 
@@ -26,7 +26,7 @@ class Blocks(NamedTuple):
 
     others_are_bad: bool
     neighbours_are_independent: bool
-    question: LeastFailure
+    question: LeastWeightedFailure
 
 
 def examine_blocks(plane: Plane, m: int) -> Blocks:
@@ -42,7 +42,7 @@ def examine_blocks(plane: Plane, m: int) -> Blocks:
         v: independent_survival(v, plane.out_neighbours(v), Fraction(1, 2**m))
         for v in range(3 * plane.size)
     }
-    return Blocks(bad, laws == expected, LeastFailure(len(hypotheses), laws))
+    return Blocks(bad, laws == expected, LeastWeightedFailure(len(hypotheses), laws))
 
 
 def some_interpolates(neighbours: int, m: int) -> Fraction:

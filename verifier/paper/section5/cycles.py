@@ -15,13 +15,13 @@ from numpy.typing import NDArray
 
 from verifier.claims import Param, claim, whole
 from verifier.classes.table import Table
+from verifier.kernel.bits import Marks
 from verifier.kernel.errors import refuse_above
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run, Span, every, numbers
 from verifier.learners.constraints import Batch, System
 from verifier.paper.constructions import CLASS
 from verifier.paper.section5 import weighted_graph
-from verifier.paper.section5.selection import Truths
 from verifier.paper.section5.weighted_graph import Graph, arcs, simple_cycles
 
 MAX_VERTICES = 5  # on six, elimination leaves over three million conditions
@@ -46,7 +46,7 @@ def _graphs(vertices: int, base: int, span: range) -> tuple[Ints, int]:
     return digits, int((factorial(vertices) // symmetries).sum())
 
 
-def cycles_positive(vertices: int, weights: int, graphs: Ints) -> Truths:
+def cycles_positive(vertices: int, weights: int, graphs: Ints) -> Marks:
     """Add up every simple cycle."""
     pairs, positive = arcs(vertices), np.ones(len(graphs), dtype=bool)
     for cycle in simple_cycles(vertices):
@@ -77,7 +77,7 @@ def _satisfying(vertices: int, weights: int) -> NDArray[np.uint8]:
     return np.packbits(by_arc[:, None, :] < weight_of_digit[:, None], axis=2)
 
 
-def has_potential(vertices: int, weights: int, graphs: Ints) -> Truths:
+def has_potential(vertices: int, weights: int, graphs: Ints) -> Marks:
     """Try every potential: ψ(v) − ψ(u) < w on each edge u → v."""
     bits = _satisfying(vertices, weights)
     surviving = (np.bitwise_and.reduce(bits[np.arange(len(bits)), graph]) for graph in graphs)

@@ -124,9 +124,7 @@ def _under_any_regularizer(run: Run, table: Table) -> None:
     *cases.CLASSES,
     cases.PSI,
     Param("shattered", whole(2, 10), "the points of the class of all subsets; 8 with a census"),
-    failure.EPSILON,
-    failure.DELTA,
-    failure.GRID,
+    *failure.PARAMS,
     paper=("5.7", "5.10"),
     infinitary="The ε-net theorem on infinite classes. That ⌊graph/2⌋ ≤ d_OD in every class is a "
     "written argument.",
@@ -164,10 +162,10 @@ def disagreement(
     assert_bound = partial(failure.assert_bound, run, accuracy, tally.behaviours)
     words = f"{tally.scope}the failure is within the ε-net bound and δ for d ="
     assert_bound(lambda d, _: accuracy.for_dimension(delta, d), f"{words} d_OD", "failure-od")
-    outcome = assert_bound(
+    m, worst = assert_bound(
         lambda _, d: accuracy.for_dimension(delta, d), f"{words} d_SOD", "failure-sod"
     )
-    run.report(sample_size=outcome.sample_size, max_failure=outcome.max_failure)
+    run.report(sample_size=m, max_failure=worst)
     if shattered:
         _on_all_subsets(run, shattered, accuracy, delta)
     if classes["class_"]:

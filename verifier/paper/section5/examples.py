@@ -39,9 +39,7 @@ def _behaviours(accuracy: Accuracy, cells: Ints, psi: list[int]) -> set[Behaviou
 @claim(
     "ex5-reveal",
     Param("n", whole(1, 5), "the class has the blocks 1 to n", 3),
-    failure.EPSILON,
-    failure.DELTA,
-    failure.GRID,
+    *failure.PARAMS,
     paper=("5.8",),
     infinitary="The union of all blocks, where d_OD is infinite and the same bound holds.",
     example="--n 4",
@@ -83,8 +81,8 @@ def reveal(run: Run, n: int, epsilon: Number, delta: Number, grid: int) -> None:
     )
     words = "on ⌈log(2/δ)/ε⌉ examples the failure is at most 2(1 − ε)^m ≤ δ"
     guarantee = partial(accuracy.for_core, delta, _WRONG_OUTPUTS)
-    outcome = failure.assert_bound(run, accuracy, behaviours, guarantee, words, "failure")
-    run.report(sample_size=outcome.sample_size, max_failure=outcome.max_failure)
+    m, worst = failure.assert_bound(run, accuracy, behaviours, guarantee, words, "failure")
+    run.report(sample_size=m, max_failure=worst)
 
 
 def markers_first(cells: Ints, n: int) -> list[int]:

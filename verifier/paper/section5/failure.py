@@ -18,14 +18,14 @@ import numpy as np
 from verifier.claims import Param, fraction, whole
 from verifier.classes.table import first_occurrences
 from verifier.classes.version_spaces import members
-from verifier.kernel.exact import Interval, Number
+from verifier.kernel.exact import Interval, Number, all_true
 from verifier.kernel.fields import Ints
 from verifier.kernel.reals import Enclosure, exp, log, outward, power, times
 from verifier.kernel.run import Run
 from verifier.paper.grid import worst_with_ties
 from verifier.paper.section5 import selection
 from verifier.paper.section5.selection import HardSrm, as_masks, on_masks, sauer
-from verifier.paper.steps import short
+from verifier.paper.steps import proportion
 
 SUPPORT = 4  # the distributions of the grid are on the first so many points
 DEFAULT_GRID = 9
@@ -40,12 +40,7 @@ EPSILON = Param(
     "the learner fails if its loss is above this ε",
     Fraction(1, 10),
 )
-DELTA = Param(
-    "delta",
-    short(lambda x: 0 < x < 1, "strictly between 0 and 1"),
-    "the chance δ of failing that the sample size allows",
-    Fraction(1, 20),
-)
+DELTA = proportion("delta", "the chance δ of failing that the sample size allows", Fraction(1, 20))
 GRID = Param(
     "grid",
     whole(0, 20),
@@ -53,6 +48,7 @@ GRID = Param(
     DEFAULT_GRID,
     before=0,
 )
+PARAMS = EPSILON, DELTA, GRID
 
 
 class Guarantee(NamedTuple):
@@ -144,13 +140,6 @@ def _worst_failure(accuracy: Accuracy, case: tuple[int, list[Behaviour]]) -> Int
     return Interval(lower, upper)
 
 
-class Outcome(NamedTuple):
-    """The largest sample size among the guarantees, and the worst chance of failing."""
-
-    sample_size: int
-    max_failure: Interval
-
-
 def _assert_net_bound(
     run: Run, accuracy: Accuracy, groups: Mapping[Guarantee, list[Behaviour]], id: str
 ) -> None:
@@ -178,8 +167,11 @@ def assert_bound(
     guarantee: Callable[..., Guarantee],
     words: str,
     id: str,
-) -> Outcome:
-    """Assert that each behaviour keeps the `guarantee` of its dimensions, as the `words` say."""
+) -> tuple[int, Interval]:
+    """Assert that each behaviour keeps the `guarantee` of its dimensions, as the `words` say.
+
+    Gives the largest sample size among the guarantees, and the worst chance of failing.
+    """
     promised, groups = cache(guarantee), defaultdict(list)
     for one in sorted(behaviours):
         groups[promised(*one.dimensions)].append(one)
@@ -192,16 +184,15 @@ def assert_bound(
     if accuracy.grid:
         on_grid = f"{words}, on a grid of distributions"
         run.asserts(on_grid, False not in truths, id=f"{id}-on-grid")
-    truth = False if False in truths else None if None in truths else True
     run.asserts(
         f"{words}, under every distribution, as the finite class has so few error sets",
-        truth,
+        all_true(truths),
         id=id,
         argued="the union bound",
     )
     lower = max(Fraction(failure.lower or 0) for failure in failures)
     upper = max(Fraction(failure.upper or 0) for failure in failures)
-    return Outcome(max(promise.m for promise in groups), _shortened(lower, upper))
+    return max(promise.m for promise in groups), _shortened(lower, upper)
 
 
 def _shortened(lower: Fraction, upper: Fraction) -> Interval:

@@ -101,9 +101,7 @@ def _check_cores(accuracy: Accuracy, tally: Tally, cells: Ints) -> None:
 @claim(
     "thm5-fallback-core",
     *cases.CLASSES,
-    failure.EPSILON,
-    failure.DELTA,
-    failure.GRID,
+    *failure.PARAMS,
     paper=("5.3", "5.4"),
     infinitary="Larger classes, and infinite ones.",
     example="--class cantor:points=6",
@@ -129,8 +127,8 @@ def fallback_core(run: Run, epsilon: Number, delta: Number, grid: int, **classes
     tally = cases.for_all_classes(run, partial(_check_cores, accuracy), MAX_HYPOTHESES, **classes)
     words = "on ⌈(log K + log(1/δ))/ε⌉ examples the failure is at most K(1 − ε)^m ≤ δ"
     guarantee = partial(accuracy.for_core, delta)
-    outcome = failure.assert_bound(run, accuracy, tally.behaviours, guarantee, words, "failure")
-    run.report(sample_size=outcome.sample_size, max_failure=outcome.max_failure)
+    m, worst = failure.assert_bound(run, accuracy, tally.behaviours, guarantee, words, "failure")
+    run.report(sample_size=m, max_failure=worst)
 
 
 def least_sublevel(psi: Ints, spaces: Collection[int]) -> Masks:
@@ -236,8 +234,8 @@ def localization(run: Run, m: int, epsilon: Number, grid: int | None, **classes:
     tally = cases.for_all_regularizers(run, partial(_check_sublevels, accuracy, m), **classes)
     words = f"{tally.scope}the failure is at most 2·Φ_d(2m)·exp(−εm/2)"
     guarantee = partial(accuracy.at_sample_size, m)
-    outcome = failure.assert_bound(run, accuracy, tally.behaviours, guarantee, words, "failure")
+    _, worst = failure.assert_bound(run, accuracy, tally.behaviours, guarantee, words, "failure")
     low, high = accuracy.net_bound(m, tally.maxima["max_graph"])
-    run.report(max_failure=outcome.max_failure, paper_bound=as_value(low, high))
+    run.report(max_failure=worst, paper_bound=as_value(low, high))
     if high >= 1:
         run.qualify("but at this m the bound reaches 1")

@@ -16,19 +16,19 @@ import numpy as np
 
 from verifier.claims import FLAG, Param, claim, whole
 from verifier.classes.table import Table
+from verifier.kernel.bits import Marks
 from verifier.kernel.errors import refuse_above
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
 from verifier.paper.constructions import CLASS, build
 from verifier.paper.section5.cases import class_or_census, class_params, weak_orders
-from verifier.paper.section5.selection import Truths
 
 Menu = tuple[int, ...]
 Sample = tuple[tuple[int, int], ...]  # (point, label)
 Spaces = dict[Sample, Menu]
 Choices = dict[Sample, int]
-Side = Callable[[int, Sequence[Menu]], Truths]
+Side = Callable[[int, Sequence[Menu]], Marks]
 
 MAX_HYPOTHESES, MAX_POINTS, MAX_LEARNERS = 7, 10, 1 << 27  # of one class
 MAX_TIED_LEARNERS = 1 << 20
@@ -48,7 +48,7 @@ def ambiguous_samples(cells: Ints) -> Spaces:
     return spaces
 
 
-def _marked(spaces: Sequence[Menu], allowed: Iterable[Sequence[Menu]]) -> Truths:
+def _marked(spaces: Sequence[Menu], allowed: Iterable[Sequence[Menu]]) -> Marks:
     """The learners whose every choice is allowed by one and the same entry of `allowed`."""
     marked = np.zeros(prod(map(len, spaces)), dtype=bool)
     for choices in set(map(tuple, allowed)):
@@ -59,7 +59,7 @@ def _marked(spaces: Sequence[Menu], allowed: Iterable[Sequence[Menu]]) -> Truths
     return marked
 
 
-def _induced(spaces: Sequence[Menu], regularizers: Iterable[Sequence[int]]) -> Truths:
+def _induced(spaces: Sequence[Menu], regularizers: Iterable[Sequence[int]]) -> Marks:
     """Definition 2.1: every choice is a minimiser of ψ in its version space."""
 
     def minimisers(psi: Sequence[int], space: Menu) -> Menu:
@@ -69,17 +69,17 @@ def _induced(spaces: Sequence[Menu], regularizers: Iterable[Sequence[int]]) -> T
     return _marked(spaces, ([minimisers(psi, space) for space in spaces] for psi in regularizers))
 
 
-def injectively_represented(hypotheses: int, spaces: Sequence[Menu]) -> Truths:
+def injectively_represented(hypotheses: int, spaces: Sequence[Menu]) -> Marks:
     return _induced(spaces, permutations(range(hypotheses)))
 
 
-def represented(hypotheses: int, spaces: Sequence[Menu]) -> Truths:
+def represented(hypotheses: int, spaces: Sequence[Menu]) -> Marks:
     """By any ψ, ties allowed. Only its weak order matters."""
     refuse_above(MAX_TIED_LEARNERS, prod(map(len, spaces)), "learners", "try a smaller class")
     return _induced(spaces, weak_orders(hypotheses).tolist())
 
 
-def acyclic(hypotheses: int, spaces: Sequence[Menu]) -> Truths:
+def acyclic(hypotheses: int, spaces: Sequence[Menu]) -> Marks:
     """Whether ≺ has no cycle. Bit g of byte h of a relation says h ≺ g."""
     relations = np.zeros(1, np.int64)
     relation_of = np.zeros(1, np.int32)
@@ -125,7 +125,7 @@ def _compatible(hypotheses: int, space: Menu) -> list[Menu]:
     ]
 
 
-def extendable(hypotheses: int, spaces: Sequence[Menu]) -> Truths:
+def extendable(hypotheses: int, spaces: Sequence[Menu]) -> Marks:
     """Whether some contraction-consistent choice function extends the learner."""
     columns = [_compatible(hypotheses, space) for space in spaces]
     count = len(choice_functions(hypotheses))

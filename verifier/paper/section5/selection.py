@@ -14,11 +14,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verifier.classes.version_spaces import members, of_all_samples
+from verifier.kernel.bits import Marks
 from verifier.kernel.fields import Ints
 from verifier.quantities.shattering import dimension
 
 Masks = NDArray[Any]  # int64 while the hypotheses fit, and past that Python's own integers
-Truths = NDArray[np.bool_]
 
 _BITS_OF_INT64 = 62
 
@@ -29,7 +29,7 @@ def _singletons(hypotheses: int) -> Masks:
     return np.array([1 << h for h in range(hypotheses)], dtype=np.int64 if fits else object)
 
 
-def as_masks(marks: Truths) -> Masks:
+def as_masks(marks: Marks) -> Masks:
     """The set that each row marks."""
     return np.array(marks @ _singletons(marks.shape[-1]))
 
@@ -74,7 +74,7 @@ class HardSrm:
         return [union(of_target[h]) for h in range(len(self.cells))]
 
     @cached_property
-    def is_consistent(self) -> Truths:
+    def is_consistent(self) -> Marks:
         """Whether every output is in its version space, so that the sample misses its errors."""
         strays = union(out & ~space for space, out in self.outputs.items())
         return np.array(strays == 0)
@@ -116,7 +116,7 @@ def sauer(d: int, points: int) -> int:
     return sum(comb(points, size) for size in range(d + 1))
 
 
-def within_sauer(sets: Ints, d: Ints, points: int) -> Truths:
+def within_sauer(sets: Ints, d: Ints, points: int) -> Marks:
     """Whether each number of sets is at most Φ_d(points), for its own d."""
     bounds = np.array([sauer(size, points) for size in range(d.max() + 1)])
     return np.array(sets <= bounds[d])

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from verifier.kernel.question import Evidence
-from verifier.paper.section4.least_failure import LeastFailure
+from verifier.paper.section4.least_failure import LeastWeightedFailure
 from verifier.provers import Job, proves
 from verifier.provers.kernel import sat
 
 
-@proves(LeastFailure)
-def least_failure(question: LeastFailure, job: Job) -> Iterator[Evidence]:
+@proves(LeastWeightedFailure)
+def least_failure(question: LeastWeightedFailure, job: Job) -> Iterator[Evidence]:
     hypotheses = range(question.hypotheses)
     yield {"by": "regularizer", "psi": [0] * len(hypotheses)}
     while True:
