@@ -6,6 +6,7 @@ Many results share one file, each in a namespace of its own, so that Lean starts
 import argparse
 import sys
 from collections import Counter
+from fractions import Fraction
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -14,6 +15,7 @@ import verifier
 from verifier.formal import toolchain
 from verifier.formal.dimensions import DIMENSIONS
 from verifier.formal.exports import project_of
+from verifier.formal.least_errors import FORMS
 
 BATCH = 25  # results in one file
 COMPARISONS = ["<", "<=", "==", "!=", ">=", ">"]
@@ -58,8 +60,70 @@ def mixing(random):
     return verifier.verify("lemma4-mixing", q=random.choice([2, 3, 4]))
 
 
+def random_model(random, rows):
+    """The options of a leave-one-out model, with all its tasks or with some."""
+    points, n = range(len(rows[0])), random.randint(1, 3)
+    if random.random() < 0.3:
+        draws = range(random.randint(1, 12))
+        return {
+            "tasks": [[random.randrange(len(rows)), random.choices(points, k=n)] for _ in draws]
+        }
+    return {"n": n, "distinct": n <= len(points) and random.random() < 0.6}
+
+
+def random_number(random, least=-2):
+    return Fraction(random.randint(least, 4), random.choice([1, 1, 2, 3]))
+
+
+def least_errors(random):
+    rows = random_class(random, 4, 10)
+    options = random_model(random, rows) | {"method": random.choice(["auto", "auto", "sat", "ilp"])}
+    if random.random() < 0.3:
+        return verifier.search(rows, random.choice(list(FORMS)), below="3/2", jobs=1, **options)
+    others = random.sample(["weighted_fixed", "local_soft", "erm"], random.randint(0, 2))
+    families = random.sample(list(FORMS), random.randint(2, 6))
+    return verifier.search(rows, [*families, *others], jobs=1, **options)
+
+
+def scores(random):
+    rows = random_class(random, 4, 10)
+    options, family = random_model(random, rows), random.choice(["hard", "local", "weighted", None])
+    if family is None:
+        labels = [label for row in rows for label in row]
+        return verifier.score(rows, learner=lambda *_: random.choice(labels), **options)
+    psi = [[random_number(random) for _ in rows] for _ in rows[0]]
+    if family == "weighted":
+        options["lambda_"] = random_number(random, 0)
+    return verifier.score(rows, psi if family == "local" else psi[0], family, **options)
+
+
+def preferences(random):
+    count = random.randint(1, 5)
+    if random.random() < 0.3:
+        menus = [random.sample(range(5), random.randint(1, 4)) for _ in range(count)]
+        return verifier.represent(menus, [random.choice(menu) for menu in menus])
+    rows, choices = random_class(random, 3, 6), {}
+    for _ in range(count):
+        output = random.randrange(len(rows))
+        points = random.choices(range(len(rows[0])), k=random.randint(0, 3))
+        sample = [(x, random.choice([rows[output]] * 5 + rows)[x]) for x in points]
+        weight = random_number(random, 1)
+        choices[tuple(sample)] = {"sample": sample, "output": output, "lambda": weight}
+    learner = {"table": rows, "choices": list(choices.values())}
+    return verifier.represent(learner, model=random.choice(["hard", "weighted"]))
+
+
+def constraints(random):
+    rows = [
+        (*random.choices("abcd", k=2), random.choice(["<", "<="]), random_number(random))
+        for _ in range(random.randint(1, 8))
+    ]
+    return verifier.constraints(rows)
+
+
 # Each takes a `Random`, and gives a result. The number is how often it is drawn.
 GENERATORS = {dimensions: 12, hunted: 5, found: 2, mixing: 1}
+GENERATORS |= {least_errors: 10, scores: 5, preferences: 3, constraints: 2}
 
 
 def check(projects):

@@ -7,6 +7,8 @@ from verifier.classes import logic
 from verifier.classes.logic import HYPOTHESES, POINTS, Condition, Term, Truth
 from verifier.formal import conditions
 from verifier.formal.dimensions import DIMENSIONS, why_left_out
+from verifier.formal.least_errors import FORMS, found_again
+from verifier.formal.leave_one_out import option_without_form
 from verifier.formal.project import Project
 from verifier.formal.tables import LeanTable
 from verifier.kernel.errors import BadInput
@@ -32,7 +34,12 @@ def export(project: Project, run: Run) -> None:
     names = {term: conditions.rational(value) for term, value in known.items()}
     names |= _sizes(table, parsed.terms)
     for term in parsed.terms:
-        if term not in known and (name := _exported(table, term, values[term], given, known)):
+        if term.name in FORMS:
+            settings = terms.settings(term, given, terms.contested(parsed.terms))
+            name = _least_error(table, term, values[term], terms.resolved(term, settings, known))
+        else:
+            name = None if term in known else _exported(table, term, values[term])
+        if name:
             names[term] = name
     if all(term in names for term in parsed.terms):
         _condition(project, parsed.condition, values, names)
@@ -72,9 +79,24 @@ def _sizes(table: LeanTable, needed: list[Term]) -> dict[Term, str]:
     return names
 
 
-def _exported(
-    table: LeanTable, term: Term, value: Any, options: Mapping[str, Any], known: logic.Values
+def _least_error(
+    table: LeanTable, term: Term, value: Any, settings: terms.Settings | None
 ) -> str | None:
+    """`_exported`, for a family's least error in the model with these settings."""
+    if settings is None or value is None:
+        reason = "which is not defined for this class"
+    elif option := option_without_form(model := terms.model(settings)):
+        reason = f"as its option {option} has no Lean form"
+    elif isinstance(value, Interval) and not value.exact:
+        reason = "as its value is not exact"
+    else:
+        exact = value.lower if isinstance(value, Interval) else value
+        return f"({found_again(table, term.name, model, int(exact or 0))} : Rat)"
+    table.project.leave_out(f"{term.name}, {reason}")
+    return None
+
+
+def _exported(table: LeanTable, term: Term, value: Any) -> str | None:
     """State a term's bounds, or say why not. Gives its value as a Lean rational, if it is exact."""
     project = table.project
     bounds = value if isinstance(value, Interval) else Interval(value, value)

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from verifier.commands.search import search
+from verifier.driver import Options, prove
 from verifier.formal import counting, refutations
 from verifier.formal.games import Game, Rules
-from verifier.formal.leave_one_out import LeanModel, model_of, require_form
+from verifier.formal.leave_one_out import LeanModel, model_of
 from verifier.formal.project import KERNEL, Project
 from verifier.formal.tables import LeanTable
 from verifier.formal.upper_bounds import UpperBounds
@@ -15,6 +17,7 @@ from verifier.kernel.run import Run
 from verifier.learners.asking import Findings
 from verifier.learners.learner import Learner
 from verifier.learners.least_error import Obstruction
+from verifier.learners.models import Model
 from verifier.learners.tasks import Tasks
 
 _ORDERED = "(R : Type) [LE R] [Std.IsLinearOrder R]"
@@ -96,18 +99,17 @@ class LeastErrors:
         self.model, self.project = model, model.project
         self._lost: dict[tuple[int, int], tuple[Game, str]] = {}
 
-    def state(self, answers: Mapping[str, Answer], name: str = "", exact: str = "") -> None:
-        """State each bound, as `name` or else as its family. `exact` names the value in Lean."""
+    def state(self, answers: Mapping[str, Answer], exact: str = "") -> None:
+        """State each bound. `exact` is the name in Lean of the one value, if it has a name."""
         # Upper bounds come first, as their size is known at once. A lower bound of 0 says nothing.
-        bounded = {family: one for family, one in answers.items() if one.upper is not None}
-        bounds = UpperBounds(self.model) if bounded else None
+        bounds = UpperBounds(self.model)
         uppers = {
-            family: FORMS[family].proof(bounds, one.upper_witness, int(one.upper or 0))
-            for family, one in bounded.items()
-            if bounds
+            family: FORMS[family].proof(bounds, answer.upper_witness, int(answer.upper))
+            for family, answer in answers.items()
+            if answer.upper is not None
         }
         for family, answer in answers.items():
-            form, stem = FORMS[family], name or family
+            form, stem = FORMS[family], exact or family
             if answer.lower:
                 proof = self._lower(family, answer.lower_witness, int(answer.lower))
                 bound = f"{exact} - 1" if exact else int(answer.lower) - 1
@@ -144,11 +146,28 @@ class LeastErrors:
         return refutation.game, refutation.written()
 
 
+def found_again(table: LeanTable, family: str, model: Model, value: int) -> str:
+    """State a least error whose certificate may hold no evidence. Gives the name of its value."""
+    name = f"{family}_{model.n}" + "_distinct" * model.distinct
+    if any(one.name == f"{name}_upper" for one in table.project.stated):
+        return name
+    written = LeanModel(table, model)
+    arguments = {param.name: param.default for param in search.params}
+    arguments |= {"class_": table.table, "family": (family,)}
+    arguments |= {"n": model.n, "distinct": model.distinct}
+    run: Run = prove(search, arguments, Options(jobs=1))
+    [findings] = run.shown(Findings)
+    words = f"The least leave-one-out error of the family {family}, on {written.where}."
+    table.project.define(words, f"abbrev {name} : Nat", str(value))
+    LeastErrors(written).state(findings.found, exact=name)
+    return name
+
+
 def export(project: Project, run: Run) -> None:
     if run.arguments["mistakes"] is not None:
         raise BadInput("a result with --mistakes has no Lean form")
-    table, model = LeanTable(project, run.arguments["class_"]), model_of(run)
-    require_form(table, model)
+    model = model_of(run)
+    table = LeanTable(project, run.arguments["class_"], model.undefined)
     answers = {}
     for findings in run.shown(Findings):
         for family, answer in findings.found.items():

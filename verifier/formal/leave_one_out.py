@@ -1,6 +1,5 @@
 """How a leave-one-out model is written in Lean."""
 
-from functools import cached_property
 
 from verifier.formal import packing
 from verifier.formal.project import literal
@@ -9,25 +8,25 @@ from verifier.kernel.errors import BadInput
 from verifier.kernel.run import Run
 from verifier.learners.models import MODEL, NEIGHBOURS, Model
 
+_QUERY_STEPS = 20  # the least that Lean spends on a query
 _WITHOUT_FORM = ("m", "randomized", "agnostic", "list", "votes")
 
 
 def model_of(run: Run) -> Model:
-    """The model of a run of `search` or `score`."""
+    """The model of a run of `search` or `score`. Raises BadInput if it has no Lean form."""
     given = run.arguments
     options = {param.name: given[param.name] for param in (*MODEL, *NEIGHBOURS)}
-    return Model.of(given["tasks"], randomized=given.get("randomized", False), **options)
+    model = Model.of(given["tasks"], randomized=given.get("randomized", False), **options)
+    if option := option_without_form(model):
+        raise BadInput(f"a result with --{option} has no Lean form: only plain leave-one-out has")
+    return model
 
 
-def require_form(table: LeanTable, model: Model) -> None:
-    """Raises BadInput, with the option's name, unless this is plain leave-one-out."""
-    for option in _WITHOUT_FORM:
-        if getattr(model, option) is not None and getattr(model, option) is not False:
-            raise BadInput(
-                f"a result with --{option} has no Lean form: only plain leave-one-out has one"
-            )
-    if model.undefined in table.table.labels:
-        raise BadInput("a partial class has no Lean form")
+def option_without_form(model: Model) -> str:
+    """An option of the model that takes it beyond plain leave-one-out, or "" if it has none."""
+    given = {option: getattr(model, option) for option in _WITHOUT_FORM}
+    beyond = (name for name, value in given.items() if value is not None and value is not False)
+    return next(beyond, "")
 
 
 class LeanModel:
@@ -38,9 +37,11 @@ class LeanModel:
         assert model.n is not None and tasks.points is not None
         self.table, self.project, self.tasks = table, table.project, tasks
         self.n, self.distinct, self.is_chosen = model.n, model.distinct, bool(model.chosen)
+        class_ = f"{table.height:,} × {table.width:,}"
+        self.size = f"leave-one-out on {class_}, with {len(tasks.targets):,} tasks,"  # in a refusal
+        self.project.spend(_QUERY_STEPS * len(tasks.task), self.size)
         self.points: list[list[int]] = tasks.points.tolist()
         self.targets: list[int] = tasks.targets.tolist()
-        self.hypothesis = f"{table.points} → Nat"  # the type of one
         self.learner = f"Learner ({table.points}) Nat"
         self.project.imports(["Learning.Tasks"])
         if self.is_chosen:
@@ -51,20 +52,12 @@ class LeanModel:
                 literal(list(zip(self.targets, self.points, strict=True))),
             )
 
-    @cached_property
-    def size(self) -> str:
-        """The job, for a refusal."""
-        table = self.table
-        return (
-            f"leave-one-out on {table.height:,} × {table.width:,}, with {len(self.points):,} tasks,"
-        )
-
     @property
     def where(self) -> str:
         """Which tasks count, for a sentence."""
         if self.is_chosen:
             return "the given tasks"
-        return f"tasks of {self.n} {'distinct ' * self.distinct}point{'s' * (self.n > 1)}"
+        return f"the tasks of {self.n} {'distinct ' * self.distinct}point{'s' * (self.n > 1)}"
 
     def at_most(self, bound: int | str) -> str:
         """That the learner `A` makes at most so many mistakes on every task."""

@@ -24,7 +24,7 @@ def _records(rows: list[tuple[object, ...]]) -> str:
 
 def _picked(project: Project, places: list[int], each: int) -> str:
     """The places of a cycle in a list. Lean takes `each` steps on one, once it has found it."""
-    steps = sum(3 * place + each for place in places)
+    steps = 5 * max(places) + each * len(places)
     project.spend(steps, f"a cycle of {len(places):,} steps", at_once=steps)
     return project.datum("cycle", "List Nat", literal(places))
 

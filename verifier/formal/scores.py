@@ -7,7 +7,7 @@ import numpy as np
 
 from verifier.formal import packing
 from verifier.formal.least_errors import induced, mistakes
-from verifier.formal.leave_one_out import LeanModel, model_of, require_form
+from verifier.formal.leave_one_out import LeanModel, model_of
 from verifier.formal.project import KERNEL, Project, literal
 from verifier.formal.tables import LeanTable
 from verifier.formal.upper_bounds import Induced, UpperBounds, Values
@@ -123,8 +123,8 @@ class Score:
 
 
 def export(project: Project, run: Run) -> None:
-    table, model = LeanTable(project, run.arguments["class_"]), model_of(run)
-    require_form(table, model)
+    model = model_of(run)
+    table = LeanTable(project, run.arguments["class_"], model.undefined)
     for findings in run.shown(Findings):
         [(family, answer)] = findings.found.items()
         if family not in _FAMILIES:

@@ -48,17 +48,12 @@ class UpperBounds:
     def __init__(self, model: LeanModel) -> None:
         self.model, self.project, self.table = model, model.project, model.table
         self.tasks = model.tasks
-        self.project.spend(self._query_steps * len(self.tasks.task), model.size)
         self.masks = self.table.masks
-
-    @property
-    def _query_steps(self) -> int:
-        return 20 + 2 * self.model.n
 
     def _guaranteed(self, right: str, bound: int, query_steps: int) -> str:
         """A proof that each learner with the guarantee `right` keeps to the bound."""
         model, width = self.model, self.table.width
-        task_steps = model.n * (self._query_steps + query_steps)
+        task_steps = model.n * (20 + 2 * model.n + query_steps)
         if model.is_chosen:
             steps = [task_steps + self.table.height + model.n * width] * len(model.points)
             check = f"{self.masks}.keepsOn ({right}) {bound}"

@@ -16,13 +16,13 @@ open Kernel Lean Grind
 variable {α R : Type}
 
 /-- The entries of a list at some places. -/
-def picked (l : List α) (places : List Nat) : List α :=
-  places.filterMap (l[·]?)
+noncomputable def picked (l : List α) (places : List Nat) : List α :=
+  places.filterMap (scan (l.map some) · none)
 
 theorem mem_of_mem_picked {l : List α} {places : List Nat} {a : α} (mem : a ∈ picked l places) :
-    a ∈ l :=
-  have ⟨_, _, found⟩ := List.mem_filterMap.1 mem
-  List.mem_of_getElem? found
+    a ∈ l := by
+  obtain ⟨i, -, found⟩ := List.mem_filterMap.1 mem
+  exact List.mem_of_getElem? (i := i) (by cases entry : l[i]? <;> simp_all)
 
 /-- Each entry has a link from the one before it, and the first has one from `previous`. -/
 def linked (link : α → α → Bool) (previous : α) : List α → Bool
