@@ -20,9 +20,10 @@ def _hard(question: Teaching, job: Job, hard: Ints, size: int) -> Evidence:
     return impossible(job, question.formula, literals, hard=np.sort(hard), size=size)
 
 
-def _ever_easier(question: Teaching, targets: Ints, floor: int = 0) -> Iterator[tuple[int, Ints]]:
-    """Targets with ever smaller teaching sets, down to the least or to `floor` points."""
-    size = question.codes.shape[1]
+def _ever_easier(
+    question: Teaching, targets: Ints, size: int, floor: int = 0
+) -> Iterator[tuple[int, Ints]]:
+    """Targets with ever smaller teaching sets, from `size` down to the least or to `floor`."""
     while size >= floor and (found := question.teachable(targets, question.everyone, size)):
         yield found
         size = len(found[1]) - 1
@@ -31,7 +32,7 @@ def _ever_easier(question: Teaching, targets: Ints, floor: int = 0) -> Iterator[
 
 @proves(BestTeaching, "*")
 def best(question: BestTeaching, job: Job) -> Iterator[Evidence]:
-    for target, points in _ever_easier(question, question.everyone):
+    for target, points in _ever_easier(question, question.everyone, guessed_size(question)):
         yield {"by": "set", "target": target, "points": points}
     yield _hard(question, job, question.everyone, len(points) - 1)
 
@@ -42,7 +43,7 @@ def worst(question: WorstTeaching, job: Job) -> Iterator[Evidence]:
     for target in question.everyone[:, None]:
         found = question.teachable(target, question.everyone, size)
         if found is None:
-            *_, found = _ever_easier(question, target, size + 1)
+            *_, found = _ever_easier(question, target, question.codes.shape[1], size + 1)
             size = len(found[1])
             yield _hard(question, job, target, size - 1)
         sets.append(found[1])
@@ -76,14 +77,13 @@ def hardest(question: RecursiveTeaching, members: Ints) -> tuple[Ints, int]:
     return members, size
 
 
-def guessed_size(question: RecursiveTeaching) -> int:
+def guessed_size(question: Teaching) -> int:
     """The fewest points that teach one of a few hypotheses, but at most log₂ of the class."""
     count = len(question.codes)
     sampled = question.everyone[:: count // _SAMPLED + 1]
-    size = count.bit_length() - 1
-    while size and (found := question.teachable(sampled, question.everyone, size)):
-        size = len(found[1]) - 1
-    return min(size + 1, count.bit_length() - 1)
+    most = count.bit_length() - 1
+    enough = (size for size in range(most) if question.teachable(sampled, question.everyone, size))
+    return next(enough, most)
 
 
 def peel(question: RecursiveTeaching, left: Ints, size: int, plan: dict[int, Ints]) -> Ints:
