@@ -11,6 +11,7 @@ from verifier.learners.constraints import System
 from verifier.learners.preferences import ChoiceRecord, Menus
 from verifier.readers import choices as choices_reader
 from verifier.readers import systems
+from verifier.readers.text import is_graph
 from verifier.result import Result
 
 Edge = tuple[int, int, dict[str, Any]]
@@ -22,7 +23,7 @@ class GraphResult(Result):
     def __init__(self, result: Result, source: Any) -> None:
         super().__init__(result.run)
         self.saved, self.unsaved = result.saved, result.unsaved
-        self._nodes = list(source) if systems.is_graph(source) else None
+        self._nodes = list(source) if is_graph(source) else None
 
     def graph(self) -> Any:
         """The question as a networkx MultiDiGraph, with the answer on it.

@@ -68,11 +68,6 @@ def suggestion(word: str, known: list[str]) -> str:
     return f" Did you mean {' or '.join(close)}?" if close else ""
 
 
-def options(p: Param) -> list[str]:
-    """The names that a parameter chooses among, if it is such a choice."""
-    return list(p.kind.choices)
-
-
 def arguments(
     claim: Claim, given: Mapping[str, Any], header: bool | None = None, sets: bool = False
 ) -> dict[str, Any]:
@@ -97,6 +92,7 @@ def arguments(
 
 def _read(p: Param, value: Any, context: dict[str, Any]) -> Any:
     """Each reader is imported when it is needed."""
+    read: Callable[[Any, dict[str, Any]], Any]
     match form := p.kind.name:
         case "integer" | "number" | "text" | "texts" | "flag":
             return _plain(p, value)
@@ -111,42 +107,26 @@ def _read(p: Param, value: Any, context: dict[str, Any]) -> Any:
             table = classes.read(value, context)
             return table if p.kind is PARTIAL_CLASS else table.total()
         case "class_ranges":
-            from verifier.readers import class_ranges
-
-            return class_ranges.read(value, context)
+            from verifier.readers.class_ranges import read
         case "choices":
-            from verifier.readers import choices
-
-            return choices.read(value, context)
+            from verifier.readers.choices import read
         case "definitions":
-            from verifier.readers import definitions
-
-            return definitions.read(value, context)
+            from verifier.readers.definitions import read
         case "pairs":
-            from verifier.readers import pairs
-
-            return pairs.read(value, context)
+            from verifier.readers.targets import read_pairs as read
         case "planes":
-            from verifier.readers import planes
-
-            return planes.read(value, context)
+            from verifier.readers.planes import read
         case "predictions":
-            from verifier.readers import predictions
-
-            return predictions.read(value, context)
+            from verifier.readers.predictions import read
         case "regularizers":
-            from verifier.readers import regularizers
-
-            return regularizers.read(value, context)
+            from verifier.readers.regularizers import read
         case "systems":
-            from verifier.readers import systems
-
-            return systems.read(value, context)
+            from verifier.readers.systems import read
         case "tasks":
-            from verifier.readers import tasks
-
-            return tasks.read(value, context)
-    assert_never(form)
+            from verifier.readers.targets import read_tasks as read
+        case _:
+            assert_never(form)
+    return read(value, context)
 
 
 def _plain(p: Param, value: Any) -> Any:
@@ -154,7 +134,7 @@ def _plain(p: Param, value: Any) -> Any:
         return p.kind.load(_PLAIN[p.kind.name](value))
     except (BadInput, Invalid, TypeError) as error:
         message = f"{p.key}{' ' if str(error).startswith('must') else ': '}{error}"
-    if (known := options(p)) and isinstance(value, str):
+    if (known := list(p.kind.choices)) and isinstance(value, str):
         hints = (suggestion(word, known) for word in _texts(value) if word not in known)
         message += next((f".{hint}" for hint in hints if hint), "")
     raise BadInput(message)

@@ -12,9 +12,6 @@ from verifier.readers import columns, text
 from verifier.readers.columns import Records
 from verifier.readers.labels import label, numbered
 from verifier.readers.sheets import MAX_ROWS, Sheet
-from verifier.readers.text import is_graph
-
-__all__ = ["is_graph", "read"]
 
 KEYS = "left", "right", "relation", "bound"
 _STRICT = {"<": True, "<=": False, "≤": False}
@@ -26,7 +23,7 @@ def read(source: Any, context: Mapping[str, Any], relation: str | None = None) -
         raise BadInput(f"relation must be < or <=, not {relation!r:.40}")
     if isinstance(source, np.ndarray) and source.ndim == 2 and _holds_bounds(source):
         return _from_matrix(source, _STRICT[relation or "<="])
-    if is_graph(source):
+    if text.is_graph(source):
         return from_graph(source, relation or "<=")
     if relation is not None:
         raise BadInput("relation is for a matrix or a graph: rows name their own")
