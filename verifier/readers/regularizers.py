@@ -123,7 +123,7 @@ def _of_search(witness: Any, context: Mapping[str, Any]) -> Any:
             kind = _BY_SHAPE[isinstance(learner["psi"], Mapping), "lambda" in learner]
             if kind == name or kind not in found:
                 found[kind] = learner
-    family = context.get("family", HARD.name)
+    family = context.get("family") or HARD.name
     asked = FAMILIES.get(family, HARD).with_one_lambda
     same_for_all_points = _BY_SHAPE[False, asked.shifted]
     learner = found.get(asked.name) or found.get(same_for_all_points)
