@@ -16,8 +16,6 @@ from verifier.provers import Job, proves
 from verifier.provers.kernel import sat
 from verifier.provers.learners import nested
 
-Steps = Iterator[Evidence]
-
 _PROPER_ROUNDS = 3  # of the search for a learner that needs no new member
 _PER_MODEL = 200  # pseudocubes
 
@@ -67,7 +65,7 @@ def _members(question: LeastEnvelope, cnf: Cnf, model: set[int]) -> Evidence:
     return {"by": "members", "members": members[len(tasks.table.cells) :], "choices": choices}
 
 
-def _of_the_class(cells: Ints) -> Steps:
+def _of_the_class(cells: Ints) -> Iterator[Evidence]:
     for size in range(1, cells.shape[1] + 1):
         found = next(_pseudocubes(cells, len(cells), size), None)
         if found is None:
@@ -76,7 +74,7 @@ def _of_the_class(cells: Ints) -> Steps:
         yield {"by": "words", "points": found.points, "rows": [row[word] for word in found.words]}
 
 
-def _without(question: LeastEnvelope, job: Job, size: int) -> Steps:
+def _without(question: LeastEnvelope, job: Job, size: int) -> Iterator[Evidence]:
     """An envelope with no pseudocube on `size` points, or the proof that there is none."""
     from verifier.provers.kernel import cadical
 
@@ -106,7 +104,7 @@ def _without(question: LeastEnvelope, job: Job, size: int) -> Steps:
 
 
 @proves(LeastEnvelope)
-def _auto(question: LeastEnvelope, job: Job) -> Steps:
+def _auto(question: LeastEnvelope, job: Job) -> Iterator[Evidence]:
     tasks, below = question.tasks, job.hints.below
     yield from _of_the_class(tasks.table.cells)
     if question.epsilon is None:

@@ -17,7 +17,7 @@ from verifier.kernel.fields import Ints
 from verifier.learners.tasks import Exact, starts, totals
 
 Floats = NDArray[np.float64]
-Entry = tuple[int, int, int]  # row, column, value
+Coefficient = tuple[int, int, int]  # row, column, value
 
 _FINE = 1 << 40
 _LIFT = 24  # bits that each solve in floating point adds to an exact solution
@@ -169,7 +169,7 @@ def apportion_each(shares: Floats, decision: Ints, sums: Exact) -> Exact:
     return np.array(counts, dtype=object)
 
 
-def solve_exactly(entries: Sequence[Entry], right: Sequence[int]) -> Exact | None:
+def solve_exactly(entries: Sequence[Coefficient], right: Sequence[int]) -> Exact | None:
     """The solution of a sparse square system, times a positive number. None if it is ill-posed.
 
     This is Wan's iterative refinement: solve for the exact residual in floating point, keep the

@@ -16,7 +16,7 @@ from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Evidence
 from verifier.learners.distributions import WorstCase
 from verifier.learners.learner import Attack
-from verifier.learners.simplex import Cell, Risk, monomials
+from verifier.learners.simplex import Cell, Monomials, Risk, monomials
 from verifier.learners.tasks import Exact
 from verifier.provers import Job, proves
 from verifier.provers.learners.minimax import Floats, apportion
@@ -29,20 +29,31 @@ _PEAKS = 8
 _LUCK = 6  # further splits for each target, in the hope of an exact value
 
 
-@lru_cache(maxsize=2)
-def _grid(points: int, m: int) -> tuple[Ints, Floats]:
-    """Distributions with a small denominator, and the value of each monomial at each."""
-    shapes = monomials(points, m)
-    most = _GRID_WORK // len(shapes.counts)
-    total = next(d for d in _DENOMINATORS if comb(d + points - 1, d) <= max(most, points))
+def grid(shapes: Monomials, denominators: Sequence[int], most: int) -> tuple[Ints, Floats]:
+    """Distributions as whole masses, and the value of each monomial at each.
+
+    They have the first of these denominators that gives at `most` so many, or else 1.
+    """
+    points = shapes.variables
+    total = next(d for d in denominators if comb(d + points - 1, d) <= max(most, points))
     masses = monomials(points, total).counts
     return masses, np.prod((masses[:, None] / total) ** shapes.counts, axis=2)
 
 
-def _attack(target: int, risk: Risk, masses: Sequence[int]) -> Attack:
+@lru_cache(maxsize=2)
+def _grid(points: int, m: int) -> tuple[Ints, Floats]:
+    shapes = monomials(points, m)
+    return grid(shapes, _DENOMINATORS, _GRID_WORK // len(shapes.counts))
+
+
+def lowest(masses: Sequence[int]) -> tuple[int, ...]:
     common = gcd(*masses)
-    lowest = tuple(mass // common for mass in masses)
-    return Attack(target, lowest, risk.at(lowest))
+    return tuple(mass // common for mass in masses)
+
+
+def _attack(target: int, risk: Risk, masses: Sequence[int]) -> Attack:
+    masses = lowest(masses)
+    return Attack(target, masses, risk.at(masses))
 
 
 def _on_grid(risk: Risk) -> list[list[int]]:
@@ -163,15 +174,13 @@ class Adversary:
         beyond = excess / (sizes * risk.epsilon.denominator)  # each corner's loss, less ε
         beyond += np.sign(excess)  # so that one too small for a float keeps its side
         i, j = int(beyond.argmax()), int(beyond.argmin())
-        common = gcd(excess[i], excess[j])
-        return [i, j, -excess[j] // common, excess[i] // common]
+        return [i, j, *lowest([-excess[j], excess[i]])]
 
     def _split(self, node: _Node) -> None:
         peak = next((peak for peak in node.peaks if np.count_nonzero(peak) > 1), None)
         if peak is not None:
             i, j = [k for k, part in enumerate(peak) if part][:2]
-            common = gcd(peak[i], peak[j])
-            node.split = [i, j, peak[i] // common, peak[j] // common]
+            node.split = [i, j, *lowest([peak[i], peak[j]])]
         else:
             node.split = self._crossing(node) or _at_coefficient(node.cell.corners, node.powers)
         i, j, a, b = node.split
@@ -229,8 +238,7 @@ def _at_coefficient(corners: Exact, powers: Ints) -> list[int]:
 
     i, j = max(combinations(range(len(corners)), 2), key=length)
     near_i, near_j = max(int(powers[i]), 1), max(int(powers[j]), 1)
-    a, b = near_i * sizes[j], near_j * sizes[i]
-    return [i, j, a // gcd(a, b), b // gcd(a, b)]
+    return [i, j, *lowest([near_i * sizes[j], near_j * sizes[i]])]
 
 
 def short_above(number: Number, slack: Number) -> Fraction:

@@ -24,14 +24,12 @@ from verifier.provers.learners.distributions.adversary import short_below
 from verifier.provers.learners.distributions.costly_pairs import Duel, Goal
 from verifier.provers.learners.distributions.counts import Branching
 
-Steps = Iterator[Evidence]
-
 _FINER = 20  # each round may narrow the bounds around a threshold by this factor
 _COARSE_GAP = Fraction(1, 10_000)
 _MOST_GAPS = 5  # and so many rounds do
 
 
-def _by_regularizers(duel: Duel, effort: Effort) -> Steps:
+def _by_regularizers(duel: Duel, effort: Effort) -> Iterator[Evidence]:
     question, (hypotheses, points) = duel.question, duel.question.table.cells.shape
     family, m = question.family, question.multisets.m
     row = [0] * hypotheses if family.constant else list(range(hypotheses))
@@ -90,7 +88,7 @@ def _uses(use: Json, lambdas: int, tasks: Tasks, multisets: Multisets) -> Json:
 
 
 @proves(AllDistributions)
-def _auto(question: AllDistributions, job: Job) -> Steps:
+def _auto(question: AllDistributions, job: Job) -> Iterator[Evidence]:
     goal = Goal(job)
     gaps = [goal.tolerance]
     if goal.threshold is not None:  # most thresholds are far from the value, but some are close

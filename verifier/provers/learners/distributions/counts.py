@@ -22,8 +22,6 @@ from verifier.provers.learners.distributions.costly_pairs import Duel
 from verifier.provers.learners.distributions.rounding import CoarsePairs, improved
 from verifier.provers.learners.minimax import DUAL_SIMPLEX, Floats, Minimax, apportion_each, rounded
 
-Steps = Iterator[Evidence]
-
 _NICE = 720_720  # divisible by every number up to 16, so that simple shares stay exact
 _SLACK = 1e-9
 _STEPS = 100  # of one local search
@@ -61,7 +59,7 @@ class Branching:
         self._box: Box = {}
         self._tried: set[tuple[int, ...]] = set()
 
-    def search(self, most: int | None) -> Steps:
+    def search(self, most: int | None) -> Iterator[Evidence]:
         """The most promising node comes first, and then a dive from it."""
         shares = np.zeros(len(self.decision))
         shares[self._fitting()] = 1
@@ -116,7 +114,7 @@ class Branching:
             )
         return bool(new)
 
-    def _solve(self, node: _Node) -> Steps:
+    def _solve(self, node: _Node) -> Iterator[Evidence]:
         """Raise a node's bound with cuts, try its rounded learner, and branch if need be."""
         for option in self._box.keys() | node.box.keys():
             if self._box.get(option) != node.box.get(option):
@@ -146,7 +144,7 @@ class Branching:
             self._gains[side, option] += max(node.bound - before, 0) / distance
             self._seen[side, option] += 1
 
-    def _try(self, counts: Exact) -> Steps:
+    def _try(self, counts: Exact) -> Iterator[Evidence]:
         """Play a learner, unless a known pair already shows that it is of no use."""
         shares = (counts / self.options.orderings).astype(float)
         shares /= self.scale if self.randomized else 1
@@ -160,7 +158,7 @@ class Branching:
             self._tried.add(tuple(counts))
             yield from self.duel.play(self._learner(counts), Fraction(cost) + self.duel.gap / 8)
 
-    def _search_locally(self) -> Steps:
+    def _search_locally(self) -> Iterator[Evidence]:
         """From the last solution, for as long as that finds better learners or new pairs."""
         counts = self._counts(self.program.shares).astype(np.int64)
         while not self.duel.is_over:

@@ -1,13 +1,12 @@
 """What the search on counts does in floating point: a grid of pairs, and a local search."""
 
 from collections.abc import Iterator
-from math import comb, gcd
 
 import numpy as np
 
 from verifier.kernel.fields import Ints
 from verifier.learners.counts import SILENT, Masses, Words
-from verifier.learners.simplex import monomials
+from verifier.provers.learners.distributions.adversary import grid, lowest
 from verifier.provers.learners.minimax import Floats
 
 _DENOMINATORS = (30, 20, 12, 6, 4, 2, 1)
@@ -22,11 +21,9 @@ class CoarsePairs:
 
     def __init__(self, options: Words) -> None:
         multisets, cells = options.multisets, options.multisets.table.cells
-        points = cells.shape[1]
         room = _GRID_ENTRIES // (len(cells) * len(options.words) + 1)
-        total = next(d for d in _DENOMINATORS if comb(d + points - 1, d) <= max(room, points))
-        self._masses = masses = monomials(points, total).counts
-        chances = np.prod((masses[:, None] / total) ** multisets.shapes.counts, axis=2)
+        masses, chances = grid(multisets.shapes, _DENOMINATORS, room)
+        self._masses, total = masses, int(masses[0].sum())
         chances = chances[:, multisets.shape[options.sample]] * options.orderings.astype(float)
         rows = []
         for target, labels in enumerate(cells):
@@ -42,8 +39,7 @@ class CoarsePairs:
         """For each target, the pair that some shares cost most, if that is above a cost."""
         costs = self._rows @ shares.astype(np.float32)
         for target in (costs.max(axis=1) > cost).nonzero()[0].tolist():
-            masses = self._masses[costs[target].argmax()].tolist()
-            yield target, tuple(mass // gcd(*masses) for mass in masses)
+            yield target, lowest(self._masses[costs[target].argmax()].tolist())
 
 
 def improved(counts: Ints, rows: Floats, decision: Ints, steps: int) -> Ints:

@@ -23,8 +23,6 @@ from verifier.provers.learners.minimax import Floats, Minimax, rounded, solve_ma
 from verifier.provers.learners.randomized.lotteries import Lotteries
 from verifier.provers.learners.randomized.orders import Orders
 
-Steps = Iterator[Evidence]
-
 _COARSE = 720  # a prior that is only tried is rounded to multiples of this share of its mean
 _BLENDS = (0.8, 0.4, 0, 0)
 _STARTS = 12  # of one local search over orders
@@ -170,7 +168,7 @@ class Learners:
         found = np.unique(self._orders.improved(ranks, prior), axis=0)
         return [{"by": "regularizer", "psi": psi} for psi in found]
 
-    def improve(self) -> Steps:
+    def improve(self) -> Iterator[Evidence]:
         prior = np.ones(len(self.costs), dtype=object)
         # The least mean chance of failure is dear, and any learner will do for a start.
         is_dear = not isinstance(self.question.deterministic, LeastError)
@@ -194,7 +192,7 @@ class Learners:
 
 
 @proves(RandomizedError)
-def _auto(question: RandomizedError, job: Job) -> Steps:
+def _auto(question: RandomizedError, job: Job) -> Iterator[Evidence]:
     """Round 0 gives quick bounds. Without a regularizer, one later round solves the program.
 
     The last round then does the same in integers, in case rounding has spoilt that solution.
