@@ -25,12 +25,12 @@ def test_a_cut_off_run_is_checked_in_one_pass():
     calls = []
     run, define = cut_table(40, lambda rows: calls.append(rows) or 1)
     made = len(calls)
-    assert stored(run)["recomputed"] == {"f": made}
+    assert stored(run)["recomputed"] == {f"chore 1.{row}, f": 1 for row in range(made)}
     assert checker.check_fields(stored(run), define=define).values == run.values
     assert len(calls) == 2 * made > 20
 
 
-@pytest.mark.parametrize("recomputed", [{}, {"f": 1}, {"f": 99}, {"other": 5}])
+@pytest.mark.parametrize("recomputed", [{}, {"chore 1.0, f": 1}, {"chore 1.9, f": 99}, {"f": 5}])
 def test_the_count_of_recomputations_does_not_decide_validity(recomputed):
     run, define = cut_table(8, len)
     fields = stored(run) | {"recomputed": recomputed}
