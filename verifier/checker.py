@@ -20,7 +20,7 @@ from verifier.claims import Paper
 from verifier.formats import corrections, follows, older
 from verifier.kernel import certificate, fields
 from verifier.kernel.claim import Claim
-from verifier.kernel.errors import BadInput, Invalid, Unchecked, require
+from verifier.kernel.errors import BadInput, Invalid, PastLimit, Unchecked, require
 from verifier.kernel.fields import Json
 from verifier.kernel.question import rejecting
 from verifier.kernel.replay import Mapper, Replay
@@ -64,7 +64,7 @@ def check_fields(
             arguments = claim.arguments(asked, older=True)
             if arguments.get("define"):
                 arguments["define"] = arguments["define"].supplied(define)
-            return _replayed(stored, claim, arguments, mapper)
+            return _judged(stored, claim, arguments, mapper)
     except Invalid as failure:
         with rejecting(place):
             corrected = corrections.since(stored["release"], claim.id, asked)
@@ -96,10 +96,32 @@ def _pinned(pin: Json, own: Paper | None) -> Paper:
     return own
 
 
-def _replayed(
+def _judged(
     stored: dict[str, Json], claim: Claim, arguments: dict[str, Any], mapper: Mapper
 ) -> Replay:
     """The run of a claim on the stored evidence, if all that is stated follows from it."""
+    one_copy = older.on_one_copy(claim, arguments)
+    try:
+        run, fault = _replayed(stored, claim, arguments, mapper)
+        is_final = not (fault and one_copy and older.fell_short(run, stored["verdict"]))
+    except PastLimit:
+        if not one_copy:
+            raise
+        is_final = False
+    if one_copy and not is_final:
+        run, fault = _replayed(stored, claim, one_copy, mapper)
+    if fault:
+        raise Invalid(fault)
+    run.stopped = "the certificate goes no further" if stored["stopped"] else None
+    if unused := ", ".join(dict.fromkeys(run.unused())):
+        run.note(f"The evidence for {unused!r:.200} was not needed, and so was not checked.")
+    return run
+
+
+def _replayed(
+    stored: dict[str, Json], claim: Claim, arguments: dict[str, Any], mapper: Mapper
+) -> tuple[Replay, str | None]:
+    """A run on the stored evidence, and the first thing stated that does not follow from it."""
     finished = _counts(stored.get(certificate.PROGRESS, {}))
     evidence, sweeps = stored["evidence"], stored["sweeps"]
     # A run that was cut off may have been in a recomputation that would take years. So allow
@@ -111,12 +133,7 @@ def _replayed(
         gap = next(chain(follows.other_parameters(stored, run), follows.gaps(stored, run)), None)
         if gap is None or not run.stopped:
             break
-    if fault := next(iter(run.rejections()), gap):
-        raise Invalid(fault)
-    run.stopped = "the certificate goes no further" if stored["stopped"] else None
-    if unused := ", ".join(dict.fromkeys(run.unused())):
-        run.note(f"The evidence for {unused!r:.200} was not needed, and so was not checked.")
-    return run
+    return run, next(iter(run.rejections()), gap)
 
 
 def _counts(field: Json) -> dict[str, int]:

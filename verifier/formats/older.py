@@ -4,6 +4,7 @@ Nothing here proves anything: each piece of evidence still goes through its ques
 """
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 from typing import Any, Self
 
@@ -16,7 +17,7 @@ from verifier.kernel.fields import Json
 from verifier.kernel.hints import Hints
 from verifier.kernel.question import Evidence, Question
 from verifier.kernel.replay import Replay
-from verifier.kernel.run import Cut
+from verifier.kernel.run import Cut, Run
 
 _FIELDS_2 = {name: kind for name, kind in certificate.FIELDS.items() if name != "release"}
 _FIELDS_1 = {
@@ -58,6 +59,27 @@ def _from_format_2(stored: dict[str, Json]) -> dict[str, Json]:
     if "define" in asked and "class" not in asked and "table" in values:
         values["table"] = sorted(values["table"])
     return stored | {"release": "0.2.0", "params": params, "values": values}
+
+
+def on_one_copy(claim: Claim, arguments: dict[str, Any]) -> dict[str, Any] | None:
+    """The arguments with a user's functions taken to be invariant, if that changes the run.
+
+    Release 0.2.0 gave such a function one copy of each listed class, however many copies there
+    were. Where there are too many to try, its certificate is checked in that way, and the headline
+    states the assumption.
+    """
+    define = arguments.get("define")
+    lists_classes = claim.id in ("census", "hunt", "find") and not arguments.get("class_")
+    if not (lists_classes and define and set(define.names) - define.promised):
+        return None
+    return arguments | {"define": replace(define, promised=frozenset(define.names))}
+
+
+def fell_short(run: Run, stated: str) -> bool:
+    """Whether a run on every copy left something out, and did not contradict the stated verdict."""
+    if run.claim.id == "hunt" and run.verdict == stated == "refuted":
+        return all(statement.id != "smallest" for statement in run.statements)
+    return run.verdict == "undecided"
 
 
 class AnyFormat(Replay):
