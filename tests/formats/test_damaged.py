@@ -10,7 +10,7 @@ import pytest
 from conftest import ROOT
 
 import verifier
-from verifier import Interval, Invalid, checker
+from verifier import Interval, Invalid, checker, own
 from verifier.kernel import certificate
 from verifier.kernel.errors import Unchecked
 
@@ -23,6 +23,22 @@ MADE = {
     "thm5-cycles": {"vertices": 2},
     "lemma4-mixing": {"q": 2},
 }
+HEXAGON = {"class_": "hexagon", "n": 2, "distinct": True}
+THREE = {"class_": ["110", "212", "221"], "n": 3, "distinct": True}
+LINES = [{"target": 0, "points": [0, 1, 2]}, {"target": 3, "points": [0, 3, 6]}]
+CLAIMS = ROOT / "instances/grid.py"
+MADE |= {  # the first word is the claim
+    "theorem": {"numbers": "3.3"},
+    "grid-local": {"claims": CLAIMS, "n": 3},
+    "search tasks": {"class_": "grid:side=3", "tasks": LINES, "family": "any,local,hard"},
+    "search agnostic": THREE | {"agnostic": True, "family": "any,local,proper,weighted,erm"},
+    "search mixed": THREE | {"agnostic": True, "randomized": True, "family": "any,hard"},
+    "search partial": {"class_": ["0*0", "0**", "*0*", "*11"], "n": 2, "undefined": "*"},
+    "search list": {"class_": ["00", "01", "02", "10"], "n": 2, "distinct": True, "list": 2},
+    "search votes": HEXAGON | {"votes": 3},
+    "score learner": HEXAGON | {"learner": lambda sample, point: sample[0][1]},
+    "score all": {"class_": ["00", "01"], "m": 1, "pairs": "all", "learner": lambda *_: 0},
+}
 RELEASED = ("search", "census-proofs", "claim-local")
 ODD = [None, True, 0, -1, 1, 1 << 62, 1 << 70, "", "1/2", "1/0", "holds", [], [[]], [0], {}]
 ODD += [{"lower": 0, "upper": None}, {"by": "x"}, {"$beside": ["json", 1, 0, 1]}]
@@ -32,10 +48,13 @@ ODD += [{"lower": 0, "upper": None}, {"by": "x"}, {"$beside": ["json", 1, 0, 1]}
 def honest(name):
     """A certificate's fields, with its shards' evidence unpacked, and the run that it proves."""
     if name in MADE:
-        text = certificate.dumps(certificate.contents(verifier.verify(name, **MADE[name]).run))
+        run = verifier.verify(name.split()[0], **MADE[name], jobs=1).run
+        text = certificate.dumps(certificate.contents(run))
     else:
         text = (ROOT / f"tests/formats/certificates-1/{name[4:]}.json").read_text()
-    return json.loads(text, object_hook=opened), checker.check_fields(json.loads(text))
+    return json.loads(text, object_hook=opened), checker.check_fields(
+        json.loads(text), own=own.read(CLAIMS)
+    )
 
 
 def opened(field):
@@ -89,13 +108,15 @@ def trial(name, seed, path):
         damage(stored, rng)
     path.write_text(json.dumps(json.loads(json.dumps(stored), object_hook=closed)))
     try:
-        run = checker.check(path)
+        run = checker.check(path, own=own.read(CLAIMS))
     except (Invalid, Unchecked):
         return False
     if certificate.dumps(certificate.question(run)) == certificate.dumps(
         certificate.question(whole)
     ):
         assert run.verdict in ("undecided", whole.verdict)
+        if run.verdict == "holds" and len(run.statements) < len(whole.statements):
+            assert any("without" in words for words in run.qualifications)
         for key, value in run.values.items():
             if isinstance(value, Interval):
                 assert as_bounds(whole.values[key]).within(value)

@@ -63,7 +63,7 @@ def test_evidence_is_filed_by_its_question_and_in_any_order():
     result = verifier.search("hexagon", n=2, distinct=True)
     fields_ = stored(result)
     assert fields_["params"]["family"] == list(result.values)
-    assert {entry["question"] for entry in fields_["evidence"]} <= set(result.values)
+    assert {entry["question"] for entry in fields_["evidence"]} <= {*result.values, "symmetries"}
     Random(1).shuffle(fields_["evidence"])
     assert checker.check_fields(fields_).values == result.values
 
