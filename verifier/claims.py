@@ -177,6 +177,8 @@ class Paper:
     # For each claim that has a Lean form, the module whose function `export` writes it.
     exporters: Mapping[str, str] = field(default_factory=dict)
     digest: str = ""  # the SHA-256 of its file, if it is a user's
+    path: str = ""  # of that file
+    data: Mapping[str, str] = field(default_factory=dict)  # digests of what its top level has read
 
     def claim(self, id: str) -> Claim:
         found = self.claims[id]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -18,6 +18,7 @@ from verifier.kernel.certificate import dumps
 from verifier.kernel.errors import Unchecked
 from verifier.ledgers.ledger import Ledger, Unusable
 from verifier.nights.plan import OPEN
+from verifier.readers.home import Data, has_changed, watching
 from verifier.render import terminal
 from verifier.result import Result
 from verifier.version import VERSION
@@ -93,13 +94,16 @@ class Night:
         return f"{name} {size}"
 
     def _recalled(self, ladder: Ladder, size: str) -> Attempt | None:
-        """How a step ended on an earlier night, unless its claim has been corrected since."""
+        """How a step ended on an earlier night, unless its claim or its data has changed since."""
         key = self._key(ladder.name, size)
         found = self._ledger.get("nightly", key)
         if found is None:
             return None
         version = self._ledger.version("nightly", key)
         if corrections.since(version, ladder.claim, ladder.steps[size]):
+            return None
+        data = found.pop("data", None)
+        if data and self._own and has_changed(self._own.path, data):
             return None
         return Attempt(**found | {"version": version})
 
@@ -119,8 +123,10 @@ class Night:
                     size = left[ladder][0]
                 if len(left) + len(again) > 1:
                     time = min(time, max(share, _GROWTH * self._spent(ladder)))
-                attempt = self._attempt(ladder, size, replace(options, timeout=time), client)
-                self._record(attempt)
+                own = registry.get(ladder.claim, self._own).own
+                with watching(own.path) if own else nullcontext(Data()) as data:
+                    attempt = self._attempt(ladder, size, replace(options, timeout=time), client)
+                self._record(attempt, {**data, **own.data} if own else data)
                 left[ladder] = self._remaining(ladder)
                 if not left[ladder] or _ENDINGS[attempt.ending][1]:
                     del left[ladder]
@@ -181,7 +187,8 @@ class Night:
             ending, detail, saved = "error", f"{type(error).__name__}: {error}", None
         return Attempt(ladder.name, size, ending, detail, monotonic() - began, saved)
 
-    def _record(self, attempt: Attempt) -> None:
+    def _record(self, attempt: Attempt, data: Data) -> None:
+        """`data` is what a user's claim has read."""
         self.attempts.append(attempt)
         spent = self._ledger.get("nightly seconds", attempt.ladder) or 0
         self._ledger.put("nightly seconds", attempt.ladder, spent + attempt.seconds)
@@ -193,7 +200,7 @@ class Night:
         is_find_kept = past and past.ending == "FOUND"
         if not weaker.get(attempt.ending) and not is_find_kept:
             self._history[step] = attempt
-            self._ledger.put("nightly", self._key(*step), asdict(attempt))
+            self._ledger.put("nightly", self._key(*step), asdict(attempt) | {"data": data})
         self._ledger.settle(now=True)
         self._write()
 

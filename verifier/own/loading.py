@@ -17,7 +17,7 @@ from verifier.kernel import certificate
 from verifier.kernel.claim import Claim
 from verifier.kernel.errors import BadInput
 from verifier.own import running
-from verifier.readers import programs, text
+from verifier.readers import home, programs, text
 from verifier.render import glossary
 
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.-]{0,63}")  # it is also the name of a certificate's file
@@ -32,7 +32,6 @@ _VERDICTS = ("holds", "refuted")
 class _File(Paper):
     """It reaches a worker as the text of its file, which is run there once."""
 
-    path: str
     code: bytes
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -47,12 +46,20 @@ def read(source: Any) -> Paper:
         raise BadInput("claims takes the path of one Python file")
     with text.at(path := os.fspath(source)):
         code = text.read_bytes(path)
-    return _loaded(os.path.abspath(path), code)
+    path = os.path.abspath(path)
+    if home.has_changed(path, _loaded(path, code).data):
+        _loaded.cache_clear()
+    return _loaded(path, code)
 
 
 @cache
 def _loaded(path: str, code: bytes) -> Paper:
-    with running.in_file(path), running.at_home(path), running.asking(running.refuse_direct_call):
+    with (
+        home.watching(path) as data,
+        running.in_file(path),
+        home.at_home(path),
+        running.asking(running.refuse_direct_call),
+    ):
         declared = programs.run(path, code).get(DECLARED, [])
     claims, numbered, ladders = dict[str, Claim](), dict[str, Theorem](), dict[str, Ladder]()
     paper = _File(
@@ -63,6 +70,7 @@ def _loaded(path: str, code: bytes) -> Paper:
         digest=sha256(code).hexdigest(),
         path=path,
         code=code,
+        data=data,
     )
     # Claims come first, as a theorem or a ladder may name one that is further down.
     for record, line in sorted(declared, key=lambda one: not isinstance(one[0], Claim)):

@@ -7,7 +7,7 @@ A certificate supplies only evidence.
 import os
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, ExitStack, chdir, contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from hashlib import sha256
 from typing import Any, NoReturn
@@ -23,6 +23,7 @@ from verifier.kernel.run import Run
 from verifier.kernel.within import Within
 from verifier.own.values import Bounded, Exact, Values, recorded, truth
 from verifier.readers import programs
+from verifier.readers.home import at_home, lose_sight
 
 # Options that belong to the whole run, or that would write a file each time that it is checked.
 _OF_THE_RUN = ("method", "timeout", "jobs", "scheduler", "supervised", "claims")
@@ -80,12 +81,6 @@ def refuse_direct_call(command: Claim, *_: object) -> NoReturn:
     raise BadInput(f"call run.{name} in a claim: the evidence of verifier.{name} would not be kept")
 
 
-def at_home(path: str) -> AbstractContextManager[None]:
-    """A file's paths start from its own folder. A worker of a cluster may not have that."""
-    folder = os.path.dirname(path)
-    return chdir(folder) if os.path.isdir(folder) else nullcontext()
-
-
 def evaluate(
     path: str, line: int, function: Callable[..., object], run: Run, /, **arguments: Any
 ) -> None:
@@ -110,7 +105,7 @@ class ClaimRun:
 
     def __init__(self, run: Run, path: str) -> None:
         self._run, self._path = run, path
-        self._home = ExitStack()  # holds the file's folder as the working one
+        self._home = ExitStack()  # while it is open, paths start from the file's folder
         self._ending: BaseException | None = None
         self._calls = 0
         self._arguments: dict[str, None] = {}  # the written ones that the values so far rest on
@@ -166,6 +161,8 @@ class ClaimRun:
             inner = Within(self._run, command, read())
         if any(_is_same(run, inner) for run in inner.outer_runs()):
             raise BadInput(f"{command.id} would rest on itself")
+        if command.own and command.id == "theorem":
+            lose_sight()
         self._calls += 1
         self._home.close()
         try:

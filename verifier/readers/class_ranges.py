@@ -8,7 +8,7 @@ from typing import Any
 from verifier.classes.constructions import build
 from verifier.classes.ranges import ClassRange, collect, expand
 from verifier.readers import classes
-from verifier.readers.text import at, is_path
+from verifier.readers.text import at, exists, is_path
 
 
 def read(source: Any, context: Mapping[str, Any]) -> ClassRange:
@@ -17,7 +17,7 @@ def read(source: Any, context: Mapping[str, Any]) -> ClassRange:
         return source
     if isinstance(source, Mapping) and source and all(isinstance(n, Integral) for n in source):
         return collect("n", sorted(map(int, source)), lambda n: classes.read(source[n], context))
-    if not is_path(source) or os.path.lexists(name := os.fspath(source)):
+    if not is_path(source) or exists(name := os.fspath(source)):
         return ClassRange.single(classes.read(source, context))
     if classes.is_construction(name) and not context.get("sets"):
         with at(name[:200]):

@@ -41,7 +41,7 @@ def read(source: Any, context: Mapping[str, Any]) -> Table:
             table = _from_function(call[1], call[2], call[3] or "", tabulated)
         return replace(table, source=os.path.basename(call[1]) + name[call.end(1) :])
     book = workbooks.NAME.fullmatch(name)
-    if os.path.lexists(book[1] if book else name):
+    if text.exists(book[1] if book else name):
         return replace(_from_file(name, context, undefined), source=os.path.basename(name))
     with at(name[:200] or "class"):
         return _from_text(name, context)
@@ -86,7 +86,7 @@ def _from_text(name: str, context: Mapping[str, Any]) -> Table:
 
 
 def _is_file(factor: str) -> bool:
-    return os.path.lexists(factor.partition(":")[0])
+    return text.exists(factor.partition(":")[0])
 
 
 def _is_union(name: str) -> bool:
@@ -110,7 +110,7 @@ def _file_in_union(context: Mapping[str, Any], factor: str) -> Component | None:
 def is_construction(name: str) -> bool:
     """Whether this text names only constructions, and no file."""
     heads = {term.partition(":")[0].strip() for term in re.split("[+*]", name)}
-    return heads <= set(constructions.known()) and not os.path.lexists(name)
+    return heads <= set(constructions.known()) and not text.exists(name)
 
 
 def _from_function(
@@ -119,7 +119,8 @@ def _from_function(
     if not name:
         raise BadInput(f"name the function that gives the rows, as {path}:function")
     arguments = _arguments(settings)
-    function = programs.run(path, text.read_bytes(path)).get(name)
+    code, path = text.read_bytes(path), text.located(path)
+    function = programs.run(path, code).get(name)
     if not callable(function):
         raise BadInput(f"the file defines no function {name}")
     with programs.beside(path), programs.running(path):

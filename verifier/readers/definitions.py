@@ -19,7 +19,7 @@ def read(source: Any, context: Mapping[str, Any]) -> Definitions:
     if not text.is_path(source):
         raise BadInput("define takes a Python file, or a dict from names to functions")
     with text.at(os.fspath(source)):
-        code, path = text.read_bytes(os.fspath(source)), os.path.abspath(source)
+        code, path = text.read_bytes(os.fspath(source)), os.path.abspath(text.located(source))
         functions = [
             Function(name, value, path, code)
             for name, value in programs.run_once(path, code).items()

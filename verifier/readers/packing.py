@@ -3,47 +3,24 @@
 import inspect
 import io
 import os
-import site
-import sys
-import sysconfig
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from functools import _lru_cache_wrapper, lru_cache
-from types import ModuleType
 from typing import Any
 
 import cloudpickle
 
 from verifier.kernel.errors import BadInput
+from verifier.readers.programs import own_modules
 
-_INSTALLED = tuple(
-    os.path.join(folder, "")
-    for folder in (
-        os.path.dirname(os.path.dirname(__file__)),
-        sysconfig.get_path("stdlib"),
-        site.getusersitepackages(),
-        *site.getsitepackages(),
-    )
-)
 _REGISTERING = threading.Lock()  # cloudpickle has one list of the modules that it sends whole
-
-
-def _own_modules() -> list[ModuleType]:
-    """The imported modules that are Python source, and no part of an installed library."""
-    found = []
-    for name, module in sys.modules.copy().items():
-        file = vars(module).get("__file__") if type(module) is ModuleType else None
-        is_source = isinstance(file, str) and file.endswith(".py")
-        if is_source and module.__name__ == name and not str(file).startswith(_INSTALLED):
-            found.append(module)
-    return found
 
 
 def has_neighbours(path: str) -> bool:
     """Whether another module of the user's own has been imported from this file's folder."""
     folder = os.path.join(os.path.dirname(path), "")
-    files = {str(module.__file__) for module in _own_modules()} - {path}
+    files = {str(module.__file__) for module in own_modules()} - {path}
     return any(file.startswith(folder) for file in files)
 
 
@@ -64,7 +41,7 @@ def with_modules(function: Callable[..., Any]) -> bytes | None:
     """A function with all that it uses of the user's own modules, if that can be pickled."""
     with _REGISTERING, ExitStack() as stack, io.BytesIO() as packed:
         registered = cloudpickle.list_registry_pickle_by_value()
-        for module in _own_modules():
+        for module in own_modules():
             if module.__name__ not in registered:
                 cloudpickle.register_pickle_by_value(module)
                 stack.callback(cloudpickle.unregister_pickle_by_value, module)

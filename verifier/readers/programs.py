@@ -2,20 +2,32 @@
 
 import os
 import pickle
+import site
 import sys
+import sysconfig
 import threading
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache, partial
+from hashlib import file_digest, sha256
 from types import ModuleType
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from verifier.kernel.errors import BadInput
 from verifier.readers import text
 
 NAME = "_users_file"  # of the module that a user's file is run as
+INSTALLED = tuple(
+    os.path.join(folder, "")
+    for folder in (
+        os.path.dirname(os.path.dirname(__file__)),
+        sysconfig.get_path("stdlib"),
+        site.getusersitepackages(),
+        *site.getsitepackages(),
+    )
+)
 
 
 class _Diversion:
@@ -94,14 +106,70 @@ def _described(error: BaseException) -> str:
         return type(error).__name__
 
 
+def own_modules() -> list[ModuleType]:
+    """The imported modules that are Python source, and no part of an installed library."""
+    found = []
+    for name, module in sys.modules.copy().items():
+        file = vars(module).get("__file__") if type(module) is ModuleType else None
+        is_source = isinstance(file, str) and file.endswith(".py")
+        if is_source and module.__name__ == name and not str(file).startswith(INSTALLED):
+            found.append(module)
+    return found
+
+
+def digest(path: str) -> str:
+    """That of a file's bytes, or of the names in a folder. It is empty if there is neither."""
+    with suppress(OSError):
+        if os.path.isdir(path):
+            return sha256(repr(sorted(os.listdir(path))).encode()).hexdigest()
+        if os.path.isfile(path):
+            with open(path, "rb") as file:
+                return file_digest(file, "sha256").hexdigest()
+    return ""
+
+
+class _Neighbour(NamedTuple):
+    """A module that the code of a user's file has imported from that file's folder."""
+
+    folder: str
+    file: str
+    digest: str
+
+
+_neighbours: dict[str, _Neighbour] = {}
+
+
+def neighbours(folder: str) -> dict[str, str]:
+    """The files of this folder that have been imported, each with its digest at that time."""
+    return {one.file: one.digest for one in _neighbours.copy().values() if one.folder == folder}
+
+
+def _is_outdated(name: str, neighbour: _Neighbour, folder: str) -> bool:
+    """Whether an import from this folder would now give another module than the one in memory."""
+    if neighbour.folder == folder:
+        return digest(neighbour.file) != neighbour.digest
+    top = os.path.join(folder, name.partition(".")[0])
+    return os.path.isfile(f"{top}.py") or os.path.isdir(top)
+
+
 @contextmanager
 def beside(path: str) -> Iterator[None]:
-    """Let a file import its neighbours."""
-    sys.path.insert(0, folder := os.path.dirname(os.path.abspath(path)))
+    """Let a file import its neighbours as they are now, and not another file's of the same name."""
+    folder = os.path.dirname(os.path.abspath(path))
+    if any(_is_outdated(name, one, folder) for name, one in _neighbours.copy().items()):
+        for name in _neighbours.copy():  # all go, since one may hold on to another
+            _neighbours.pop(name, None)
+            sys.modules.pop(name, None)
+    before = {*sys.modules, NAME}
+    sys.path.insert(0, folder)
     try:
         yield
     finally:
         sys.path.remove(folder)
+        for module in own_modules() if sys.modules.keys() - before else ():
+            name, file = module.__name__, str(module.__file__)
+            if name not in before and file.startswith(os.path.join(folder, "")):
+                _neighbours.setdefault(name, _Neighbour(folder, file, digest(file)))
 
 
 def run(path: str, code: bytes) -> dict[str, Any]:
@@ -167,7 +235,7 @@ def function(source: Any) -> Function:
     if not path or not name.isidentifier():
         raise BadInput("name a function as FILE.py:function")
     with text.at(path):
-        code, path = text.read_bytes(path), os.path.abspath(path)
+        code, path = text.read_bytes(path), os.path.abspath(text.located(path))
         found = run_once(path, code).get(name)
         if not callable(found):
             raise BadInput(f"the file defines no function {name}")

@@ -6,6 +6,7 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, MappingView, Sequence, Set
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from decimal import Decimal
 from itertools import islice
@@ -20,6 +21,7 @@ from verifier.readers import printed, workbooks
 from verifier.readers.sheets import MAX_ROWS, parse_sheet, without_asides
 
 MAX_FILE_BYTES = 1 << 28
+FOLDER = ContextVar("folder", default="")  # where paths start, while a user's claim runs
 
 # What a program's session shows above a value.
 _PREAMBLE = re.compile(
@@ -37,6 +39,14 @@ _DECLARATION = re.compile(r"^[ \t]*# +(labels|points):(.*)", re.MULTILINE)
 
 def is_path(source: Any) -> bool:
     return isinstance(source, str | os.PathLike)
+
+
+def located(path: PathLike) -> str:
+    return os.path.join(FOLDER.get(), os.fsdecode(path))
+
+
+def exists(path: str) -> bool:
+    return bool(path) and os.path.lexists(located(path))
 
 
 def is_array(path: PathLike) -> bool:
@@ -62,7 +72,7 @@ def at(place: object) -> Iterator[None]:
 
 def read_bytes(path: PathLike) -> bytes:
     try:
-        with open(path, "rb") as file:
+        with open(located(path), "rb") as file:
             too_long = os.fstat(file.fileno()).st_size > MAX_FILE_BYTES
             data = b"" if too_long else file.read(MAX_FILE_BYTES + 1)
     except (OSError, ValueError) as error:
