@@ -47,7 +47,7 @@ def tree_terms(table):
     """Lean's targets and points, from the names of Python's."""
     targets, points = [], []
     for part in table.parts:
-        d = part.component.parameters["d"]
+        d = 1 + max(j for _, j in part.component.places)
         points += [(d, list(map(pattern, node)), j) for node, j in part.component.places]
         for name in part.component.hypotheses:
             b, u = (words.split(".") for words in re.fullmatch(r"h\[(.*)\](.*)", name).groups())

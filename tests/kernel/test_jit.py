@@ -5,6 +5,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from types import ModuleType
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -29,9 +30,10 @@ def module(source, **names):
 
 def run(source=SOURCE):
     """What a new process would get from the loop, and whether it had to compile."""
-    made, before = module(source), jit.seconds_compiling()
+    made, events = module(source), []
     jit.inner(made.twice)
-    return jit.fastest(made.loop, 0)(10, 0), jit.seconds_compiling() > before
+    with patch.object(jit, "watchers", [*jit.watchers, events.append]):
+        return jit.fastest(made.loop, 0)(10, 0), False in events
 
 
 @pytest.fixture
@@ -85,7 +87,10 @@ def test_kept_code_links_in_a_new_process(folder, tmp_path):
         "import numpy as np\nfrom verifier.kernel import jit\n"
         "def loop(n): return np.zeros(n).size + (hash('a') == hash('b'))\n"
     )
-    code = "from loops import *; print(jit.fastest(loop, 0)(3), jit.seconds_compiling() > 0)"
+    code = (
+        "from loops import *; events = []; jit.watchers.append(events.append); "
+        "print(jit.fastest(loop, 0)(3), False in events)"
+    )
     outputs = [subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path) for _ in "12"]
     assert outputs == [b"3 True\n", b"3 False\n"]
 

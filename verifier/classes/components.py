@@ -1,7 +1,7 @@
 """Components of a class, and the two ways to put classes together: unions and products."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from itertools import product as tuples
 from math import prod
 from typing import NamedTuple
@@ -26,8 +26,6 @@ class Component:
     points: Sequence[str]
     hypotheses: Sequence[str]
     outside: Ints | int = DOLLAR  # each hypothesis's label on the other components
-    name: str = ""  # the construction's, or * for a product
-    parameters: Mapping[str, int] = field(default_factory=dict)
     places: Sequence[tuple[tuple[str, ...], int]] = ()  # in a tree: each point's node, coordinate
     pairs: Sequence[tuple[int, Ints]] = ()  # its hard targets, each with a uniform's support
     gaps: Marks | None = None  # as in a Table. With gaps, * outside is undefined too
@@ -129,7 +127,7 @@ def product(factors: Sequence[Table]) -> Table:
 
 def product_of_components(factors: Sequence[Component]) -> Component:
     """The product as one component, which is $ on any other."""
-    return replace(component_of(product([join([factor]) for factor in factors])), name="*")
+    return component_of(product([join([factor]) for factor in factors]))
 
 
 def component_of(table: Table) -> Component:

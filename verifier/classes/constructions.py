@@ -80,8 +80,7 @@ def _component(name: str, settings: list[str]) -> Component:
     for key, value in given.items():
         if len(value) > 20 or int(value) > most:
             raise PastLimit(f"{key} past {most:,} is too large to tabulate")
-    parameters = optional | {key: int(value) for key, value in given.items()}
-    return replace(make(**parameters), name=name, parameters=parameters)
+    return make(**{key: int(value) for key, value in given.items()})
 
 
 PARTIAL_CLASS = Kind(

@@ -7,7 +7,6 @@ a loop must bound its own integers, and any index that comes from evidence. A lo
 
 import os
 import sys
-import time
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -22,7 +21,6 @@ _unregistered: list[Callable[..., Any]] = []
 _loaded: set[Callable[..., Any]] = set()
 _inlined: set[Callable[..., Any]] = set()
 _lean: set[Callable[..., Any]] = set()
-_compilations: list[float] = []  # the seconds that each took
 
 # Each is called with True when this process starts to compile a loop, and with False when it is
 # done. That lets a worker that may be killed meanwhile tell its parent.
@@ -102,11 +100,6 @@ class Meter:
         return min(_FIRST_SLICE + self.steps, _LONGEST_SLICE)
 
 
-def seconds_compiling() -> float:
-    """The time that this process has spent compiling. Loading kept machine code does not count."""
-    return sum(_compilations)
-
-
 @cache
 def _compile(loop: Callable[..., Any]) -> Any:
     try:
@@ -152,7 +145,6 @@ class _Cache:
         self._loop = loop
         self._toolchain = (_address, repr((options, settings, tools)))
         self._key: str | None = None  # under which to keep what is being compiled
-        self._started = 0.0
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         import pickle
@@ -171,7 +163,6 @@ class _Cache:
             return CompileResult._rebuild(context, *pickle.loads(content))
         context.refresh()
         self._key = key if code_cache.never_changed(self._loop) else None
-        self._started = time.monotonic()
         for watcher in watchers:
             watcher(True)
         return None
@@ -184,6 +175,5 @@ class _Cache:
         # Dynamic globals are addresses that hold in this process only.
         if self._key and not result.library.has_dynamic_globals:
             code_cache.store(self.cache_path, self._key, dumps(result._reduce()))
-        _compilations.append(time.monotonic() - self._started)
         for watcher in watchers:
             watcher(False)
