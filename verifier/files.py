@@ -116,6 +116,16 @@ def writing(path: PathLike) -> Iterator[None]:
         raise BadInput(f"{path} cannot be written: {error.strerror}") from None
 
 
+def unused_stem(stem: str, taken: set[str]) -> str:
+    """The first of `stem`, `stem-2`, ... that is not `taken`, which it then joins."""
+    name, copy = stem, 1
+    while name.casefold() in taken:  # some file systems ignore case
+        copy += 1
+        name = f"{stem}-{copy}"
+    taken.add(name.casefold())
+    return name
+
+
 def seal(file: IO[bytes]) -> bytes:
     """What a zip of ours ends with: a digest of the rest. The file is left where that belongs.
 

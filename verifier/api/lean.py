@@ -13,6 +13,7 @@ from verifier.formal import toolchain
 from verifier.formal.exports import project_of
 from verifier.formal.project import Project
 from verifier.kernel.errors import BadInput
+from verifier.kernel.exact import counted
 from verifier.render.terminal import one_line
 from verifier.result import Result
 
@@ -50,7 +51,7 @@ class Export:
         }
 
     def __str__(self) -> str:
-        count = f"{len(self.theorems)} theorem{'s' * (len(self.theorems) > 1)}"
+        count = counted(len(self.theorems), "theorem")
         folder = one_line(str(self.folder))
         if self.axioms is None:
             head = f"Wrote {count} to {folder}. Lean has not checked this: run `lake build` there."

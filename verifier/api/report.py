@@ -134,11 +134,7 @@ def _save_pictures(results: Sequence[Result], folder: Path, view: dict[str, Any]
 
     named, taken = dict[str, pictures.Picture](), set[str]()
     for result in results:
-        stem, copy = result.stem, 1
-        while stem.casefold() in taken:  # some file systems ignore case
-            copy += 1
-            stem = f"{result.stem}-{copy}"
-        taken.add(stem.casefold())
+        stem = files.unused_stem(result.stem, taken)
         drawn = result.pictures()
         if view and ("orientation" in drawn or len(results) == 1):
             drawn["orientation"] = result.orientation(**view)

@@ -72,12 +72,7 @@ def _file_of_quantities(results: Sequence[Result]) -> str | None:
 def _new_name(folder: str, stem: str, suffix: str, taken: set[str]) -> str:
     """A name that any system can unpack, and that a shell takes as it is."""
     stem = re.sub(r"[^\w.-]+", "-", stem)[:60].strip(".-") or "result"
-    name, copy = f"{folder}/{stem}{suffix}", 1
-    while name.casefold() in taken:  # some file systems ignore case
-        copy += 1
-        name = f"{folder}/{stem}-{copy}{suffix}"
-    taken.add(name.casefold())
-    return name
+    return f"{folder}/{files.unused_stem(stem, taken)}{suffix}"
 
 
 def _stage(stage: Path, sources: Sequence[Result | Path]) -> list[str]:

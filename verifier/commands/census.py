@@ -8,7 +8,7 @@ from typing import Any
 from verifier.classes import census as kernel
 from verifier.kernel.claim import Param, claim, names_like, whole
 from verifier.kernel.errors import BadInput
-from verifier.kernel.exact import Interval
+from verifier.kernel.exact import Interval, counted
 from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
 from verifier.surveys import terms
@@ -98,5 +98,5 @@ def census(
             ],
         )
     if unsettled := sum(count for row, count in counts.items() if is_open(row)):
-        words = f"The exact values on {unsettled:,} class{'es' * (unsettled > 1)}"
+        words = f"The exact values on {counted(unsettled, 'class', 'classes')}"
         run.asserts(words, None, id="exact")

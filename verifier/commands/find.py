@@ -14,6 +14,7 @@ from verifier.classes.table import Table
 from verifier.commands.census import LABELS, POINTS
 from verifier.kernel.claim import TEXT, Param, claim, one_of, whole
 from verifier.kernel.errors import BadInput, PastLimit, Stopped, refuse_above
+from verifier.kernel.exact import counted
 from verifier.kernel.fields import Json
 from verifier.kernel.hints import Hints
 from verifier.kernel.run import Run, Span, every, numbers
@@ -184,7 +185,7 @@ def _described(points: int, labels: int | None, hypotheses: int | None, cyclic: 
     plural = {"label": "labels", "hypothesis": "hypotheses"}
     most = [f"{n:,} {word if n == 1 else plural[word]}" for word, n in limits.items() if n]
     return (
-        f"Some {'cyclic ' * cyclic}class on {points} point{'s' * (points > 1)}"
+        f"Some {'cyclic ' * cyclic}class on {counted(points, 'point')}"
         f"{', with at most ' + ' and '.join(most) + ',' if most else ''}"
     )
 

@@ -15,6 +15,7 @@ from verifier.classes.table import Table
 from verifier.commands.census import HYPOTHESES, LABELS, POINTS
 from verifier.kernel.claim import TEXT, Param, claim
 from verifier.kernel.errors import BadInput, PastLimit, Stopped
+from verifier.kernel.exact import counted
 from verifier.kernel.run import Chore, Run
 from verifier.surveys import terms
 from verifier.surveys.listing import (
@@ -172,8 +173,8 @@ def hunt(
     finished: list[Size] = []
     with suppress(Stopped):
         _try_shapes(state, listings, finished)
-    classes = f"every class of at most {most} hypothes{'is' if most == 1 else 'es'}"
-    classes += f" × {points} point{'s' * (points != 1)}"
+    classes = f"every class of at most {counted(most, 'hypothesis', 'hypotheses')}"
+    classes += f" × {counted(points or 0, 'point')}"
     state.conclude(classes + (f" and {labels} labels" if labels else ""), finished == [*listings])
     left = [size for size in listings if size not in finished]
     if state.seen[Truth.FALSE]:
@@ -216,7 +217,7 @@ def _finished(sizes: list[Size]) -> str:
     for n, p in sizes:
         if reach[p] == n - 1:
             reach[p] = n
-    parts = [f"up to {n} on {p} point{'s' * (p > 1)}" for p, n in sorted(reach.items()) if n]
+    parts = [f"up to {n} on {counted(p, 'point')}" for p, n in sorted(reach.items()) if n]
     return f"Hypotheses for which every class was tried: {'; '.join(parts) or 'none'}."
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from verifier.kernel.claim import Param, claim, one_of
 from verifier.kernel.errors import BadInput
-from verifier.kernel.exact import Number, simplest
+from verifier.kernel.exact import Number, counted, simplest
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.run import Run
 from verifier.learners.constraints import SYSTEM, System, Whole
@@ -49,7 +49,7 @@ def represent(run: Run, model: str, file: ChoiceRecord | Menus | System) -> None
 
 def _hard(run: Run, menus: Menus, source: tuple[ChoiceRecord, Ints] | None) -> None:
     answer, names, count = run.ask(menus), menus.names, len(menus.sizes)
-    where = _counted(count, "realizable sample" if source else "menu")
+    where = counted(count, "realizable sample" if source else "menu")
     run.asserts(
         f"One injective ψ has the choice as its minimiser on {where}",
         answer.truth,
@@ -75,7 +75,7 @@ def _hard(run: Run, menus: Menus, source: tuple[ChoiceRecord, Ints] | None) -> N
 
 def _weighted(run: Run, learner: ChoiceRecord) -> None:
     answer, names = run.ask(learner), learner.table.hypotheses
-    where = _counted(len(learner.sizes), "sample")
+    where = counted(len(learner.sizes), "sample")
     run.asserts(
         f"One ψ ≥ 0 makes the choice the only minimiser of L̂ + λψ on {where}",
         answer.truth,
@@ -106,7 +106,7 @@ def constraints(run: Run, file: System) -> None:
 
     Each constraint is left − right < bound or left − right ≤ bound, over the real numbers.
     """
-    size = _counted(file.columns()[0].size, "constraint"), _counted(len(file.names), "variable")
+    size = counted(file.columns()[0].size, "constraint"), counted(len(file.names), "variable")
     _solve(run, file, "The system of {} on {} has a solution".format(*size), "solution")
 
 
@@ -127,10 +127,6 @@ def _solve(run: Run, system: System, statement: str, key: str) -> None:
             "Around the cycle the left sides add up to 0, and the bounds to "
             + ("less." if weight else "0 with one of them strict.")
         )
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _ratio(above: int, below: int) -> Number:

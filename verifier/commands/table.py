@@ -10,7 +10,7 @@ from verifier.classes.ranges import CLASS_RANGE, MAX_MEMBERS, ClassRange
 from verifier.commands.census import COMPUTE
 from verifier.kernel.claim import Kind, Param, claim
 from verifier.kernel.errors import BadInput, PastLimit, refuse_above
-from verifier.kernel.exact import parse
+from verifier.kernel.exact import counted, parse
 from verifier.kernel.fields import Json
 from verifier.kernel.run import Chore, Run
 from verifier.surveys import terms
@@ -114,7 +114,7 @@ def table(run: Run, class_: ClassRange, compute: tuple[str, ...], **options: Any
             open_rows += is_open(row)
     run.report(rows=rows)
     if open_rows:
-        words = f"The exact values in {open_rows:,} row{'s' * (open_rows > 1)}"
+        words = f"The exact values in {counted(open_rows, 'row')}"
         run.asserts(words, None, id="exact")
 
 

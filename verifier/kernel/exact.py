@@ -88,5 +88,10 @@ def parse(text: str) -> Number:
     return simplest(Fraction(text))
 
 
+def counted(count: int, noun: str, plural: str = "") -> str:
+    """Such as `1 point`, or `2,000 points`."""
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
 def ceil_div(a: int, b: int) -> int:
     return -(-a // b)

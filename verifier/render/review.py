@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from verifier import registry
 from verifier.claims import Paper
+from verifier.kernel.exact import counted
 from verifier.kernel.run import Run
 from verifier.render import commands as records
 from verifier.render import formal, origins, results, scope, steps, terminal
@@ -188,7 +189,7 @@ def report(
     commands = [
         one for one in entries if one.run.claim.id not in claims and not _has_steps(one.run)
     ]
-    count = f"{len(runs):,} result{'s' * (len(runs) != 1)}"
+    count = counted(len(runs), "result")
     blocks: list[Block] = [
         Heading("Checked results", 1),
         Paragraph(f"From {count} that the checker of verify {VERSION} accepted.", style="aside"),
