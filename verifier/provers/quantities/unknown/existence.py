@@ -88,7 +88,7 @@ class Attempt:
             return None  # the cyclic classes have a small formula of their own
         need = self._question.need(labels, ENCODED)
         with suppress(PastLimit):
-            for relaxation in relaxing.ladder(need, points, labels):
+            for relaxation in relaxing.ladder(need, points, labels, self._job.hints.effort):
                 if outcome := self._by_one(Relaxed(need, points, labels, relaxation), has_census):
                     return outcome
         return None

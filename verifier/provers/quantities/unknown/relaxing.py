@@ -20,6 +20,7 @@ OPTIONS = {"inprocessing": 0, "stabilize": 0, "forcephase": 1, "bumpreasondepth"
 _MOST_LITERALS = 4_000_000
 _GLANCE = 1_000  # conflicts for a formula before it is cut
 _FIRST_LEAVES, _LATER_LEAVES = 200, 12  # cubes that are made of the whole formula, and of a cube
+_TRIAL = 1_000_000_000  # conflicts times clauses, for a relaxation on few points
 _WORK = 10_000_000_000  # conflicts times clauses, for each cube of the first round
 _WIDTH = 4  # cubes that share a solver, after the first round
 
@@ -32,18 +33,21 @@ def _bounds(need: Need) -> Iterator[AtLeast | AtMost]:
             yield from _bounds(part)
 
 
-def ladder(need: Need, points: int, labels: int) -> Iterator[Relaxation]:
-    """The relaxations that may be worth a try, from the weakest."""
+def ladder(need: Need, points: int, labels: int, effort: int) -> Iterator[Relaxation]:
+    """The relaxations that are soon refuted on few points, from the weakest.
+
+    A model there would give one on more points, by making the new ones constant. And a formula
+    that is hard even there may well have a model, and would only hold the finders up.
+    """
     floors = {bound.name for bound in _bounds(need) if isinstance(bound, AtLeast)}
     core = any(name != "td_min" and needs.encoding(name).teaching for name in floors)
     kept = Relaxation(points, False, core).need(need)
     width = max([2, *map(reach, _bounds(kept))])
     few = width + 2
     for relaxation in (Relaxation(width, True, core), Relaxation(width + 1, False, core)):
-        if points <= few or relaxation.literals(points, labels) > _MOST_LITERALS:
+        if points < few or relaxation.literals(points, labels) > _MOST_LITERALS:
             continue
-        # A model on few points gives one on more, where the new points are constant.
-        if Relaxed(need, few, labels, relaxation).glance(Job()).model is None:
+        if Relaxed(need, few, labels, relaxation).is_refuted_within(_TRIAL * effort):
             yield relaxation
 
 
@@ -59,6 +63,10 @@ class Relaxed:
 
     def glance(self, job: Job) -> sat.Outcome:
         return sat.solve(self._cnf, job, _GLANCE, options=OPTIONS)
+
+    def is_refuted_within(self, work: int) -> bool:
+        conflicts = work // len(self._cnf.clauses)
+        return sat.solve(self._cnf, Job(), conflicts, options=OPTIONS).proof is not None
 
     def in_cubes(self, job: Job) -> Iterator[sat.Outcome]:
         """An outcome after each batch. Only the last is decided."""
