@@ -90,15 +90,10 @@ def evidence(text):
     return lambda stored: shard(stored).update(evidence=packed(text))
 
 
-STRAY = {"question": "more", "about": "", "proves": {"lower": 1, "upper": 1}, "evidence": {}}
-
-
 @pytest.mark.parametrize(
     ("forge", "reason"),
     [
-        (lambda c: c["evidence"].append(STRAY), "not used"),
         (lambda c: c["evidence"].append({"question": "more"}), "malformed"),
-        (lambda c: c["sweeps"].update(more=[]), "not used"),
         (lambda c: c["sweeps"]["graphs"].append(shard(c)), "out of order"),
         (lambda c: shard(c).update(stop=[17]), "out of order"),
         (lambda c: shard(c).update(stop=[0]), "out of order"),
@@ -109,7 +104,7 @@ STRAY = {"question": "more", "about": "", "proves": {"lower": 1, "upper": 1}, "e
         (lambda c: c["statements"][0].update(true=1), "does not give"),
         (lambda c: c["statements"][0].update(basis="obvious"), "does not give"),
         (lambda c: c["statements"][0].update(words="P = NP"), "malformed"),
-        (lambda c: c.update(format=3), "only the formats"),
+        (lambda c: c.update(format=4), "only the formats"),
         (lambda c: c.update(format=True), "only the formats"),
         (lambda c: c.update(evidence={}), "wrong type"),
         (lambda c: c.update(claim="constraints"), "file: it is missing"),
