@@ -42,7 +42,9 @@ def is_path(source: Any) -> bool:
 
 
 def located(path: PathLike) -> str:
-    return os.path.join(FOLDER.get(), os.fsdecode(path))
+    """A path from FOLDER. It stays relative if it can, as a supplement copies such files."""
+    folder, name = FOLDER.get(), os.fsdecode(path)
+    return name if not folder or os.path.samefile(".", folder) else os.path.join(folder, name)
 
 
 def exists(path: str) -> bool:
