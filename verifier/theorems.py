@@ -222,6 +222,9 @@ def _stated(ids: Sequence[str], chosen: Sequence[Theorem]) -> dict[str, Check]:
     for one in chosen if checks else ():
         own = {step.claim for step in one.steps if step.claim}
         require(not own or own & claims, f"it states no step of {one.kind} {one.number}")
+    for id in () if planned else map(str, claims):  # the verdict rests on former steps alone
+        is_related = any(one.number in registry.get(id).paper for one in chosen)
+        require(is_related, f"{id} is no step of these theorems")
     return checks
 
 

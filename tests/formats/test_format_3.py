@@ -97,6 +97,13 @@ def test_a_false_claim_from_elsewhere_does_not_refute_a_theorem(monkeypatch):
         checker.check_fields(forged)
 
 
+def test_a_true_claim_from_elsewhere_does_not_prove_a_theorem_that_has_no_step():
+    forged = stored(verifier.theorem("3.3", jobs=1).run)
+    forged["params"]["numbers"] = ["2.5"]
+    with pytest.raises(Invalid, match="no step of these theorems"):
+        checker.check_fields(forged)
+
+
 def test_a_step_of_a_later_release_is_not_checked():
     fields = stored(verifier.theorem("3.3", jobs=1).run)
     fields["statements"].append({"id": "later {}", "true": True, "basis": "checked"})
