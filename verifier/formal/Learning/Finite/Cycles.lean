@@ -19,6 +19,7 @@ variable {α R : Type}
 noncomputable def picked (l : List α) (places : List Nat) : List α :=
   places.filterMap (scan (l.map some) · none)
 
+/-- What is picked from a list is in it. -/
 theorem mem_of_mem_picked {l : List α} {places : List Nat} {a : α} (mem : a ∈ picked l places) :
     a ∈ l := by
   obtain ⟨i, -, found⟩ := List.mem_filterMap.1 mem
@@ -60,6 +61,7 @@ namespace Constraint
 noncomputable def solution (values : RArray Nat) (scale : Nat) (i : Nat) : Rat :=
   (values.get i : Nat) / (scale : Rat)
 
+/-- No value of a `solution` is negative. -/
 theorem solution_nonneg (values : RArray Nat) (scale i : Nat) : 0 ≤ solution values scale i :=
   natCast_div_nonneg ..
 
@@ -77,6 +79,7 @@ attribute [local instance] Semiring.natCast Ring.intCast
 
 variable [OrderedField R] {x : Nat → R} {scale : Nat}
 
+/-- A constraint, multiplied by a multiple of its denominator. -/
 theorem Holds.mul_scale {c : Constraint} (holds : c.Holds x) (positive : 0 < scale)
     (divides : scale % c.denominator = 0) :
     (x c.left - x c.right) * (scale : R) ≤ (c.scaled scale : R) ∧
@@ -93,6 +96,7 @@ theorem Holds.mul_scale {c : Constraint} (holds : c.Holds x) (positive : 0 < sca
   next => exact ⟨Std.le_of_lt holds, fun _ => holds⟩
   next weak => exact ⟨holds, fun strict => (weak strict).elim⟩
 
+/-- No values satisfy an absurd cycle. -/
 theorem not_holds_of_absurd {cycle : List Constraint} (ok : absurd scale cycle) :
     ¬ ∀ c ∈ cycle, c.Holds x := by
   intro holds
@@ -134,6 +138,7 @@ theorem not_holds_of_absurd {cycle : List Constraint} (ok : absurd scale cycle) 
     have := OrderedRing.le_of_intCast_le_intCast _ _ around.1
     omega
 
+/-- **A system with an absurd cycle has no solution.** -/
 theorem not_holds_of_picked {system : List Constraint} (places : List Nat)
     (ok : absurd scale (picked system places)) (x : Nat → R) : ¬ ∀ c ∈ system, c.Holds x :=
   fun holds => not_holds_of_absurd ok fun c mem => holds c (mem_of_mem_picked mem)
@@ -163,6 +168,7 @@ theorem not_isCycle_passesOver [LE R] [Std.IsLinearOrder R] {offers : α → Nat
 noncomputable def untied (n : Nat) (ranks : RArray Nat) (i : Nat) : Nat :=
   Nat.add (Nat.mul (ranks.get i) n) i
 
+/-- `untied` has no ties on the first `n` items. -/
 theorem untied_injective (n : Nat) (ranks : RArray Nat) (a : Nat) (ha : a < n) (b : Nat)
     (hb : b < n) (same : untied n ranks a = untied n ranks b) : a = b := by
   simpa [untied, Nat.mod_eq_of_lt, ha, hb] using congrArg (· % n) same
@@ -171,6 +177,7 @@ theorem untied_injective (n : Nat) (ranks : RArray Nat) (a : Nat) (ha : a < n) (
 noncomputable def isLeast (rank : Nat → Nat) (c : List Nat × Nat) : Bool :=
   any c.1 (Nat.beq c.2) && all c.1 fun i => Nat.ble (rank c.2) (rank i)
 
+/-- **A rank that passes the check explains the menus.** -/
 theorem exists_explainsMenus {n : Nat} {choices : List (List Nat × Nat)} {ranks : RArray Nat}
     (ok : ∀ c ∈ choices, isLeast (untied n ranks) c) : ∃ ψ : Nat → Nat, ExplainsMenus n choices ψ :=
   ⟨_, untied_injective n ranks, fun c mem => by simpa [isLeast, Minimises] using ok c mem⟩
@@ -179,6 +186,7 @@ theorem exists_explainsMenus {n : Nat} {choices : List (List Nat × Nat)} {ranks
 def refutesMenus (n : Nat) (cycle : List (List Nat × Nat)) : Bool :=
   cycle.all (·.1.all (· < n)) && isCycle (passesOver (·.1.contains) (·.2)) cycle
 
+/-- **Nothing explains menus that have a cycle.** -/
 theorem not_explainsMenus {n : Nat} {choices : List (List Nat × Nat)} (places : List Nat)
     (ok : refutesMenus n (picked choices places)) (R : Type) [LE R] [Std.IsLinearOrder R]
     (ψ : Nat → R) : ¬ ExplainsMenus n choices ψ := by

@@ -12,13 +12,16 @@ attribute [local instance] Semiring.natCast
 
 variable {X Y R : Type} [DecidableEq Y] [OrderedField R]
 
+/-- A positive number is positive in every ordered field. -/
 theorem natCast_pos {n : Nat} (positive : 0 < n) : (0 : R) < (n : R) :=
   OrderedRing.pos_natCast_of_pos n positive
 
+/-- Division by a positive number can be undone. -/
 theorem div_mul_natCast (a : R) {n : Nat} (positive : 0 < n) : a / (n : R) * (n : R) = a := by
   rw [Field.div_eq_mul_inv, Semiring.mul_assoc,
     Field.inv_mul_cancel (Std.ne_of_lt (natCast_pos positive)).symm, Semiring.mul_one]
 
+/-- A quotient of natural numbers is not negative. -/
 theorem natCast_div_nonneg (a b : Nat) : 0 ≤ (a : Rat) / (b : Rat) :=
   Rat.mul_nonneg Rat.natCast_nonneg (Field.IsOrdered.inv_nonneg_iff.2 Rat.natCast_nonneg)
 
@@ -27,6 +30,7 @@ def divisor (S : Sample X Y) : Nat :=
   max S.length 1
 
 omit [DecidableEq Y] in
+/-- The divisor of a sample is never 0. -/
 theorem divisor_pos (S : Sample X Y) : 0 < divisor S :=
   Nat.le_max_right ..
 

@@ -43,15 +43,18 @@ noncomputable def without (a b : Nat) : Nat :=
 noncomputable def subset (a b : Nat) : Bool :=
   Nat.beq (Nat.land a b) a
 
+/-- `subset` compares the members. -/
 theorem subset_iff {a b : Nat} : subset a b ↔ ∀ i, a.testBit i → b.testBit i := by
   simp [subset, Nat.eq_iff_testBit_eq]
 
+/-- A set with a member is not empty. -/
 theorem ne_zero_of_testBit {set i : Nat} (mem : set.testBit i) : set ≠ 0 := by
   rintro rfl
   simp at mem
 
 /-! ## Lists and tables -/
 
+/-- What `all` has checked holds of each entry. -/
 theorem of_all {l : List α} {p : α → Bool} (ok : all l p) (a : α) (mem : a ∈ l) : p a :=
   List.all_eq_true.1 (all_eq l p ▸ ok) a mem
 
@@ -72,17 +75,10 @@ noncomputable def total (l : List α) (f : α → Nat) : Nat :=
 @[simp] theorem total_cons (a : α) (l : List α) (f : α → Nat) :
     total (a :: l) f = f a + total l f := rfl
 
+/-- A sum over two lists is the sum of their sums. -/
 theorem total_append (l l' : List α) (f : α → Nat) :
     total (l ++ l') f = total l f + total l' f := by
   induction l <;> simp [*, Nat.add_assoc]
-
-theorem total_le_total {l : List α} {f g : α → Nat} (le : ∀ a ∈ l, f a ≤ g a) :
-    total l f ≤ total l g := by
-  induction l with
-  | nil => simp
-  | cons a l ih =>
-    rw [List.forall_mem_cons] at le
-    exact Nat.add_le_add le.1 (ih le.2)
 
 /-- `List.countP`. -/
 noncomputable def count (l : List α) (p : α → Bool) : Nat :=
@@ -99,6 +95,7 @@ noncomputable def count (l : List α) (p : α → Bool) : Nat :=
 noncomputable def leaves (tree : RArray α) : List α :=
   tree.rec (fun a => [a]) fun _ _ _ left right => left ++ right
 
+/-- Whatever the key, a search tree gives one of its entries. -/
 theorem get_mem_leaves (tree : RArray α) (i : Nat) : tree.get i ∈ leaves tree := by
   induction tree with
   | leaf a => exact List.mem_singleton_self a
@@ -122,9 +119,11 @@ namespace Passes
 
 variable {l : List α} {check : α → Bool} {start stop : Nat}
 
+/-- Nothing need be checked at the start. -/
 theorem zero : Passes l check 0 := by
   simp [Passes]
 
+/-- One more lemma checks the next stretch. -/
 theorem extend (before : Passes l check start) (ok : passes l check start stop) :
     Passes l check stop := by
   intro a mem
@@ -133,6 +132,7 @@ theorem extend (before : Passes l check start) (ok : passes l check start stop) 
   rw [passes, all_eq, List.all_eq_true] at ok
   exact longer.elim (before a) (ok a)
 
+/-- Once the list has ended, every entry has passed. -/
 theorem all (before : Passes l check stop) (done : (l.drop stop).isEmpty) : ∀ a ∈ l, check a := by
   rw [List.isEmpty_iff, List.drop_eq_nil_iff] at done
   rwa [Passes, List.take_of_length_le done] at before
@@ -152,8 +152,10 @@ namespace Hinted
 
 variable {check : Nat → Nat → Bool} {start stop : Nat}
 
+/-- Nothing need be checked at the start. -/
 theorem zero : Hinted check 0 := nofun
 
+/-- One more lemma checks the next stretch. -/
 theorem extend (before : Hinted check start) (hints : List Nat)
     (ok : hinted check hints start stop) : Hinted check stop := by
   induction hints generalizing start with

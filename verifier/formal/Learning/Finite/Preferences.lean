@@ -54,10 +54,12 @@ noncomputable def refutesWeighted (scale : Nat) (cycle : List (WeightedChoice X 
 
 variable {m} {number : (X → Y) → Nat}
 
+/-- Members with different numbers differ. -/
 theorem Numbers.injective (numbers : m.Numbers number) {i j : Nat} (hi : i < m.size)
     (hj : j < m.size) (same : m.member i = m.member j) : i = j := by
   rw [← numbers i hi, same, numbers j hj]
 
+/-- **A rank that passes the check explains a learner's outputs.** -/
 theorem Numbers.exists_explainsHard (numbers : m.Numbers number) {ranks : RArray Nat}
     {choices : List (Sample X Y × Nat)} (ok : ∀ c ∈ choices, m.isFirst (untied m.size ranks) c) :
     ∃ ψ : (X → Y) → Nat, ExplainsHard H m.member choices ψ := by
@@ -75,6 +77,7 @@ theorem Numbers.exists_explainsHard (numbers : m.Numbers number) {ranks : RArray
   simpa [numbers i lt, numbers _ (m.testBit_space.1 own.1).1, inside] using
     of_all own.2 i (List.mem_range.2 lt)
 
+/-- **No hard regularizer explains outputs that have a cycle.** -/
 theorem Numbers.not_explainsHard (numbers : m.Numbers number) {choices : List (Sample X Y × Nat)}
     (places : List Nat) (ok : m.refutesHard (picked choices places)) (R : Type) [LE R]
     [Std.IsLinearOrder R] (ψ : (X → Y) → R) : ¬ ExplainsHard H m.member choices ψ := by
@@ -120,6 +123,7 @@ theorem objective_lt_iff {R : Type} [OrderedField R] (ψ : (X → Y) → R) {c :
 
 end
 
+/-- **No weighted regularizer explains outputs that have an absurd cycle.** -/
 theorem Numbers.not_explainsWeighted (numbers : m.Numbers number) {scale : Nat}
     {choices : List (WeightedChoice X Y)} (places : List Nat)
     (ok : m.refutesWeighted scale (picked choices places)) (R : Type) [OrderedField R]
@@ -135,6 +139,7 @@ theorem Numbers.not_explainsWeighted (numbers : m.Numbers number) {scale : Nat}
   exact (objective_lt_iff ψ choice lt).1 <| beats c (mem_of_mem_picked (List.of_mem_zip mem).1) _
     (m.member_mem lt) fun same => by simp [numbers.injective lt output same] at other
 
+/-- **Values that pass the check explain a learner's outputs.** -/
 theorem Numbers.exists_explainsWeighted (numbers : m.Numbers number) {values : RArray Nat}
     {scale : Nat} {choices : List (WeightedChoice X Y)} (positive : 0 < scale)
     (ok : ∀ c ∈ choices, m.isOnly values scale c) :

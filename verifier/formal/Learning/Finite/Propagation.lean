@@ -21,6 +21,7 @@ noncomputable def clause (j : Nat) : List Nat :=
 noncomputable def literals (j : Nat) : Nat :=
   fold (clause clauses j) 0 fun l rest => Nat.lor (only l) rest
 
+/-- `literals` has the literals of the clause. -/
 theorem testBit_literals {j l : Nat} : (literals clauses j).testBit l ↔ l ∈ clause clauses j := by
   unfold literals
   induction clause clauses j with
@@ -53,6 +54,7 @@ noncomputable def follows (valid : List Nat → Nat → Bool) (given i hint : Na
 
 variable {clauses} {truth : Nat → Prop}
 
+/-- If propagation ends in a conflict, then some literal of the set is true. -/
 theorem exists_of_propagates (consistent : ∀ l, truth l → ¬ truth (l ^^^ 1)) {i conflict set : Nat}
     {steps : List Nat} (earlier : ∀ j < i, ∃ l ∈ clause clauses j, truth l)
     (ok : propagates clauses i conflict steps set) : ∃ l, set.testBit l ∧ truth l := by

@@ -15,13 +15,16 @@ open Kernel
 
 variable {X Y : Type}
 
+/-- The order of a sample does not decide what fits it. -/
 theorem fits_iff_of_perm {h : X → Y} {S S' : Sample X Y} (perm : S.Perm S') :
     Fits h S ↔ Fits h S' := by
   simp only [Fits, perm.mem_iff]
 
+/-- A hypothesis fits the sample that it labels. -/
 theorem fits_label (h : X → Y) (xs : List X) : Fits h (label h xs) := by
   simp [Fits, label]
 
+/-- To fit is to make no mistake. -/
 theorem mistakes_eq_zero [DecidableEq Y] {h : X → Y} {S : Sample X Y} :
     mistakes h S = 0 ↔ Fits h S := by
   simp [mistakes]
@@ -48,6 +51,7 @@ noncomputable def labelled (i : Nat) (xs : List X) : Sample X Y :=
 noncomputable def space (S : Sample X Y) : Nat :=
   fold S m.everyone fun e rest => Nat.land (m.mask e.1 e.2) rest
 
+/-- `space` has the numbers of the version space. -/
 theorem testBit_space : (m.space S).testBit i ↔ i < m.size ∧ Fits (m.member i) S := by
   induction S with
   | nil => simp [space, Fits]
@@ -58,16 +62,19 @@ theorem testBit_space : (m.space S).testBit i ↔ i < m.size ∧ Fits (m.member 
     exact ⟨fun ⟨⟨lt, first⟩, _, rest⟩ => ⟨lt, first, rest⟩,
       fun ⟨lt, first, rest⟩ => ⟨⟨lt, first⟩, lt, rest⟩⟩
 
+/-- The order of a sample does not change its version space. -/
 theorem space_eq_of_perm {S' : Sample X Y} (perm : S.Perm S') : m.space S = m.space S' :=
   Nat.eq_of_testBit_eq fun _ => by
     rw [Bool.eq_iff_iff, testBit_space, testBit_space, fits_iff_of_perm perm]
 
+/-- The version space has the members with the numbers in `space`. -/
 theorem versionSpace_iff {h : X → Y} :
     VersionSpace H S h ↔ ∃ i, (m.space S).testBit i ∧ h = m.member i := by
   simp only [VersionSpace, m.mem_iff, testBit_space]
   exact ⟨fun ⟨⟨i, lt, same⟩, fits⟩ => ⟨i, ⟨lt, same ▸ fits⟩, same⟩,
     fun ⟨i, ⟨lt, fits⟩, same⟩ => ⟨⟨i, lt, same⟩, same ▸ fits⟩⟩
 
+/-- A sample is realizable exactly if its `space` is not empty. -/
 theorem realizable_iff : Realizable H S ↔ m.space S ≠ 0 := by
   constructor
   · rintro ⟨h, fits⟩
@@ -81,6 +88,7 @@ theorem realizable_iff : Realizable H S ↔ m.space S ≠ 0 := by
 noncomputable def misses (i : Nat) (S : Sample X Y) : Nat :=
   count S fun e => Bool.rec true false (has (m.mask e.1 e.2) i)
 
+/-- `misses` counts a member's mistakes. -/
 theorem misses_eq [DecidableEq Y] (lt : i < m.size) : m.misses i S = mistakes (m.member i) S := by
   rw [misses, count_eq]
   refine List.countP_congr fun e _ => ?_
@@ -93,6 +101,7 @@ theorem misses_eq [DecidableEq Y] (lt : i < m.size) : m.misses i S = mistakes (m
 noncomputable def atMost (cost : Nat → Nat) (bound : Nat) : Nat :=
   places (List.range m.size) fun i => Nat.ble (cost i) bound
 
+/-- `atMost` has the members within the bound. -/
 theorem testBit_atMost {cost : Nat → Nat} {bound : Nat} :
     (m.atMost cost bound).testBit i ↔ i < m.size ∧ cost i ≤ bound := by
   by_cases lt : i < m.size <;> simp [atMost, testBit_places, lt]
@@ -102,6 +111,7 @@ noncomputable def best (cost : Nat → Nat) (set : Nat) (among : List Nat) : Nat
   fold among 0 fun i rest => choose (has set i)
     (force rest fun j => choose (has set j) (choose (Nat.ble (cost j) (cost i)) j i) i) rest
 
+/-- `best` is in the set, and costs no more than any listed member of it. -/
 theorem best_le {cost : Nat → Nat} {set : Nat} {among : List Nat} (listed : i ∈ among)
     (mem : set.testBit i) :
     set.testBit (best cost set among) ∧ cost (best cost set among) ≤ cost i := by
@@ -117,6 +127,7 @@ noncomputable def cheapest (cost : Nat → Nat) (set : Nat) : Nat :=
   force (best cost set (List.range m.size)) fun i =>
     force (cost i) fun least => Nat.land set (m.atMost cost least)
 
+/-- `cheapest` has exactly the minimisers. -/
 theorem testBit_cheapest {cost : Nat → Nat} {set : Nat} (small : ∀ j, set.testBit j → j < m.size) :
     (m.cheapest cost set).testBit i ↔ Minimises cost (set.testBit ·) i := by
   have least {j} (mem : set.testBit j) := best_le (cost := cost) (List.mem_range.2 (small j mem)) mem
@@ -135,6 +146,7 @@ noncomputable def twins (points : List X) (i : Nat) : Nat :=
   fold points m.everyone fun x rest =>
     fold (m.column x) rest fun set rest => choose (has set i) (Nat.land set rest) rest
 
+/-- Equal members are twins at any points. -/
 theorem testBit_twins (points : List X) {j : Nat} (lt : j < m.size)
     (same : m.member j = m.member i) : (m.twins points i).testBit j := by
   refine fold_induction (P := (Nat.testBit · j)) (by simpa) fun x _ rest mem => ?_
@@ -147,6 +159,7 @@ theorem testBit_twins (points : List X) {j : Nat} (lt : j < m.size)
 noncomputable def separated (points : List X) : Bool :=
   all (List.range m.size) fun i => Nat.beq (m.twins points i) (only i)
 
+/-- If no two rows are equal, `rowNumber` gives each its own number. -/
 theorem numbers_rowNumber {p : Nat} {rows : List (List Nat)} (m : Masks (Learning.ofRows p rows))
     (member : m.member = rowAt p rows) (points : List (Fin p))
     (ok : m.size = rows.length ∧ m.separated points) : m.Numbers (rowNumber p rows) := by

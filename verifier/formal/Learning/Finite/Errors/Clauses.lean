@@ -73,6 +73,7 @@ noncomputable def valid (c : List Nat) (hint : Nat) : Bool :=
 variable {g atoms} {s : Strategy m g.rules}
 
 omit [DecidableEq X] in
+/-- A literal and its opposite are not both true. -/
 theorem literal_consistent (l : Nat) (holds : g.Holds s (literal atoms m.everyone l)) :
     ¬ g.Holds s (literal atoms m.everyone (l ^^^ 1)) := by
   have excludes (atom : Atom) : ¬ (g.Holds s atom ∧ g.Holds s (opposite m.everyone atom)) := by
@@ -88,6 +89,7 @@ theorem literal_consistent (l : Nat) (holds : g.Holds s (literal atoms m.everyon
   · exact fun other => excludes _ ⟨other, holds⟩
   · exact fun other => excludes _ ⟨holds, other⟩
 
+/-- `support` is sound. -/
 theorem Wins.holds_of_support (wins : g.Wins s) {q : Nat} {atom : Atom}
     (mem : (g.support q atom).testBit (g.output s q)) : g.Holds s atom := by
   cases atom <;> simp only [support, choose_eq] at mem <;> split at mem
@@ -104,6 +106,7 @@ theorem Wins.holds_of_support (wins : g.Wins s) {q : Nat} {atom : Atom}
     · rw [m.misses_eq lt, output, m.misses_eq (s.output_lt _ _ (wins.realizable q))] at fewer
       exact s.ranks ranks _ _ (wins.realizable q) b lt fewer
 
+/-- An order has no cycle of three members. -/
 theorem exists_of_triangle {c : List Atom} (ok : g.triangle c) : ∃ atom ∈ c, g.Holds s atom := by
   unfold triangle at ok
   split at ok
@@ -117,6 +120,7 @@ theorem exists_of_triangle {c : List Atom} (ok : g.triangle c) : ∃ atom ∈ c,
     omega
   next => cases ok
 
+/-- A winning strategy satisfies each valid clause. -/
 theorem Wins.exists_of_valid (wins : g.Wins s) (c : List Nat) (hint : Nat)
     (ok : g.valid atoms c hint) : ∃ l ∈ c, g.Holds s (literal atoms m.everyone l) := by
   refine Classical.byContradiction fun none => ?_

@@ -30,6 +30,7 @@ noncomputable def fresh (bound : Nat) (l : List Nat) (seen : Nat) : Bool :=
   fold l (fun _ => true)
     (fun a rest seen => Nat.blt a bound && !has seen a && rest (Nat.lor seen (only a))) seen
 
+/-- `fresh` is sound. -/
 theorem nodup_of_fresh {bound seen : Nat} {l : List Nat} (ok : fresh bound l seen) :
     l.Nodup ∧ ∀ a ∈ l, a < bound ∧ ¬ seen.testBit a := by
   induction l generalizing seen with
@@ -41,6 +42,7 @@ theorem nodup_of_fresh {bound seen : Nat} {l : List Nat} (ok : fresh bound l see
     simp only [Nat.testBit_or, Bool.or_eq_true, testBit_only] at later
     grind
 
+/-- A sum over different entries of a list is at most the sum over all. -/
 theorem total_le_of_nodup {l l' : List Nat} (f : Nat → Nat) (nodup : l.Nodup) (sub : l ⊆ l') :
     total l f ≤ total l' f := by
   induction l generalizing l' with
@@ -91,6 +93,7 @@ noncomputable def charge (s : Strategy m g.rules) (q : Nat) : Nat :=
 variable {g weights} {s : Strategy m g.rules}
 
 omit [DecidableEq X] in
+/-- `costs` is sound for the member that a strategy outputs. -/
 theorem le_of_costs {queries : List Nat} {set price i : Nat} (mem : set.testBit i)
     (outputs : ∀ q ∈ queries, g.output s q = i) (ok : g.costs weights queries set price) :
     price ≤ total queries (g.charge weights s) := by
@@ -107,6 +110,7 @@ theorem le_of_costs {queries : List Nat} {set price i : Nat} (mem : set.testBit 
     · simpa [Nat.add_comm] using ih (by simp [mem, answers]) outputs.2 wrong
     · simpa using ih (by simp [mem, answers]) outputs.2 right
 
+/-- A winning strategy pays at least the price of each decision. -/
 theorem Wins.price_le (wins : g.Wins s) {d : Decision} (ok : g.priced weights d) :
     d.price ≤ total d.queries (g.charge weights s) := by
   simp only [priced, force_eq, all_eq, Bool.and_eq_true, List.all_eq_true] at ok
@@ -123,6 +127,7 @@ theorem Wins.price_le (wins : g.Wins s) {d : Decision} (ok : g.priced weights d)
   · simpa [same, output] using s.output_lt _ _ (wins.realizable q)
 
 omit [DecidableEq X] in
+/-- A winning strategy pays at most the cap times the weight of the tasks. -/
 theorem Wins.total_charge_le (wins : g.Wins s) (tasks : Nat) :
     total (List.range (tasks * g.n)) (g.charge weights s) ≤
       g.cap * total (List.range tasks) weights.get := by

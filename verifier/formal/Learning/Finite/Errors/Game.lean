@@ -48,10 +48,12 @@ namespace Strategy
 
 variable {m : Masks H} {rules : Rules} (s : Strategy m rules) {S : Sample X Y} {i : Nat}
 
+/-- A strategy that fits outputs a member of the version space. -/
 theorem output_mem_space (fits : rules.fits) (realizable : Realizable H S) (x : X) :
     (m.space S).testBit (s.output S x) :=
   m.testBit_space.2 ⟨s.output_lt S x realizable, s.fits fits S x realizable⟩
 
+/-- A strategy that ranks puts no member of the version space before its output. -/
 theorem rank_output_le (ranks : rules.ranks) (mem : (m.space S).testBit i) (x : X) :
     s.rank x (s.output S x) ≤ s.rank x i := by
   obtain ⟨lt, fits⟩ := m.testBit_space.1 mem
@@ -129,12 +131,14 @@ def Lost : Prop :=
 variable {g s} {q q' : Nat}
 
 omit [DecidableEq X] in
+/-- The output at a query is one of its options. -/
 theorem Wins.output_mem_options (wins : g.Wins s) (q : Nat) :
     (g.options q).testBit (g.output s q) := by
   by_cases fits : g.rules.fits
   · simpa [options, fits, output] using s.output_mem_space fits (wins.realizable q) _
   · simpa [options, fits, output] using s.output_lt _ _ (wins.realizable q)
 
+/-- `sameOrder` is sound. -/
 theorem eq_of_sameOrder (same : g.sameOrder q q') :
     (∀ S, s.output S (g.test q).1 = s.output S (g.test q').1) ∧
       s.rank (g.test q).1 = s.rank (g.test q').1 := by
@@ -143,6 +147,7 @@ theorem eq_of_sameOrder (same : g.sameOrder q q') :
   · exact s.commits commits ..
   · simp [equal]
 
+/-- `same` is sound. -/
 theorem Wins.output_eq (wins : g.Wins s) (same : g.same q q') : g.output s q = g.output s q' := by
   simp only [Game.same, Bool.or_eq_true, Nat.beq_eq, Bool.and_eq_true, choose_eq] at same
   obtain rfl | ⟨order, samples⟩ := same
@@ -158,6 +163,7 @@ theorem Wins.output_eq (wins : g.Wins s) (same : g.same q q') : g.output s q = g
   next => rw [beq_iff_eq.1 samples]
 
 omit [DecidableEq X] in
+/-- A winning strategy overruns no task. -/
 theorem Wins.not_overruns (wins : g.Wins s) {can : Nat → Nat}
     (inside : ∀ q, (can q).testBit (g.output s q)) (t : Nat) : ¬ g.overruns can t := by
   simp only [overruns, Nat.blt_eq, Nat.not_lt, count_eq, force_eq]

@@ -17,6 +17,7 @@ variable {p : Nat} {H : Class (Fin p) Nat} (m : Masks H) (codes : List (List Nat
 noncomputable def key (S : Sample (Fin p) Nat) : Nat :=
   fold S 1 fun e rest => Nat.mul (lookup (m.labels e.1) (scan codes e.1 []) e.2) rest
 
+/-- The order of a sample does not change its key. -/
 theorem key_eq_of_perm {S S' : Sample (Fin p) Nat} (perm : S.Perm S') :
     m.key codes S = m.key codes S' := by
   induction perm with
@@ -31,6 +32,7 @@ variable (table : RArray Nat)
 noncomputable def entry (S : Sample (Fin p) Nat) : Nat :=
   force (m.key codes S) table.get
 
+/-- The order of a sample does not change its entry. -/
 theorem entry_eq_of_perm {S S' : Sample (Fin p) Nat} (perm : S.Perm S') :
     m.entry codes table S = m.entry codes table S' := by
   rw [entry, entry, m.key_eq_of_perm codes perm]
@@ -60,12 +62,14 @@ noncomputable def predictionsRight (entries : List (Sample (Fin p) Nat × List (
 
 variable {m codes table} {Good : Learner (Fin p) Nat → Prop}
 
+/-- Some learner keeps the guarantee of a table of labels. -/
 theorem exists_good (good : ∀ A, Guaranteed H (m.anyRight codes table) A → Good A) :
     ∃ A, Good A := by
   refine ⟨fun S x => table.get (m.key codes S * p + x), good _ fun S S' x y perm _ right => ?_⟩
   rw [anyRight, m.key_eq_of_perm codes perm] at right
   exact Nat.eq_of_beq_eq_true right
 
+/-- Some proper learner keeps the guarantee of a table of members. -/
 theorem exists_proper (good : ∀ A, Guaranteed H (m.properRight codes table) A → Good A)
     (nonempty : 0 < m.size) : ∃ A, Proper H A ∧ Good A := by
   refine ⟨fun S => m.member (m.entry codes table S % m.size),
@@ -73,6 +77,7 @@ theorem exists_proper (good : ∀ A, Guaranteed H (m.properRight codes table) A 
   rw [properRight, has_eq, m.testBit_mask, m.entry_eq_of_perm codes table perm] at right
   simpa only [Nat.mod_eq_of_lt right.1] using right.2
 
+/-- Some consistent learner keeps the guarantee of a table of members that fit. -/
 theorem exists_consistent (good : ∀ A, Guaranteed H (m.consistentRight codes table) A → Good A) :
     ∃ A, Consistent H A ∧ Good A := by
   refine ⟨fun S => if (m.space S).testBit (m.entry codes table S)
@@ -86,6 +91,7 @@ theorem exists_consistent (good : ∀ A, Guaranteed H (m.consistentRight codes t
       m.entry_eq_of_perm codes table perm, m.space_eq_of_perm perm] at right
     simpa only [right.2, if_true] using right.1.2
 
+/-- The learner of a list of predictions keeps that list's guarantee. -/
 theorem guaranteed_ofPredictions (entries : List (Sample (Fin p) Nat × List (Fin p × Nat))) :
     Guaranteed H (m.predictionsRight codes entries) (ofPredictions entries) := by
   intro S S' x y perm _ right

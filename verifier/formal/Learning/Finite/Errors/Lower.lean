@@ -36,12 +36,14 @@ theorem exists_rank_below [LE R] [Std.IsLinearOrder R] (n : Nat) (cost : Nat →
 noncomputable def earliest (rank : Nat → Nat) (P : Nat → Prop) : Nat :=
   Classical.epsilon (Minimises rank P)
 
+/-- `earliest` has the least rank. -/
 theorem minimises_earliest (rank : Nat → Nat) {P : Nat → Prop} (nonempty : ∃ i, P i) :
     Minimises rank P (earliest rank P) :=
   Classical.epsilon_spec (exists_minimises_nat rank nonempty)
 
 variable [DecidableEq Y]
 
+/-- Leave-one-out mistakes, counted by the place that is left out. -/
 theorem leaveOneOut_eq_countP_range [Inhabited X] (A : Learner X Y) (h : X → Y) (xs : List X) :
     leaveOneOut A h xs = (List.range xs.length).countP fun i =>
       A (label h (xs.eraseIdx i)) (xs.getD i default) ≠ h (xs.getD i default) := by
@@ -68,6 +70,7 @@ noncomputable def wellFormed (distinct : Bool) : Bool :=
 
 variable {g}
 
+/-- Well-formed tasks are among all those of `n` points. -/
 theorem within_leaveOneOutAtMost {distinct : Bool} (ok : g.wellFormed distinct) :
     g.Within (LeaveOneOutAtMost H · g.n distinct g.cap) := by
   intro T mem
@@ -80,6 +83,7 @@ theorem within_leaveOneOutAtMost {distinct : Bool} (ok : g.wellFormed distinct) 
     simp
   · exact good h member _ (by simpa) fun set => by simpa [set] using nodup
 
+/-- The game's tasks are some of the given ones. -/
 theorem within_leaveOneOutOn (tasks : List (Nat × List X))
     (ok : all tasks (fun task => Nat.blt task.1 m.size && Nat.beq task.2.length g.n) ∧
       (leaves g.tasks).isSublist (tasks.map fun task => m.labelled task.1 task.2)) :
@@ -122,6 +126,7 @@ theorem Lost.not_good (lost : g.Lost) (within : g.Within Good) (s : Strategy m g
 
 /-! ## Learners with no regularizer -/
 
+/-- **The lower bound for any learner.** -/
 theorem Lost.any (lost : g.Lost) (within : g.Within Good)
     (rules : g.rules.commits = false ∧ g.rules.fits = false ∧ g.rules.ranks = false)
     (A : Learner X Y) : ¬ Good A := by
@@ -161,11 +166,13 @@ theorem Lost.committed (lost : g.Lost) (within : g.Within Good) (rules : g.rules
       ranks := by simp [rules] }
     fun S x h target right => (numbered ⟨h, target⟩).2 ▸ right
 
+/-- **The lower bound for proper learners.** -/
 theorem Lost.proper (lost : g.Lost) (within : g.Within Good)
     (rules : g.rules.fits = false ∧ g.rules.ranks = false) (A : Learner X Y) (proper : Proper H A) :
     ¬ Good A :=
   lost.committed within rules.2 fun S _ => ⟨proper S, by simp [rules]⟩
 
+/-- **The lower bound for consistent learners.** -/
 theorem Lost.consistent (lost : g.Lost) (within : g.Within Good) (rules : g.rules.ranks = false)
     (A : Learner X Y) (consistent : Consistent H A) : ¬ Good A :=
   lost.committed within rules fun S realizable => (consistent S realizable).imp id fun fits _ => fits
@@ -193,6 +200,7 @@ theorem Lost.ordered (lost : g.Lost) (within : g.Within Good) (rank : X → Nat 
   exact mistakes_eq_zero.1 (Nat.le_zero.1 fewer)
 
 omit [DecidableEq Y] [Inhabited X] [Inhabited Y] in
+/-- The first member of the version space, in a rank that refines `ψ`, minimises `ψ` there. -/
 theorem minimises_member_earliest [LE R] {ψ : (X → Y) → R} {rank : Nat → Nat} {S : Sample X Y}
     (monotone : ∀ a < m.size, ∀ b < m.size, rank a ≤ rank b → ψ (m.member a) ≤ ψ (m.member b))
     (realizable : Realizable H S) :
@@ -203,12 +211,14 @@ theorem minimises_member_earliest [LE R] {ψ : (X → Y) → R} {rank : Nat → 
   obtain ⟨i, other, rfl⟩ := m.versionSpace_iff.1 fits
   exact monotone _ (m.testBit_space.1 mem).1 i (m.testBit_space.1 other).1 (first i other)
 
+/-- **The lower bound for hard regularizers.** -/
 theorem Lost.hard (lost : g.Lost) (within : g.Within Good) (R : Type) [LE R] [Std.IsLinearOrder R]
     (ψ : (X → Y) → R) : ∃ A, Hard H ψ A ∧ ¬ Good A := by
   obtain ⟨rank, injective, monotone⟩ := exists_rank_below m.size fun i => ψ (m.member i)
   exact ⟨_, fun _ => minimises_member_earliest monotone,
     lost.ordered within (fun _ => rank) (fun _ => injective) fun _ _ _ => rfl⟩
 
+/-- **The lower bound for local regularizers.** -/
 theorem Lost.local (lost : g.Lost) (within : g.Within Good) (rules : g.rules.commits = false)
     (R : Type) [LE R] [Std.IsLinearOrder R] (ψ : (X → Y) → X → R) :
     ∃ A, Local H ψ A ∧ ¬ Good A := by
@@ -220,6 +230,7 @@ theorem Lost.local (lost : g.Lost) (within : g.Within Good) (rules : g.rules.com
 omit [Inhabited X] [Inhabited Y] in
 open Grind in
 attribute [local instance] Semiring.natCast in
+/-- Fewer mistakes and a smaller `ψ` give a smaller objective. -/
 theorem objective_le_objective [OrderedField R] {ψ : (X → Y) → R} {weight : Sample X Y → R}
     {S : Sample X Y} {f h : X → Y} (nonneg : 0 ≤ weight S) (fewer : mistakes f S ≤ mistakes h S)
     (earlier : ψ f ≤ ψ h) : objective ψ weight S f ≤ objective ψ weight S h := by
@@ -230,6 +241,7 @@ theorem objective_le_objective [OrderedField R] {ψ : (X → Y) → R} {weight :
   simp only [objective, empiricalRisk, Field.div_eq_mul_inv]
   exact OrderedAdd.add_le_add risk penalty
 
+/-- **The lower bound for weighted regularizers.** -/
 theorem Lost.weighted (lost : g.Lost) (within : g.Within Good)
     (rules : g.rules.fits = false ∧ 0 < m.size) (R : Type) [OrderedField R] (ψ : (X → Y) → R)
     (weight : Sample X Y → R) (nonneg : ∀ S, 0 ≤ weight S) :

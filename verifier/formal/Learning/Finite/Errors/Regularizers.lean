@@ -97,17 +97,20 @@ def Mirrors (ψ : (X → Y) → Rat) (cost : Nat → Nat) : Prop :=
 def HasValues (ψ : (X → Y) → Rat) (scale : Nat) (value : Nat → Nat) : Prop :=
   0 < scale ∧ ∃ least : Rat, ∀ i < m.size, ψ (m.member i) = least + (value i : Rat) / (scale : Rat)
 
+/-- `ofValues` gives each member its value. -/
 theorem Numbers.hasValues {p : Nat} {rows : List (List Nat)} {H : Class (Fin p) Nat} {m : Masks H}
     (numbers : m.Numbers (rowNumber p rows)) (least : Rat) {scale : Nat} (positive : 0 < scale)
     (values : List Nat) : m.HasValues (ofValues p rows least scale values) scale (scan values · 0) :=
   ⟨positive, least, fun i lt => by simp only [ofValues, numbers i lt, scan_eq]⟩
 
+/-- With `least = 0`, no value is negative. -/
 theorem ofValues_nonneg {p scale : Nat} {rows : List (List Nat)} {values : List Nat}
     (h : Fin p → Nat) : 0 ≤ ofValues p rows 0 scale values h :=
   Rat.add_nonneg Rat.le_refl (natCast_div_nonneg ..)
 
 variable {m} {scale : Nat}
 
+/-- Values are in the order of their numerators. -/
 theorem HasValues.mirrors (values : m.HasValues ψ scale cost) : m.Mirrors ψ cost := by
   intro i hi j hj
   obtain ⟨positive, least, value⟩ := values
@@ -115,6 +118,7 @@ theorem HasValues.mirrors (values : m.HasValues ψ scale cost) : m.Mirrors ψ co
     Lean.Grind.Field.IsOrdered.mul_le_mul_iff_of_pos_right
       (Rat.inv_pos.2 (Rat.natCast_pos.2 positive)), Rat.natCast_le_natCast]
 
+/-- The minimisers of `ψ` in a subclass are the cheapest members of its set. -/
 theorem Mirrors.minimises_iff (mirrors : m.Mirrors ψ cost) {P : Class X Y} {set : Nat}
     (small : ∀ i, set.testBit i → i < m.size)
     (members : ∀ h, P h ↔ ∃ i, set.testBit i ∧ h = m.member i) {h : X → Y} :
@@ -130,10 +134,12 @@ theorem Mirrors.minimises_iff (mirrors : m.Mirrors ψ cost) {P : Class X Y} {set
     obtain ⟨j, hj, rfl⟩ := (members g).1 mem
     exact (mirrors i (small i hi) j (small j hj)).2 (least j hj)
 
+/-- `cheapest` has only members. -/
 theorem lt_of_cheapest {set i : Nat} (mem : (m.cheapest cost set).testBit i) : i < m.size := by
   simp only [cheapest, force_eq, Nat.land_eq, Nat.testBit_and, Bool.and_eq_true] at mem
   exact (m.testBit_atMost.1 mem.2).1
 
+/-- A non-empty subclass of a finite class has a minimiser. -/
 theorem exists_minimises_of_subset (m : Masks H) (ψ : (X → Y) → Rat) {P : Class X Y}
     (sub : ∀ h, P h → H h) (nonempty : ∃ h, P h) : ∃ h, Minimises ψ P h := by
   refine exists_minimises ψ ((List.range m.size).map m.member) (fun h mem => ?_) nonempty
@@ -142,11 +148,13 @@ theorem exists_minimises_of_subset (m : Masks H) (ψ : (X → Y) → Rat) {P : C
 
 /-! ## Hard and local regularizers -/
 
+/-- The minimisers of `ψ` in a version space are its cheapest members. -/
 theorem Mirrors.minimises_space_iff (mirrors : m.Mirrors ψ cost) {S : Sample X Y} {h : X → Y} :
     Minimises ψ (VersionSpace H S) h ↔
       ∃ i, (m.cheapest cost (m.space S)).testBit i ∧ h = m.member i :=
   mirrors.minimises_iff (fun _ mem => (m.testBit_space.1 mem).1) fun _ => m.versionSpace_iff
 
+/-- A hard regularizer outputs the cheapest members of the version space. -/
 theorem Mirrors.induces_hard [Nonempty Y] (mirrors : m.Mirrors ψ cost) :
     Induces m (Hard H ψ) fun S _ => m.cheapest cost (m.space S) where
   perm _ _ _ perm := by rw [m.space_eq_of_perm perm]
@@ -160,6 +168,7 @@ theorem Mirrors.induces_hard [Nonempty Y] (mirrors : m.Mirrors ψ cost) :
     exact ⟨fun ⟨_, ⟨i, mem, same⟩, gives⟩ => ⟨i, mem, same ▸ gives⟩,
       fun ⟨i, mem, gives⟩ => ⟨_, ⟨i, mem, rfl⟩, gives⟩⟩
 
+/-- A local regularizer predicts with the members of the version space that are cheapest at `x`. -/
 theorem induces_local [Nonempty Y] {ψ : (X → Y) → X → Rat} {cost : X → Nat → Nat}
     (mirrors : ∀ x, m.Mirrors (ψ · x) (cost x)) :
     Induces m (Local H ψ) fun S x => m.cheapest (cost x) (m.space S) where
@@ -187,6 +196,7 @@ theorem induces_local [Nonempty Y] {ψ : (X → Y) → X → Rat} {cost : X → 
 def ofOrder (number : (X → Y) → Nat) (order : List Nat) (h : X → Y) : Rat :=
   order.idxOf (number h)
 
+/-- `ofOrder` follows its order. -/
 theorem Numbers.mirrors_ofOrder {number : (X → Y) → Nat} (numbers : m.Numbers number)
     (order : List Nat) : m.Mirrors (ofOrder number order) order.idxOf := by
   intro i hi j hj
@@ -196,6 +206,7 @@ theorem Numbers.mirrors_ofOrder {number : (X → Y) → Nat} (numbers : m.Number
 noncomputable def firstIn (order : List Nat) (set : Nat) : Nat :=
   force set fun set => fold order set fun i rest => Bool.rec rest (only i) (has set i)
 
+/-- `firstIn` has every minimiser of the place in the order. -/
 theorem firstIn_of_cheapest (order : List Nat) (S : Sample X Y) (i : Nat)
     (mem : (m.cheapest order.idxOf (m.space S)).testBit i) :
     (firstIn order (m.space S)).testBit i := by
@@ -223,6 +234,7 @@ noncomputable def minimisers (m : Masks H) (scale : Nat) (value : Nat → Nat) (
 
 variable [DecidableEq Y] {value : Nat → Nat} {weight : Sample X Y → Rat}
 
+/-- `minimisers` has exactly the minimisers of the objective. -/
 theorem HasValues.minimises_objective_iff (values : m.HasValues ψ scale value) {S : Sample X Y}
     {top bottom : Nat} (positive : 0 < bottom) (fraction : weight S = (top : Rat) / (bottom : Rat))
     {h : X → Y} : Minimises (objective ψ weight S) H h ↔
@@ -243,6 +255,7 @@ theorem HasValues.minimises_objective_iff (values : m.HasValues ψ scale value) 
   clear value_eq fraction whole
   grind only
 
+/-- A weighted regularizer outputs the `minimisers`. -/
 theorem HasValues.induces_weighted (values : m.HasValues ψ scale value) (nonempty : 0 < m.size)
     (top : Nat) (bottom : Sample X Y → Nat) (invariant : ∀ S S', S.Perm S' → bottom S = bottom S') :
     Induces m (Weighted H ψ fun S => (top : Rat) / (bottom S + 1 : Nat))

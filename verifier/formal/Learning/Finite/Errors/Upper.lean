@@ -17,6 +17,7 @@ variable {X Y : Type} {H : Class X Y}
 def Guaranteed (H : Class X Y) (right : Sample X Y → X → Y → Bool) (A : Learner X Y) : Prop :=
   ∀ S S' x y, S'.Perm S → Realizable H S → right S' x y → A S x = y
 
+/-- A sample and the example that it leaves out make up the task. -/
 theorem perm_label_eraseIdx (h : X → Y) {xs : List X} {x : X} {i : Nat} (mem : (x, i) ∈ xs.zipIdx) :
     ((x, h x) :: label h (xs.eraseIdx i)).Perm (label h xs) := by
   obtain ⟨lt, entry⟩ := List.mem_zipIdx' mem
@@ -31,6 +32,7 @@ theorem perm_label_eraseIdx (h : X → Y) {xs : List X} {x : X} {i : Nat} (mem :
 noncomputable def reversed {α β : Type} (l rest : List α) (k : List α → β) : β :=
   fold l k (fun a next rest => next (a :: rest)) rest
 
+/-- `reversed` passes on the reversed list. -/
 theorem reversed_eq {α β : Type} (l rest : List α) (k : List α → β) :
     reversed l rest k = k (l.reverse ++ rest) := by
   induction l generalizing rest with
@@ -46,6 +48,7 @@ noncomputable def unsure (right : Sample X Y → X → Y → Bool) (T earlier : 
 
 variable [DecidableEq Y] {right : Sample X Y → X → Y → Bool} {A : Learner X Y}
 
+/-- A learner errs only where it has no guarantee, whatever the order of the task. -/
 theorem Guaranteed.leaveOneOut_le (keeps : Guaranteed H right A) {h : X → Y} (member : H h)
     {xs : List X} {T : Sample X Y} (perm : T.Perm (label h xs)) :
     leaveOneOut A h xs ≤ unsure right T [] := by
@@ -84,6 +87,7 @@ noncomputable def selections (distinct : Bool) (n : Nat) (points : List X) : Lis
         fun xs rest => (x :: xs) :: rest) points)
     n points
 
+/-- `selections` misses no multiset. -/
 theorem exists_perm_mem_selections {distinct : Bool} {n : Nat} {points xs : List X}
     (length : xs.length = n) (sub : xs ⊆ points) (nodup : distinct → xs.Nodup) :
     ∃ xs' ∈ selections distinct n points, xs'.Perm xs := by
@@ -126,6 +130,7 @@ noncomputable def everyLabelling (check : Sample X Y → Bool) (xs : List X) (T 
     Bool.rec (rest ((x, y) :: T)) true (Nat.beq (m.space ((x, y) :: T)) 0)) T
 
 omit [DecidableEq Y] in
+/-- `everyLabelling` misses the labels of no member. -/
 theorem check_of_everyLabelling {check : Sample X Y → Bool} {xs : List X} {T : Sample X Y} {i : Nat}
     (fits : (m.space T).testBit i) (ok : m.everyLabelling check xs T) :
     check ((label (m.member i) xs).reverse ++ T) := by
@@ -151,6 +156,7 @@ noncomputable def keepsOn (right : Sample X Y → X → Y → Bool) (k : Nat) (t
 
 variable {m} {n k : Nat}
 
+/-- **The upper bound on all tasks.** -/
 theorem leaveOneOutAtMost_of_keeps {distinct : Bool} {points : List X}
     (ok : ∀ xs ∈ selections distinct n points, m.keeps right k xs) (complete : ∀ x, x ∈ points)
     (A : Learner X Y) (sure : Guaranteed H right A) : LeaveOneOutAtMost H A n distinct k := by
@@ -161,6 +167,7 @@ theorem leaveOneOutAtMost_of_keeps {distinct : Bool} {points : List X}
   rw [List.append_nil, Nat.ble_eq] at checked
   exact Nat.le_trans (sure.leaveOneOut_le member ((List.reverse_perm _).trans (perm.map _))) checked
 
+/-- **The upper bound on given tasks.** -/
 theorem leaveOneOutOn_of_keepsOn {tasks : List (Nat × List X)}
     (ok : ∀ task ∈ tasks, m.keepsOn right k task) (A : Learner X Y) (sure : Guaranteed H right A) :
     LeaveOneOutOn m.member A tasks k := by
