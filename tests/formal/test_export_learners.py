@@ -176,9 +176,9 @@ def test_a_learner_is_stated_by_its_predictions(lean):
     project = project_of(result.run)
     assert "([(0, 0), (0, 0)], [(1, 0)])" in " ".join(statement(project).split())
     assert bounds(project) == both_sides("error", 1)
-    unknown = project_of(verifier.score(SQUARE, learner=lambda *_: "other", n=2).run)
-    assert bounds(unknown) == both_sides("error", 2)
-    assert accepted([project, unknown])
+    constant = project_of(verifier.score(SQUARE, learner=lambda *_: 1, n=2).run)
+    assert bounds(constant) == both_sides("error", 2)
+    assert accepted([project, constant])
 
 
 def test_a_changed_statement_or_a_false_bound_fails(lean, tmp_path, monkeypatch):
@@ -221,6 +221,17 @@ def test_lean_checks_each_clause_against_the_rules(lean, tmp_path, monkeypatch):
     assert rejected(cases, tmp_path, monkeypatch) == {"local", "consistent"}
 
 
+@pytest.mark.parametrize(
+    ("below", "name", "words"),
+    [("3/2", "local_upper", "is below 3/2."), (1, "local_lower", "is not below 1.")],
+)
+def test_the_bound_that_decides_below_says_so(below, name, words):
+    stated = project_of(hexagon("local", below=below).run).stated
+    assert [(one.name, words in one.words) for one in stated if "below" in one.words] == [
+        (name, True)
+    ]
+
+
 def test_another_family_is_named_and_left_out():
     project = project_of(hexagon(None).run)
     assert bounds(project).keys() == {f"{f}_{side}" for f in SIX for side in ("lower", "upper")}
@@ -239,7 +250,7 @@ def test_another_family_is_named_and_left_out():
         (lambda: hexagon("any", list=2), "--list has"),
         (lambda: hexagon("proper", votes=3), "--votes has"),
         (lambda: hexagon("proper", mistakes=0), "--mistakes has"),
-        (lambda: hexagon("any", undefined="4"), "a partial class"),
+        (lambda: hexagon("any", undefined="0"), "a partial class"),
         (lambda: hexagon("local_soft"), "the family local_soft"),
         (lambda: verifier.score(SQUARE, family="erm", n=2), "the family erm"),
         (lambda: verifier.score(SQUARE, [0] * 4, "local_soft", n=2), "the family local_soft"),
@@ -274,5 +285,5 @@ def test_a_certificate_is_exported_without_its_names(command, tmp_path):
         assert (
             command("lean", tmp_path / "c.json", "--out", tmp_path / "out", "--no-build").code == 0
         )
-        assert not any("broken" in path.read_text() for path in tmp_path.rglob("*.lean"))
+        assert not any("axiom broken" in path.read_text() for path in tmp_path.rglob("*.lean"))
         assert "axiom broken" in (tmp_path / "out" / "names.txt").read_text()

@@ -8,7 +8,7 @@ from verifier.driver import Options, prove
 from verifier.formal import counting, refutations
 from verifier.formal.games import Game, Rules
 from verifier.formal.leave_one_out import LeanModel, model_of
-from verifier.formal.project import KERNEL, Project
+from verifier.formal.project import KERNEL, ORDERED, Project
 from verifier.formal.tables import LeanTable
 from verifier.formal.upper_bounds import UpperBounds
 from verifier.kernel.errors import BadInput
@@ -19,8 +19,6 @@ from verifier.learners.learner import Learner
 from verifier.learners.least_error import Obstruction
 from verifier.learners.models import Model
 from verifier.learners.tasks import Tasks
-
-_ORDERED = "(R : Type) [LE R] [Std.IsLinearOrder R]"
 
 
 class Form(NamedTuple):
@@ -49,7 +47,7 @@ FORMS = {
     "local": Form(
         "local regularizer",
         Rules(commits=False, fits=True, ranks=True),
-        f"∀ {_ORDERED} (ψ : ({{X}} → Nat) → {{X}} → R),\n∃ A, Local H ψ A ∧ ¬ {{good}}",
+        f"∀ {ORDERED} (ψ : ({{X}} → Nat) → {{X}} → R),\n∃ A, Local H ψ A ∧ ¬ {{good}}",
         "∃ ψ : ({X} → Nat) → {X} → Rat, " + induced("Local H ψ", "{good}"),
         UpperBounds.of_local,
     ),
@@ -79,17 +77,13 @@ FORMS = {
     "hard": Form(
         "hard regularizer",
         Rules(commits=True, fits=True, ranks=True),
-        f"∀ {_ORDERED} (ψ : ({{X}} → Nat) → R),\n∃ A, Hard H ψ A ∧ ¬ {{good}}",
+        f"∀ {ORDERED} (ψ : ({{X}} → Nat) → R),\n∃ A, Hard H ψ A ∧ ¬ {{good}}",
         "∃ ψ : ({X} → Nat) → Rat, " + induced("Hard H ψ", "{good}"),
         UpperBounds.of_hard,
     ),
 }
 # A family with no Lean form may have given its lower bound to the largest one within it that has.
 _WITHIN = {"local_soft": "local", "weighted_fixed": "hard"}
-
-
-def mistakes(count: int) -> str:
-    return f"{count} leave-one-out mistake{'s' * (count != 1)}"
 
 
 class LeastErrors:
@@ -113,17 +107,17 @@ class LeastErrors:
             if answer.lower:
                 proof = self._lower(family, answer.lower_witness, int(answer.lower))
                 bound = f"{exact} - 1" if exact else int(answer.lower) - 1
-                words = f"Every {form.words} makes at least {mistakes(int(answer.lower))} on one of"
+                words = self.model.sentence(f"Every {form.words}", "lower", int(answer.lower))
                 self._state(f"{stem}_lower", words, form.lower, bound, proof)
             if answer.upper is not None:
-                words = f"Some {form.words} makes at most {mistakes(int(answer.upper))} on each of"
+                words = self.model.sentence(f"Some {form.words}", "upper", int(answer.upper))
                 bound = exact or int(answer.upper)
                 self._state(f"{stem}_upper", words, form.upper, bound, uppers[family])
 
     def _state(self, name: str, words: str, form: str, bound: int | str, proof: str) -> None:
         model = self.model
         proposition = form.format(X=model.table.points, good=model.at_most(bound))
-        self.project.state(name, f"{words} {model.where}.", proposition, proof)
+        self.project.state(name, words, proposition, proof)
 
     def _lower(self, family: str, obstruction: Obstruction, bound: int) -> str:
         key = id(obstruction), bound
@@ -178,4 +172,4 @@ def export(project: Project, run: Run) -> None:
             else:
                 project.leave_out(f"the family {family}, on which no bound was proved")
     if answers:
-        LeastErrors(LeanModel(table, model)).state(answers)
+        LeastErrors(LeanModel(table, model, run.arguments["below"])).state(answers)

@@ -1,10 +1,10 @@
 """How a leave-one-out model is written in Lean."""
 
-
 from verifier.formal import packing
 from verifier.formal.project import literal
 from verifier.formal.tables import LeanTable
 from verifier.kernel.errors import BadInput
+from verifier.kernel.exact import Number
 from verifier.kernel.run import Run
 from verifier.learners.models import MODEL, NEIGHBOURS, Model
 
@@ -32,7 +32,8 @@ def option_without_form(model: Model) -> str:
 class LeanModel:
     """The tasks of a model. The query t·n + i leaves out the i-th example of the task t."""
 
-    def __init__(self, table: LeanTable, model: Model) -> None:
+    def __init__(self, table: LeanTable, model: Model, below: Number | None = None) -> None:
+        self.below = below
         tasks = model.tasks(table.table, "multiset")
         assert model.n is not None and tasks.points is not None
         self.table, self.project, self.tasks = table, table.project, tasks
@@ -58,6 +59,15 @@ class LeanModel:
         if self.is_chosen:
             return "the given tasks"
         return f"the tasks of {self.n} {'distinct ' * self.distinct}point{'s' * (self.n > 1)}"
+
+    def sentence(self, subject: str, side: str, error: int) -> str:
+        """A "lower" or an "upper" bound in words, with what it means for `below`."""
+        amount, which = ("least", "one") if side == "lower" else ("most", "each")
+        mistakes = f"{error} leave-one-out mistake{'s' * (error != 1)}"
+        words = f"{subject} makes at {amount} {mistakes} on {which} of {self.where}."
+        if self.below is None or (error < self.below) != (side == "upper"):
+            return words
+        return f"{words} So the error is {'not ' * (side == 'lower')}below {self.below}."
 
     def at_most(self, bound: int | str) -> str:
         """That the learner `A` makes at most so many mistakes on every task."""

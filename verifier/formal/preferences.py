@@ -5,7 +5,7 @@ from math import lcm
 import numpy as np
 
 from verifier.formal import packing
-from verifier.formal.project import KERNEL, Project, literal
+from verifier.formal.project import KERNEL, ORDERED, Project, literal
 from verifier.formal.tables import LeanTable
 from verifier.kernel.errors import BadInput
 from verifier.kernel.question import Answer
@@ -13,7 +13,6 @@ from verifier.kernel.run import Run
 from verifier.learners.constraints import System
 from verifier.learners.preferences import ChoiceRecord, Menus
 
-_ORDERED = "(R : Type) [LE R] [Std.IsLinearOrder R]"
 _FIELD = "(R : Type) [OrderedField R]"
 
 
@@ -83,7 +82,7 @@ def _menus(project: Project, menus: Menus, answer: Answer) -> None:
         project.state("representable", f"Some {words}", f"∃ ψ : Nat → Nat, {explains}", proof)
         return
     cycle = _picked(project, answer.upper_witness.tolist(), 40 * int(menus.sizes.max()))
-    proposition = f"∀ {_ORDERED} (ψ : Nat → R), ¬ {explains}"
+    proposition = f"∀ {ORDERED} (ψ : Nat → R), ¬ {explains}"
     proof = f"not_explainsMenus {cycle} {KERNEL}"
     project.state("not_representable", f"No {words}", proposition, proof)
 
@@ -130,7 +129,7 @@ class _Choices:
             return
         places = [realizable[menu] for menu in answer.upper_witness.tolist()]
         cycle = _picked(project, places, 100 + self.longest * table.width)
-        proposition = f"∀ {_ORDERED} ({self.psi} R),\n¬ {explains}"
+        proposition = f"∀ {ORDERED} ({self.psi} R),\n¬ {explains}"
         proof = f"{numbers}.not_explainsHard {cycle} {KERNEL}"
         project.state("not_representable", f"No {words}", proposition, proof)
 

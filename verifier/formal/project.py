@@ -18,6 +18,7 @@ MAX_STEPS = 20_000_000
 MAX_STEPS_AT_ONCE = 1_000_000  # the kernel frees its memory only between lemmas
 STEPS_AT_ONCE = 50_000  # what a lemma should take, where the work can be divided
 KERNEL = "(by decide +kernel)"  # proves a decidable proposition, by the kernel alone
+ORDERED = "(R : Type) [LE R] [Std.IsLinearOrder R]"  # binds any linear order
 NAMESPACE = "Result"
 _WIDTH = 100
 # A break in a line would end a tactic, and would make a row of a table hard to read.

@@ -8,7 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations
 from math import comb
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from verifier.formal import packing
 from verifier.formal.counting import behaviours
@@ -200,8 +200,8 @@ class Refutation:
         return project.lemma(f"{game.name}.Lost", proof)
 
 
-def _atom(kind: object, *numbers: object) -> str:
-    return f"(.{kind} {' '.join(packing.raw(int(str(number))) for number in numbers)})"
+def _atom(kind: Any, *numbers: Any) -> str:
+    return f"(.{kind} {' '.join(map(packing.raw, numbers))})"
 
 
 def _additions(proof: bytes) -> Iterator[tuple[int, Derived]]:

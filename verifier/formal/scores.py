@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from verifier.formal import packing
-from verifier.formal.least_errors import induced, mistakes
+from verifier.formal.least_errors import induced
 from verifier.formal.leave_one_out import LeanModel, model_of
 from verifier.formal.project import KERNEL, Project, literal
 from verifier.formal.tables import LeanTable
@@ -45,10 +45,7 @@ class Score:
         )
 
     def _state(self, side: str, subject: str, proposition: str, proof: str) -> None:
-        amount, which = ("least", "one") if side == "lower" else ("most", "each")
-        words = (
-            f"{subject} makes at {amount} {mistakes(self.error)} on {which} of {self.model.where}."
-        )
+        words = self.model.sentence(subject, side, self.error)
         self.project.state(f"error_{side}", words, proposition, proof)
 
     def of_predictions(self, labels: Ints) -> None:
@@ -61,14 +58,16 @@ class Score:
             sample, point = model.query(query)
             entries[tuple(sample)].append((point, numbers[labels[asked, 0]]))
         project.define(
-            "The learner's predictions. Each entry has a sample, in the order in which the "
-            "learner was given it, and then test points with their predicted labels.",
+            "The learner's predictions. Each entry has a sample, and then test points with their "
+            "predicted labels. The learner was given each sample in this order alone.",
             f"noncomputable def predictions : List (Sample ({table.points}) Nat × "
             f"List ({table.points} × Nat))",
             literal([(list(sample), answers) for sample, answers in entries.items()]),
         )
         project.define(
-            "The learner.", f"noncomputable def A : {model.learner}", "ofPredictions predictions"
+            "The learner, which predicts the same after any order of a sample.",
+            f"noncomputable def A : {model.learner}",
+            "ofPredictions predictions",
         )
         upper = self.bounds.of_predictions("predictions", self.error)
         if self.error:
@@ -130,7 +129,8 @@ def export(project: Project, run: Run) -> None:
         if family not in _FAMILIES:
             raise BadInput(f"the family {family} has no Lean form")
         learner: Learner[Tasks] = answer.upper_witness
-        score, [layer] = Score(LeanModel(table, model), learner), learner.layers
+        score = Score(LeanModel(table, model, run.arguments["below"]), learner)
+        [layer] = learner.layers
         if layer.labels is None:
             score.of_regularizer(family, layer)
         else:

@@ -35,8 +35,9 @@ theorem divisor_pos (S : Sample X Y) : 0 < divisor S :=
   Nat.le_max_right ..
 
 /-- The objective with the weight `top / bottom`, times its denominators. -/
-theorem objective_mul (ψ : (X → Y) → R) {weight : Sample X Y → R} {S : Sample X Y} {top bottom : Nat}
-    (positive : 0 < bottom) (fraction : weight S = (top : R) / (bottom : R)) (h : X → Y) :
+theorem objective_mul (ψ : (X → Y) → R) {weight : Sample X Y → R} {S : Sample X Y}
+    {top bottom : Nat} (positive : 0 < bottom) (fraction : weight S = (top : R) / (bottom : R))
+    (h : X → Y) :
     objective ψ weight S h * ((divisor S : R) * (bottom : R)) =
       (mistakes h S : R) * (bottom : R) + (divisor S : R) * (top : R) * ψ h := by
   have risk : empiricalRisk h S * (divisor S : R) = (mistakes h S : R) := by

@@ -111,7 +111,7 @@ theorem get_mem_leaves (tree : RArray α) (i : Nat) : tree.get i ∈ leaves tree
 def Passes (l : List α) (check : α → Bool) (n : Nat) : Prop :=
   ∀ a ∈ l.take n, check a
 
-/-- The entries from the place `start` to just before `stop`, all of which pass. -/
+/-- The entries from the place `start` to just before `stop` all pass. -/
 noncomputable def passes (l : List α) (check : α → Bool) (start stop : Nat) : Bool :=
   all ((l.drop start).take (stop - start)) check
 

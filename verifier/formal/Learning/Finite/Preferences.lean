@@ -117,7 +117,8 @@ theorem objective_lt_iff {R : Type} [OrderedField R] (ψ : (X → Y) → R) {c :
     div_mul_natCast _ positive, m.misses_eq lt, m.misses_eq output]
   simp only [Ring.intCast_mul, Ring.intCast_sub, Ring.intCast_natCast, Semiring.natCast_mul]
   clear positive output top bottom lt
-  generalize (mistakes (m.member i) c.sample : R) = a, (mistakes (m.member c.output) c.sample : R) = b,
+  generalize (mistakes (m.member i) c.sample : R) = a,
+    (mistakes (m.member c.output) c.sample : R) = b,
     (divisor c.sample : R) = d, (c.numerator : R) = top, (c.denominator : R) = bottom
   grind only
 

@@ -106,7 +106,7 @@ theorem testBit_atMost {cost : Nat → Nat} {bound : Nat} :
     (m.atMost cost bound).testBit i ↔ i < m.size ∧ cost i ≤ bound := by
   by_cases lt : i < m.size <;> simp [atMost, testBit_places, lt]
 
-/-- A member of a set that has the least cost in it, if the set is not empty. -/
+/-- The cheapest of those members of a set that are `among` the listed ones, if there are any. -/
 noncomputable def best (cost : Nat → Nat) (set : Nat) (among : List Nat) : Nat :=
   fold among 0 fun i rest => choose (has set i)
     (force rest fun j => choose (has set j) (choose (Nat.ble (cost j) (cost i)) j i) i) rest
@@ -130,7 +130,8 @@ noncomputable def cheapest (cost : Nat → Nat) (set : Nat) : Nat :=
 /-- `cheapest` has exactly the minimisers. -/
 theorem testBit_cheapest {cost : Nat → Nat} {set : Nat} (small : ∀ j, set.testBit j → j < m.size) :
     (m.cheapest cost set).testBit i ↔ Minimises cost (set.testBit ·) i := by
-  have least {j} (mem : set.testBit j) := best_le (cost := cost) (List.mem_range.2 (small j mem)) mem
+  have least {j} (mem : set.testBit j) :=
+    best_le (cost := cost) (List.mem_range.2 (small j mem)) mem
   simp only [cheapest, force_eq, Nat.land_eq, Nat.testBit_and, Bool.and_eq_true, testBit_atMost]
   exact ⟨fun ⟨mem, _, le⟩ => ⟨mem, fun j other => Nat.le_trans le (least other).2⟩,
     fun ⟨mem, le⟩ => ⟨mem, small i mem, le _ (least mem).1⟩⟩

@@ -175,7 +175,8 @@ theorem Lost.proper (lost : g.Lost) (within : g.Within Good)
 /-- **The lower bound for consistent learners.** -/
 theorem Lost.consistent (lost : g.Lost) (within : g.Within Good) (rules : g.rules.ranks = false)
     (A : Learner X Y) (consistent : Consistent H A) : ¬ Good A :=
-  lost.committed within rules fun S realizable => (consistent S realizable).imp id fun fits _ => fits
+  lost.committed within rules fun S realizable =>
+    (consistent S realizable).imp id fun fits _ => fits
 
 /-! ## Regularizers -/
 

@@ -100,7 +100,8 @@ def HasValues (ψ : (X → Y) → Rat) (scale : Nat) (value : Nat → Nat) : Pro
 /-- `ofValues` gives each member its value. -/
 theorem Numbers.hasValues {p : Nat} {rows : List (List Nat)} {H : Class (Fin p) Nat} {m : Masks H}
     (numbers : m.Numbers (rowNumber p rows)) (least : Rat) {scale : Nat} (positive : 0 < scale)
-    (values : List Nat) : m.HasValues (ofValues p rows least scale values) scale (scan values · 0) :=
+    (values : List Nat) :
+    m.HasValues (ofValues p rows least scale values) scale (scan values · 0) :=
   ⟨positive, least, fun i lt => by simp only [ofValues, numbers i lt, scan_eq]⟩
 
 /-- With `least = 0`, no value is negative. -/

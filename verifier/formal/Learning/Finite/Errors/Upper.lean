@@ -125,7 +125,8 @@ namespace Masks
 variable (m : Masks H)
 
 /-- `check` holds of each realizable way to extend the sample `T` by labels for the points `xs`. -/
-noncomputable def everyLabelling (check : Sample X Y → Bool) (xs : List X) (T : Sample X Y) : Bool :=
+noncomputable def everyLabelling (check : Sample X Y → Bool) (xs : List X) (T : Sample X Y) :
+    Bool :=
   fold xs check (fun x rest T => all (m.labels x) fun y =>
     Bool.rec (rest ((x, y) :: T)) true (Nat.beq (m.space ((x, y) :: T)) 0)) T
 
