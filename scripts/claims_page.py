@@ -4,7 +4,6 @@ from pathlib import Path
 
 import verifier
 from verifier.paper.items import ITEMS
-from verifier.render import catalogue
 
 PAGE = Path(__file__).parents[1] / "docs" / "claims.md"
 HEAD = """\
@@ -12,20 +11,17 @@ HEAD = """\
 
 <!-- Made by scripts/claims_page.py. Edit the claims or paper/items.py, and run it again. -->
 
-Every numbered item of arXiv:2608.26516 leads to a claim, or to the reason that it has none. A claim
-proves a finite statement at the size that it is given, and never an asymptotic theorem. Where the
-paper and the product differ, [the findings](findings.md) say how.
-
-A claim runs by its id or by the paper's number, and `verify explain` prints what is on this page:
+A *claim* is one finite statement from arXiv:2608.26516, at a size that you choose. It runs by its
+id or by the paper's number. `verify explain` gives its full statement, its parameters, its expected
+verdict, and what stays infinitary. [Theorems](theorems.md) puts the claims together into proofs.
 
 ```console
 $ verify A.2 --k 5
 lemmaA-halfset (k = 5, n = 1, m = 2): holds
   probability  67/70
-$ verify explain 2.1
-Definition 2.1 (hard SRM) has no claim of its own. It defines a family of learners ...
 ```
 """
+REST = "The other items have no claim, and `verify explain NUMBER` says why: {}."
 
 
 def escaped(text):
@@ -40,26 +36,10 @@ def table(head, rows):
     return "\n".join(f"| {' | '.join(map(escaped, line))} |" for line in lines)
 
 
-def section(claim):
-    parts = [f"### {claim.id}", escaped(claim.statement)]
-    parts.append(f"In the paper: {', '.join(claim.paper)}. Expected verdict: `{claim.expected}`.")
-    if claim.infinitary:
-        parts.append(f"What stays infinitary: {escaped(claim.infinitary)}")
-    rows = [[f"`{catalogue.option(p)}`", catalogue.meaning(p)] for p in claim.params]
-    if len(claim.methods) > 1:
-        rows.append(["`--method`", ", ".join(claim.methods)])
-    if rows:
-        parts.append(table(["Parameter", "Meaning"], rows))
-    return "\n\n".join([*parts, f"Example: `{catalogue.example(claim)}`"])
-
-
 def page():
-    claims, rows = verifier.list(), []
-    for item in ITEMS:
-        links = [f"[`{c.id}`](#{c.id.lower()})" for c in claims if item.number in c.paper]
-        rows.append([item.name, item.subject, ", ".join(links) or item.reason])
-    items = table(["Item", "Subject", "Claim, or why there is none"], rows)
-    return "\n\n".join([HEAD + "\n## Items", items, "## Claims", *map(section, claims)]) + "\n"
+    rows = [[", ".join(claim.paper), f"`{claim.id}`", claim.title] for claim in verifier.list()]
+    rest = REST.format(", ".join(item.name for item in ITEMS if item.reason))
+    return "\n".join([HEAD, table(["Item", "Claim", "Says"], rows), "", rest, ""])
 
 
 if __name__ == "__main__":

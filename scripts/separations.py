@@ -72,22 +72,18 @@ HEAD = """\
 
 <!-- Made by scripts/separations.py. Edit that, and run it again. -->
 
-For each pair a, b in a table below, this page gives the known inequality a ≤ b, or the smallest
-class with a > b that [`find`](find.md) came to. No class here is claimed to be the smallest there
-is. None is claimed to be new either: we have not searched the literature for them.
+For each pair a, b this page gives a known inequality a ≤ b, or a class with a > b that
+[`find`](find.md) came to. No class is claimed to be the smallest, or to be new.
 
-The cell in row a and column b is one of these:
+| Row a, column b | Means |
+|---|---|
+| ≤ | It is known, for [quantities](quantities.md#inequalities) or [families](search.md#families) |
+| A number | That class, in the list below the table, has a > b. The link is its certificate |
+| ? | No class was found. The link proves that one small shape has none |
 
-- **≤** says that a ≤ b on every class, by the [known inequalities](quantities.md#inequalities) or
-  the inclusions between [families](search.md).
-- **6×3** says that a class of 6 hypotheses on 3 points has a > b. The link is its certificate.
-- **?** says that no such class was found. The link is a certificate that one small shape has none.
-  There may be a larger class, or an inequality that the product does not know.
-
-Each pair got a short search on the listed shapes in turn, until one had a class. It tried the named
-classes, and then one turn of the solver, or of the local search where neither side has an encoding.
-`find` then ran on that shape. A short search that fails proves nothing, and has no certificate.
-`verify check proofs/separations` checks everything else.
+Each pair got a short search on the listed shapes in turn, and `find` then ran on the first that had
+a class. A short search that fails proves nothing. `verify check proofs/separations` checks all
+else.
 """
 
 
@@ -183,8 +179,7 @@ def prove():
 
 
 def described(at):
-    model = f", n = {at['n']}" if at.get("n") else ""
-    return f"{at['points']} points, {at['labels']} labels{model}"
+    return f"({', '.join(str(at[key]) for key in ('points', 'labels', 'n') if key in at)})"
 
 
 def table(head, rows):
@@ -192,31 +187,28 @@ def table(head, rows):
 
 
 def section(subject):
-    stored = {pair: json.loads(path(*pair).read_text("utf-8")) for pair in subject.pairs}
-    cells, classes = dict.fromkeys(subject.known, "≤"), []
-    for (a, b), one in stored.items():
-        values, size = one["values"], "?"
+    cells, classes = dict.fromkeys(subject.known, "≤"), {}
+    for a, b in subject.pairs:
+        one, mark = json.loads(path(a, b).read_text("utf-8")), "?"
         assert one["params"]["condition"] == f"{a} > {b}" and one["verdict"] != "undecided"
         if one["verdict"] == "holds":
-            size = f"{values['hypotheses']}×{values['points']}"
-            words = " ".join("".join(map(str, row)) for row in values["table"])
-            gap = f"`{a}` {values[a]}, `{b}` {values[b]}"
-            classes.append([gap, described(one["params"]), f"`{words}`"])
-        cells[a, b] = f"[{size}]({link(path(a, b))})"
+            words = " ".join("".join(map(str, row)) for row in one["values"]["table"])
+            model = f", n = {one['params']['n']}" if "n" in subject.settled else ""
+            mark = classes.setdefault(f"`{words}`{model}", len(classes) + 1)
+        cells[a, b] = f"[{mark}]({link(path(a, b))})"
     names = subject.names
     rows = [[f"`{a}`", *(cells.get((a, b), "") if a != b else "" for b in names)] for a in names]
     about = (
-        "The values are least leave-one-out errors, on n distinct points."
+        "The values are least errors under `--n n --distinct`. A shape is (points, labels, n)."
         if "n" in subject.settled
-        else "On two labels `natarajan`, `ds` and `graph` are all `vc`."
+        else "On two labels `natarajan`, `ds` and `graph` are `vc`. A shape is (points, labels)."
     )
     return [
         f"## {subject.title}",
-        f"{about} The shapes, with at most so many labels: "
-        f"{'; '.join(map(described, subject.shapes))}. "
-        f"Each ? is proved to have no class with {described(subject.settled)}.",
+        f"{about} Those tried are {', '.join(map(described, subject.shapes))}. "
+        f"Each ? has no class of the shape {described(subject.settled)}.",
         table(["a > b", *(f"`{name}`" for name in names)], rows),
-        table(["Values", "Shape searched", "Class, a word for each hypothesis"], classes),
+        "\n".join(f"{number}. {words}" for words, number in classes.items()),
     ]
 
 

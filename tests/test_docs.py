@@ -19,6 +19,14 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
+def blocks(page):
+    return re.findall(r"^```(console|pycon)\n(.*?)^```", page.read_text(), re.M | re.S)
+
+
+def needs_lean(block):
+    return re.search(r"^\$ .* --lean\b", block, re.M)
+
+
 def run_console(block):
     """Each line shown must be printed, in order. `...` stands for anything."""
     for example in re.split(r"^\$ ", block, flags=re.M)[1:]:
@@ -32,14 +40,20 @@ def run_console(block):
             at = printed.index(piece, at) + len(piece)
 
 
-@each_page
-def test_examples(page, tmp_path, monkeypatch):
+@pytest.fixture
+def in_checkout(tmp_path, monkeypatch):
     for folder in ("instances", "proofs"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
+
+
+@each_page
+def test_examples(page, in_checkout):
     names = {}
-    for kind, block in re.findall(r"^```(console|pycon)\n(.*?)^```", page.read_text(), re.M | re.S):
+    for kind, block in blocks(page):
+        if needs_lean(block):
+            continue
         if kind == "console":
             run_console(block)
             continue
@@ -49,10 +63,25 @@ def test_examples(page, tmp_path, monkeypatch):
         names = test.globs
 
 
-@each_page
+def test_examples_that_need_lean(lean, in_checkout):
+    chosen = [block for page in PAGES for _, block in blocks(page) if needs_lean(block)]
+    assert chosen
+    for block in chosen:
+        run_console(block)
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.M)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_links(page):
-    for target in re.findall(r"\]\((?!https:|#)([\w./-]+)[#)]", page.read_text()):
-        assert (page.parent / target).exists(), target
+    for path, anchor in re.findall(r"\]\((?!https:)([\w./-]*)(?:#([^)]+))?\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
 def test_docstring_examples():
