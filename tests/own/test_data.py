@@ -122,3 +122,13 @@ def test_data_that_only_a_theorems_workers_read(file_of, tmp_path):
         (tmp_path / "c.txt").write_text(rows)
         night = verifier.nightly(tmp_path / "n", only="outer", claims=path, jobs=1)
         assert night.verdict == verdict
+
+
+def test_a_file_of_functions_is_run_again_for_each_command(tmp_path):
+    path, data = tmp_path / "mine.py", tmp_path / "label.txt"
+    path.write_text(f"Y = int(open({str(data)!r}).read())\ndef y(*_):\n    return Y\n")
+    for label in 0, 1:
+        data.write_text(str(label))
+        assert verifier.dim(["0", "1"], "y", define=path).values["y"] == label
+        scored = verifier.score(["00", "01"], n=2, distinct=True, learner=f"{path}:y")
+        assert scored.values["error"] == 1 + label

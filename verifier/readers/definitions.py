@@ -22,7 +22,7 @@ def read(source: Any, context: Mapping[str, Any]) -> Definitions:
         code, path = text.read_bytes(os.fspath(source)), os.path.abspath(text.located(source))
         functions = [
             Function(name, value, path, code)
-            for name, value in programs.run_once(path, code).items()
+            for name, value in programs.run_afresh(path, code).items()
             if _is_public(name, value)
         ]
         if not functions:

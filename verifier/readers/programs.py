@@ -10,7 +10,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from hashlib import file_digest, sha256
 from types import ModuleType
 from typing import Any, NamedTuple, NoReturn
@@ -181,7 +181,13 @@ def run(path: str, code: bytes) -> dict[str, Any]:
     return vars(module)
 
 
-run_once = cache(run)
+_latest: dict[tuple[str, bytes], dict[str, Any]] = {}  # which a forked worker inherits
+
+
+def run_afresh(path: str, code: bytes) -> dict[str, Any]:
+    """Run a file of functions for a command, as the data that it reads may have changed."""
+    _latest[path, code] = defined = run(path, code)
+    return defined
 
 
 @dataclass(frozen=True)
@@ -224,7 +230,8 @@ def _call_packed(packed: bytes, *arguments: Any) -> Any:
 
 
 def _call_in_file(path: str, code: bytes, name: str, *arguments: Any) -> Any:
-    return run_once(path, code)[name](*arguments)
+    defined = _latest.get((path, code)) or run_afresh(path, code)
+    return defined[name](*arguments)
 
 
 def function(source: Any) -> Function:
@@ -236,7 +243,7 @@ def function(source: Any) -> Function:
         raise BadInput("name a function as FILE.py:function")
     with text.at(path):
         code, path = text.read_bytes(path), os.path.abspath(text.located(path))
-        found = run_once(path, code).get(name)
+        found = run_afresh(path, code).get(name)
         if not callable(found):
             raise BadInput(f"the file defines no function {name}")
     return Function(name, found, path, code)
