@@ -32,4 +32,4 @@ def test_the_notebook_runs_and_shows_its_results(tmp_path, monkeypatch):
     assert check["text/plain"] == "'refuted'"
     for shown in (errors, table, hunt):
         assert "<svg" in shown["text/html"] or "image/svg" in shown["text/html"]
-    assert (tmp_path / "tour.html").exists()
+    assert (tmp_path / "tour.html").exists() and (tmp_path / "supplement.zip").exists()
