@@ -28,7 +28,7 @@ from verifier.kernel.hints import Hints
 from verifier.kernel.packed import Packed, pack
 from verifier.kernel.question import Answer, Entry, Evidence, Question
 from verifier.kernel.run import Chore, Cuts, OnSpan, Part, Run, Shard, Span, Spans
-from verifier.provers.rounds import improvements, share_time, take_turns
+from verifier.provers.rounds import improvements, share_time, take_timed_turns, take_turns
 from verifier.render.numbers import number
 
 
@@ -101,22 +101,29 @@ class Proving(Run):
     def entries(self) -> list[Entry]:
         return [entry for entries in self._filed.values() for entry in entries]
 
-    def _share(self, chores: Sequence[Chore]) -> None:
-        def left() -> float:
-            return 0 if self.stopped else self._deadline - monotonic()
+    def _left(self) -> float:
+        return 0 if self.stopped else self._deadline - monotonic()
 
+    def _within(self, seconds: float, work: Callable[[], bool]) -> bool | None:
+        """What some work says, or None if it is cut off after so many seconds."""
+        self._turn_ends = monotonic() + seconds
+        said = work()
+        self._turn_ends = inf
+        if self.stopped == STOPS[OutOfTime] and monotonic() < self._deadline:
+            self.stopped = None
+            return None
+        return said
+
+    def _share(self, chores: Sequence[Chore]) -> None:
         def finishes(at: int, seconds: float) -> bool:
-            self._turn_ends = monotonic() + seconds
-            is_finished = self._finishes(chores, at)
-            self._turn_ends = inf
-            if self.stopped == STOPS[OutOfTime] and monotonic() < self._deadline:
-                self.stopped, self.was_shared = None, True
-            return is_finished
+            is_finished = self._within(seconds, partial(self._finishes, chores, at))
+            self.was_shared |= is_finished is None
+            return bool(is_finished)
 
         waiting = list(range(len(chores)))
         if self.options.timeout is not None:
             self._preparing.close()
-            waiting = share_time([chore.kind for chore in chores], left, finishes)
+            waiting = share_time([chore.kind for chore in chores], self._left, finishes)
         for at in waiting:  # with no time left, each still takes the bounds that cost nothing
             self._finishes(chores, at)
 
@@ -128,7 +135,15 @@ class Proving(Run):
                 bounds.learn(key, known[1] if known else question.check(entry.evidence))
         if self.options.method != "auto":  # the user wants that method, and no short cut
             questions = {key: one for key, one in questions.items() if key not in hints.aids}
-        take_turns(questions, bounds, hints, partial(self._turn, questions, bounds, hints))
+        turn = partial(self._turn, questions, bounds, hints)
+
+        def timed(key: str, round: int, seconds: float) -> bool | None:
+            return self._within(seconds, partial(turn, key, round))
+
+        if self.options.timeout is None or self.chore or self.stopped or len(questions) < 2:
+            take_turns(questions, bounds, hints, turn)
+        else:
+            take_timed_turns(questions, bounds, hints, self._left, timed)
 
     def _turn(
         self, questions: Mapping[str, Question], bounds: Bounds, hints: Hints, key: str, round: int

@@ -6,7 +6,7 @@ round of the effort that the easy one needs.
 """
 
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from math import inf
 
 from verifier import provers
@@ -17,6 +17,7 @@ from verifier.provers import Job
 from verifier.provers.efforts import ROUNDS, Effort
 
 _AID_ROUNDS = 3
+_TURN_SHARE, _LEAST_TURN = 1 / 3, 1  # of an even share of the time left, and in seconds
 
 
 def take_turns(
@@ -42,6 +43,36 @@ def take_turns(
             is_spent_aid = key in hints.aids and round >= _AID_ROUNDS
             if is_spent_aid or not is_open(key) or not turn(key, round):
                 waiting.remove(key)
+
+
+def take_timed_turns(
+    keys: Collection[str],
+    bounds: Bounds,
+    hints: Hints,
+    left: Callable[[], float],
+    turn: Callable[[str, int, float], bool | None],
+) -> None:
+    """`take_turns` under a time limit, where even one round may be too long to wait for.
+
+    `turn(key, round, seconds)` gives None if it was cut off. That question then waits until the
+    others are done or cut off too, and takes the same round again with all the time that is left.
+    """
+    cut_off: dict[str, int] = {}
+
+    def timed(key: str, round: int) -> bool:
+        wanted = {one for one in keys if one not in hints.aids and not hints.is_enough(bounds[one])}
+        sharing = len(wanted | {key})
+        seconds = max(_LEAST_TURN, _TURN_SHARE * left() / sharing) if sharing > 1 else inf
+        again = turn(key, round, seconds)
+        if again is None:
+            cut_off[key] = round
+        return bool(again)
+
+    def resumed(key: str, round: int) -> bool:
+        return round < cut_off[key] or bool(turn(key, round, inf))
+
+    take_turns(keys, bounds, hints, timed)
+    take_turns(cut_off, bounds, hints, resumed)
 
 
 def share_time(

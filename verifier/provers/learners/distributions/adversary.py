@@ -113,10 +113,17 @@ class Adversary:
     def ceiling(self) -> Fraction:
         return self._heap[0][-1].ceiling
 
-    def narrow(self, gap: Number, enough: Number | None = None, hopeless: Any = np.inf) -> None:
+    def narrow(
+        self,
+        gap: Number,
+        enough: Number | None = None,
+        hopeless: Any = np.inf,
+        splits: int = _SPLITS,
+    ) -> bool:
         """Go on until the bounds are within `gap`, or the ceiling is below `enough`.
 
-        Once the worst case is above `hopeless`, finding it roughly will do.
+        Once the worst case is above `hopeless`, finding it roughly will do. Says whether so many
+        `splits` were enough.
         """
         if not self._roots:
             self._reached = float(self.worst.cost)
@@ -125,7 +132,8 @@ class Adversary:
                 if risk.epsilon is None and self.attacks[target].cost == self.worst.cost:
                     self._roots[target].peaks = self._peaks[target]
         luck = _LUCK * len(self.risks) * (self.risks[0].epsilon is None)
-        for _ in range(_SPLITS):
+        left = splits
+        while left := left - 1:
             width = max(float(gap), (self._reached - float(hopeless)) / 2)
             if self.ceiling <= self._reached + width / 2:
                 # If the worst of the grid is the worst of all, a few more splits may prove that.
@@ -138,6 +146,7 @@ class Adversary:
         wanted = self._reached - width / 4
         if self._corner is not None and self.worst.cost < wanted:
             self._visit(*self._corner, wanted)
+        return left > 0
 
     def _node(self, target: int, cell: Cell) -> _Node:
         risk = self.risks[target]

@@ -1,17 +1,26 @@
 """A search against all distributions: its goal, and the pairs that have beaten its learners."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 
+from verifier.kernel.errors import PastLimit
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Json
 from verifier.kernel.question import Evidence
 from verifier.learners.counts import Masses
 from verifier.learners.distributions import AllDistributions, WorstCase
+from verifier.learners.tasks import TooLarge, keep_within
 from verifier.provers import Job
+from verifier.provers.learners import nested
 from verifier.provers.learners.distributions.adversary import Adversary, short_above
 
 _HAIR = Fraction(1, 10**9)  # of a threshold: what a bound must pass it by, to be strictly beyond
+_FEW_POINTS = 4  # on so few, the distributions are soon subdivided
+_SPLIT_OVERHEAD = 500  # the work of a split is this, plus the coefficients of a cell
+_PAUSES = (100_000, 2), (1_000_000, 3)  # after so much work, so many rounds on the uniform pairs
+_UNIFORM_QUERIES = 1_000_000
 
 
 class Goal:
@@ -73,7 +82,7 @@ class Duel:
         adversary, upper = Adversary(worst_case), self.goal.job.answer.upper
         to_beat = 2 if upper is None else upper
         if adversary.worst.cost < to_beat:
-            adversary.narrow(self.gap / 2, self.goal.threshold, to_beat)
+            yield from self._narrow(adversary, learner, to_beat)
             self._keep(adversary, aim)
             if adversary.ceiling < to_beat:
                 subdivision = adversary.subdivision(self._slack(adversary.ceiling))
@@ -83,6 +92,33 @@ class Duel:
                 return
             self._attained = None
         self._keep(adversary, aim)
+
+    def _narrow(self, adversary: Adversary, learner: Json, to_beat: Number) -> Iterator[Evidence]:
+        """On many points that can take long. If it does, rough bounds come in between."""
+        narrow = partial(adversary.narrow, self.gap / 2, self.goal.threshold, to_beat)
+        if len(self.question.table.points) > _FEW_POINTS and not self.goal.job.answer.lower:
+            size = adversary.risks[0].forms.size + _SPLIT_OVERHEAD
+            for work, rounds in _PAUSES:
+                if narrow(work // size + 1):
+                    return
+                with suppress(TooLarge, PastLimit):
+                    yield from self._uniform(rounds)
+                if self.goal.job.answer.upper is None:
+                    rough = adversary.subdivision(self._slack(adversary.ceiling))
+                    yield {"by": "learner", "learner": learner, "subdivision": rough}
+        narrow()
+
+    def _uniform(self, rounds: int) -> Iterator[Evidence]:
+        """The lower bound from every target with the uniform distribution."""
+        question, (hypotheses, points) = self.question, self.question.table.cells.shape
+        is_listed = question.model.detail(question.family) == "sequence"
+        samples = points**question.multisets.m if is_listed else len(question.multisets.shape)
+        keep_within(samples * hypotheses * points, _UNIFORM_QUERIES)
+        pairs: list[Masses] = [(target, (1,) * points) for target in range(hypotheses)]
+        found = nested.ask(question.on_pairs(pairs), rounds)
+        if found.lower is not None:
+            bound = found.answer.lower
+            yield {"by": "pairs", "bound": bound, "pairs": pairs, "evidence": found.lower}
 
     def _slack(self, ceiling: Fraction) -> Number:
         """How far a ceiling may be rounded up without crossing the threshold."""
