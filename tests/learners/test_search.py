@@ -300,7 +300,7 @@ def test_bad_models(given, message):
 
 def test_a_model_past_the_limit_is_refused():
     with pytest.raises(BadInput, match="the limit is"):
-        verifier.search("incidence:q=2", n=9)
+        verifier.search("incidence:q=2", n=9, agnostic=True)
     tiny = Fraction(1, 10**3000)
     with pytest.raises(BadInput, match="100,000 bits"):
         verifier.search(SQUARE, "hard", m=100, pairs=[(0, [tiny, 1 - tiny])])
@@ -323,8 +323,8 @@ def test_the_limits_of_a_model_are_exact(limit, family, model, size, monkeypatch
     monkeypatch.setattr(kernel_tasks, limit, size)
     assert verifier.search(SQUARE, family, **model).verdict == "solved"
     monkeypatch.setattr(kernel_tasks, limit, size - 1)
-    with pytest.raises(BadInput, match="the limit is"):
-        verifier.search(SQUARE, family, **model)
+    with pytest.raises(BadInput, match="the limit is"):  # `auto` would go on with a few tasks
+        verifier.search(SQUARE, family, method="sat", **model)
 
 
 def test_a_refusal_names_only_the_families_that_fit(monkeypatch):

@@ -1,15 +1,17 @@
 """`verify search`: the least errors of learners on a user's own class."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from verifier.classes.symmetries import Symmetries
 from verifier.classes.table import Table
 from verifier.kernel.bounds import Bounds, Inequality
 from verifier.kernel.claim import Param, claim, fraction
+from verifier.kernel.errors import Stopped
 from verifier.kernel.exact import Number
 from verifier.kernel.hints import Hints
-from verifier.kernel.question import at_least
+from verifier.kernel.question import Answer
 from verifier.kernel.run import Run
 from verifier.learners.asking import (
     LEARNERS,
@@ -25,8 +27,13 @@ from verifier.learners.asking import (
     tolerating,
 )
 from verifier.learners.distributions import AllDistributions
-from verifier.learners.models import MODEL, NEIGHBOURS, TASKS
+from verifier.learners.families import Family, in_asking_order
+from verifier.learners.few_tasks import FewTasks
+from verifier.learners.models import MODEL, NEIGHBOURS, TASKS, Model
 from verifier.learners.questions import Aid, Finite, relaxations
+from verifier.learners.tasks import all_queries
+
+_MANY_QUERIES = 1_000_000  # with fewer, listing them all is as quick as a look at a few
 
 
 def _aids(
@@ -43,6 +50,25 @@ def _aids(
                 if aids.setdefault(key, aid).tasks.has_queries_of(aid.tasks):
                     inequalities.append(Inequality(key, name))
     return aids, inequalities
+
+
+def _needs_all_tasks(
+    run: Run, table: Table, model: Model, families: Sequence[Family], bounds: Bounds, hints: Hints
+) -> bool:
+    """Take what a few tasks prove, if there are many. Says whether to go on and list them all."""
+    if model.n is None or model.chosen or model.agnostic or not model.has_tasks(table):
+        return True
+    asked = in_asking_order(families)
+    few = {one.name: FewTasks(table, model, model.learners(one)) for one in asked}
+    refusal = few[asked[0].name].refusal
+    is_large = all_queries(table, model.n, model.distinct) > _MANY_QUERIES
+    if not (refusal or is_large or any(map(run.has_stored, few.values()))):
+        return True
+    run.settle(few, bounds, hints)
+    is_open = not all(hints.is_enough(bounds[name]) for name in few)
+    if refusal and is_open:
+        run.note(f"Only some tasks were looked at. To list them all, {refusal}.")
+    return is_open and not refusal
 
 
 @claim(
@@ -80,13 +106,26 @@ def search(
     model = modelled(run, class_, **given)
     families = chosen(run, model, family, mistakes, below)
     names, width = [one.name for one in families], tolerating(run, model, tolerance, below)
-    run.report(**dict.fromkeys(names, at_least(0)))
-    questions = posed(run, class_, model, families)
-    aids, from_aids = _aids(questions)
-    bounds = Bounds({}, [*included(families), *from_aids])
-    hints = Hints(below=below, tolerance=width, readable=True, aids=set(aids))
-    narrow(run, {**questions, **aids}, bounds, hints)
-    found = {name: bounds[name] for name in names}
+    bounds = Bounds({}, included(families))
+    trivial = Answer(0, model.n or 1)  # no learner errs on more than every query
+    run.report(**dict.fromkeys(names, trivial))
+    hints = Hints(below=below, tolerance=width, readable=True)
+    questions: Mapping[str, Finite | AllDistributions] = {}
+    aids: dict[str, Aid] = {}
+    if _needs_all_tasks(run, class_, model, families, bounds, hints):
+        early = {name: bounds[name] for name in names}
+        run.report(**{name: early[name] & trivial for name in names})
+        try:
+            questions = posed(run, class_, model, families)
+        except Stopped:
+            run.show(Findings(early))
+            raise
+        aids, from_aids = _aids(questions)
+        bounds = Bounds(early, [*included(families), *from_aids])
+        # A mixture of regularizers is slow from the start, so there the aids go first.
+        together = {**aids, **questions} if model.randomized else {**questions, **aids}
+        narrow(run, together, bounds, replace(hints, aids=set(aids)))
+    found = {name: bounds[name] & trivial for name in names}
     run.report(**found)
     symmetries = run.ask(Symmetries(model.marked(class_)))
     run.show(Findings(found, questions, [(aids[key], bounds[key]) for key in aids], symmetries))

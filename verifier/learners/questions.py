@@ -27,12 +27,17 @@ def _outputs(tasks: Tasks) -> int:
     return len(tasks.samples) * len(tasks.table.cells)
 
 
+def most_queries(model: Model) -> int | None:
+    """The limit on queries, if it is lower than the usual one."""
+    # In an average, no mixture is better than the best of its learners.
+    return MAX_MIXED_QUERIES if model.randomized and not model.average else None
+
+
 def on_tasks(table: Table, model: Model, families: Iterable[Family]) -> dict[str, Finite]:
     """The question for each family, in the order in which to ask them."""
     asked = in_asking_order(families)
-    # In an average, no mixture is better than the best of its learners.
-    mixes = model.randomized and not model.average
-    most = MAX_MIXED_QUERIES if mixes else None
+    most = most_queries(model)
+    mixes = most is not None
     built: dict[Detail, Tasks] = {}
     found: dict[str, Finite] = {}
     # The families with the fewest samples come first, so that a refusal can name those that fit.
@@ -82,9 +87,13 @@ def _any_word(table: Table, model: Model, most: int | None) -> Deterministic:
 
 
 def relaxations(question: Finite) -> Iterator[Aid]:
-    """Easier questions about the same i.i.d. tasks, whose values are no greater than this one's."""
+    """Easier questions about the same tasks, whose values are no greater than this one's."""
     tasks, family = question.tasks, question.family
-    if tasks.points is not None or family.constant or isinstance(question, RandomizedError):
+    if isinstance(question, RandomizedError):
+        if family.regularized and isinstance(question.deterministic, LeastError):
+            yield RandomizedError(LeastError(tasks, ANY))
+        return
+    if tasks.points is not None or family.constant:
         return
     is_linear, mean = isinstance(question, LeastError), tasks
     if not tasks.average:

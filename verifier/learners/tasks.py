@@ -230,11 +230,20 @@ def _each_left_out(table: Table, labelled: Ints, targets: Ints, **more: Any) -> 
     return Tasks(table, rest[kept], targets, *queries, points=point.reshape(-1, n), **more)
 
 
+def all_queries(table: Table, n: int, distinct: bool) -> int:
+    """The queries of leave-one-out, if no two hypotheses gave one task."""
+    hypotheses, width = len(table.hypotheses), len(table.points)
+    return comb(width if distinct else width + n - 1, n) * hypotheses * n
+
+
+def refuse_if_many_sets(table: Table, n: int, distinct: bool, most: int | None) -> None:
+    _refuse_if_many(all_queries(table, n, distinct), n, "sets of points × hypotheses", most)
+
+
 def leave_one_out(table: Table, n: int, distinct: bool, most: int | None = None) -> Tasks:
     """A task for each (multi)set of n points, and each labelling by a hypothesis defined there."""
     hypotheses, width = table.cells.shape
-    count = comb(width if distinct else width + n - 1, n) * hypotheses * n
-    _refuse_if_many(count, n, "sets of points × hypotheses", most)
+    refuse_if_many_sets(table, n, distinct, most)
     sets = _point_sets(width, n, distinct)
     labelled = _examples(table)[:, sets].swapaxes(0, 1).reshape(-1, n)
     first = np.sort(numbered_rows(labelled, width * len(table.labels))[0])

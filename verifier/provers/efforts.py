@@ -56,6 +56,15 @@ class Effort:
     shifted_cube_conflicts = Budget(0, 0, 0, 1_000, 25_000, 200_000)
     symmetric_conflicts = Budget(0, 0, 0, 2_000, 30_000, 300_000)  # under each symmetry
 
+    # Without a list of all tasks. A pool of proposed ones: its queries, the work of finding it, and
+    # the rounds of the search on it. Then the same for the risky tasks.
+    few_queries = Budget(3_000, 3_000, 10_000, 0, 0, 0)
+    few_work = Budget(2e8, 2e8, 2e9, 0, 0, 0)
+    few_rounds = Budget(2, 3, 3, 3, 3, 3)
+    risky_queries = Budget(50_000, 50_000, 500_000, 500_000, 500_000, 500_000)
+    risky_steps = Budget(2 * 10**7, 2 * 10**7, 2 * 10**8, 2 * 10**8, 2 * 10**8, 2 * 10**8)
+    risky_rounds = Budget(3, 3, 3, 4, 5, ROUNDS)
+
     # The least chance of failure: for each call of the solver.
     failure_conflicts = Budget[int | None](300, 3_000, 30_000, 300_000, 10_000_000, None)
 

@@ -8,6 +8,7 @@ from verifier.kernel.question import Answer
 from verifier.kernel.run import Run
 from verifier.learners.asking import Findings
 from verifier.learners.distributions import AllDistributions, HardPairs
+from verifier.learners.few_tasks import OnFew
 from verifier.learners.questions import Finite
 from verifier.render import obstructions, symmetries
 from verifier.render.predictors import Predictor
@@ -56,6 +57,8 @@ def _obstruction(run: Run, name: str, answer: Answer) -> Json:
     if isinstance(why, HardPairs):
         return obstructions.on_distributions(run.arguments["class_"], why, answer.lower)
     generators = findings(run).symmetries.lower_witness or ()
+    if isinstance(why, OnFew):
+        return obstructions.explained(why.question, why.why, answer.lower, generators)
     return obstructions.explained(_question(run, why.family), why, answer.lower, generators)
 
 

@@ -27,9 +27,12 @@ class Found:
         self.answer &= proved
 
 
-def ask(question: Question, rounds: int | None, below: Number | None = None) -> Found:
+def ask(
+    question: Question, rounds: int | None, below: Number | None = None, readable: bool = False
+) -> Found:
     """Run a question's prover for some rounds, or until it is known how `below` compares."""
     found = Found(at_least(0))
     bounds = Bounds({question.name: found.answer})
-    settle_here({question.name: question}, bounds, Hints(below=below), rounds, found.keep)
+    hints = Hints(below=below, readable=readable)
+    settle_here({question.name: question}, bounds, hints, rounds, found.keep)
     return found

@@ -25,7 +25,10 @@ from verifier.render.predictors import Predictor
 from verifier.render.tasks import find
 
 _NOT_DRAWN = "randomized", "agnostic", "list", "votes"  # their learners orient no such graph
-NEEDS = f"That needs a learner on --distinct points or --tasks, and no --{', --'.join(_NOT_DRAWN)}"
+NEEDS = (
+    "That needs a learner on --distinct points or --tasks, with all its tasks listed, "
+    f"and no --{', --'.join(_NOT_DRAWN)}"
+)
 
 
 def _words(learner: Predictor, columns: Ints) -> dict[int, Word]:
@@ -182,7 +185,11 @@ def _across(family: str, learner: Predictor, blamed: list[int], arrows: bool) ->
 
 def is_drawn(run: Run) -> bool:
     has_points = run.arguments.get("distinct") or run.arguments.get("tasks")
-    return bool(has_points and learners.of(run)) and not any(map(run.arguments.get, _NOT_DRAWN))
+    if not has_points or any(map(run.arguments.get, _NOT_DRAWN)):
+        return False
+    # A learner that was scored on the risky tasks alone has no mistakes to show on the others.
+    on_some = {learner.checked.on.chosen for learner in learners.of(run).values()}
+    return on_some == {bool(run.arguments.get("tasks"))}
 
 
 def orientation(
