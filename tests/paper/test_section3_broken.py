@@ -49,6 +49,17 @@ def two_public_points(cells):
     cells[:, :2] = ZERO + np.array([[h & 1, (h >> 1) & 1] for h in range(len(cells))])
 
 
+def two_defined_points(build):
+    """The same fault in a partial class, whose gaps then move with its labels."""
+
+    def broken(*given):
+        table = two_public_points(build)(*given)
+        table.gaps[:, :2] = False
+        return table
+
+    return broken
+
+
 def shallowest(ranks):
     return lambda self, labels: np.where(labels >= OWN, self.top, -ranks(self, labels))
 
@@ -138,7 +149,7 @@ BROKEN = [
     ("thm4-finite-range", finite_range, "join_with_dollars", use(papers_join), "finite-range"),
     ("thm4-finite-range", finite_range, "edge_learner", constant, "one-vertex"),
     ("thm4-finite-range", constructions, "tripartite", assign((0, 0), OWN + 2), "two reveal"),
-    ("cor3-disambiguation", constructions, "build", two_public_points, "vc"),
+    ("cor3-disambiguation", constructions, "build", two_defined_points, "vc"),
     ("cor3-disambiguation", constructions, "build", one_coordinate, "targets reaches-d"),
     ("thm3-marker-learner", *MOST_OBSERVED, "large"),
     ("thm3-marker-learner", marker_learner, "marker_learner", unfitting, "small"),

@@ -51,7 +51,12 @@ def test_the_basis(claim, params, id, basis, certified):
     assert {s.id: s.basis for s in result.run.statements}[id] == basis
 
 
-ON_A_CLASS = [id for id, home in section4.HOMES.items() if not home.endswith("incidence")]
+WITHOUT_A_CLASS = ("lemma4-medians", "lemma4-ties")  # they are about a plane, and about orders
+ON_A_CLASS = [
+    id
+    for id, home in section4.HOMES.items()
+    if not home.endswith("incidence") and id not in WITHOUT_A_CLASS
+]
 
 
 @pytest.mark.parametrize("claim", ON_A_CLASS)
@@ -67,7 +72,8 @@ def test_nothing_holds_if_the_class_cannot_be_built(claim, monkeypatch):
 
 def test_every_statement_has_an_id_of_its_own():
     for claim in section4.HOMES:
-        small = {"q": 2} if any(p.name == "q" for p in registry.get(claim).params) else {"n": 1}
+        names = {p.name for p in registry.get(claim).params}
+        small = {"q": 2} if "q" in names else {"n": 1} if "n" in names else {}
         ids = [statement.id for statement in verify(claim, **small).run.statements]
         assert len(ids) == len(set(ids))
         assert not any(" " in id for id in ids)
