@@ -21,7 +21,7 @@ from verifier.kernel.claim import Claim
 from verifier.kernel.errors import BadInput, Stopped, Unchecked
 from verifier.kernel.run import Run
 from verifier.kernel.within import Within
-from verifier.own.values import Bounded, Exact, Values, recorded, truth
+from verifier.own.values import Bounded, Exact, Values, is_truth, recorded, truth
 from verifier.readers import programs
 from verifier.readers.home import at_home, lose_sight
 
@@ -89,15 +89,26 @@ def evaluate(
     try:
         with in_file(path, line), asking(refuse_direct_call), seen._home:
             seen._home.enter_context(at_home(path))
-            function(seen, **arguments)
+            returned = function(seen, **arguments)
             seen._require_running()
             if not run.statements:
                 raise BadInput(f"{run.claim.id} asserts nothing: call run.asserts(words, truth)")
+            if is_truth(returned):
+                _require_asserted(run, truth(returned))
     except (_End, Mistake):
         # After an ending that the user's code has caught, its next error is only a consequence.
         if seen._ending is None and not run.root.is_cut_off:
             raise
         raise seen._ending or Stopped()  # noqa: B904 (it keeps the cause that it has)
+
+
+def _require_asserted(run: Run, returned: bool | None) -> None:
+    """A claim that ends in `return a == b` must not hold while that is false, or open."""
+    if not returned and all(statement.truth for statement in run.statements):
+        raise BadInput(
+            f"{run.claim.id} returns a comparison, which states nothing: "
+            "call run.asserts(words, truth)"
+        )
 
 
 class ClaimRun:

@@ -76,13 +76,15 @@ class Open(_Unsettled):
         return "open"
 
 
+def is_truth(value: object) -> bool:
+    return isinstance(value, bool | np.bool_ | Open)
+
+
 def truth(value: object) -> bool | None:
     """True, false or open (None). Nothing else counts as one, as a 0 or a list would to Python."""
-    if isinstance(value, Open):
-        return None
-    if not isinstance(value, bool | np.bool_):
+    if not is_truth(value):
         raise BadInput(f"expected a comparison, or True or False, and not {value!r:.40}")
-    return bool(value)
+    return None if isinstance(value, Open) else bool(value)
 
 
 class Bounded(_Unsettled):
@@ -232,6 +234,18 @@ class Values(Mapping[str, Any]):
             raise BadInput(f"this {self._run.claim.id} asks no question: compare its values")
         verdict = self._run.verdict
         return Open(self._stop) if verdict == "undecided" else verdict == "holds"
+
+    def __eq__(self, other: object) -> bool:
+        """To Python they would differ from any number, even from the only one among them."""
+        return super().__eq__(other) if isinstance(other, Mapping) else self._not_one_value()
+
+    def _not_one_value(self, *_: object) -> NoReturn:
+        name = next(iter(self._run.values), "name")
+        raise BadInput(
+            f"{self._run.claim.id} gives its values by name: compare one, as in values[{name!r}]"
+        )
+
+    __lt__ = __le__ = __gt__ = __ge__ = _not_one_value
 
     def __bool__(self) -> NoReturn:
         raise BadInput("values are neither true nor false: compare one, or use their `.holds`")
