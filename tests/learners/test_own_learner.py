@@ -109,7 +109,8 @@ def test_a_function_gets_indices_and_the_labels_that_the_rows_hold():
         (lambda s, x: object(), {}, "no label"),
         (lambda s, x: [0, 1], {}, "needs --list"),
         (lambda s, x: [0, 1], {"list": 1}, "a list has at most 1"),
-        (lambda s, x: 0, {"votes": 3}, "--votes is not supported with score"),
+        (lambda s, x: 0, {"votes": 3, "list": 2}, "--list is not supported with --votes"),
+        (lambda s, x: [0, 1], {"votes": 3}, "a list of 2, and 3 members vote"),
         (lambda s, x: 0, {"family": "hard"}, "--family is not supported with --learner"),
         (lambda s, x: 0, {"regularizer": [0, 1, 2]}, "--regularizer is not supported"),
         (lambda s, x: 0, {"lambda_": 1}, "--lambda is not supported"),
@@ -122,3 +123,56 @@ def test_a_function_gets_indices_and_the_labels_that_the_rows_hold():
 def test_a_bad_learner_gets_a_clear_error(learn, given, message):
     with pytest.raises(BadInput, match=message):
         verifier.score(ROWS, learner=learn, n=2, distinct=True, **given)
+
+
+@pytest.mark.parametrize("votes", [1, 2, 3, 4])
+def test_votes_are_counted_and_a_tie_is_a_mistake(votes, tmp_path):
+    rows = [(0, 0, 2), (0, 1, 1), (1, 1, 0), (2, 1, 0)]
+    for seed in range(8):
+
+        def cast(sample, x, seed=seed):
+            members = random.Random(f"{seed} {sample}").choices(rows, k=votes)
+            return [member[x] for member in members]
+
+        def errs(row, points, x, cast=cast):
+            ballots = cast(tuple((p, row[p]) for p in points if p != x), x)
+            return any(ballots.count(y) >= ballots.count(row[x]) for y in {0, 1, 2} - {row[x]})
+
+        tasks = [(seed % 4, [0, 1, 2]), ((seed + 1) % 4, [0, 1, 2])]
+        worst = max(sum(errs(rows[h], points, x) for x in points) for h, points in tasks)
+        result = verifier.score(rows, learner=cast, tasks=tasks, votes=votes)
+        result.save(tmp_path / "c.json")
+        assert verifier.check(tmp_path / "c.json").values == {"error": worst}
+        assert "whether or not members of the class cast those votes" in str(result)
+
+
+def test_one_label_is_a_unanimous_vote_and_a_tie_is_replayed_as_none():
+    assert verifier.score(ROWS, learner=lambda s, x: 0, n=2, votes=3).values == {"error": 2}
+    tied = verifier.score(ROWS, learner=lambda s, x: [0, 1], n=2, votes=2)
+    assert tied.learners["any"].predict([(0, 0)], 1) is None
+
+
+@pytest.mark.parametrize("one", [1, "1", True, 1.0])
+def test_a_label_from_text_equals_the_number_that_it_spells(one):
+    def copy(sample, point):
+        [(_, y)] = sample
+        assert (y == one) != (y != one) and y in {"0", "1"}
+        return int(y == one)
+
+    assert verifier.score("cube:points=1", learner=copy, n=2).values == {"error": 0}
+
+
+def test_a_zero_from_text_is_not_taken_for_true():
+    with pytest.raises(BadInput, match="the label '0' is text"):
+        verifier.score("cube:points=1", learner=lambda s, x: 1 if s[0][1] else 0, n=2)
+
+
+def test_a_message_lists_only_the_labels_that_a_construction_uses():
+    with pytest.raises(BadInput, match=r"no label of the class: 0, 1$"):
+        verifier.score("cube:points=1", learner=lambda s, x: None, n=2)
+
+
+def test_a_name_in_another_case_is_the_first_suggestion():
+    class_ = {"table": [[0], [1]], "hypotheses": ["none", "NE"]}
+    with pytest.raises(BadInput, match=r"Did you mean NE\?"):
+        verifier.score(class_, family="erm", tasks=[("ne", [0])])

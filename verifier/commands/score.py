@@ -92,7 +92,10 @@ def score(
         for option, value in ("regularizer", regularizer), ("family", family), ("lambda", lambda_):
             if value is not None:
                 raise BadInput(f"--{option} is not supported with --learner, which has no ψ")
-        name, kind, layer = ANY.name, model.learners(ANY), Layer(labels=learner)
+        name, layer = ANY.name, Layer(labels=learner)
+        kind = ANY if model.votes else model.learners(ANY)  # a vote comes to one prediction
+        if model.votes:
+            run.qualify("whether or not members of the class cast those votes")
         run.note(f"The error is that of {len(learner):,} predictions, which a certificate holds.")
     run.report(error=at_least(0))
     if model.pairs == ALL:

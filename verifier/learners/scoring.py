@@ -30,8 +30,6 @@ PREDICTIONS = Kind("predictions", _load, lambda rows: {"predictions": rows}, "FI
 
 def asked_of(table: Table, model: Model) -> Tasks:
     """Every query that the model can put to a learner, with no samples merged."""
-    if model.votes:
-        raise BadInput("--votes is not supported with score: let the function count the votes")
     if model.pairs == ALL:
         assert model.m is not None
         refuse_if_many(table, model.m)

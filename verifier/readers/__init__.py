@@ -32,6 +32,8 @@ def number(value: Any) -> Number:
 
 
 def _integer(value: Any) -> int:
+    if isinstance(value, range) or (isinstance(value, str) and ".." in value):
+        raise BadInput(f"must be one whole number, not {value!s:.40}. A range is for `table`")
     found = number(value)
     if not isinstance(found, int):
         raise BadInput(f"must be a whole number, not {value!s:.40}")
@@ -64,7 +66,7 @@ _PLAIN: dict[Form, Callable[[Any], Any]] = {
 
 
 def suggestion(word: str, known: list[str]) -> str:
-    close = get_close_matches(word, known, n=3) or [k for k in known if k == word.lower()]
+    close = [k for k in known if k.lower() == word.lower()] or get_close_matches(word, known, n=3)
     return f" Did you mean {' or '.join(close)}?" if close else ""
 
 
