@@ -155,11 +155,19 @@ def certificates(paths: Iterable[str | Path]) -> list[Path]:
             summaries = {ledger.with_name("summary.json") for ledger in path.rglob("ledger.sqlite")}
             data = (one.with_name(AUTHOR).rglob("*.json") for one in path.rglob(PROGRAM))
             found += sorted(set(path.rglob("*.json")).difference(summaries, *data))
+        elif path.suffix == ".zip" and _is_zip(path):
+            raise BadInput(f"{path} is a zip: unpack it, and name the folder")
         else:
             found.append(path)
     if not found:
         raise BadInput("there is nothing to check: name certificates, or folders that hold some")
     return found
+
+
+def _is_zip(path: Path) -> bool:
+    from zipfile import is_zipfile
+
+    return is_zipfile(path)
 
 
 def _options(words: Sequence[str]) -> argparse.Namespace:

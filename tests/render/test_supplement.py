@@ -250,3 +250,10 @@ def test_partial_classes_and_those_that_fit_in_no_sheet():
     again = verifier.dim("unpacked/classes/dim.csv", kind="natarajan", undefined="**")
     assert again.values == partial.values
     assert "has no CSV file" in text and "classes/dim-2.csv" not in names()
+
+
+def test_a_supplement_that_is_still_packed_is_not_called_invalid(command):
+    verifier.dim("hexagon", kind="ds", cert="c.json")
+    verifier.report("c.json", out="s.zip")
+    done = command("check", "s.zip")
+    assert done.code == 2 and "s.zip is a zip: unpack it" in done.err

@@ -134,8 +134,10 @@ def test_a_sample_past_the_limit_leaves_its_row_open():
         ("anny(n=2)", {}, "Did you mean any"),
         ("any", {"n": "3..2"}, "empty"),
         ("any", {"n": "0..2"}, "from 1"),
-        ("any", {"n": "1..x"}, "not a number"),
+        ("any", {"n": "1..x"}, "whole number, or a range such as 2..8, not x"),
         ("any", {"n": "1.5"}, "whole number"),
+        ("any", {"n": "1-3"}, "or a range such as 2..8"),
+        ("any", {"n": [1, 2, 4]}, "or a range such as 2..8"),
         ("any", {"n": range(1, 9, 2)}, "n"),
         ("any", {"n": "1..2", "m": "1..2"}, "one range"),
         ("any", {"n": "1..2", "m": 1}, "one error model"),
@@ -144,3 +146,9 @@ def test_a_sample_past_the_limit_leaves_its_row_open():
 def test_bad_terms_and_ranges(compute, options, cause):
     with pytest.raises(BadInput, match=cause):
         verifier.table("hexagon", compute, **options)
+
+
+@pytest.mark.parametrize("sizes", ["1..2", range(1, 3)])
+def test_a_range_of_sizes_elsewhere_points_to_table(sizes):
+    with pytest.raises(BadInput, match="A range is for `table`"):
+        verifier.search(TWO, n=sizes)

@@ -35,7 +35,10 @@ def _or_range(option: Param) -> Param:
     """An option for a sample size that also takes `A..B`."""
 
     def one(text: str) -> int:
-        size = parse(text.strip())
+        try:
+            size = parse(text.strip())
+        except BadInput:
+            size = None
         if not isinstance(size, int):
             raise BadInput(f"must be a whole number, or a range such as 2..8, not {text:.40}")
         return int(option.kind.load(size))
