@@ -48,10 +48,10 @@ def command(capsys):
 def certified(tmp_path):
     """Give back a result once its saved certificate has been accepted with the same answer."""
 
-    def round_trip(result):
+    def round_trip(result, **options):
         (tmp_path / "certified.json").unlink(missing_ok=True)
         result.save(tmp_path / "certified.json")
-        checked = verifier.check(tmp_path / "certified.json")
+        checked = verifier.check(tmp_path / "certified.json", **options)
         assert (checked.verdict, checked.values) == (result.verdict, result.values)
         return result
 

@@ -159,7 +159,7 @@ def hunt(
     state = Hunt(run, *_tests(conjecture, where, options, parameters))
     if class_ is not None:
         if points or hypotheses or labels:
-            raise BadInput("give either a class, or points and hypotheses")
+            raise BadInput("give either a class, or points and hypotheses (or labels)")
         _try_each(state, class_)
         return
     if options["undefined"] is not None:

@@ -135,7 +135,10 @@ class Filling:
         try:
             self._plan = survey.plan(parameters | meaning.sizes(*table.cells.shape))
             if survey.functions and (table.gaps is not None or survey.undefined is not None):
-                raise BadInput(f"your function {survey.functions[0]} cannot take a partial class")
+                raise BadInput(
+                    f"your function {survey.functions[0]} cannot take a partial class: "
+                    "--define is not supported with undefined labels"
+                )
         except BadInput as refusal:
             self.refusals.append(refusal)
             return
@@ -241,6 +244,12 @@ class Survey:
             notes.append(
                 f"--{p.key} is not applied to the learners here: for that, write any({p.key}=2)."
             )
+        for p in meaning.unused(self.terms, run.arguments):
+            notes.append(f"--{p.key} has no effect here: no term takes it.")
+        if self.undefined is not None and (classes := run.arguments["class_"]):
+            labels = (table.labels for _, table in classes.members)
+            if self.undefined not in chain.from_iterable(labels):
+                notes.append(f"No cell has the label {self.undefined!r}.")
         run.notes += dict.fromkeys(notes)
         self.own.declare(run, self.functions)
 

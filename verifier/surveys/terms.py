@@ -111,11 +111,7 @@ def settings(term: Term, options: Mapping[str, Any], withheld: Sequence[Param]) 
         return QUANTITIES[term.name].completed(shared | own)
     if not takes_model(term):
         return {}
-    dropped = [p.name for p in withheld]
-    for named, other in (("n", "m"), ("m", "n")):
-        if named in own and shared[other] is not None:
-            dropped += _OF_ONE_KIND[other]
-    shared |= {key: params[key].default for key in dropped}
+    shared |= {key: params[key].default for key in _dropped(term, options, withheld)}
     if shared["list"] is not None:  # the option allows more, as list_ds does
         shared["list"] = _checked(term, "list", shared["list"])
     given = shared | own | {"undefined": options.get("undefined")}
@@ -126,6 +122,29 @@ def settings(term: Term, options: Mapping[str, Any], withheld: Sequence[Param]) 
     elif model(given).randomized:
         raise BadInput("an envelope is for deterministic learners: leave randomized out")
     return given
+
+
+def _dropped(term: Term, options: Mapping[str, Any], withheld: Sequence[Param]) -> list[str]:
+    """The command's options that do not apply to the model of a term."""
+    dropped = [p.name for p in withheld]
+    for named, other in (("n", "m"), ("m", "n")):
+        if named in dict(term.arguments) and options[other] is not None:
+            dropped += _OF_ONE_KIND[other]
+    return dropped
+
+
+def unused(terms: Sequence[Term], options: Mapping[str, Any]) -> list[Param]:
+    """The options that are given, and that none of the terms takes."""
+    taken = set()
+    for term in terms:
+        dropped = _dropped(term, options, contested(terms)) if takes_model(term) else []
+        for key, p in arguments_of(term).items():
+            is_overridden = key in dropped or key in dict(term.arguments)
+            if not is_overridden or options[p.name] == p.default:  # a result fills in defaults
+                taken.add(p.name)
+        if options["define"] and term.name in options["define"].names:
+            taken.add(DEFINE.name)
+    return [p for p in OPTIONS if p.name not in taken and options[p.name] is not p.default]
 
 
 def _checked(term: Term, key: str, value: Any) -> Any:
