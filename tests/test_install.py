@@ -62,7 +62,7 @@ def test_the_checker_needs_only_numpy(site, tmp_path):
     for part in Path(np.__file__).parents[1].glob("numpy*"):
         (tmp_path / part.name).symlink_to(part)
     assert python(site, "-c", "import numba", path=[tmp_path]).returncode == 1
-    # The hunts in proofs/findings need compiled loops to end soon.
+    # The hunts in proofs/findings need compiled loops to end soon. Another test checks them.
     paths = [path for path in (ROOT / "proofs").rglob("*.json") if path.parent.name != "findings"]
     done = python(site, "-m", "verifier.checker", *paths, path=[tmp_path])
     assert done.returncode == 0, done.stdout + done.stderr
