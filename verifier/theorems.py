@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 from verifier import registry
@@ -19,6 +19,7 @@ from verifier.kernel.run import (
     Cuts,
     OnSpan,
     Part,
+    Plan,
     Run,
     Span,
     Spans,
@@ -26,6 +27,7 @@ from verifier.kernel.run import (
     every,
     numbers,
     trusting,
+    unkept,
 )
 from verifier.kernel.within import Within
 from verifier.registry import theorems
@@ -49,9 +51,13 @@ class _InShard(Within):
 
     def _cases(self, name: str, work: OnSpan[Part], whole: Span, cuts: Cuts) -> Spans[Part]:
         """A command that a user's claim calls may reject a long span. The paper's take any."""
-        inner = cuts() if self.root.scope else ()
-        for ends in pairwise([whole.start, *inner, whole.stop]):
-            yield Span(*ends), work(self, Span(*ends))
+        if isinstance(cuts, Plan):
+            spans: Iterable[Span] = chain.from_iterable(cuts.stages(whole, unkept))
+        else:
+            inner = cuts() if self.root.scope else ()
+            spans = (Span(*ends) for ends in pairwise([whole.start, *inner, whole.stop]))
+        for span in spans:
+            yield span, work(self, span)
 
 
 def _use(step: Step, size: Size) -> Use:

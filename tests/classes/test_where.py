@@ -1,5 +1,7 @@
 """Censuses and hunts among the classes that meet a condition, and hunts along a range."""
 
+from contextlib import suppress
+
 import pytest
 
 import verifier
@@ -23,13 +25,43 @@ def test_where_gives_the_filtered_census(shape, where, keeps, is_grown, certifie
     names = "hypotheses,vc,natarajan,ds,graph,littlestone"
     everything = verifier.census(*shape, compute=names, jobs=1).values["distribution"]
     monkeypatch.setattr(census, "SHARD", 7)
-    listing._level.cache_clear()
+    listing._levels.cache_clear()
     result = certified(verifier.census(*shape, compute=names, where=where, jobs=1))
     expected = [row for row in everything if keeps(row)]
     if "littlestone" in where:
         expected = [row for row in expected if row["littlestone"] == 2]
     assert expected and result.values["distribution"] == expected
-    assert bool(listing._level.cache_info().misses) == is_grown
+    assert bool(listing._levels.cache_info().misses) == is_grown
+
+
+@pytest.mark.parametrize("hypotheses", [None, 6])
+@pytest.mark.parametrize("batches", [1, 4, 9])
+def test_growth_is_resumed_from_the_ledger(batches, hypotheses, tmp_path, monkeypatch):
+    monkeypatch.setattr(census, "SHARD", 3)
+    monkeypatch.setattr(listing, "_STEMS", 2)
+    grow = listing.Growth._grown
+
+    def run(out, most=None):
+        """The stems that a new process grows, if it dies after so many batches."""
+        grown = []
+
+        def watched(self, stems):
+            if len(grown) == most:
+                raise SystemExit
+            grown.append(stems)
+            return grow(self, stems)
+
+        monkeypatch.setattr(listing.Growth, "_grown", watched)
+        listing._levels.cache_clear()
+        with suppress(SystemExit):
+            verifier.census(4, 2, hypotheses, "ds", where="vc <= 2", out=tmp_path / out, jobs=1)
+        return grown
+
+    whole, before, after = run("whole"), run("cut", batches), run("cut")
+    assert len(before) == batches and after and before + after == whole
+    for name in "census.json", "census.csv":
+        assert (tmp_path / "cut" / name).read_bytes() == (tmp_path / "whole" / name).read_bytes()
+    assert run("cut") == []
 
 
 def test_growth_goes_up_to_the_class_of_all_words():
@@ -97,3 +129,15 @@ def test_a_table_that_runs_out_of_time_keeps_its_rows(certified):
     given = {"class_": "cube:points=2..3", "compute": "d_sod,hard", "n": 2, "timeout": 1e-9}
     result = certified(verifier.verify("table", **given))
     assert (result.verdict, len(result.values["rows"])) == ("undecided", 2)
+
+
+def test_a_step_of_a_theorem_may_grow_its_classes(file_of, tmp_path):
+    path = file_of('''
+        @claim("trees")
+        def trees(run):
+            """There are 3 trees with 4 edges."""
+            run.asserts("so", run.census(4, 2, 5, where="vc <= 1")["classes"] == 3)
+        Theorem("Lemma", "L", "a", [Step("b", trees)], "c")
+    ''')
+    result = verifier.theorem("L", claims=path, jobs=1, cert=tmp_path / "t.json")
+    assert result.verdict == verifier.check(tmp_path / "t.json", claims=path).verdict == "holds"

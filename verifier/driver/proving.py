@@ -1,7 +1,7 @@
 """A run whose evidence comes from provers."""
 
 import pickle
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from itertools import pairwise
@@ -27,7 +27,7 @@ from verifier.kernel.errors import BadInput, Fault, Invalid
 from verifier.kernel.hints import Hints
 from verifier.kernel.packed import Packed, pack
 from verifier.kernel.question import Answer, Entry, Evidence, Question
-from verifier.kernel.run import Chore, Cuts, OnSpan, Part, Run, Shard, Span, Spans
+from verifier.kernel.run import Chore, Cuts, OnSpan, Part, Plan, Run, Shard, Span, Spans
 from verifier.provers.rounds import improvements, share_time, take_timed_turns, take_turns
 from verifier.render.numbers import number
 
@@ -227,9 +227,20 @@ class Proving(Run):
         """`task` on spans that make up the `rest` of a sweep. A run with a ledger steps in here."""
         if rest.start == rest.stop:
             return
+        for spans in self._stages(rest, cuts):
+            yield from zip(spans, self._parts(name, task, spans), strict=False)
+            if self.stopped:
+                return
+
+    def _stages(self, rest: Span, cuts: Cuts) -> Iterable[Sequence[Span]]:
+        if isinstance(cuts, Plan):
+            return cuts.stages(rest, self._keeping)
         inner = [cut for cut in self.compute("planning", cuts) if rest.start < cut]
-        spans = [Span(*ends) for ends in pairwise([rest.start, *inner, rest.stop])]
-        yield from zip(spans, self._parts(name, task, spans), strict=False)
+        return [[Span(*ends) for ends in pairwise([rest.start, *inner, rest.stop])]]
+
+    def _keeping(self, name: str, work: Work, items: Sequence[Any]) -> Iterator[Any]:
+        """The long work of a `Plan`. A run with a ledger steps in here."""
+        return self.map("planning", work, items)
 
 
 def _prove_span(

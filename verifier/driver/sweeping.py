@@ -1,7 +1,9 @@
 """A run that uses a cluster if it has one, and resumes from a ledger."""
 
 import json
+from collections.abc import Iterator, Sequence
 from functools import cached_property
+from hashlib import sha256
 from typing import Any
 
 from verifier import naming
@@ -12,6 +14,7 @@ from verifier.driver.recording import Ledger, Recording
 from verifier.kernel import certificate, fields
 from verifier.kernel.claim import Claim
 from verifier.kernel.run import Cut, Cuts, Span, Spans
+from verifier.version import VERSION
 
 
 def sweep_name(question: str, method: str) -> str:
@@ -66,6 +69,22 @@ class Sweeping(Proving):
 
     def _count_resumed_part(self) -> None:
         self.resumed_parts += 1
+
+    def _keeping(self, name: str, work: Work, items: Sequence[Any]) -> Iterator[Any]:
+        if (ledger := self._ledger) is None:
+            yield from super()._keeping(name, work, items)
+            return
+        digests = (sha256(repr([name, item]).encode()).hexdigest() for item in items)
+        keys = [f"plan {VERSION} {digest}" for digest in digests]
+        found = [ledger.get(self.sweep, key) for key in keys]
+        missing = [item for item, part in zip(items, found, strict=True) if part is None]
+        self.resumed_parts += len(items) - len(missing)
+        fresh = super()._keeping(name, work, missing)
+        for key, part in zip(keys, found, strict=True):
+            if part is None:
+                part = next(fresh)
+                ledger.put(self.sweep, key, part)
+            yield part
 
     def _outcomes(self, name: str, task: Work, rest: Span, cuts: Cuts) -> Spans[Any]:
         if (ledger := self._ledger) is None:

@@ -32,7 +32,33 @@ class Span(NamedTuple):
     stop: Cut
 
 
-Cuts = Callable[[], Sequence[Cut]]  # proposes where to split a sweep
+class Stocked(Span):
+    """A span with the cases that its `Plan` has found in it. No certificate can make one."""
+
+    cases: Sequence[Any]
+
+
+# Maps pure work, which gives plain JSON, over some items. The first argument names that work.
+Keeping = Callable[[str, Callable[[Any], Any], Sequence[Any]], Iterator[Any]]
+
+
+def unkept(name: str, work: Callable[[Any], Any], items: Sequence[Any]) -> Iterator[Any]:
+    """The `Keeping` that works in this process, and saves nothing."""
+    return map(work, items)
+
+
+class Plan(ABC):
+    """Splits a sweep whose cases take long to find, and hands them to its spans."""
+
+    @abstractmethod
+    def stages(self, rest: Span, keeping: Keeping) -> Iterator[Sequence[Span]]:
+        """Consecutive spans that make up the `rest` of the sweep, some at a time.
+
+        All long work goes through `keeping`, so that it is spread, and is saved if the run is.
+        """
+
+
+Cuts = Callable[[], Sequence[Cut]] | Plan  # proposes where to split a sweep
 OnSpan = Callable[["Run", Span], Part]  # the work of a sweep on one span
 Spans = Iterator[tuple[Span, Part]]  # consecutive spans, each with what that work gave
 

@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
+from itertools import pairwise
 from string import ascii_lowercase, digits
 from typing import Any
 
@@ -20,7 +21,7 @@ from verifier.kernel.claim import TEXT, Param
 from verifier.kernel.errors import BadInput, refuse_above
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints, Json
-from verifier.kernel.run import Cut, Run, Span
+from verifier.kernel.run import Keeping, Plan, Run, Span, Stocked, unkept
 from verifier.quantities.catalogue import QUANTITIES
 from verifier.surveys import terms as meaning
 from verifier.surveys.renamings import Copy, Renamings, as_copy, refuse_if_many
@@ -118,22 +119,59 @@ class Growth:
         words = census.words(self.points, self.labels).items
         return np.asarray(words[np.array(choices, dtype=int).reshape(-1, hypotheses)])
 
+    def level(self, hypotheses: int, keeping: Keeping = unkept) -> list[Choice]:
+        """In order, the canonical choices of so many words of which no beginning is ruled out."""
+        levels, name = _levels(self), repr([self.points, self.labels, self.key])
+        while (size := len(levels)) <= hypotheses:
+            stems, kept = levels[-1], list[Choice]()
+            batches = [stems[at : at + _STEMS] for at in range(0, len(stems), _STEMS)]
+            for grown in keeping(name, self._grown, batches):
+                kept += map(tuple, grown)
+                refuse_above(MAX_GROWN, len(kept), f"classes of {size} hypotheses in memory")
+            levels.append(kept)
+        return levels[hypotheses]
 
-@lru_cache(maxsize=256)  # each level is made from the one before, and serves many shards
-def _level(growth: Growth, hypotheses: int) -> list[Choice]:
-    """In order, the canonical choices of so many words of which no beginning is ruled out."""
-    if not hypotheses:
-        return [()]
-    stems, kept = _level(growth, hypotheses - 1), list[Choice]()
-    rules_out = lru_cache(partial(growth.rules_out, hypotheses))
-    for at in range(0, len(stems), _STEMS):
-        choices = census.words(growth.points, growth.labels).extensions(stems[at : at + _STEMS])
-        if choices:
-            columns = growth.monotone.exhausted(growth.tables(choices, hypotheses), endless=False)
-            rows = zip(*(columns[term] for term in growth.monotone.terms), strict=True)
-            kept += [one for one, row in zip(choices, rows, strict=True) if not rules_out(row)]
-        refuse_above(MAX_GROWN, len(kept), f"classes of {hypotheses} hypotheses in memory")
-    return kept
+    def _grown(self, stems: Sequence[Choice]) -> list[Choice]:
+        """The part of the next level that begins with these stems."""
+        choices = census.words(self.points, self.labels).extensions(stems)
+        if not choices:
+            return []
+        hypotheses = len(choices[0])
+        rules_out = lru_cache(partial(self.rules_out, hypotheses))
+        columns = self.monotone.exhausted(self.tables(choices, hypotheses), endless=False)
+        rows = zip(*(columns[term] for term in self.monotone.terms), strict=True)
+        return [one for one, row in zip(choices, rows, strict=True) if not rules_out(row)]
+
+    def within(self, span: Span) -> Sequence[Choice]:
+        """The part of a level that is in a span."""
+        hypotheses, start, stop = census.within_one_shape(span)
+        level = self.level(hypotheses)
+        return level[bisect_left(level, start) : bisect_left(level, stop) if stop else None]
+
+
+@lru_cache(maxsize=16)  # each level is made from the one before, and serves many shards
+def _levels(growth: Growth) -> list[list[Choice]]:
+    """The levels that this process has grown so far."""
+    return [[()]]
+
+
+@dataclass(frozen=True)
+class _ByLevels(Plan):
+    """Each level is grown once for all workers, and is swept before the next is grown."""
+
+    growth: Growth
+
+    def stages(self, rest: Span, keeping: Keeping) -> Iterator[Sequence[Span]]:
+        start = rest.start
+        for hypotheses in range(rest.start[0], rest.stop[0]):
+            inner = self.growth.level(hypotheses, keeping)[census.SHARD :: census.SHARD]
+            cuts = [(hypotheses, *choice) for choice in inner]
+            ends = [start, *(cut for cut in cuts if start < cut), (hypotheses + 1,)]
+            spans = [Stocked(*pair) for pair in pairwise(ends)]
+            for span in spans:
+                span.cases = self.growth.within(span)
+            yield spans
+            start = ends[-1]
 
 
 @dataclass(frozen=True)
@@ -188,7 +226,8 @@ class Listing:
         A shard ends early at a class on which `last` is false, and the caller must end there too.
         """
         labelled, copies, work = Counter[Shape](), 0, partial(self._part, last)
-        for span, part in run.cases(name, work, census.extent(self.shapes), self._cuts):
+        cuts = _ByLevels(self.growth) if self.growth else partial(census.cuts, self.shapes)
+        for span, part in run.cases(name, work, census.extent(self.shapes), cuts):
             copies += part.get("copies", 0)
             refuse_if_many(copies)
             if not self.growth:
@@ -199,23 +238,12 @@ class Listing:
             yield from [None] * part.get("unplaced", 0)
             yield from zip(part["tables"], map(tuple, part["rows"]), strict=True)
 
-    def _cuts(self) -> list[Cut]:
-        if not self.growth:
-            return census.cuts(self.shapes)
-        cuts: list[Cut] = []
-        for hypotheses, _, _ in self.shapes:
-            inner = _level(self.growth, hypotheses)[census.SHARD :: census.SHARD]
-            cuts += [(hypotheses, *choice) for choice in [(), *inner]]
-        return cuts[1:]
-
     def _tables(self, run: Run, span: Span) -> tuple[Ints, int]:
         if not self.growth:
             return census.tables(census.shard(self.shapes, span))
         run.trusted_search = True
-        hypotheses, start, stop = census.within_one_shape(span)
-        level = _level(self.growth, hypotheses)
-        inside = level[bisect_left(level, start) : bisect_left(level, stop) if stop else None]
-        return self.growth.tables(inside, hypotheses), 0
+        choices = span.cases if isinstance(span, Stocked) else self.growth.within(span)
+        return self.growth.tables(choices, span.start[0]), 0
 
     def _part(self, last: Test | None, run: Run, span: Span) -> dict[str, Json]:
         tables, labelled = self._tables(run, span)
