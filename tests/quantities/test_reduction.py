@@ -9,8 +9,13 @@ from oracle import dimensions, littlestone, quantities
 from oracle.dimensions import random_class
 
 import verifier
+from verifier import Invalid
+from verifier.classes.table import Table
+from verifier.exhaustive.hitting_sets import Columns
 from verifier.quantities.catalogue import QUANTITIES
 from verifier.quantities.reduction import Reduction
+from verifier.quantities.stars import HollowStarNumber, StarNumber
+from verifier.quantities.teaching import WorstTeaching
 
 REDUCED = [name for name, record in QUANTITIES.items() if record.reduced]
 ORACLES = vars(dimensions) | vars(littlestone) | vars(quantities)
@@ -74,3 +79,38 @@ def test_a_limit_counts_only_the_points_that_are_kept():
     rows = [(*row, *[0] * 30, *row) for row in random_class(Random(0), 6, 3, 2)]
     expected = quantities.compression([row[:3] for row in rows])
     assert verifier.dim(rows, "compression").values == {"compression": expected}
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_search_rule_about_the_whole_class_is_right_on_both_sides(seed):
+    """Formats 1 and 2 have such evidence."""
+    square = [(0, 0, 0, 0), (0, 0, 1, 1), (0, 1, 0, 0), (0, 1, 1, 1)]
+    special = {0: square, 1: [row[:3] for row in square], 2: square[:1]}
+    rows = special.get(seed) or padded(seed, 2 + seed % 2)
+    codes = Table.of(rows).codes
+    for name, question in {"star": StarNumber, "hollow_star": HollowStarNumber}.items():
+        value = ORACLES[name](rows)
+        assert question(codes).by_search(value + 1).upper == value
+        for size in range(1, value + 1):
+            with pytest.raises(Invalid, match="larger witness"):
+                question(codes).by_search(size)
+    teaching, td = WorstTeaching(codes), ORACLES["td"](rows)
+    everyone = teaching.everyone
+    lessons = [teaching.teachable([h], everyone, td)[1] for h in everyone]
+    assert teaching.by_sets([points.tolist() for points in lessons]).upper == td
+    assert not td or any(teaching.teachable([h], everyone, td - 1) is None for h in everyone)
+
+
+def test_a_search_rule_tries_one_copy_of_each_point(monkeypatch):
+    widths, lay_out = set(), Columns.__init__
+
+    def recorded(columns, codes):
+        widths.add(codes.shape[1])
+        lay_out(columns, codes)
+
+    monkeypatch.setattr(Columns, "__init__", recorded)
+    codes = ((np.arange(16)[:, None] >> np.arange(4)) & 1).repeat(3, axis=1)
+    assert StarNumber(codes).by_search(5).upper == 4
+    assert HollowStarNumber(codes).by_search(3).upper == 2
+    assert WorstTeaching(codes).by_search([0], 3).lower == 4
+    assert widths == {4}

@@ -1,7 +1,7 @@
 """What the questions about one class share."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -14,6 +14,7 @@ from verifier.kernel.question import UNKNOWN, Answer, Evidence, Question, at_mos
 from verifier.quantities.catalogue import QUANTITIES
 from verifier.quantities.engine import Measurement
 from verifier.quantities.record import Measure
+from verifier.quantities.reduction import Reduction
 
 MAX_COMPARISONS = 100_000_000_000
 
@@ -44,6 +45,14 @@ class OfClass(Question):
     def is_partial(self) -> bool:
         """Only a question of a quantity that takes partial classes ever has a −1."""
         return bool(self.codes.min() < 0)
+
+    @cached_property
+    def kept(self) -> Ints:
+        """The points that are neither constant nor repeated, which are all that a search needs.
+
+        Evidence of formats 1 and 2 is about a class that may have many others.
+        """
+        return Reduction(self.codes).points
 
 
 def least(question: type[OfClass]) -> Measure:
@@ -89,8 +98,14 @@ class Largest(OfClass):
     def by_search(self, size: Json) -> Answer:
         """There is no witness with `size` points or more."""
         size = fields.integer(size, 1, self.codes.shape[1] + 1)
-        require(size in self._too_large or not any(self.search(size)), "there is a larger witness")
+        require(size in self._too_large or not self._has_witness(size), "there is a larger witness")
+        self._too_large.add(size)
         return at_most(size - 1)
+
+    def _has_witness(self, size: int) -> bool:
+        """Whether there is one with `size` points or more. It may be sought on the `kept` ones."""
+        reduced = replace(self, codes=self.codes[:, self.kept])
+        return any(reduced.search(size))
 
     def by_refutation(self, size: Json, proof: Json) -> Answer:
         """The same, with a proof in place of the search."""

@@ -132,6 +132,11 @@ class HollowStarNumber(_Stars):
     name = "hollow-star"
     is_hollow = True
 
+    def _has_witness(self, size: int) -> bool:
+        """Two copies of a point make a hollow star, which is not on the `kept` points."""
+        has_copies = np.count_nonzero(self.codes.max(axis=0)) > len(self.kept)
+        return bool(size <= 2 and has_copies) or super()._has_witness(size)
+
     def _around_each(self, examples: Examples, size: int) -> Iterator[Sample]:
         """For each last example and each ray at it, the other points are a minimal hitting set."""
         columns = Columns(self.codes)

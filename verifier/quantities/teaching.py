@@ -82,7 +82,7 @@ class Teaching(WithLessons):
 
     @cached_property
     def _columns(self) -> Columns:
-        return Columns(self.codes)
+        return Columns(self.codes[:, self.kept])
 
     def teachable(self, targets: Ints, members: Ints, size: int) -> tuple[int, Ints] | None:
         """The first target that at most `size` points teach within `members`, and those points."""
@@ -92,7 +92,7 @@ class Teaching(WithLessons):
         for h in targets:
             points = self._columns.hitting_set(h, members[members != h], size)
             if points is not None:
-                return int(h), points
+                return int(h), self.kept[points]
         self._failed.clear()
         self._failed.add(problem)
         return None
