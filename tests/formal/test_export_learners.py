@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from pathlib import Path
 from random import Random
 
 import lean_exports
@@ -13,12 +14,13 @@ from verifier import BadInput
 from verifier.formal import packing, refutations, toolchain
 from verifier.formal.exports import project_of
 from verifier.formal.games import Game
-from verifier.formal.least_errors import FORMS, LeastErrors
+from verifier.formal.least_errors import FORMS, LeastErrors, found_again
 from verifier.formal.leave_one_out import LeanModel, model_of
 from verifier.formal.project import Project
 from verifier.formal.tables import LeanTable
 from verifier.kernel.errors import Fault, PastLimit
 from verifier.learners.asking import Findings
+from verifier.learners.few_tasks import OnFew
 from verifier.learners.models import Model
 
 SIX = list(FORMS)
@@ -123,6 +125,32 @@ def test_each_kind_of_obstruction_builds(lean):
     assert re.search(r"\.mk \(nat_lit \d+\)\s+\(nat_lit\s+\w+\)\s+\[\(", evidence[3])
     assert "¬ ((hard_2_distinct : Rat) = (any_2_distinct : Rat))" in statement(projects[-1])
     assert accepted(projects)
+
+
+def test_an_upper_bound_that_every_learner_meets_is_left_out():
+    project = project_of(verifier.search("hexagon", "hard", n=2, below=1).run)
+    assert bounds(project) == {"hard_lower": 0}
+    assert project.left_out == ["the upper bound on hard, which every learner meets"]
+
+
+def test_bounds_from_a_few_tasks_build(lean):
+    stored = Path(__file__).parents[1] / "formats" / "certificates-3" / "search-few-tasks.json"
+    result = verifier.check(stored)
+    assert isinstance(result.run.shown(Findings)[0].found["local"].lower_witness, OnFew)
+    project = project_of(result.run)
+    assert bounds(project) == both_sides("local", 2)
+    assert accepted([project])
+
+
+def test_a_value_that_is_not_found_again_is_refused():
+    table = LeanTable(Project(), hexagon("any").run.arguments["class_"])
+    with pytest.raises(BadInput, match="does not find its value again"):
+        found_again(table, "hard", Model(2, distinct=True), 0)
+
+
+def test_the_limits_of_a_find_are_named_as_left_out():
+    project = project_of(verifier.find("vc == 1", points=2, hypotheses=3).run)
+    assert project.left_out == ["that the table keeps to --hypotheses"]
 
 
 @pytest.mark.parametrize("family", SIX)

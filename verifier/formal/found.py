@@ -51,8 +51,9 @@ def export(project: Project, run: Run) -> None:
         project.leave_out("that no counterexample is smaller")
     if parameters:
         project.leave_out("all that is said of the other classes of the range")
-    if given.get("symmetry") or given.get("labels"):
-        project.leave_out("that the table keeps to --labels and --symmetry")
+    limits = [f"--{name}" for name in ("labels", "hypotheses", "symmetry") if given.get(name)]
+    if limits:
+        project.leave_out(f"that the table keeps to {' and '.join(limits)}")
 
 
 def _sizes(table: LeanTable, needed: list[Term]) -> dict[Term, str]:

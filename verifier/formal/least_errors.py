@@ -1,6 +1,7 @@
 """The Lean form of `search`: both bounds on the least leave-one-out error of six families."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import NamedTuple
 
 from verifier.commands.search import search
@@ -15,6 +16,7 @@ from verifier.kernel.errors import BadInput
 from verifier.kernel.question import Answer
 from verifier.kernel.run import Run
 from verifier.learners.asking import Findings
+from verifier.learners.few_tasks import OnFew
 from verifier.learners.learner import Learner
 from verifier.learners.least_error import Obstruction
 from verifier.learners.models import Model
@@ -119,15 +121,19 @@ class LeastErrors:
         proposition = form.format(X=model.table.points, good=model.at_most(bound))
         self.project.state(name, words, proposition, proof)
 
-    def _lower(self, family: str, obstruction: Obstruction, bound: int) -> str:
+    def _lower(self, family: str, obstruction: Obstruction | OnFew, bound: int) -> str:
         key = id(obstruction), bound
         if key not in self._lost:
             self._lost[key] = self._game_lost(obstruction, bound - 1)
         game, lost = self._lost[key]
         return f"{lost}.{family} {game.within}" + f" {KERNEL}" * (family != "hard")
 
-    def _game_lost(self, obstruction: Obstruction, cap: int) -> tuple[Game, str]:
+    def _game_lost(self, obstruction: Obstruction | OnFew, cap: int) -> tuple[Game, str]:
         """A game on the tasks of an obstruction, and a proof that it is lost."""
+        if isinstance(obstruction, OnFew):
+            numbers, why = self.model.numbers(obstruction.question.tasks), obstruction.why
+            tasks = numbers if why.tasks is None else numbers[why.tasks]
+            return self._game_lost(why._replace(tasks=tasks), cap)
         rules = FORMS[_WITHIN.get(obstruction.family, obstruction.family)].rules
         among = range(len(self.model.points)) if obstruction.tasks is None else obstruction.tasks
         game = Game(self.model, rules, cap, map(int, among))
@@ -151,6 +157,8 @@ def found_again(table: LeanTable, family: str, model: Model, value: int) -> str:
     arguments |= {"n": model.n, "distinct": model.distinct}
     run: Run = prove(search, arguments, Options(jobs=1))
     [findings] = run.shown(Findings)
+    if findings.found[family].value != value:
+        raise BadInput(f"{family} is too large for Lean: a search does not find its value again")
     words = f"The least leave-one-out error of the family {family}, on {written.where}."
     table.project.define(words, f"abbrev {name} : Nat", str(value))
     LeastErrors(written).state(findings.found, exact=name)
@@ -167,8 +175,11 @@ def export(project: Project, run: Run) -> None:
         for family, answer in findings.found.items():
             if family not in FORMS:
                 project.leave_out(f"the family {family}, which has no Lean form")
-            elif answer.lower or answer.upper is not None:
+            elif answer.upper_witness is not None:
                 answers[family] = answer
+            elif answer.lower:
+                answers[family] = replace(answer, upper=None)
+                project.leave_out(f"the upper bound on {family}, which every learner meets")
             else:
                 project.leave_out(f"the family {family}, on which no bound was proved")
     if answers:

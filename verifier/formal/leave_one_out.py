@@ -1,12 +1,16 @@
 """How a leave-one-out model is written in Lean."""
 
+import numpy as np
+
 from verifier.formal import packing
 from verifier.formal.project import literal
 from verifier.formal.tables import LeanTable
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
+from verifier.kernel.fields import Ints
 from verifier.kernel.run import Run
 from verifier.learners.models import MODEL, NEIGHBOURS, Model
+from verifier.learners.tasks import Tasks
 
 _QUERY_STEPS = 20  # the least that Lean spends on a query
 _WITHOUT_FORM = ("m", "randomized", "agnostic", "list", "votes")
@@ -80,6 +84,17 @@ class LeanModel:
         """A task's points, each with its label in Lean."""
         row = self.table.rows[self.targets[task]]
         return [(x, int(row[x])) for x in self.points[task]]
+
+    def numbers(self, some: Tasks) -> Ints:
+        """For each of some tasks of this model, its number among them all."""
+
+        def labelled(tasks: Tasks) -> list[tuple[int, ...]]:
+            assert tasks.points is not None
+            labels = self.table.rows[tasks.targets[:, None], tasks.points]
+            return list(map(tuple, np.hstack([tasks.points, labels]).tolist()))
+
+        number = {task: at for at, task in enumerate(labelled(self.tasks))}
+        return np.array([number[task] for task in labelled(some)])
 
     def query(self, query: int) -> tuple[list[tuple[int, int]], int]:
         """The sample of a query, and its test point."""
