@@ -3,12 +3,14 @@
 from collections.abc import Generator, Iterable, Mapping
 from contextlib import closing
 from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Any
 
 import numpy as np
 
 from verifier.kernel import cubes, lrat
 from verifier.kernel.cnf import Cnf
-from verifier.kernel.fields import Json
+from verifier.kernel.fields import Ints, Json
 from verifier.provers import Job
 from verifier.provers.kernel.trim import as_text
 
@@ -67,6 +69,18 @@ def stepwise(
         else:
             outcome = Outcome(proof=solver.refutation(np.arange(1, count + 1), np.arange(0)))
     yield outcome
+
+
+def true_names(cnf: Cnf, model: set[int], tag: str) -> list[Any]:
+    """The true variables whose names begin with `tag`, less the tag."""
+    return [name[1:] for name, v in cnf.variables.items() if name[0] == tag and v in model]
+
+
+def places(cnf: Cnf, model: set[int], count: int, tag: str = "before") -> Ints:
+    """How many come before each of `count` items, by a model's `orders.comparisons`."""
+    pairs = combinations(range(count), 2)
+    later = [b if cnf.variables[tag, a, b] in model else a for a, b in pairs]
+    return np.bincount(np.array(later, dtype=np.int64), minlength=count)
 
 
 def export(cnf: Cnf, job: Job) -> None:

@@ -52,10 +52,8 @@ def _members(question: LeastEnvelope, cnf: Cnf, model: set[int]) -> Evidence:
     """A model's outputs. One that another member extends is replaced by that member."""
     tasks = question.tasks
     outputs = np.full((len(tasks.samples), len(tasks.table.points)), OWN)
-    for (kind, *place), variable in cnf.variables.items():
-        if kind == "gives" and variable in model:
-            s, x, y = np.array(place)
-            outputs[s, x] = y
+    for s, x, y in sat.true_names(cnf, model, "gives"):
+        outputs[s, x] = y
     members, choices = tasks.table.cells, np.zeros(len(outputs), dtype=np.int64)
     for s in np.argsort((outputs == OWN).sum(axis=1), kind="stable"):
         extends = ((members == outputs[s]) | (outputs[s] == OWN)).all(axis=1)

@@ -1,7 +1,7 @@
 """An order that explains the choices from menus, or a short cycle of revealed preferences."""
 
 from collections.abc import Iterator
-from itertools import chain, combinations
+from itertools import chain
 
 import numpy as np
 
@@ -35,11 +35,7 @@ def hard(menus: Menus, job: Job) -> Iterator[Evidence]:
 
         outcome = sat.solve(formula, job)
         if outcome.model is not None:
-            beaten = [
-                g if formula.var("below", h, g) in outcome.model else h
-                for h, g in combinations(range(n), 2)
-            ]
-            yield _order(np.bincount(np.array(beaten, dtype=np.int64), minlength=n))
+            yield _order(sat.places(formula, outcome.model, n, "below"))
             return
     if job.method in ("auto", "sat") and n * n <= 64 * len(pairs) + 10_000 and n < 1 << 14:
         found = _peel(n, pairs)

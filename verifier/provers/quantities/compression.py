@@ -1,7 +1,6 @@
 """Compression schemes by SAT. A sample joins the formula once a proposed scheme fails on it."""
 
 from collections.abc import Callable, Iterator
-from itertools import combinations
 from typing import Any
 
 import numpy as np
@@ -95,11 +94,8 @@ def _decoder(question: Compression, cnf: Cnf, model: set[int]) -> list[Decoding]
     width = question.codes.shape[1]
     empty = (), (() if question.sees_labels else None)
     outputs: dict[Any, Ints] = {empty: np.zeros(width, np.int64)}
-    name: Any
-    for name, variable in cnf.variables.items():
-        if name[0] == "output" and variable in model:
-            _, seen, x, y = name
-            outputs.setdefault(seen, np.zeros(width, np.int64))[x] = y
+    for seen, x, y in sat.true_names(cnf, model, "output"):
+        outputs.setdefault(seen, np.zeros(width, np.int64))[x] = y
     decoder = []
     for points, labels in sorted(outputs, key=lambda seen: (len(seen[0]), seen)):
         shown = None if labels is None else np.array(labels, np.int64)
@@ -162,10 +158,7 @@ def order(question: OrderCompression, job: Job) -> Iterator[Evidence]:
         return question.incompressible(order) & (lengths > size)
 
     def scheme(cnf: Cnf, model: set[int], size: int) -> tuple[Evidence, Marks]:
-        earlier = np.zeros(count, np.int64)
-        for a, b in combinations(range(count), 2):
-            earlier[b if cnf.variables["before", a, b] in model else a] += 1
-        found = np.argsort(earlier)
+        found = np.argsort(sat.places(cnf, model, count))
         return {"by": "order", "order": found}, too_long(found, size)
 
     yield {"by": "order", "order": _good_order(question)[0]}

@@ -8,13 +8,15 @@ from math import comb
 import numpy as np
 
 from verifier.classes.table import Table
+from verifier.kernel.bits import as_numbers
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
 from verifier.provers import Job, proves
+from verifier.provers.kernel import sat
 from verifier.provers.kernel.splitting import Splitter
 from verifier.provers.quantities import reordering
-from verifier.provers.quantities.dimensions import decide, shattered_sets, true_names, within_limit
+from verifier.provers.quantities.dimensions import decide, shattered_sets, within_limit
 from verifier.quantities.contours import (
     LeastOrderedDimension,
     OrderedDimension,
@@ -73,7 +75,7 @@ def _cube(codes: Ints) -> list[int]:
     A change is a set of points that each gain or lose their commonest label.
     """
     common = codes == [np.bincount(column).argmax() for column in codes.T]
-    masks = [int.from_bytes(bytes(row)) for row in np.packbits(common, axis=1)]
+    masks = as_numbers(common)
     named = {mask: h for h, mask in enumerate(masks)}
     base = masks[_central_first(codes)[-1]]
     cube, used = [base], 0
@@ -162,10 +164,8 @@ def _by_sat(question: LeastOrderedDimension, job: Job) -> Iterator[Evidence]:
             if outcome.model is None:
                 yield {"by": "refutation", "size": size, "sets": sets, "proof": outcome.proof}
                 break
-            earlier, batch = np.arange(height)[::-1].copy(), 2 * batch
-            for g, h in true_names(cnf, outcome.model, "before"):
-                earlier[g], earlier[h] = earlier[g] - 1, earlier[h] + 1
-            order = np.argsort(earlier)
+            order = np.argsort(sat.places(cnf, outcome.model, height))
+            batch *= 2
             if eager:
                 yield {"by": "order", "order": order}
         else:

@@ -6,21 +6,18 @@ from typing import Any
 
 import numpy as np
 
+from verifier.kernel.bits import as_numbers
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import BadInput, Stopped
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
 from verifier.provers import Job, proves
 from verifier.provers.kernel import sat
+from verifier.provers.kernel.sat import true_names
 from verifier.quantities.dimensions import AnyPseudocube, Dimension, Disambiguation
 
 _QUICK = 30_000_000  # steps, after which the search that all cores share takes over
 _WHOLE = 300_000  # conflicts. On easier formulas, cubes cost up to three times as much in all
-
-
-def true_names(cnf: Cnf, model: set[int], tag: str) -> list[Any]:
-    """The true variables whose names begin with `tag`, less the tag."""
-    return [name[1:] for name, v in cnf.variables.items() if name[0] == tag and v in model]
 
 
 def within_limit(question: Any, job: Job, size: int, sets: list[Any]) -> Cnf | None:
@@ -53,7 +50,7 @@ def decide(
 
 def shattered_sets(binary: Ints, size: int) -> Iterator[list[int]]:
     """Every set of `size` points that a table of 0 and 1 shatters."""
-    columns = [int.from_bytes(bytes(bits)) for bits in np.packbits(binary.T, axis=1)]
+    columns = as_numbers(binary.T != 0)
 
     def extend(points: list[int], cells: list[int], later: list[int]) -> Iterator[list[int]]:
         need = 1 << size - len(points) - 1
@@ -69,7 +66,7 @@ def shattered_sets(binary: Ints, size: int) -> Iterator[list[int]]:
                 halves = [half for c in cells for half in (c & columns[x], c & ~columns[x])]
                 yield from extend([*points, x], sorted(halves, key=int.bit_count), later[i + 1 :])
 
-    everyone = int.from_bytes(bytes(np.packbits(np.ones(len(binary), dtype=bool))))
+    everyone = (1 << len(binary)) - 1
     return extend([], [everyone], list(range(len(columns))))
 
 

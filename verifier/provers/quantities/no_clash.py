@@ -14,7 +14,6 @@ from verifier.kernel.question import Evidence
 from verifier.provers import Job, proves
 from verifier.provers.kernel import conquer, sat
 from verifier.provers.kernel.splitting import Splitter
-from verifier.provers.quantities.dimensions import true_names
 from verifier.provers.quantities.one_inclusion import densest
 from verifier.quantities.dimensions import MAX_LITERALS
 from verifier.quantities.no_clash import NoClashTeaching, sample_counts
@@ -92,7 +91,7 @@ class _Formulas:
             if outcome.model is None:
                 return
             chosen = np.zeros(question.codes.shape, bool)
-            for h, x in true_names(cnf, outcome.model, "in"):
+            for h, x in sat.true_names(cnf, outcome.model, "in"):
                 chosen[h, x] = True
             sets = [np.flatnonzero(row)[:size] for row in chosen]
             clashes = question.clashes(Lessons(question.everyone, sets))
