@@ -1,6 +1,5 @@
 """Definition 2.4: the fewest points on which all hypotheses differ."""
 
-from dataclasses import dataclass
 from math import prod
 
 import numpy as np
@@ -10,17 +9,12 @@ from verifier.kernel import fields
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
-from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
+from verifier.kernel.question import Answer, at_least, at_most
+from verifier.quantities.questions import OfClass
 
 
-@dataclass(frozen=True, eq=False)
-class LeastIdentifier(Question):
-    codes: Ints
+class LeastIdentifier(OfClass):
     name = "identifier"
-
-    @property
-    def about(self) -> str:
-        return fingerprint(self.codes)
 
     def by_points(self, points: Json) -> Answer:
         chosen = fields.distinct(points, self.codes.shape[1])
@@ -38,8 +32,7 @@ class LeastIdentifier(Question):
     def by_pairs(self, size: Json, pairs: Json, proof: Json) -> Answer:
         """No `size` points separate even these pairs of hypotheses."""
         size = fields.integer(size, 0, min(self.codes.shape))
-        pairs = fields.integers(pairs, 0, len(self.codes) - 1, (None, 2))
-        require((pairs[:, 0] != pairs[:, 1]).all(), "a hypothesis is paired with itself")
+        pairs = self.pairs(pairs)
         require((len(pairs) + size) * self.codes.shape[1] <= MAX_CELLS, "the formula is too large")
         self.formula(size, pairs).refute(proof)
         return at_least(size + 1)

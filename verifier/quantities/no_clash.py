@@ -89,18 +89,13 @@ class NoClashTeaching(WithLessons):
 
     def _refuted(self, size: Json, pairs: Json, proof: Json, allowed: Marks | None) -> Answer:
         size = fields.integer(size, 0, self.codes.shape[1])
-        self.formula(size, self._pairs(pairs), allowed).refute(proof)
+        self.formula(size, self.pairs(pairs), allowed).refute(proof)
         return at_least(size + 1)
 
     def by_tellers(self, pairs: Json, proof: Json) -> Answer:
         """With one point each, even one of these pairs clashes."""
-        self.tellers(self._pairs(pairs)).refute(proof)
+        self.tellers(self.pairs(pairs)).refute(proof)
         return at_least(2)
-
-    def _pairs(self, field: Json) -> Ints:
-        pairs = fields.integers(field, 0, len(self.codes) - 1, (None, 2))
-        require((pairs[:, 0] != pairs[:, 1]).all(), "a hypothesis is paired with itself")
-        return pairs
 
     def teller_literals(self, pairs: Ints) -> int:
         return 2 * int(self.undominated.sum(axis=1)[pairs].sum())

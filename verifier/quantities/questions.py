@@ -46,6 +46,12 @@ class OfClass(Question):
         """Only a question of a quantity that takes partial classes ever has a −1."""
         return bool(self.codes.min() < 0)
 
+    def pairs(self, field: Json) -> Ints:
+        """Read pairs of two different hypotheses."""
+        pairs = fields.integers(field, 0, len(self.codes) - 1, (None, 2))
+        require((pairs[:, 0] != pairs[:, 1]).all(), "a hypothesis is paired with itself")
+        return pairs
+
     @cached_property
     def kept(self) -> Ints:
         """The points that are neither constant nor repeated, which are all that a search needs.
