@@ -1,7 +1,7 @@
 """Searches near the threshold between two values, in two halves.
 
 The search was tuned on `TUNING` only. scripts/compare_searches.py runs either half beside another
-checkout. The benchmark itself has just the two classes with a target.
+checkout. The benchmark itself has just the classes with a target.
 """
 
 import json
@@ -49,6 +49,7 @@ def _random_half(seed):
 
 
 TARGETS = [Instance("cantor:points=8", "weighted"), Instance("boxes:d=2,side=3", "weighted")]
+_GRIDS = (5, (), 2), (6, ("--below", "3"), 10), (8, ("--below", "4"), 60)  # with their targets
 TUNING = [
     Instance("paley:q=11", "local", 3),
     Instance("cantor:points=8", "local"),
@@ -85,3 +86,7 @@ def cases(folder, seed):
         yield Case(
             f"search {instance} distinct", command(*instance.words(folder, seed)), seconds=10
         )
+    for side, options, seconds in _GRIDS:
+        instance = Instance(f"grid:side={side}", "local", side)
+        words = *instance.words(folder, seed), *options
+        yield Case(" ".join(["search", str(instance), *options]), command(*words), seconds=seconds)
