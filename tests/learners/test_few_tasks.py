@@ -186,6 +186,8 @@ def test_all_distributions_begin_with_the_uniform_one_and_a_rough_learner():
     steps = improvements(question, Job(hints=Hints(tolerance=Fraction(1, 1000))))
     assert next(steps)[1].lower == Fraction(3, 16)
     assert next(steps)[1].upper < 1
+    passed_on = Job(answer=Answer(lower=Fraction(3, 16)), hints=Hints(tolerance=Fraction(1, 1000)))
+    assert next(improvements(question, passed_on))[1].upper < 1
 
 
 def test_randomised_any_is_an_aid_to_a_mixture_of_regularizers():

@@ -96,7 +96,8 @@ class Duel:
     def _narrow(self, adversary: Adversary, learner: Json, to_beat: Number) -> Iterator[Evidence]:
         """On many points that can take long. If it does, rough bounds come in between."""
         narrow = partial(adversary.narrow, self.gap / 2, self.goal.threshold, to_beat)
-        if len(self.question.table.points) > _FEW_POINTS and not self.goal.job.answer.lower:
+        is_first = not (self.pairs or self.goal.job.round)
+        if is_first and len(self.question.table.points) > _FEW_POINTS:
             size = adversary.risks[0].forms.size + _SPLIT_OVERHEAD
             for work, rounds in _PAUSES:
                 if narrow(work // size + 1):
