@@ -29,13 +29,19 @@ ROOT = Path(__file__).parents[1]
 RECORD = ROOT / ".mutation.json"
 _CHECKING = (
     "kernel/test_guards.py kernel/test_replay.py kernel/test_bounds.py kernel/test_checker.py "
-    "formats/test_format_2.py formats/test_damaged.py formats/test_migration.py"
+    "formats/test_format_2.py formats/test_format_3.py formats/test_damaged.py "
+    "formats/test_misfiled.py formats/test_migration.py"
 )
 _SWEEPING = "classes/test_where.py classes/test_conditions.py classes/test_census.py"
+_COUNTING = (
+    "quantities/test_quantity_values.py quantities/test_quantity_records.py "
+    "quantities/test_stars.py"
+)
 # Trusted modules and folders of `verifier`, with their files and folders of `tests`. A module has
 # the first line that holds it. None is a test that starts a new Python, which no mutant reaches.
 COVERING = {
-    "checker.py formats/ registry.py": _CHECKING,
+    "checker.py formats/ registry.py builtin.py": _CHECKING,
+    "own claims.py kernel/within.py": "own",
     "kernel/replay.py kernel/run.py kernel/bounds.py": _CHECKING,
     "kernel": "kernel formats/test_format_2.py formats/test_damaged.py",
     "classes/logic.py classes/conjecture.py": "classes/test_conditions.py classes/test_where.py",
@@ -45,12 +51,15 @@ COVERING = {
     "commands/search.py commands/score.py commands/pac.py commands/envelope.py": "learners",
     "classes/symmetries.py": "learners",
     "classes": "classes readers kernel/test_guards.py",
-    "quantities/unknown": "finding",
     "quantities": "quantities kernel/test_guards.py",
     "learners": "learners kernel/test_guards.py",
-    "exhaustive": "exhaustive classes/test_census.py paper/test_triangles.py",
+    "exhaustive/atoms.py exhaustive/splits.py exhaustive/pseudocubes.py": "exhaustive",
+    "exhaustive/boxes.py exhaustive/independent_sets.py": "exhaustive",
+    "exhaustive/small_shattering.py": "exhaustive",
+    "exhaustive/orientations.py": "paper/test_triangles.py",
+    "exhaustive/small_learners.py": "classes/test_census.py",
+    "exhaustive": f"exhaustive {_COUNTING}",
     "commands": "quantities learners classes",
-    "own claims.py kernel/within.py": "own",
     "paper theorems.py": "paper kernel/test_guards.py",
 }
 
@@ -65,15 +74,17 @@ TESTS_OF = {
     module: [str(test.relative_to(ROOT)) for test in python_files("tests", tests)]
     for modules, tests in reversed(COVERING.items())
     for module in python_files("verifier", modules)
-    if "provers" not in module.parts and module.name != "pictures.py"
+    if "provers" not in module.parts and module.name not in ("pictures.py", "exports.py")
 }
 TRUSTED = sorted(TESTS_OF)
 SWAPS = {
     ast.Lt: ast.LtE, ast.LtE: ast.Lt, ast.Gt: ast.GtE, ast.GtE: ast.Gt, ast.Eq: ast.NotEq,
     ast.NotEq: ast.Eq, ast.In: ast.NotIn, ast.NotIn: ast.In,
     ast.And: ast.Or, ast.Or: ast.And, ast.Add: ast.Sub, ast.Sub: ast.Add,
+    ast.BitAnd: ast.BitOr, ast.BitOr: ast.BitAnd, ast.LShift: ast.RShift, ast.RShift: ast.LShift,
 }  # fmt: skip
 OPPOSITES = {"all": "any", "any": "all", "min": "max", "max": "min"}
+FORMULAS = ("cnf", "unknown")  # the names under which clauses are added
 
 
 def functions(tree):
@@ -85,13 +96,17 @@ def functions(tree):
             yield from ((f"{node.name}.{name}", method) for name, method in functions(node))
 
 
+def nothing():
+    return ast.parse("lambda *_: None", mode="eval").body
+
+
 def changes(node, guards):
     """Each way to break a node, as (what, object, attribute, new value)."""
     match node:
         case ast.Call(func=ast.Name(id="require"), args=[_, *rest]):
             yield "no require", node, "args", [ast.Constant(True), *rest]
         case ast.Call(func=ast.Attribute(attr="refute")):
-            yield "no refutation", node, "func", ast.parse("lambda *_: None", mode="eval").body
+            yield "no refutation", node, "func", nothing()
         case ast.Call(func=ast.Attribute(attr="distinct")):
             yield "repeats allowed", node.func, "attr", "indices"
         case ast.If(body=[ast.Raise()]):
@@ -100,7 +115,13 @@ def changes(node, guards):
             yield f"{type(op).__name__} swapped", node, "ops", [SWAPS[type(op)](), *rest]
         case _ if guards:
             return
-        case ast.BoolOp(op=op) | ast.BinOp(op=op) if type(op) in SWAPS:
+        case ast.Call(func=ast.Attribute(value=owner, attr="add" | "at_most" | "not_below")) if (
+            ast.unparse(owner).endswith(FORMULAS)
+        ):
+            yield "no clause", node, "func", nothing()
+        case ast.UnaryOp(op=ast.USub() | ast.Invert(), operand=x) if type(x) is not ast.Constant:
+            yield "no negation", node, "op", ast.UAdd()
+        case ast.BoolOp(op=op) | ast.BinOp(op=op) | ast.AugAssign(op=op) if type(op) in SWAPS:
             yield f"{type(op).__name__} swapped", node, "op", SWAPS[type(op)]()
         case ast.Call(func=ast.Name(id=name) | ast.Attribute(attr=name)) if name in OPPOSITES:
             field = "id" if isinstance(node.func, ast.Name) else "attr"
@@ -175,6 +196,7 @@ def attack(path, tree, change, tests, budget, cache):
     SourceFileLoader.get_code = lambda s, name: code if s.path == str(path) else original(s, name)
     if "jit" in path.read_text():  # numba would reuse, or keep, the wrong machine code
         os.environ["VERIFY_CACHE"] = cache
+        os.environ["VERIFY_COMPILE"] = "never"  # unless a test insists, as compiling takes long
     for stream in (1, 2):
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))
