@@ -14,7 +14,7 @@ from verifier.provers.quantities.unknown import existence, relaxing
 from verifier.quantities.unknown.existence import Existence, Frame, relaxed
 from verifier.quantities.unknown.formula import FREE
 from verifier.quantities.unknown.needs import ENCODED, NOTHING, AtLeast, AtMost
-from verifier.quantities.unknown.relaxation import Relaxation
+from verifier.quantities.unknown.relaxation import Relaxation, ShortSamples
 from verifier.surveys.terms import condition
 
 GAP = "vc <= 2 and td_min >= 4"
@@ -171,3 +171,16 @@ def test_the_later_turns_of_the_finders_resume(monkeypatch, tmp_path):
     for is_resumed in (False, True):
         result = verifier.find("labels > 40", 2, out=tmp_path, jobs=1)
         assert bool(result.run.resumed_parts) == is_resumed
+
+
+@pytest.mark.parametrize("width", [1, 4])
+def test_a_width_is_from_two_to_the_number_of_points(width):
+    with pytest.raises(Invalid, match="the width"):
+        ShortSamples(3, 2, Relaxation(width, False, False))
+
+
+def test_a_relaxation_has_no_literal_for_a_wider_sample():
+    unknown = ShortSamples(3, 2, Relaxation(2, False, False))
+    assert unknown.seen((0, 1, FREE))
+    with pytest.raises(Invalid, match="wider"):
+        unknown.seen((0, 1, 0))

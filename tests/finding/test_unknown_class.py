@@ -4,6 +4,7 @@ from functools import cache
 from hashlib import sha256
 from random import Random
 
+import numpy as np
 import pytest
 from agreement.find import EXACT, refutations
 from oracle import find as oracle
@@ -105,3 +106,13 @@ def test_saved_proofs_keep_their_clauses():
     formulas[0].break_symmetries([[[1, 0, 2], same]], [[0, 1, -1], [2, -1, -1], [0, 1, 2]], 2)
     clauses = repr([formula.unknown.cnf.clauses for formula in formulas])
     assert sha256(clauses.encode()).hexdigest()[:16] == "1f36faf5b474ce2c"
+
+
+@pytest.mark.parametrize("shape", [(7,), (4, 5), (3, 3, 4)])
+def test_the_boxes_of_a_need_cover_just_the_possible_values(shape):
+    for seed in range(20):
+        possible = np.random.default_rng(seed).random(shape) < 0.6
+        covered = np.zeros(shape, bool)
+        for box in needs._boxes(possible):
+            covered[tuple(box)] = True
+        assert (covered == possible).all()
