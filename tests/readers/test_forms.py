@@ -16,7 +16,7 @@ from conftest import ROOT
 import verifier
 from verifier import BadInput
 from verifier.api.classes import class_table
-from verifier.readers import choices, classes, pairs, planes, regularizers, systems
+from verifier.readers import choices, classes, planes, regularizers, systems, targets
 
 FORMS = ROOT / "tests" / "cases" / "forms"
 EXPECTED = json.loads((FORMS / "expected.json").read_text())
@@ -275,7 +275,7 @@ def test_float32_is_the_decimal_that_it_prints_as():
     context, tenths = {"class_": classes.read("00 01", {})}, (Fraction(1, 10), Fraction(9, 10))
     for given in (array := np.float32([0.1, 0.9]), pandas.Series(array)[::-1]):
         assert regularizers.read(given, context).rows == (tenths,)
-        assert pairs.read([(0, given)], context) == ((0, tenths),)
+        assert targets.read_pairs([(0, given)], context) == ((0, tenths),)
 
 
 @pytest.mark.parametrize(
@@ -381,9 +381,10 @@ def test_damaged_printouts_are_read_or_refused(saved, seeds=range(500)):
             at, cut = random.randrange(len(content) + 1), random.choice([0, 0, 1, 1, 5, 999])
             content = content[:at] + random.choice(SCRAPS) + content[at + cut :]
         path = saved(content)
-        for reader in (classes, planes, regularizers, pairs, systems, choices):
+        readers = [one.read for one in (classes, planes, regularizers, systems, choices)]
+        for read in (*readers, targets.read_pairs):
             try:
-                reader.read(path, context | {"header": random.choice([None, None, True, False])})
+                read(path, context | {"header": random.choice([None, None, True, False])})
                 outcomes.add(True)
             except BadInput:
                 outcomes.add(False)
