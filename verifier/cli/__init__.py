@@ -43,7 +43,7 @@ COMMANDS = {
     "find": ("claims", "a class that meets a condition", 'find "rtd > vc" --points 5'),
     "table": ("table", "quantities along a range", "table cube:points=1..4 --compute vc,rtd"),
     "nightly": ("nightly", "the exhaustive checks", "nightly --out night --hours 8"),
-    "report": ("report", "certificates as a page or table", "report proofs --out paper.html"),
+    "report": ("report", "a page, or a supplement", "report proofs --out paper.html"),
     "lean": ("lean", "a certificate as a Lean theorem", "lean c.json --out theorem"),
 }
 
