@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+import threading
 from random import Random
 
 import lean_exports
@@ -13,6 +14,7 @@ from oracle import littlestone, quantities
 
 import verifier
 from verifier import BadInput
+from verifier.driver.checking import NotChecked
 from verifier.formal import dimensions, subsets, toolchain
 from verifier.formal.exports import project_of
 from verifier.formal.project import Project, literal
@@ -157,6 +159,39 @@ def test_a_large_job_is_refused_with_its_size():
     rows = [[*row, h % 2, h // 2 % 2, h // 4 % 2] for h, row in enumerate(singletons)]
     with pytest.raises(PastLimit, match=r"steps of Lean's kernel.* of 200 × 203, with [\d,]+ sets"):
         project_of(verifier.dim(rows, "natarajan").run)
+
+
+@pytest.mark.parametrize(
+    ("result", "reason"),
+    [
+        (lambda: verifier.verify("lemma4-support", q=2), "lemma4-support has no Lean form"),
+        (lambda: verifier.dim("thresholds:points=230", "vc"), "231 hypotheses × 230 points"),
+        (lambda: verifier.dim("ball:points=40,radius=2", "graph"), "821 × 40, with 9,880 sets"),
+        (lambda: verifier.search("hexagon", "any", m=1, pairs="uniform"), "with --m has no"),
+        (lambda: verifier.score("cube:points=8", list(range(256)), n=6), "256 × 8, with .* tasks"),
+    ],
+)
+def test_a_refusal_does_not_wait_for_the_check(tmp_path, monkeypatch, result, reason):
+    monkeypatch.setattr("verifier.formal.project.MAX_STEPS", 1_200_000)
+    result().save(tmp_path / "c.json")
+    monkeypatch.setattr("verifier.checker.check", lambda *_: pytest.fail("it was checked"))
+    with pytest.raises(BadInput, match=reason):
+        verifier.lean(tmp_path / "c.json", tmp_path / "out", no_build=True)
+
+
+def _endless(run):
+    threading.Event().wait()
+
+
+def test_the_time_limit_ends_the_search_for_evidence(tmp_path, monkeypatch):
+    result = verifier.dim("hexagon", "ds")
+    assert verifier.lean(result, tmp_path / "in time", no_build=True, timeout=600).theorems
+    with pytest.raises(PastLimit, match="cells in Lean"):
+        verifier.lean(verifier.dim("thresholds:points=230", "vc"), tmp_path / "out", timeout=600)
+    monkeypatch.setattr("verifier.api.lean.project_of", _endless)
+    with pytest.raises(NotChecked, match="the time limit came first"):
+        verifier.lean(result, tmp_path / "out", no_build=True, timeout=0.05)
+    assert not (tmp_path / "out").exists()
 
 
 def test_an_invalid_certificate_is_not_exported(command, hexagon, tmp_path):

@@ -83,7 +83,7 @@ def rejected(cases, folder, monkeypatch):
 def restated(result, family, **changes):
     """The export of one family's answer, with some of its fields changed."""
     project, given = Project(), result.run.arguments
-    model = LeanModel(LeanTable(project, given["class_"]), model_of(result.run))
+    model = LeanModel(LeanTable(project, given["class_"]), model_of(given))
     answer = result.run.shown(Findings)[0].found[family]
     LeastErrors(model).state({family: replace(answer, **changes)})
     return project
@@ -140,6 +140,25 @@ def test_bounds_from_a_few_tasks_build(lean):
     project = project_of(result.run)
     assert bounds(project) == both_sides("local", 2)
     assert accepted([project])
+
+
+def test_a_lower_bound_on_a_few_tasks_needs_no_list_of_all(lean, tmp_path):
+    result = verifier.search("grid:side=6", "local", n=6, distinct=True, below=3)
+    result.save(tmp_path / "c.json")
+    export = verifier.lean(tmp_path / "c.json", tmp_path / "out", no_build=True)
+    assert list(export.theorems) == ["Result.local_lower"]
+    assert export.left_out[0].startswith("the upper bound on local")
+    project = project_of(result.run)
+    assert bounds(project) == {"local_lower": 2}
+    assert accepted([project])
+
+
+def test_an_upper_bound_on_too_many_tasks_is_left_out(monkeypatch):
+    stored = Path(__file__).parents[1] / "formats" / "certificates-3" / "search-few-tasks.json"
+    monkeypatch.setattr("verifier.formal.leave_one_out._QUERY_STEPS", 10**9)
+    project = project_of(verifier.check(stored).run)
+    assert bounds(project) == {"local_lower": 1}
+    assert project.left_out == ["the upper bound on local, which is too large for Lean"]
 
 
 def test_a_value_that_is_not_found_again_is_refused():

@@ -2,15 +2,17 @@
 
 import os
 from dataclasses import dataclass
+from math import inf
 from pathlib import Path
 from time import monotonic
 from typing import Any, cast
 
 from verifier import files
 from verifier.api.certificates import check
-from verifier.driver.checking import NotChecked
+from verifier.api.claims import checked_options
+from verifier.driver.checking import NotChecked, before
 from verifier.formal import toolchain
-from verifier.formal.exports import project_of
+from verifier.formal.exports import project_of, screen
 from verifier.formal.project import Project
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import counted
@@ -19,6 +21,7 @@ from verifier.result import Result
 
 _SIGNED = rb"(--|#) " + files.SIGNATURE.encode()
 _LAKEFILE = "lakefile.toml"
+_MOMENT = 1e-6  # the time limit of a step for which no time is left
 
 
 @dataclass(frozen=True)
@@ -80,22 +83,28 @@ def lean(
     Raises `BadInput` if the result has no Lean form or is too large, or if Lean is needed and is
     not on the path. The other options, and the other errors, are those of `check`.
     """
-    began = monotonic()
+    deadline = monotonic() + (checked_options(timeout=timeout, jobs=jobs).timeout or inf)
+
+    def left() -> float | None:
+        return timeout and max(deadline - monotonic(), _MOMENT)
+
     files.require_writable(out, folder=True)
     if isinstance(certificate, Result):
         result = certificate
     elif os.path.isdir(certificate):
         raise BadInput(f"{certificate} is a folder: lean takes one certificate")
     else:
-        checked = check(certificate, timeout=timeout, jobs=jobs, define=define, claims=claims)
+        if os.path.isfile(certificate):  # a pipe can be read only once
+            before(deadline, screen, Path(certificate))
+        checked = check(certificate, timeout=left(), jobs=jobs, define=define, claims=claims)
         result = cast(Result, checked)
-    project = project_of(result.run)
+    project: Project = before(deadline, project_of, result.run)
     if not no_build:
         toolchain.program()
     _write(project, Path(out))
     axioms = None
     if not no_build:
-        axioms = _built(project, Path(out), timeout and timeout - (monotonic() - began))
+        axioms = _built(project, Path(out), left())
     read = toolchain.sources(project.definitions, [toolchain.LIBRARY, *project.libraries])
     return Export(
         Path(out),

@@ -1,10 +1,10 @@
 """Checking certificates under a time limit, with long recomputations spread over the cores."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from math import inf
 from pathlib import Path
 from time import monotonic
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from verifier import checker
 from verifier.claims import Paper
@@ -25,6 +25,24 @@ class NotChecked(RuntimeError):
 
 
 Failure = Invalid | Unchecked | NotChecked
+_TOO_LATE = "the time limit came first"
+
+
+def before(deadline: float, work: Callable[[Any], Any], item: Any) -> Any:
+    """`work(item)`, in a worker that is killed at the deadline if there is one."""
+
+    def tick() -> None:
+        if monotonic() > deadline:
+            raise NotChecked(_TOO_LATE)
+
+    if deadline == inf:
+        return work(item)
+    tick()
+    with Pool(1, tick) as pool:
+        try:
+            return pool.result(pool.submit(work, item))
+        except WorkerDied as death:
+            raise NotChecked(f"{death}, as happens when memory runs out") from None
 
 
 def outcomes(
@@ -57,7 +75,7 @@ def outcomes(
         except (Invalid, Unchecked) as reason:
             return reason
         except OutOfTime:
-            return NotChecked("the time limit came first")
+            return NotChecked(_TOO_LATE)
         except MemoryError:
             return NotChecked("it needs more memory than there is")
         except WorkerDied as death:

@@ -11,18 +11,19 @@ from itertools import combinations
 import numpy as np
 
 from verifier.formal import subsets
+from verifier.formal.exports import Unproved
 from verifier.formal.project import KERNEL, STEPS_AT_ONCE, Project, literal
 from verifier.formal.subsets import Steps
 from verifier.formal.tables import LeanTable, mask
 from verifier.kernel.errors import Fault, refuse_above
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints
-from verifier.kernel.question import Answer
+from verifier.kernel.question import UNKNOWN, Answer
 from verifier.kernel.run import Run
 from verifier.provers.quantities import littlestone, teaching
 from verifier.quantities.engine import Found
 from verifier.quantities.littlestone import Littlestone, MistakeTree
-from verifier.quantities.shattering import Shattered, ShatteredSetSearch
+from verifier.quantities.shattering import KINDS, Shattered, ShatteredSetSearch
 from verifier.quantities.teaching import Lessons, RecursiveTeaching
 from verifier.surveys.terms import NAMES
 
@@ -356,6 +357,14 @@ def why_left_out(name: str, value: object) -> str:
     if value is None:
         return f"{name}, which is not defined for this class"
     return f"{name}, on which no bound was proved" if value == Interval() else ""
+
+
+def screen(project: Project, stated: Unproved) -> None:
+    """An upper bound on shattering is sized from a few sets of points, with no search."""
+    table = LeanTable(project, stated.arguments["class_"], stated.arguments["undefined"])
+    for name, bounds in stated.bounds.items():
+        if name in KINDS and bounds.upper is not None and 0 <= bounds.upper <= table.width:
+            DIMENSIONS[name](table, UNKNOWN).at_most(int(bounds.upper))
 
 
 def export(project: Project, run: Run) -> None:

@@ -2,15 +2,23 @@
 
 from collections.abc import Callable
 from importlib import import_module
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
 
-from verifier import builtin
+from verifier import builtin, registry
 from verifier.formal.project import Project
-from verifier.kernel.errors import BadInput
+from verifier.formats import older
+from verifier.kernel import certificate, fields
+from verifier.kernel.errors import BadInput, Invalid
+from verifier.kernel.exact import Interval
+from verifier.kernel.question import rejecting
 from verifier.kernel.run import Run
 
 Exporter = Callable[[Project, Run], None]
 
 # For each command, the module of this package whose function `export` is its exporter.
+# A function `screen` there refuses what it can from an `Unproved` result.
 _HOMES = {
     "dim": "dimensions",
     "find": "found",
@@ -22,14 +30,55 @@ _HOMES = {
 }
 
 
-def project_of(run: Run) -> Project:
-    """The run's result as a Lean project. Raises BadInput if no part of it has a Lean form."""
+class Unproved(NamedTuple):
+    """What a certificate says, before it is checked. It can only be a reason to refuse."""
+
+    arguments: dict[str, Any]
+    bounds: dict[str, Interval]  # its values that are whole numbers, or bounds
+    questions: list[str]  # the names of those on which it has evidence
+
+
+def _home(id: str, is_own: bool) -> ModuleType:
     homes = {id: f"{__package__}.{home}" for id, home in _HOMES.items()}
     homes |= builtin.paper().exporters
-    if run.claim.own or run.claim.id not in homes:
-        which = "a claim of your own" if run.claim.own else run.claim.id
+    if is_own or id not in homes:
+        which = "a claim of your own" if is_own else id
         raise BadInput(f"{which} has no Lean form. These have one: {', '.join(homes)}")
-    export: Exporter = import_module(homes[run.claim.id]).export
+    return import_module(homes[id])
+
+
+def screen(path: Path) -> None:
+    """Raises BadInput if a certificate's own words rule out an export, so that none need wait.
+
+    A file that cannot be understood passes, and its check will say why.
+    """
+    try:
+        with rejecting(path.name):
+            stored = older.upgraded(certificate.load(path))
+            is_own = certificate.PIN in stored["inputs"]
+            stated = None if is_own else _unproved(stored)
+    except (Invalid, OSError):
+        return
+    home = _home(stored["claim"], is_own)
+    if stated and hasattr(home, "screen"):
+        home.screen(Project(), stated)
+
+
+def _unproved(stored: dict[str, Any]) -> Unproved:
+    claim = registry.get(stored["claim"])
+    values = stored["values"].items()
+    bounds = {name: fields.interval(one) for name, one in values if fields.is_interval(one)}
+    bounds |= {name: Interval(one, one) for name, one in values if type(one) is int}
+    return Unproved(
+        claim.arguments(stored["params"] | stored["inputs"], older=True),
+        bounds,
+        list(fields.texts([entry["question"] for entry in stored["evidence"]])),
+    )
+
+
+def project_of(run: Run) -> Project:
+    """The run's result as a Lean project. Raises BadInput if no part of it has a Lean form."""
+    export: Exporter = _home(run.claim.id, bool(run.claim.own)).export
     project = Project()
     export(project, run)
     if not project.stated:

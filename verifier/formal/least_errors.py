@@ -2,21 +2,22 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from verifier.commands.search import search
 from verifier.driver import Options, prove
 from verifier.formal import counting, refutations
+from verifier.formal.exports import Unproved
 from verifier.formal.games import Game, Rules
 from verifier.formal.leave_one_out import LeanModel, model_of
 from verifier.formal.project import KERNEL, ORDERED, Project
 from verifier.formal.tables import LeanTable
 from verifier.formal.upper_bounds import UpperBounds
-from verifier.kernel.errors import BadInput
+from verifier.kernel.errors import BadInput, PastLimit
 from verifier.kernel.question import Answer
 from verifier.kernel.run import Run
 from verifier.learners.asking import Findings
-from verifier.learners.few_tasks import OnFew
+from verifier.learners.few_tasks import BY_FEW, OnFew
 from verifier.learners.learner import Learner
 from verifier.learners.least_error import Obstruction
 from verifier.learners.models import Model
@@ -130,13 +131,12 @@ class LeastErrors:
 
     def _game_lost(self, obstruction: Obstruction | OnFew, cap: int) -> tuple[Game, str]:
         """A game on the tasks of an obstruction, and a proof that it is lost."""
+        model = self.model
         if isinstance(obstruction, OnFew):
-            numbers, why = self.model.numbers(obstruction.question.tasks), obstruction.why
-            tasks = numbers if why.tasks is None else numbers[why.tasks]
-            return self._game_lost(why._replace(tasks=tasks), cap)
+            model, obstruction = model.numbering(obstruction.question.tasks), obstruction.why
         rules = FORMS[_WITHIN.get(obstruction.family, obstruction.family)].rules
-        among = range(len(self.model.points)) if obstruction.tasks is None else obstruction.tasks
-        game = Game(self.model, rules, cap, map(int, among))
+        among = range(len(model.points)) if obstruction.tasks is None else obstruction.tasks
+        game = Game(model, rules, cap, map(int, among))
         if obstruction.weights is not None:
             weights = dict(zip(among, obstruction.weights.tolist(), strict=True))
             return game, counting.by_weights(game, [weights[task] for task in game.among])
@@ -165,22 +165,59 @@ def found_again(table: LeanTable, family: str, model: Model, value: int) -> str:
     return name
 
 
+def _model(project: Project, given: Mapping[str, Any]) -> LeanModel:
+    model = model_of(given)
+    return LeanModel(LeanTable(project, given["class_"], model.undefined), model, given["below"])
+
+
+def screen(project: Project, stated: Unproved) -> None:
+    model = _model(project, stated.arguments)
+    has_few = any(question.endswith(BY_FEW) for question in stated.questions)
+    if not has_few and FORMS.keys() & stated.bounds.keys():
+        _ = model.tasks
+
+
 def export(project: Project, run: Run) -> None:
-    if run.arguments["mistakes"] is not None:
-        raise BadInput("a result with --mistakes has no Lean form")
-    model = model_of(run)
-    table = LeanTable(project, run.arguments["class_"], model.undefined)
+    """If the whole result is too large, the lower bounds that rest on a few tasks are exported."""
+    found = {name: one for shown in run.shown(Findings) for name, one in shown.found.items()}
+    try:
+        _export(_model(project, run.arguments), found)
+    except PastLimit:
+        few = {
+            family: replace(answer, upper=None)
+            for family, answer in found.items()
+            if family in FORMS and isinstance(answer.lower_witness, OnFew)
+        }
+        if not few:
+            raise
+        project.clear()
+        LeastErrors(_model(project, run.arguments)).state(few)
+        for family, answer in found.items():
+            project.leave_out(_omitted(family, answer, has_lower=family in few))
+
+
+def _omitted(family: str, answer: Answer, has_lower: bool) -> str:
+    """What is left out of a family's bounds, in a result that is too large."""
+    if family not in FORMS:
+        return f"the family {family}, which has no Lean form"
+    if not has_lower:
+        return f"the family {family}, which is too large for Lean"
+    if answer.upper_witness is None:
+        return f"the upper bound on {family}, which every learner meets"
+    return f"the upper bound on {family}, which is too large for Lean"
+
+
+def _export(model: LeanModel, found: Mapping[str, Answer]) -> None:
+    project = model.project
     answers = {}
-    for findings in run.shown(Findings):
-        for family, answer in findings.found.items():
-            if family not in FORMS:
-                project.leave_out(f"the family {family}, which has no Lean form")
-            elif answer.upper_witness is not None:
-                answers[family] = answer
-            elif answer.lower:
-                answers[family] = replace(answer, upper=None)
-                project.leave_out(f"the upper bound on {family}, which every learner meets")
-            else:
-                project.leave_out(f"the family {family}, on which no bound was proved")
-    if answers:
-        LeastErrors(LeanModel(table, model, run.arguments["below"])).state(answers)
+    for family, answer in found.items():
+        if family not in FORMS:
+            project.leave_out(f"the family {family}, which has no Lean form")
+        elif answer.upper_witness is not None:
+            answers[family] = answer
+        elif answer.lower:
+            answers[family] = replace(answer, upper=None)
+            project.leave_out(f"the upper bound on {family}, which every learner meets")
+        else:
+            project.leave_out(f"the family {family}, on which no bound was proved")
+    LeastErrors(model).state(answers)

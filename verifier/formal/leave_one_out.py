@@ -1,24 +1,25 @@
 """How a leave-one-out model is written in Lean."""
 
-import numpy as np
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
 
 from verifier.formal import packing
 from verifier.formal.project import literal
 from verifier.formal.tables import LeanTable
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
-from verifier.kernel.fields import Ints
-from verifier.kernel.run import Run
 from verifier.learners.models import MODEL, NEIGHBOURS, Model
-from verifier.learners.tasks import Tasks
+from verifier.learners.tasks import Tasks, all_queries
 
 _QUERY_STEPS = 20  # the least that Lean spends on a query
 _WITHOUT_FORM = ("m", "randomized", "agnostic", "list", "votes")
 
 
-def model_of(run: Run) -> Model:
-    """The model of a run of `search` or `score`. Raises BadInput if it has no Lean form."""
-    given = run.arguments
+def model_of(given: Mapping[str, Any]) -> Model:
+    """The model that `search` or `score` was given. Raises BadInput if it has no Lean form."""
+    if given.get("mistakes") is not None:
+        raise BadInput("a result with --mistakes has no Lean form")
     options = {param.name: given[param.name] for param in (*MODEL, *NEIGHBOURS)}
     model = Model.of(given["tasks"], randomized=given.get("randomized", False), **options)
     if option := option_without_form(model):
@@ -34,28 +35,59 @@ def option_without_form(model: Model) -> str:
 
 
 class LeanModel:
-    """The tasks of a model. The query t·n + i leaves out the i-th example of the task t."""
+    """A model, whose tasks are listed only when they are needed.
+
+    The query t·n + i leaves out the i-th example of the task t.
+    """
 
     def __init__(self, table: LeanTable, model: Model, below: Number | None = None) -> None:
-        self.below = below
-        tasks = model.tasks(table.table, "multiset")
-        assert model.n is not None and tasks.points is not None
-        self.table, self.project, self.tasks = table, table.project, tasks
+        assert model.n is not None
+        self.table, self.project, self._model, self.below = table, table.project, model, below
         self.n, self.distinct, self.is_chosen = model.n, model.distinct, bool(model.chosen)
-        class_ = f"{table.height:,} × {table.width:,}"
-        self.size = f"leave-one-out on {class_}, with {len(tasks.targets):,} tasks,"  # in a refusal
-        self.project.spend(_QUERY_STEPS * len(tasks.task), self.size)
-        self.points: list[list[int]] = tasks.points.tolist()
-        self.targets: list[int] = tasks.targets.tolist()
         self.learner = f"Learner ({table.points}) Nat"
         self.project.imports(["Learning.Tasks"])
         if self.is_chosen:
-            packing.require_listable(tasks.points.size + len(self.targets), "the list of tasks")
+            packing.require_listable((self.n + 1) * len(self.targets), "the list of tasks")
             self.project.define(
                 "The tasks. Each has the row of its target, and its points in rising order.",
                 f"noncomputable def tasks : List (Nat × List ({table.points}))",
                 literal(list(zip(self.targets, self.points, strict=True))),
             )
+
+    @cached_property
+    def tasks(self) -> Tasks:
+        """They are counted first by their sets of points, each of which has a task."""
+        table, queries = self.table.table, 0
+        if not self.is_chosen:
+            queries = all_queries(table, self.n, self.distinct) // self.table.height
+            self.project.spend(_QUERY_STEPS * queries, self._sized(f"{queries // self.n:,} sets"))
+        tasks = self._model.tasks(table, "multiset")
+        size = self._sized(f"{len(tasks.targets):,} tasks")
+        self.project.spend(_QUERY_STEPS * (len(tasks.task) - queries), size)
+        return tasks
+
+    def numbering(self, some: Tasks) -> "LeanModel":
+        """The same model, in which only some of its tasks have a number."""
+        model = LeanModel(self.table, self._model, self.below)
+        model.tasks = some
+        return model
+
+    @cached_property
+    def points(self) -> list[list[int]]:
+        assert self.tasks.points is not None
+        return list(self.tasks.points.tolist())
+
+    @cached_property
+    def targets(self) -> list[int]:
+        return list(self.tasks.targets.tolist())
+
+    @property
+    def size(self) -> str:
+        """Its name in a refusal."""
+        return self._sized(f"{len(self.targets):,} tasks")
+
+    def _sized(self, count: str) -> str:
+        return f"leave-one-out on {self.table.height:,} × {self.table.width:,}, with {count},"
 
     @property
     def where(self) -> str:
@@ -84,17 +116,6 @@ class LeanModel:
         """A task's points, each with its label in Lean."""
         row = self.table.rows[self.targets[task]]
         return [(x, int(row[x])) for x in self.points[task]]
-
-    def numbers(self, some: Tasks) -> Ints:
-        """For each of some tasks of this model, its number among them all."""
-
-        def labelled(tasks: Tasks) -> list[tuple[int, ...]]:
-            assert tasks.points is not None
-            labels = self.table.rows[tasks.targets[:, None], tasks.points]
-            return list(map(tuple, np.hstack([tasks.points, labels]).tolist()))
-
-        number = {task: at for at, task in enumerate(labelled(self.tasks))}
-        return np.array([number[task] for task in labelled(some)])
 
     def query(self, query: int) -> tuple[list[tuple[int, int]], int]:
         """The sample of a query, and its test point."""

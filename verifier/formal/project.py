@@ -70,6 +70,9 @@ class Project:
     """An exporter adds definitions, evidence and statements, in the order of their use."""
 
     def __init__(self) -> None:
+        self.clear()
+
+    def clear(self) -> None:
         self.libraries: list[Path] = []  # folders of Lean modules, besides `Learning`
         self.definitions: list[str] = []  # the modules that a reader of the statement must read
         self.checkers: list[str] = []  # the modules that only the proof needs

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from verifier.formal import packing
+from verifier.formal.exports import Unproved
 from verifier.formal.least_errors import induced
 from verifier.formal.leave_one_out import LeanModel, model_of
 from verifier.formal.project import KERNEL, Project, literal
@@ -121,8 +122,13 @@ class Score:
         return "Weighted H ψ weight", bounds.weighted(whole, lambdas, self.error)
 
 
+def screen(project: Project, stated: Unproved) -> None:
+    model = model_of(stated.arguments)
+    _ = LeanModel(LeanTable(project, stated.arguments["class_"], model.undefined), model).tasks
+
+
 def export(project: Project, run: Run) -> None:
-    model = model_of(run)
+    model = model_of(run.arguments)
     table = LeanTable(project, run.arguments["class_"], model.undefined)
     for findings in run.shown(Findings):
         [(family, answer)] = findings.found.items()

@@ -47,8 +47,11 @@ class UpperBounds:
 
     def __init__(self, model: LeanModel) -> None:
         self.model, self.project, self.table = model, model.project, model.table
-        self.tasks = model.tasks
         self.masks = self.table.masks
+
+    @property
+    def tasks(self) -> Tasks:
+        return self.model.tasks
 
     def _guaranteed(self, right: str, bound: int, query_steps: int) -> str:
         """A proof that each learner with the guarantee `right` keeps to the bound."""

@@ -19,6 +19,7 @@ from verifier.learners.models import CHOSEN, Model
 from verifier.learners.questions import Finite, most_queries, on_tasks
 from verifier.learners.tasks import chosen_tasks, keep_within, refuse_if_many_sets
 
+BY_FEW = "by a few tasks"  # ends the name of such a question
 MAX_RISKY_STEPS = 1_000_000_000  # bytes that are written, to list the risky tasks
 MAX_RISKY_QUERIES = 2_000_000
 MAX_RISKY_OUTPUTS = 400_000_000  # those queries × hypotheses
@@ -42,7 +43,7 @@ class FewTasks(Question):
 
     @property
     def name(self) -> str:  # type: ignore[override]
-        return f"{self.family.name}, by a few tasks"
+        return f"{self.family.name}, {BY_FEW}"
 
     @property
     def about(self) -> str:
