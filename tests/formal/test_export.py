@@ -237,3 +237,7 @@ def test_an_export_replaces_only_an_export(hexagon, tmp_path):
         with pytest.raises(BadInput, match="choose another"):
             verifier.lean(hexagon, out, no_build=True)
         assert [path.read_text() for path in out.rglob("*") if path.is_file()] == ["mine"]
+
+
+def test_a_named_class_keeps_its_own_numerals():
+    assert "[[0, 0, 1, 1]," in statement(verifier.dim("grid:side=2", "vc"))

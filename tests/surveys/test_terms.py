@@ -58,7 +58,7 @@ def test_arguments_follow_the_parameter_of_a_range(certified):
     assert certified(result).values["rows"] == [
         {"side": side, "any(n=side)": 1, "local(n=side)": 2} for side in (3, 4)
     ]
-    assert "task of side distinct points" in str(result)
+    assert "task of (side) distinct points" in str(result)
     found = verifier.hunt("local(n=side) < side - 1", class_="grid:side=3..4", distinct=True)
     assert (found.verdict, found.values["at"]) == ("refuted", {"side": 3})
 

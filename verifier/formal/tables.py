@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
@@ -34,8 +35,7 @@ class LeanTable:
         size = f"a class of {self.height:,} hypotheses × {self.width:,} points"
         refuse_above(MAX_CELLS, table.cells.size, "cells in Lean", f"{size} is too large")
         project.spend(30 * table.cells.size, size)
-        are_natural = all(map(_NATURAL.fullmatch, table.labels))
-        self.numbers = list(map(int, table.labels) if are_natural else range(len(table.labels)))
+        self.numbers = _numbers(table)
         self.rows: Ints = np.array(self.numbers)[table.cells]
         self.points = f"Fin {self.width}"  # the type of a point
         project.names |= {
@@ -86,3 +86,12 @@ class LeanTable:
             f"{self.masks}.Numbers (rowNumber {self.width} rows)",
             f"{self.masks}.numbers_rowNumber rfl (List.finRange {self.width}) {KERNEL}",
         )
+
+
+def _numbers(table: Table) -> list[int]:
+    """A number for each label: its own, if every label that occurs is a natural number."""
+    occurring = {table.labels[cell] for cell in np.unique(table.cells)}
+    if not all(map(_NATURAL.fullmatch, occurring)):
+        return list(range(len(table.labels)))
+    spare = count(max(map(int, occurring)) + 1)
+    return [int(label) if label in occurring else next(spare) for label in table.labels]

@@ -201,7 +201,7 @@ class _Unresolved(int):
 
 def _placeholder(setting: Varying) -> int:
     found = _Unresolved(2)
-    found.words = setting.text if setting.text.isidentifier() else f"({setting})"
+    found.words = f"({setting})"
     return found
 
 
