@@ -17,7 +17,7 @@ from importlib import import_module
 from types import ModuleType
 from typing import NoReturn, TextIO, cast
 
-from verifier.cli import failures
+from verifier.cli import failures, leaving
 from verifier.kernel.errors import BadInput
 from verifier.version import VERSION
 
@@ -155,3 +155,10 @@ def main(words: list[str] | None = None) -> int:
                 sys.stdout.flush()
     except (Exception, KeyboardInterrupt) as error:
         return failures.reported(error)
+
+
+def program() -> NoReturn:
+    """The command, in a process that does nothing else."""
+    status = main()
+    atexit.register(leaving.leave, status)
+    sys.exit(status)
