@@ -115,25 +115,25 @@ theorem exists_embedding {r : Nat → Nat → Prop} (irrefl : ∀ i, ¬ r i i)
 /-! ## Strict difference constraints -/
 
 /-- The constraint `x target - x source < bound` on a potential `x`. -/
-structure Constraint (α R : Type) where
+structure StrictBound (α R : Type) where
   source : α
   target : α
   bound : R
 
 /-- `Chained C a b w`: one or more constraints of `C` lead from `a` to `b`, with bounds that sum to
 `w`. -/
-inductive Chained (C : List (Constraint α R)) : α → α → R → Prop
+inductive Chained (C : List (StrictBound α R)) : α → α → R → Prop
   | single {c} : c ∈ C → Chained C c.source c.target c.bound
   | join {a b c w w'} : Chained C a b w → Chained C b c w' → Chained C a c (w + w')
 
 /-- Fourier-Motzkin elimination: the constraints without the vertex `v`, and the sum of each one
 into `v` with each one out of it. -/
-private theorem exists_elimination (C : List (Constraint α R)) (v : α) :
-    ∃ C' : List (Constraint α R), ∀ c, c ∈ C' ↔ c.source ≠ v ∧ c.target ≠ v ∧
+private theorem exists_elimination (C : List (StrictBound α R)) (v : α) :
+    ∃ C' : List (StrictBound α R), ∀ c, c ∈ C' ↔ c.source ≠ v ∧ c.target ≠ v ∧
       (c ∈ C ∨ ∃ d ∈ C, ∃ e ∈ C, d.target = v ∧ e.source = v ∧
         c = ⟨d.source, e.target, d.bound + e.bound⟩) := by
   classical
-  let sums : List (Constraint α R) :=
+  let sums : List (StrictBound α R) :=
     (C.filter (·.target = v)).flatMap fun d =>
       (C.filter (·.source = v)).map fun e => ⟨d.source, e.target, d.bound + e.bound⟩
   refine ⟨(C ++ sums).filter fun c => c.source ≠ v ∧ c.target ≠ v, fun c => ?_⟩
@@ -142,7 +142,7 @@ private theorem exists_elimination (C : List (Constraint α R)) (v : α) :
   grind
 
 /-- A potential that meets the constraints left by eliminating `v` extends to `v`. -/
-private theorem exists_potential_of_elimination (C : List (Constraint α R)) (v : α) (x : α → R)
+private theorem exists_potential_of_elimination (C : List (StrictBound α R)) (v : α) (x : α → R)
     (loops : ∀ c ∈ C, c.source = c.target → 0 < c.bound)
     (kept : ∀ c ∈ C, c.source ≠ v → c.target ≠ v → x c.target - x c.source < c.bound)
     (sums : ∀ d ∈ C, ∀ e ∈ C, d.target = v → e.source = v → d.source ≠ v → e.target ≠ v →
@@ -163,7 +163,7 @@ private theorem exists_potential_of_elimination (C : List (Constraint α R)) (v 
 
 /-- Strict difference constraints on the vertices `V` have a solution, if every closed chain of them
 has a positive sum. -/
-theorem exists_potential (V : List α) (C : List (Constraint α R))
+theorem exists_potential (V : List α) (C : List (StrictBound α R))
     (inside : ∀ c ∈ C, c.source ∈ V ∧ c.target ∈ V) (positive : ∀ a w, Chained C a a w → 0 < w) :
     ∃ x : α → R, ∀ c ∈ C, x c.target - x c.source < c.bound := by
   induction V generalizing C with

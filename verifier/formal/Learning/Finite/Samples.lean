@@ -21,11 +21,11 @@ theorem fits_iff_of_perm {h : X → Y} {S S' : Sample X Y} (perm : S.Perm S') :
   simp only [Fits, perm.mem_iff]
 
 /-- A hypothesis fits the sample that it labels. -/
-theorem fits_label (h : X → Y) (xs : List X) : Fits h (label h xs) := by
+theorem fits_own_label (h : X → Y) (xs : List X) : Fits h (label h xs) := by
   simp [Fits, label]
 
 /-- To fit is to make no mistake. -/
-theorem mistakes_eq_zero [DecidableEq Y] {h : X → Y} {S : Sample X Y} :
+theorem no_mistakes_iff_fits [DecidableEq Y] {h : X → Y} {S : Sample X Y} :
     mistakes h S = 0 ↔ Fits h S := by
   simp [mistakes]
 

@@ -58,7 +58,7 @@ theorem rank_output_le (ranks : rules.ranks) (mem : (m.space S).testBit i) (x : 
     s.rank x (s.output S x) ≤ s.rank x i := by
   obtain ⟨lt, fits⟩ := m.testBit_space.1 mem
   refine s.ranks ranks S x ⟨_, m.member_mem lt, fits⟩ i lt ?_
-  simp [mistakes_eq_zero.2 fits]
+  simp [no_mistakes_iff_fits.2 fits]
 
 end Strategy
 

@@ -102,7 +102,7 @@ theorem Lost.not_good (lost : g.Lost) (within : g.Within Good) (s : Strategy m g
     {A : Learner X Y} (covers : ∀ S x h, VersionSpace H S h → A S x = h x →
       m.member (s.output S x) x = h x) : ¬ Good A := by
   have fits (h : X → Y) (xs : List X) (i : Nat) : Fits h ((label h xs).eraseIdx i) :=
-    fun e mem => fits_label h xs e (List.mem_of_mem_eraseIdx mem)
+    fun e mem => fits_own_label h xs e (List.mem_of_mem_eraseIdx mem)
   refine fun good => lost s ⟨fun q => ?_, fun t => ?_⟩
   · obtain ⟨h, xs, member, -, task, -⟩ := within _ (get_mem_leaves g.tasks (Nat.div q g.n))
     exact ⟨h, member, by simpa only [sample, force_eq, Game.task, task] using fits h xs _⟩
@@ -120,7 +120,7 @@ theorem Lost.not_good (lost : g.Lost) (within : g.Within Good) (s : Strategy m g
     simp [label, length, lt]
   simp only [errs, answer, output, sample, test, force_eq, quotient, remainder, Game.task, task,
     scan_eq, erased, tested, Bool.not_eq_true'] at wrong
-  have target : VersionSpace H (label h (xs.eraseIdx i)) h := ⟨member, fits_label _ _⟩
+  have target : VersionSpace H (label h (xs.eraseIdx i)) h := ⟨member, fits_own_label _ _⟩
   exact ne_true_of_eq_false wrong
     ((m.testBit_mask ..).2 ⟨s.output_lt _ _ ⟨h, target⟩, covers _ _ h target right⟩)
 
@@ -197,8 +197,8 @@ theorem Lost.ordered (lost : g.Lost) (within : g.Within Good) (rank : X → Nat 
       fits _ _ x realizable := (fits x realizable).2
       ranks _ S x realizable i lt fewer := (first x realizable).2 i (m.testBit_space.2 ⟨lt, ?_⟩) }
     fun _ _ _ _ => id
-  rw [mistakes_eq_zero.2 (fits x realizable).2] at fewer
-  exact mistakes_eq_zero.1 (Nat.le_zero.1 fewer)
+  rw [no_mistakes_iff_fits.2 (fits x realizable).2] at fewer
+  exact no_mistakes_iff_fits.1 (Nat.le_zero.1 fewer)
 
 omit [DecidableEq Y] [Inhabited X] [Inhabited Y] in
 /-- The first member of the version space, in a rank that refines `ψ`, minimises `ψ` there. -/

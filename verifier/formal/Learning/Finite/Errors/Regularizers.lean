@@ -79,7 +79,7 @@ theorem exists_not_good [DecidableEq Y] (induces : Induces m Induced outputs) {i
     Classical.not_forall] at unsure
   obtain ⟨o, output, wrong⟩ := unsure
   obtain ⟨f, allowed, same⟩ :=
-    (labels _ ⟨_, m.member_mem ok.1, fits_label _ _⟩ x _).2 ⟨o, output, rfl⟩
+    (labels _ ⟨_, m.member_mem ok.1, fits_own_label _ _⟩ x _).2 ⟨o, output, rfl⟩
   exact decide_eq_true <| (errs_iff _).1 <| (contrary _).2 f allowed <|
     (errs_iff f).2 fun right => wrong ⟨induces.lt _ _ o output, same ▸ right⟩
 

@@ -75,7 +75,7 @@ theorem Guaranteed.leaveOneOut_le (keeps : Guaranteed H right A) {h : X → Y} (
   rw [perm.countP_eq, entries, List.countP_map]
   refine List.countP_mono_left fun (x, i) mem wrong => decide_eq_true fun ⟨S, whole, sure⟩ => ?_
   exact of_decide_eq_true wrong <| keeps _ S x (h x)
-    (whole.trans (perm_label_eraseIdx h mem).symm).cons_inv ⟨h, member, fits_label _ _⟩ sure
+    (whole.trans (perm_label_eraseIdx h mem).symm).cons_inv ⟨h, member, fits_own_label _ _⟩ sure
 
 /-! ## All tasks -/
 

@@ -72,7 +72,7 @@ theorem Walk.pos (positive : CyclesPositive Edge) {a s w} (walk : Walk Edge a a 
     grind only
 
 /-- A chain of constraints that are edges is a walk. -/
-theorem exists_walk_of_chained {C : List (Constraint α R)}
+theorem exists_walk_of_chained {C : List (StrictBound α R)}
     (edges : ∀ c ∈ C, Edge c.source c.target c.bound) {a b w} (chain : Chained C a b w) :
     ∃ s, s ≠ [] ∧ Walk Edge a b s w := by
   induction chain with
@@ -118,7 +118,7 @@ theorem CyclesPositive.strictlyRepresentable {H : List (X → Y)} {A : Learner X
     (cycles : CyclesPositive (PreferenceEdge (· ∈ H) A weight (· ∈ samples))) :
     StrictlyRepresentable (· ∈ H) A weight (· ∈ samples) := by
   classical
-  let constraint (S : Sample X Y) (g : X → Y) : Constraint (X → Y) R :=
+  let constraint (S : Sample X Y) (g : X → Y) : StrictBound (X → Y) R :=
     ⟨g, A S, (empiricalRisk g S - empiricalRisk (A S) S) / weight S⟩
   let C := samples.flatMap fun S => (H.filter (· ≠ A S)).map (constraint S)
   have mem (c) : c ∈ C ↔ ∃ S ∈ samples, ∃ g, (g ∈ H ∧ g ≠ A S) ∧ constraint S g = c := by
