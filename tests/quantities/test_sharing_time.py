@@ -6,6 +6,7 @@ import pytest
 
 import verifier
 from verifier import Interval, provers
+from verifier.kernel import jit
 from verifier.provers.rounds import share_time
 from verifier.quantities import counting, dimensions
 from verifier.quantities.littlestone import Littlestone
@@ -47,6 +48,18 @@ def test_a_hard_prover_and_a_hard_recomputation_starve_no_quantity(monkeypatch, 
     assert result.run.stopped
     assert (result.values["degeneracy"], result.values["ample"]) == (2, Interval(0, 1))
     certified(result)
+
+
+def test_the_compiler_is_loaded_once_for_all_later_turns(monkeypatch):
+    loaded = []
+
+    def needs_it_loaded(rows):
+        return len(rows) if loaded else forever()
+
+    monkeypatch.setattr(jit, "preload", lambda: loaded.append(True))
+    define = {"first": needs_it_loaded, "second": needs_it_loaded}
+    result = verifier.dim("hexagon", "first,second", define=define, timeout=10)
+    assert result.values == {"first": 6, "second": 6}
 
 
 def test_a_hard_row_starves_no_other(tmp_path):

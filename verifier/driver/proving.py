@@ -19,7 +19,8 @@ from verifier.driver.pool import Pool
 from verifier.driver.progress import Progress
 from verifier.driver.relay import Broker, Relay
 from verifier.driver.spool import Spool
-from verifier.driver.worker import Line
+from verifier.driver.worker import Line, can_fork
+from verifier.kernel import jit
 from verifier.kernel.bounds import Bounds
 from verifier.kernel.certificate import dumps
 from verifier.kernel.claim import Claim
@@ -30,6 +31,8 @@ from verifier.kernel.question import Answer, Entry, Evidence, Question
 from verifier.kernel.run import Chore, Cuts, OnSpan, Part, Plan, Run, Shard, Span, Spans
 from verifier.provers.rounds import improvements, share_time, take_timed_turns, take_turns
 from verifier.render.numbers import number
+
+_WORTH_PRELOADING = 0.5  # seconds that are left
 
 
 class Proving(Run):
@@ -111,6 +114,10 @@ class Proving(Run):
         self._turn_ends = inf
         if self.stopped == STOPS[OutOfTime] and monotonic() < self._deadline:
             self.stopped = None
+            # Each new worker could spend the whole of a short turn on loading the compiler.
+            if self._left() > _WORTH_PRELOADING and can_fork():
+                with self._stoppable():
+                    jit.preload()
             return None
         return said
 

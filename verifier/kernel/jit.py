@@ -8,6 +8,7 @@ a loop must bound its own integers, and any index that comes from evidence. A lo
 import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -98,6 +99,13 @@ class Meter:
         Slices grow with the work done, so an interpreted loop soon returns to be compiled.
         """
         return min(_FIRST_SLICE + self.steps, _LONGEST_SLICE)
+
+
+def preload() -> None:
+    """Import the compiler now, so that the processes which are forked later need not."""
+    if os.environ.get("VERIFY_COMPILE") != "never":
+        with suppress(ImportError):
+            import numba.extending  # noqa: F401
 
 
 @cache
