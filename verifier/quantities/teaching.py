@@ -132,6 +132,14 @@ class WorstTeaching(Teaching):
             require(len(self.agreeing(h, points)) == 1, "a set does not teach its hypothesis")
         return at_most(lessons.size, lessons)
 
+    def by_apart(self, target: Json, rivals: Json) -> Answer:
+        """No point tells the target from two of these rivals, so each needs a point of its own."""
+        h = fields.integer(target, 0, len(self.codes) - 1)
+        differs = self.labels[:, fields.distinct(rivals, len(self.codes))] != self.labels[:, [h]]
+        require(differs.any(axis=0).all(), "a rival agrees with the target")
+        require((differs.sum(axis=1) <= 1).all(), "a point tells it from two of them")
+        return at_least(differs.shape[1], np.array([h]))
+
 
 class BestTeaching(Teaching):
     """td_min: the fewest points that teach h within the class, for the best h."""

@@ -12,6 +12,8 @@ from verifier.quantities.teaching import BestTeaching, RecursiveTeaching, Teachi
 
 _SAMPLED = 24  # hypotheses from which the first size for peeling is guessed
 _NEARBY = 100  # hypotheses of a large class that are peeled first
+_WIDE = 2  # points for each bit of the number of hypotheses, past which greedy sets come first
+_LONGEST = 4  # of those sets, for whose targets a quick lower bound is sought
 _NEAREST = 4  # hypotheses that are tried first, after one near them has been taken off
 
 
@@ -37,16 +39,59 @@ def best(question: BestTeaching, job: Job) -> Iterator[Evidence]:
     yield _hard(question, job, question.everyone, len(points) - 1)
 
 
+def _greedy_sets(question: Teaching) -> list[Ints]:
+    """For each target, take the point at which fewest of the rivals left agree, until none does."""
+    labels = question.labels
+    table = np.ascontiguousarray(labels.T)
+    agreeing = np.array([np.bincount(column)[column] for column in labels], dtype=np.int32)
+    sets = []
+    for target, first in enumerate(agreeing.argmin(axis=0).tolist()):
+        points = [first]
+        rivals = np.flatnonzero(labels[first] == labels[first, target])
+        agrees = table[rivals[rivals != target]] == table[target]
+        counts = agrees.sum(axis=0, dtype=np.int32)
+        left = np.arange(len(agrees))
+        while len(left):
+            points.append(int(counts.argmin()))
+            stays = agrees[left, points[-1]]
+            counts -= agrees[left[~stays]].sum(axis=0, dtype=np.int32)
+            left = left[stays]
+        sets.append(np.sort(points))
+    return sets
+
+
+def _apart(question: Teaching, target: int) -> list[int]:
+    """Rivals of which no point hits two. Those whose points hit fewest others are taken first."""
+    differs = question.codes != question.codes[target]
+    crowding = np.einsum("hx,x->h", differs, differs.sum(axis=0))
+    rivals, left = [], np.argsort(crowding, kind="stable")[1:]  # less the target itself
+    while len(left):
+        rivals.append(int(left[0]))
+        left = left[~differs[np.ix_(left, differs[left[0]])].any(axis=1)]
+    return rivals
+
+
 @proves(WorstTeaching, "*")
 def worst(question: WorstTeaching, job: Job) -> Iterator[Evidence]:
-    sets, size = [], 0
-    for target in question.everyone[:, None]:
+    count, width = question.codes.shape
+    sets, size = [np.arange(width)] * count, 0
+    if count > 1 and width > _WIDE * count.bit_length():
+        sets = _greedy_sets(question)
+        yield {"by": "sets", "sets": list(sets)}
+        if job.method == "auto":
+            longest = sorted(range(count), key=lambda h: -len(sets[h]))[:_LONGEST]
+            h, rivals = max(((h, _apart(question, h)) for h in longest), key=lambda x: len(x[1]))
+            size = len(rivals)
+            yield {"by": "apart", "target": h, "rivals": rivals}
+    for h, target in enumerate(question.everyone[:, None]):
+        if len(sets[h]) <= size:
+            continue
         found = question.teachable(target, question.everyone, size)
         if found is None:
-            *_, found = _ever_easier(question, target, question.codes.shape[1], size + 1)
+            *_, found = (h, sets[h]), *_ever_easier(question, target, len(sets[h]) - 1, size + 1)
             size = len(found[1])
             yield _hard(question, job, target, size - 1)
-        sets.append(found[1])
+        sets[h] = found[1]
     yield {"by": "sets", "sets": sets}
 
 
