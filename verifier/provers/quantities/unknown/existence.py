@@ -56,6 +56,7 @@ class Attempt:
         self._need = question.need(self._labels, ENCODED)
         self._is_formula_useful = _says_something(self._need)
         self._taken: set[tuple[str, int]] = set()  # turns of the finders
+        self._walk = Walk(frame, judge, seed=0)  # for the first two turns
         self._refuters = []
         if self._labels == frame.labels:
             descent = None if frame.cyclic else Descent.of(self._need, self._labels)
@@ -110,11 +111,11 @@ class Attempt:
         return None if outcome.proof is None else relaxed.evidence(outcome.proof)
 
     def _turn(self, finder: str, scale: int) -> Words | None:
-        """A finder's turn. Each but the first starts afresh, so that a ledger can keep it."""
+        """A finder's turn. Each but the first two starts afresh, so that a ledger can keep it."""
         if (finder, scale) in self._taken or (finder == "_refined" and self._refuters):
             return None  # it has been taken, or a refuter is still at work on this formula
         self._taken.add((finder, scale))
-        if scale == 1:
+        if scale <= _GROWTH:
             return self.find(finder, scale)
         if finder != "_walked" and not self._is_formula_useful:
             return None
@@ -148,7 +149,8 @@ class Attempt:
         return next(filter(self._judge.meets, classes), None)
 
     def _walked(self, scale: int) -> Words | None:
-        return Walk(self._frame, self._judge, seed=scale - 1).search(_WORK * scale)
+        walk = self._walk if scale <= _GROWTH else Walk(self._frame, self._judge, seed=scale - 1)
+        return walk.search(_WORK * scale)
 
     def _symmetric(self, scale: int) -> Words | None:
         groups = list(guesses.larger_groups(self._frame, self._labels))
