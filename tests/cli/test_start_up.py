@@ -56,3 +56,11 @@ def test_a_file_that_a_users_code_left_open_is_written(tmp_path):
     (tmp_path / "own.py").write_text(code)
     assert python("-m", "verifier", "dim", "own.py:rows", cwd=tmp_path).returncode == 0
     assert (tmp_path / "log.txt").read_text() == "called"
+
+
+def test_a_function_loads_no_workers_and_no_readers_that_it_does_not_use(tmp_path):
+    script = "import sys, verifier; verifier.dim([[0, 1], [1, 0]]); print(*sys.modules)"
+    modules = set(python("-c", script, cwd=tmp_path).stdout.split())
+    assert "verifier.readers.classes" in modules
+    readers = {f"verifier.readers.{name}" for name in ("grids", "headings", "programs", "sets")}
+    assert not modules & {*HEAVY, *readers, "multiprocessing", "verifier.classes.logic"}

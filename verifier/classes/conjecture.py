@@ -23,7 +23,7 @@ from verifier.classes.logic import (
     Varying,
 )
 from verifier.kernel.errors import BadInput
-from verifier.kernel.exact import parse, simplest
+from verifier.kernel.exact import bits, parse, simplest
 
 MAX_LENGTH = 500
 
@@ -159,7 +159,7 @@ class _Reader:
                 return self._term(name, [])
             case ast.Constant():
                 constant = parse(self._source(node))
-                logic.require_short(logic.bits(constant))
+                logic.require_short(bits(constant))
                 return constant
             case ast.UnaryOp(ast.USub(), operand):
                 return Arithmetic("-", (0, self.number(operand)))

@@ -11,7 +11,7 @@ from math import ceil, comb, floor
 
 from verifier.kernel import reals
 from verifier.kernel.errors import BadInput
-from verifier.kernel.exact import Interval, Number
+from verifier.kernel.exact import Interval, Number, bits
 
 MAX_BITS = 10_000  # of a constant, a power or a binomial coefficient
 
@@ -180,10 +180,6 @@ def _dividing(function: Callable[[Number, Number], Number]) -> Operation:
 def require_short(bits: int) -> None:
     if bits > MAX_BITS:
         raise BadInput(f"the condition needs a number of over {MAX_BITS:,} bits")
-
-
-def bits(number: Number) -> int:
-    return max(abs(number.numerator), number.denominator).bit_length()
 
 
 def _power(base: Number, exponent: Number) -> Number:

@@ -6,7 +6,6 @@ from itertools import combinations, product
 import numpy as np
 
 from verifier.classes.components import OWN, ZERO, Component, named
-from verifier.classes.planes import prime_power
 from verifier.classes.table import NoSuchSize, refuse_if_huge
 from verifier.kernel.bits import Marks
 
@@ -86,6 +85,8 @@ def grid(side: int) -> Component:
 
 def paley(q: int) -> Component:
     """The out-neighbourhoods in the Paley tournament: v beats x if x − v is a square modulo q."""
+    from verifier.classes.planes import prime_power
+
     if q % 4 != 3 or prime_power(q) != (q, 1):
         raise NoSuchSize("q must be a prime that is 3 modulo 4, such as 3, 7, 11 or 19")
     refuse_if_huge(q, q)

@@ -5,7 +5,6 @@ import sys
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from multiprocessing.connection import wait
 from time import monotonic
 from typing import Any, Self
 
@@ -126,6 +125,8 @@ class Pool(Executor):
 
     def _listen(self) -> None:
         """Handle at most one message, since handling it may come back here for others."""
+        from multiprocessing.connection import wait
+
         busy = {w.pipe: (w, task) for w, task in self._workers.items() if task and not task.asking}
         ready: list[Any] = wait(list(busy), _POLL)
         if not ready:

@@ -13,16 +13,19 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection, Pipe
-from typing import Any, NamedTuple, NoReturn
+from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 from verifier.driver import memory
 from verifier.kernel import jit
 
+if TYPE_CHECKING:
+    from multiprocessing.connection import Connection
+
 _PARENT_POLL = 0.1  # seconds
 _FRESH = (
     "import sys; pipe, parent, *sys.path[:] = sys.argv[1:]; "
-    "from verifier.driver.worker import Connection, serve; "
+    "from multiprocessing.connection import Connection; "
+    "from verifier.driver.worker import serve; "
     "serve(Connection(int(pipe)), int(parent))"
 )
 
@@ -71,6 +74,8 @@ class Worker:
     """The parent's end of a worker, which begins with the `first` order."""
 
     def __init__(self, first: Order) -> None:
+        from multiprocessing.connection import Pipe
+
         self.pipe, far = Pipe()
         self._work = first.work  # kept there, so that its data crosses the pipe once
         self._fresh, parent = None, os.getpid()
@@ -117,7 +122,7 @@ class Worker:
         return None
 
 
-def serve(pipe: Connection, parent: int, first: Order | None = None) -> NoReturn:
+def serve(pipe: "Connection", parent: int, first: Order | None = None) -> NoReturn:
     """The life of a worker. It runs none of its parent's handlers at exit."""
     try:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides what Ctrl-C means
@@ -132,7 +137,7 @@ def serve(pipe: Connection, parent: int, first: Order | None = None) -> NoReturn
         os._exit(1)
 
 
-def _obey(pipe: Connection, first: Order | None) -> NoReturn:
+def _obey(pipe: "Connection", first: Order | None) -> NoReturn:
     work: Any = None
 
     def ask(message: Any) -> Any:

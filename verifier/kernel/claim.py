@@ -3,8 +3,6 @@
 import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
-from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any, Literal
 
 from verifier.kernel import fields
@@ -103,6 +101,8 @@ def names_like(*names: str) -> Kind:
 def require_among(key: str, chosen: Sequence[str], known: Sequence[str]) -> None:
     unknown = [name for name in chosen if name not in known]
     if unknown or not chosen:
+        from difflib import get_close_matches
+
         close = get_close_matches(unknown[0].lower(), known, n=3) if unknown else []
         hint = f". Did you mean {' or '.join(close)}?" if close else ""
         given = ",".join(chosen)[:60]
@@ -170,6 +170,8 @@ class Claim:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle by name, as a function is."""
+        from pkgutil import resolve_name
+
         if self.own:
             return type(self.own).claim, (self.own, self.id)
         return resolve_name, (f"{self.function.__module__}:{self.function.__name__}",)

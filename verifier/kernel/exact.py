@@ -72,6 +72,10 @@ def simplest(number: Number) -> Number:
     return number.numerator if number.denominator == 1 else number
 
 
+def bits(number: Number) -> int:
+    return max(abs(number.numerator), number.denominator).bit_length()
+
+
 def parse(text: str) -> Number:
     """Read a number exactly.
 

@@ -13,12 +13,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from verifier.classes.logic import bits
 from verifier.classes.table import Table
 from verifier.kernel import fields
 from verifier.kernel.claim import FLAG, Kind, Param
 from verifier.kernel.errors import BadInput, Unchecked, require
-from verifier.kernel.exact import MAX_DIGITS, Number, simplest
+from verifier.kernel.exact import MAX_DIGITS, Number, bits, simplest
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.run import Run
 

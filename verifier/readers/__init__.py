@@ -7,7 +7,6 @@ that the user has `given`, as yet unread.
 
 from collections.abc import Callable, Mapping
 from decimal import Decimal
-from difflib import get_close_matches
 from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any, assert_never
@@ -66,6 +65,8 @@ _PLAIN: dict[Form, Callable[[Any], Any]] = {
 
 
 def suggestion(word: str, known: list[str]) -> str:
+    from difflib import get_close_matches
+
     close = [k for k in known if k.lower() == word.lower()] or get_close_matches(word, known, n=3)
     return f" Did you mean {' or '.join(close)}?" if close else ""
 

@@ -1,4 +1,7 @@
-"""A CLASS: a construction, a file, `FILE.py:function`, or rows in memory."""
+"""A CLASS: a construction, a file, `FILE.py:function`, or rows in memory.
+
+The reader of each rarer form is imported when it is needed.
+"""
 
 import ast
 import os
@@ -15,7 +18,7 @@ from verifier.classes import constructions
 from verifier.classes.components import COMMON, Component, component_of, join, product
 from verifier.classes.table import MAX_SIDE, Table, refuse_if_huge
 from verifier.kernel.errors import BadInput
-from verifier.readers import foreign, grids, headings, programs, sets, suggestion, text, workbooks
+from verifier.readers import foreign, suggestion, text, workbooks
 from verifier.readers.labels import TextCells, encode, label, narrow, spelled, tabulate
 from verifier.readers.sheets import Sheet
 from verifier.readers.text import Meant, at, keyed, listed
@@ -30,7 +33,9 @@ def read(source: Any, context: Mapping[str, Any]) -> Table:
     """The label given as `undefined` is meant as a label, even if it is `NA`."""
     header = context.get("header")
     undefined = frozenset([context.get("undefined") or ""])
-    convert = sets.from_data if context.get("sets") else from_data
+    convert: Callable[..., Table] = from_data
+    if context.get("sets"):
+        from verifier.readers.sets import from_data as convert
     if not text.is_path(source):
         with at("class"):
             return convert(source, Meant(undefined), header)
@@ -55,10 +60,14 @@ def _from_file(name: str, context: Mapping[str, Any], undefined: frozenset[str])
         content = text.read_text(name)
         foreign.refuse(name, content, all_labels=header is False)
         if context.get("sets"):
+            from verifier.readers import sets
+
             return sets.read(name, content, header)
         data, meant = text.parsed(name, content, matrix=True)
     meant = replace(meant, labels=meant.labels | undefined)
     if isinstance(data, Sheet):
+        from verifier.readers import grids
+
         return grids.read(data, header, meant)
     with at(name):
         return from_data(data, meant)
@@ -116,6 +125,8 @@ def is_construction(name: str) -> bool:
 def _from_function(
     path: str, name: str | None, settings: str, tabulated: Callable[[Any], Table]
 ) -> Table:
+    from verifier.readers import programs
+
     if not name:
         raise BadInput(f"name the function that gives the rows, as {path}:function")
     arguments = _arguments(settings)
@@ -162,6 +173,18 @@ def from_data(data: Any, meant: Meant, header: bool | None = None) -> Table:
         )
     if not text.is_frame(data):
         return tabulate(_grid(data, meant), points, hypotheses, meant)
+    return _from_frame(data, points, hypotheses, meant, header)
+
+
+def _from_frame(
+    data: Any,
+    points: list[str] | None,
+    hypotheses: list[str] | None,
+    meant: Meant,
+    header: bool | None,
+) -> Table:
+    from verifier.readers import headings
+
     heads, columns = _names(data.columns) or [], text.columns_of(data)
     index = getattr(data, "index", None)
     if heads and (taken := headings.name_columns(heads)):
