@@ -167,6 +167,7 @@ def test_a_large_job_is_refused_with_its_size():
         (lambda: verifier.verify("lemma4-support", q=2), "lemma4-support has no Lean form"),
         (lambda: verifier.dim("thresholds:points=230", "vc"), "231 hypotheses × 230 points"),
         (lambda: verifier.dim("ball:points=40,radius=2", "graph"), "821 × 40, with 9,880 sets"),
+        (lambda: verifier.constraints([(0, i, "<", 1) for i in range(1, 11_001)]), "55,000 num"),
         (lambda: verifier.search("hexagon", "any", m=1, pairs="uniform"), "with --m has no"),
         (lambda: verifier.score("cube:points=8", list(range(256)), n=6), "256 × 8, with .* tasks"),
     ],

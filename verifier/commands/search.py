@@ -122,8 +122,9 @@ def search(
             raise
         aids, from_aids = _aids(questions)
         bounds = Bounds(early, [*included(families), *from_aids])
-        # A mixture of regularizers is slow from the start, so there the aids go first.
-        together = {**aids, **questions} if model.randomized else {**questions, **aids}
+        # Votes and mixtures of regularizers are slow from the start, so there the aids go first.
+        is_slow = model.randomized or model.votes
+        together = {**aids, **questions} if is_slow else {**questions, **aids}
         narrow(run, together, bounds, replace(hints, aids=set(aids)))
     found = {name: bounds[name] & trivial for name in names}
     run.report(**found)

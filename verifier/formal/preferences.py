@@ -5,6 +5,7 @@ from math import lcm
 import numpy as np
 
 from verifier.formal import packing
+from verifier.formal.exports import Unproved
 from verifier.formal.project import KERNEL, ORDERED, Project, literal
 from verifier.formal.tables import LeanTable
 from verifier.kernel.errors import BadInput
@@ -29,7 +30,6 @@ def _picked(project: Project, places: list[int], each: int) -> str:
 
 
 def _system(project: Project, system: System, answer: Answer, name: str) -> None:
-    packing.require_listable(5 * system.columns()[0].size, "the list of constraints")
     rows = list(zip(*(column.ravel().tolist() for column in system.columns()), strict=True))
     project.names["variable"] = dict(enumerate(system.names))
     project.define(
@@ -64,7 +64,6 @@ def _system(project: Project, system: System, answer: Answer, name: str) -> None
 
 
 def _menus(project: Project, menus: Menus, answer: Answer) -> None:
-    packing.require_listable(len(menus.items) + len(menus.chosen), "the list of menus")
     project.names["item"] = dict(enumerate(menus.names))
     project.define(
         "Each menu, with the item that was chosen from it.",
@@ -93,9 +92,6 @@ class _Choices:
     def __init__(self, project: Project, learner: ChoiceRecord) -> None:
         self.project, self.learner = project, learner
         self.table = table = LeanTable(project, learner.table)
-        packing.require_listable(
-            2 * len(learner.points) + 3 * len(learner.sizes), "the list of samples"
-        )
         project.imports(["Learning.Tasks"], ["Learning.Finite.Preferences"])
         labels = np.array(table.numbers)[learner.labels]
         examples = list(zip(learner.points.tolist(), labels.tolist(), strict=True))
@@ -160,10 +156,25 @@ class _Choices:
         project.state("not_representable", f"No {words}", proposition, proof)
 
 
+def _require_listable(given: System | Menus | ChoiceRecord) -> None:
+    if isinstance(given, System):
+        packing.require_listable(5 * given.columns()[0].size, "the list of constraints")
+    elif isinstance(given, Menus):
+        packing.require_listable(len(given.items) + len(given.chosen), "the list of menus")
+    else:
+        numbers = 2 * len(given.points) + 3 * len(given.sizes)
+        packing.require_listable(numbers, "the list of samples")
+
+
+def screen(project: Project, stated: Unproved) -> None:
+    _require_listable(stated.arguments["file"])
+
+
 def export(project: Project, run: Run) -> None:
     given = run.arguments["file"]
     if run.verdict == "undecided":
         raise BadInput(f"this result of {run.claim.id} is undecided, so it has no Lean form")
+    _require_listable(given)
     project.imports(["Learning.Choices"], ["Learning.Finite.Cycles"])
     [entry, *_] = run.evidence
     if isinstance(given, System):

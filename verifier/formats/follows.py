@@ -34,7 +34,7 @@ def gaps(stored: Mapping[str, Json], run: Run) -> Iterator[str]:
 def follows(stated: Json, derived: Any) -> bool:
     """Bounds follow from narrower ones, also in a table, and anything else only from itself."""
     if _is_table(stated) and _is_table(derived) and len(stated) == len(derived):
-        return all(
+        return certificate.dumps(stated) == certificate.dumps(derived) or all(
             row.keys() <= proved.keys() and all(follows(row[key], proved[key]) for key in row)
             for row, proved in zip(stated, derived, strict=True)
         )

@@ -102,10 +102,14 @@ class Meter:
 
 
 def preload() -> None:
-    """Import the compiler now, so that the processes which are forked later need not."""
+    """Load the compiler now, so that the processes which are forked later need not."""
     if os.environ.get("VERIFY_COMPILE") != "never":
         with suppress(ImportError):
             import numba.extending  # noqa: F401
+            from numba.core.registry import cpu_target
+            from numba.core.runtime import rtsys
+
+            rtsys.initialize(cpu_target.target_context)
 
 
 @cache

@@ -87,11 +87,14 @@ class Family:
         """
         if self.unrestricted:
             return labels
-        votes = (labels[..., None] == labels[..., None, :]).sum(axis=-1)
-        most = votes.max(axis=-1, keepdims=True)
-        alone = (votes == most).sum(axis=-1, keepdims=True) == most
-        leader = np.take_along_axis(labels, votes.argmax(axis=-1, keepdims=True), axis=-1)
-        return np.where(alone, leader, NOTHING)
+        # numpy is slow along a short last axis, so the members go first.
+        members = np.ascontiguousarray(np.moveaxis(labels, -1, 0))
+        votes = (members[:, None] == members).sum(axis=0, dtype=np.int16)
+        most = votes.max(axis=0)
+        leads = votes == most
+        alone = leads.sum(axis=0, dtype=np.int16) == most
+        leader = members.max(axis=0, where=leads, initial=NOTHING)
+        return np.where(alone, leader, NOTHING)[..., None]
 
     @property
     def with_one_lambda(self) -> "Family":

@@ -2,6 +2,7 @@
 
 from itertools import chain, combinations, combinations_with_replacement
 from math import comb
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -11,6 +12,8 @@ from verifier.learners.families import Family, Marks
 from verifier.learners.tasks import keep_within, starts
 
 MAX_BALLOTS = 200_000_000  # panels × test points × members², over all kinds of decision
+# Each step of a search builds its game again. So a table keeps its panels, by size and kind.
+_LISTED = WeakKeyDictionary[Table, dict[int, dict[tuple[bytes, bytes], Ints]]]()
 
 
 def lists(decision: Ints, length: int, queries: Ints, limit: int) -> tuple[Ints, Ints]:
@@ -54,7 +57,9 @@ def votes(
             )
     ballots = (comb(len(voters) + size - 1, size) * len(asked) for voters, asked in kinds.values())
     keep_within(sum(ballots) * size**2, MAX_BALLOTS)
-    panels = {kind: _panels(table, family, *own) for kind, own in kinds.items()}
+    panels = _LISTED.setdefault(table, {}).setdefault(size, {})
+    for kind in kinds.keys() - panels.keys():
+        panels[kind] = _panels(table, family, *kinds[kind])
     menus = [panels[kind] for kind in kind_of]
     options = np.array([len(menu) for menu in menus])
     keep_within(options @ [len(asked) for asked in points] * size, limit)

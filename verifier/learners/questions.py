@@ -93,6 +93,8 @@ def relaxations(question: Finite) -> Iterator[Aid]:
         if family.regularized and isinstance(question.deterministic, LeastError):
             yield RandomizedError(LeastError(tasks, ANY))
         return
+    if family.members > 1 and not family.unrestricted:
+        yield LeastError(tasks, ANY)  # a vote is one way to predict, and listing votes is slow
     if tasks.points is not None or family.constant:
         return
     is_linear, mean = isinstance(question, LeastError), tasks

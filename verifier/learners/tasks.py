@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import combinations, combinations_with_replacement
-from math import comb, gcd, lcm
+from math import comb, lcm
 from typing import Any, Literal
 
 import numpy as np
@@ -357,7 +357,7 @@ def independent(
         test = np.divmod(np.tile(list(law), len(chance)), labels)
         parts.append((np.full(len(sample_), t), sample_, *test, np.outer(*chances).ravel()))
     task, sample_, point, label, weight = map(np.concatenate, zip(*parts, strict=True))
-    common = gcd(*set(weight.tolist()))  # bounds are rounded up to a whole weight
+    common = int(np.gcd.reduce(weight))  # bounds are rounded up to a whole weight
     unit = Fraction(common, total if average else scale ** (m + 1))
     samples = np.array(list(number), dtype=np.int64).reshape(len(number), m)
     queries = task, sample_, point, label, weight // common
