@@ -12,6 +12,7 @@ from verifier.quantities.teaching import BestTeaching, RecursiveTeaching, Teachi
 
 _SAMPLED = 24  # hypotheses from which the first size for peeling is guessed
 _NEARBY = 100  # hypotheses of a large class that are peeled first
+_FEW_CELLS = 10_000  # of a class that is soon settled without a first bound from those
 _WIDE = 2  # points for each bit of the number of hypotheses, past which greedy sets come first
 _LONGEST = 4  # of those sets, for whose targets a quick lower bound is sought
 _NEAREST = 4  # hypotheses that are tried first, after one near them has been taken off
@@ -98,7 +99,8 @@ def worst(question: WorstTeaching, job: Job) -> Iterator[Evidence]:
 @proves(RecursiveTeaching, "*")
 def recursive(question: RecursiveTeaching, job: Job) -> Iterator[Evidence]:
     """Peel with a guessed size. Raise it while that is stuck, or else lower it until it is."""
-    if len(question.codes) > 4 * _NEARBY:  # what is stuck in a part is a quick lower bound
+    is_large = len(question.codes) > 4 * _NEARBY and question.codes.size > _FEW_CELLS
+    if is_large:  # what is stuck in a part is a quick lower bound
         distances = (question.codes != question.codes[0]).sum(axis=1)
         hard, size = hardest(question, np.argsort(distances, kind="stable")[:_NEARBY])
         yield _hard(question, job, hard, size - 1)
