@@ -1,6 +1,7 @@
 """Running Lean: what it accepts, what is refused, and the cache of built modules."""
 
 from concurrent.futures import ThreadPoolExecutor
+from subprocess import CompletedProcess
 
 import pytest
 
@@ -89,4 +90,17 @@ def test_another_version_of_lean_is_named_when_it_fails(library, tmp_path, monke
     old.chmod(0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(BadInput, match=r"needs Lean 4\.\d+\.\d+, and found Lean \(version 4\.1\.0"):
+        toolchain.axioms(WANTED, library())
+
+
+def test_a_lean_with_no_room_for_a_thread_has_rejected_nothing(lean, library, monkeypatch):
+    call = toolchain._Build._call
+
+    def capped(self, *arguments, given=""):
+        if arguments == ("--version",):
+            return call(self, *arguments)
+        return CompletedProcess(arguments, -6, "  what():  failed to create thread")
+
+    monkeypatch.setattr(toolchain._Build, "_call", capped)
+    with pytest.raises(MemoryError):
         toolchain.axioms(WANTED, library())

@@ -162,6 +162,8 @@ class _Build:
             raise BadInput(f"this needs Lean {wanted}, and found {self._version}. {_INSTALL}")
         if answer.returncode == -9:  # as the system ends a process that takes too much
             raise MemoryError
+        if "failed to create thread" in answer.stdout:  # a cap on memory leaves none for its stack
+            raise MemoryError
         raise Rejected(f"Lean rejects {what}: {answer.stdout.strip()[:_SHOWN]}")
 
     def _call(self, *arguments: str, given: str = "") -> subprocess.CompletedProcess[str]:
