@@ -58,8 +58,8 @@ class Effort:
 
     # Without a list of all tasks. A pool of proposed ones: its queries, the work of finding it, and
     # the rounds of the search on it. Then the same for the risky tasks.
-    few_queries = Budget(3_000, 3_000, 10_000, 0, 0, 0)
-    few_work = Budget(2e8, 2e8, 2e9, 0, 0, 0)
+    few_queries = Budget(3_000, 3_000, 10_000, 10_000, 10_000, 10_000)
+    few_work = Budget(2e8, 2e8, 2e9, 2e9, 2e9, 2e9)
     few_rounds = Budget(2, 3, 3, 3, 3, 3)
     risky_queries = Budget(50_000, 50_000, 500_000, 500_000, 500_000, 500_000)
     risky_steps = Budget(2 * 10**7, 2 * 10**7, 2 * 10**8, 2 * 10**8, 2 * 10**8, 2 * 10**8)
