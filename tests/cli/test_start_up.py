@@ -37,7 +37,7 @@ def test_a_short_command_loads_no_heavy_library(command, tmp_path):
     (tmp_path / "class.json").write_text(json.dumps(rows))
     modules = imported(command, tmp_path)
     assert "numpy" in modules
-    assert not modules & HEAVY
+    assert not modules & {*HEAVY, "numpy.ma"}
 
 
 def test_the_overview_does_not_load_numpy(tmp_path):

@@ -36,6 +36,11 @@ def refuse_if_huge(hypotheses: int, points: int) -> None:
         )
 
 
+def unique(numbers: Ints) -> Ints:
+    """As `np.unique`, which without the counts loads `numpy.ma`: a tenth of a short command."""
+    return np.unique(numbers, return_counts=True)[0]
+
+
 def first_occurrences(cells: Ints) -> Ints:
     """The index of each row that repeats no earlier one."""
     rows = np.ascontiguousarray(cells).view(f"V{cells.itemsize * cells.shape[1]}").ravel()

@@ -13,7 +13,7 @@ from math import gcd, prod
 
 import numpy as np
 
-from verifier.classes.table import Table
+from verifier.classes.table import Table, unique
 from verifier.kernel import fields
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import refuse_above
@@ -168,7 +168,7 @@ class LeastFailure(Question):
 
     def by_refutation(self, bound: Json, proof: Json) -> Answer:
         self.formula(fields.integer(bound, 1) - 1).refute(proof)
-        everything = np.unique(self.tasks.task)
+        everything = unique(self.tasks.task)
         return at_least(self.tasks.error(bound), Obstruction(self.name, "refutation", everything))
 
     def formula(self, cap: int) -> Cnf:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from verifier.classes.table import unique
 from verifier.kernel import cubes, fields
 from verifier.kernel.errors import require
 from verifier.kernel.exact import Number, simplest
@@ -155,7 +156,7 @@ class LeastError(Question):
         else:
             require(not images and not len(leading), "only a local family breaks symmetries")
             predictions.cnf.refute(proof, Beginnings(predictions))
-        return self._below(cap + 1, "refutation", np.unique(tasks.task))
+        return self._below(cap + 1, "refutation", unique(tasks.task))
 
     def by_branch_tree(self, bound: Json, tasks: Json, tree: Json) -> Answer:
         cap = _cap(bound)

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from verifier.classes.table import Table, first_occurrences
+from verifier.classes.table import Table, first_occurrences, unique
 from verifier.kernel.fields import Ints
 from verifier.learners.families import Family, Marks
 from verifier.learners.tasks import keep_within, starts
@@ -26,7 +26,7 @@ def lists(decision: Ints, length: int, queries: Ints, limit: int) -> tuple[Ints,
         keep_within(queries[decision].sum(), limit)
         return decision, np.arange(len(decision))
     first, sizes = starts(decision).nonzero()[0], np.bincount(decision)
-    by_size = {size: (sizes == size).nonzero()[0] for size in np.unique(sizes).tolist()}
+    by_size = {size: (sizes == size).nonzero()[0] for size in unique(sizes).tolist()}
     pairs = (max(comb(size, length), 1) * int(queries[own].sum()) for size, own in by_size.items())
     keep_within(sum(pairs) * length, limit)
     rows = []

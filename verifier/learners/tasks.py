@@ -12,7 +12,7 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from verifier.classes.table import Table
+from verifier.classes.table import Table, unique
 from verifier.kernel.errors import Invalid, PastLimit, refuse_above
 from verifier.kernel.exact import Number, simplest
 from verifier.kernel.fields import Ints
@@ -268,7 +268,7 @@ def agnostic(table: Table, n: int, distinct: bool, most: int | None = None) -> T
 
     It forgives the fewest mistakes that one hypothesis makes on all n.
     """
-    known, labels = np.unique(_examples(table)), len(table.labels)
+    known, labels = unique(_examples(table)), len(table.labels)
     point = known // labels
     # The examples are in rising order. After the i-th, the next may be any from `onwards[i]` on.
     onwards = point.searchsorted(point, "right") if distinct else np.arange(len(known))

@@ -5,6 +5,7 @@ from math import comb
 
 import numpy as np
 
+from verifier.classes.table import unique
 from verifier.exhaustive.list_cubes import cores
 from verifier.exhaustive.small_classes import Classes, batch_of
 from verifier.kernel.bits import Marks
@@ -30,7 +31,7 @@ def _tiny_labels(of: Classes) -> Ints:
 
 def _busiest_point(found: Found) -> Json:
     table, x = found.table, found.answer.lower_witness
-    labels = [table.labels[y] for y in np.unique(table.cells[:, x])]
+    labels = [table.labels[y] for y in unique(table.cells[:, x])]
     return {"point": table.points[x], "labels": labels}
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar, cast
 
 import numpy as np
 
-from verifier.classes.table import Table
+from verifier.classes.table import Table, unique
 from verifier.kernel.bounds import Bounds
 from verifier.kernel.errors import BadInput, Stopped
 from verifier.kernel.fields import Ints, Json
@@ -42,7 +42,7 @@ class Found(NamedTuple):
         for column, is_gap in zip(
             table.cells.T, codes_of(table, self.undefined).T < 0, strict=True
         ):
-            labels = [*np.unique(column[~is_gap]), *column[is_gap][:1]]
+            labels = [*unique(column[~is_gap]), *column[is_gap][:1]]
             names.append([table.labels[y] for y in labels])
         return names
 

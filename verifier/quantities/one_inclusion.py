@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from verifier.classes.table import unique
 from verifier.exhaustive import small_graphs
 from verifier.exhaustive.small_classes import batch_of
 from verifier.kernel import fields
@@ -88,7 +89,7 @@ class Density(_OfInclusionGraph):
     def by_part(self, members: Json) -> Answer:
         part = self._part(members)
         line, _ = self.lines.within(part)
-        return at_least(Fraction(len(line) - len(np.unique(line)), len(part)), part)
+        return at_least(Fraction(len(line) - len(unique(line)), len(part)), part)
 
     def by_shares(self, whole: Json, shares: Json, heads: Json) -> Answer:
         """A fractional orientation: each line shares out at most `whole` among its members.

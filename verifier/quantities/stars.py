@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verifier.classes.table import first_occurrences
+from verifier.classes.table import first_occurrences, unique
 from verifier.exhaustive.examples import Examples
 from verifier.exhaustive.hitting_sets import Columns, irredundant_sets
 from verifier.exhaustive.small_classes import Classes, batch_of
@@ -183,7 +183,7 @@ def _tiny_hollow_star(of: Classes) -> Ints:
     largest = np.zeros_like(of.everyone)
     directions = list(of.directions())
     for z in range(of.width):
-        for y in np.unique(of.tables[:, :, z]):
+        for y in unique(of.tables[:, :, z]):
             with_y = of.as_set(of.tables[:, :, z] == y)[:, None, None]
             is_hollow = (with_y != 0) & ((of.agreeing & with_y) == 0) & directions[z][1]
             for line, lacks in directions:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from verifier.classes.symmetries import Automorphism
-from verifier.classes.table import Table
+from verifier.classes.table import Table, unique
 from verifier.kernel.exact import Interval
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer
@@ -40,7 +40,7 @@ def _cycles(names: Sequence[str], image: Ints) -> list[str]:
 def _on_examples(table: Table, symmetries: Sequence[Automorphism]) -> list[dict[int, int]]:
     """A label is renamed along with any hypothesis that gives it."""
     labels = len(table.labels)
-    examples = np.unique(table.cells + np.arange(len(table.points)) * labels)
+    examples = unique(table.cells + np.arange(len(table.points)) * labels)
     h, x = givers(table, examples), examples // labels
     images = (g.points[x] * labels + table.cells[g.hypotheses[h], g.points[x]] for g in symmetries)
     return [dict(zip(examples.tolist(), image.tolist(), strict=True)) for image in images]

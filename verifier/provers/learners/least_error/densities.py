@@ -10,6 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from verifier.classes.table import unique
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
 from verifier.learners.tasks import Tasks, numbered, starts, totals
@@ -85,7 +86,7 @@ class TaskGraph:
 
     def _thinned(self, edge: Ints, task: Ints, bound: int, readable: bool) -> Ints:
         """Drop the tasks that cost least, for as long as the rest cost over bound − 1 each."""
-        part = rest = names = np.unique(task)
+        part = rest = names = unique(task)
         edge, task = numbered(edge)[1], numbered(task)[1]
         while readable and len(rest) <= _READABLE and len(task):
             degree = np.bincount(task)
@@ -109,7 +110,7 @@ class TaskGraph:
         mine = group == group[np.bincount(group)[group].argmin()]
         edge, task = edge[mine], task[mine]
         if readable and len(task) <= 4 * _READABLE:
-            for vertex in np.unique(task):
+            for vertex in unique(task):
                 rest = _peeled(edge[task != vertex], task[task != vertex], bound)
                 edge, task = rest if len(rest[0]) else (edge, task)
         yield {"by": "core", "tasks": np.bincount(task).nonzero()[0]}
@@ -151,7 +152,7 @@ def most_contested(tasks: Tasks) -> Ints:
         if kept.all():
             best, degree = task, degree + 1
         queries = queries[:, kept]
-    return np.unique(best)
+    return unique(best)
 
 
 def _peeled(edge: Ints, task: Ints, degree: int, seats: int = 1) -> tuple[Ints, Ints]:

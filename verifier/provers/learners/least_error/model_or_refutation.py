@@ -10,6 +10,7 @@ from itertools import count
 
 import numpy as np
 
+from verifier.classes.table import unique
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.cubes import Cube
 from verifier.kernel.fields import Ints, Json
@@ -149,7 +150,7 @@ def _symmetric_learners(
     A symmetry with few cycles leaves few predictions to choose, so those come first.
     """
     right = predictions.right
-    by_cycles = {len(np.unique(least := _least_in_cycle(image))): least for image in images}
+    by_cycles = {len(unique(least := _least_in_cycle(image))): least for image in images}
     for cycles in sorted(by_cycles)[:_SUBGROUPS]:
         cnf = Cnf("symmetric")
         cnf.clauses = list(predictions.cnf.clauses)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from verifier.classes.table import unique
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Json
 from verifier.kernel.question import Evidence
@@ -27,7 +28,7 @@ def one_by_one(search: ErrorSearch) -> Steps:
     """Give one test point of each orbit the rounds that the whole question has had."""
     tasks = search.tasks
     generators = symmetric.of_search(search)
-    orbits = _orbits(np.unique(tasks.point).tolist(), generators, len(tasks.table.cells))
+    orbits = _orbits(unique(tasks.point).tolist(), generators, len(tasks.table.cells))
     found: dict[int, Best] = search.shared("points", dict)
     waiting = [x for x in orbits if x not in found or not found[x].exact]
     work = partial(_best, search.job.round + 1)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from verifier.classes.table import unique
 from verifier.learners.families import Family
 from verifier.learners.game import MAX_PAIRS, Game
 from verifier.learners.tasks import TooLarge, numbered
@@ -181,7 +182,7 @@ def weights(search: ErrorSearch) -> Steps:
             yield found
         # A lower cap deletes more options, and so may prove more.
         amounts = game.excess
-        dearer = np.unique(amounts[(amounts > search.caps[0]) & (amounts <= cap)])
+        dearer = unique(amounts[(amounts > search.caps[0]) & (amounts <= cap)])
         if not len(dearer):
             return
         cap = int(dearer[len(dearer) // 2]) - 1
