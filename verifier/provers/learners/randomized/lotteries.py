@@ -27,6 +27,7 @@ from verifier.provers.learners.minimax import (
 
 _AT_ONCE = 3_000  # options: with more, a first-order method goes before the simplex method
 _AT_FIRST = 20  # options of each decision that it begins with
+_BATCH = 256  # options whose entries are worked out together
 _KEPT = (255, 15)  # how many times the correction the rounded shares weigh, in each attempt
 _GRAIN = 256  # steps of a rounded share in the weight of the correction
 _SLACK, _ROUGH = 1e-9, 1e-5
@@ -50,15 +51,20 @@ class Lotteries:
         """The choices of the best deterministic learner under a prior."""
         return self.game.hypothesis[self.game.cheapest(self.game.under(prior))]
 
-    def entries(self, option: int) -> dict[int, int]:
-        tasks, queries = self.tasks, self.game.queries_at(self.decision[option])
-        right = queries[~wrong(tasks, self.game.family, self.game.hypothesis[option], queries)]
-        entries: dict[int, int] = defaultdict(int)
-        for task, weight in zip(
-            tasks.task[right].tolist(), tasks.weight[right].tolist(), strict=True
-        ):
-            entries[task] -= weight
-        return entries
+    def entries(self, options: Ints) -> Iterator[dict[int, int]]:
+        """For each option, what it takes off the cost of each task by being right."""
+        tasks = self.tasks
+        for begin in range(0, len(options), _BATCH):
+            batch = options[begin : begin + _BATCH]
+            asked = [self.game.queries_at(decision) for decision in self.decision[batch].tolist()]
+            place = np.arange(len(batch)).repeat(list(map(len, asked)))
+            queries = np.concatenate(asked)
+            right = ~wrong(tasks, self.game.family, self.game.hypothesis[batch[place]], queries)
+            columns = place[right], tasks.task[queries[right]], tasks.weight[queries[right]]
+            found: list[dict[int, int]] = [defaultdict(int) for _ in asked]
+            for at, task, weight in zip(*(column.tolist() for column in columns), strict=True):
+                found[at][task] -= weight
+            yield from found
 
     def costs(self, options: Ints, shares: Exact | Floats, weight: Exact | Floats) -> Exact:
         """What some shares of some options charge each task. Each decision's add up to the same."""
@@ -176,9 +182,9 @@ class _Program:
             self._game.add_row(base, self._waiting.pop(task, ()))
 
     def _add_options(self, options: Ints) -> None:
-        for option in options.tolist():
+        for option, savings in zip(options.tolist(), self._of.entries(options), strict=True):
             entries = []
-            for task, value in self._of.entries(option).items():
+            for task, value in savings.items():
                 if task in self._row:
                     entries.append((self._row[task], value * self._factor))
                 else:
