@@ -78,8 +78,7 @@ def test_a_product_binds_more_tightly_than_a_union():
         (range(36), range(4)),
         (range(36, 38), range(4, 5)),
     ]
-    cube = table.parts[1].component
-    assert (cube.name, cube.parameters) == ("cube", {"points": 1, "labels": 2})
+    assert table.parts[1].component.cells.shape == (2, 1)
     Table.load(table.dump())
 
 

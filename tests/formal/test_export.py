@@ -59,8 +59,8 @@ def test_the_project_stands_alone(lean, command, hexagon, tmp_path):
 @pytest.mark.parametrize(
     ("old", "new"),
     [
-        ("[3, 4], [4, 4]", "[3, 4], [4, 3]"),
-        ("[4, 2]]", "[4, 2], [2, 4]]"),
+        ("[1, 2], [2, 2]", "[1, 2], [2, 1]"),
+        ("[2, 0]]", "[2, 0], [0, 2]]"),
         ("Least (NatarajanShatters H) 1", "Least (NatarajanShatters H) 2"),
         ("Most (DSShatters H) 2", "Most (DSShatters H) 1"),
         ("Most (DSShatters H) 2", "Most (DSShatters H) 3"),

@@ -237,7 +237,7 @@ def test_a_changed_statement_or_a_false_bound_fails(lean, tmp_path, monkeypatch)
     chosen = of(verifier.search(SQUARE, "any", tasks=[[0, [0, 1]], [1, [0, 1]]]))
     system = of(verifier.constraints([("a", "b", "<", 1), ("b", "a", "<=", -1)]))
     cases = {
-        "row": (weighted, "[3, 4], [4, 4]", "[3, 4], [4, 3]"),
+        "row": (weighted, "[1, 2], [2, 2]", "[1, 2], [2, 1]"),
         "lower": (weighted, "(k := 1)", "(k := 2)"),
         "upper": (weighted, "(k := 2)", "(k := 1)"),
         "family": (of(hexagon("hard")), "∃ A, Hard H ψ A ∧ ¬", "∀ A, Hard H ψ A → ¬"),
