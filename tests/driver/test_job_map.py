@@ -91,6 +91,8 @@ def logged(folder, item):
     with (folder / "log").open("a") as log:
         log.write(str(item))
     if item == 3 and not (folder / "flag").exists():
+        while not (folder / "received 2").exists():  # items run ahead of their consumer
+            time.sleep(0.01)
         (folder / "flag").touch()
         time.sleep(600)
     return [item], b"proof", np.arange(item), Fraction(item, 7)
@@ -100,6 +102,7 @@ def test_a_time_limit_kills_the_items_and_a_ledger_resumes_them(prove, tmp_path,
     def body(job):
         for item, result in enumerate(job.map(partial(logged, tmp_path), range(5))):
             assert (result[:2], len(result[2])) == (([item], b"proof"), item)
+            (tmp_path / f"received {item}").touch()
 
     before = set(psutil.Process().children())
     time_is_up_after(monkeypatch, tmp_path / "flag")

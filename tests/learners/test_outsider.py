@@ -105,7 +105,8 @@ class Outsider:
         most = self.params.get("mistakes", 100) if self.family == "proper" else 100
         most = 0 if self.family in (*ORDERED, "consistent") else most
         allowed = [h for h, count in enumerate(self.mistakes(self.samples[s])) if count <= most]
-        return list(product(allowed, repeat=self.params.get("list") or self.params.get("votes", 1)))
+        members = self.params.get("list" if self.family == "any" else "votes", 1)
+        return list(product(allowed, repeat=members))
 
     def charges(self, option, queries):
         charges = Counter()
