@@ -82,46 +82,16 @@ For each pair a, b this page gives a known inequality a ≤ b, or a class with a
 | ? | No class was found. The link proves that one small shape has none |
 
 Each pair got a short search on the listed shapes in turn, and `find` then ran on the first that had
-a class. A short search that fails proves nothing. `verify check proofs/separations` checks all
-else.
+a class. A short search that fails proves nothing. `verify check proofs/separations` checks the
+certificates.
 """
 
 
 SOFT = """\
 ## The soft local rule can lose by any margin
 
-The [grid](own-claims.md#a-small-paper) does not show this. On its rows and columns at side 8,
-[`local` is 4 and `local_soft` is 0]({grid}): every other column is only one training mistake
-behind, and has the right label. Flipping labels on a checkerboard only renames them.
-
-A class in which the two samples cost *every* hypothesis the same does show it. This is a written
-argument, which no checker has seen. Take a graph of degree d ≥ 3 with no cycle shorter than
-4d − 1. There is one for each d.
-
-- The points are its edges, and d − 2 *pads* (v, 1), …, (v, d − 2) for each vertex v.
-- Each vertex w has a hypothesis, and a label of its own. On an edge with an end at a distance
-  below d from w, the hypothesis says which end is nearer. On other edges it gives its own label.
-- On (v, j) it gives its own label if j < distance(w, v) < d, and otherwise 0.
-
-**With `--n 2d−2 --distinct`, `local_soft` ≥ d/2 and `any` ≤ 1.**
-
-*The lower bound.* Let the task of v be v's hypothesis on v's edges and pads. There w makes
-min(distance(w, v), d) mistakes. So if an edge is left out of the tasks of its two ends, each
-hypothesis makes as many mistakes on one sample as on the other. The rule errs on one of the two
-tasks, and there are d/2 edges for each task.
-
-*The upper bound.* An own label in the sample reveals the target, so a task that has one costs at
-most one mistake. The other words on a set of points are 0 on all pads. They do not shatter two
-edges. Each such w lies in a tree that joins the two edges by a path of at most 2d − 2 steps. A
-second such path would close a cycle of at most 4d − 2, so it is the same path for all w, and no w
-is beyond both of its ends. With VC dimension 1, the one-inclusion graph of those words is a forest.
-It can be oriented so that each word errs at most once. ∎
-
-**Checked,** for d = 3 alone, on Tutte's 12-cage, which gives 126 hypotheses on 315 points:
-[`local_soft` ≥ 2]({count}) by a count on those tasks, and [the DS dimension is 1]({ds}).
-The tasks of all other sets of points are too many to compute `any`. So no certificate shows a
-margin above 1. That would need d = 5, and such a graph has over 400,000 vertices. The labels grow
-with the graph, and we have no such class with two labels.
+For each d ≥ 3 there is a class on which `local_soft` ≥ d/2 and `any` ≤ 1 in leave-one-out.
+That rests on [a written argument](trust/margin.md), which no checker has seen.
 """
 SOFT_PROOFS = {name: FOLDER / f"soft-{name}.json" for name in ("grid", "count", "ds")}
 CAGE = [17, 27, -13, -59, -35, 35, -11, 13, -53, 53, -27, 21, 57, 11, -21, -57, 59, -17]
@@ -132,7 +102,7 @@ def cage():
 
 
 def class_of_graph(graph):
-    """The rows and the tasks of `SOFT`, for a regular graph on the vertices 0, 1, 2, ..."""
+    """The rows and tasks of docs/trust/margin.md, for a regular graph on the vertices 0, 1, ..."""
     d, edges = graph.degree(0), sorted(map(sorted, graph.edges))
     pads = [(v, j) for v in sorted(graph) for j in range(1, d - 1)]
     ends = edges + [[v] for v, _ in pads]
@@ -214,8 +184,7 @@ def section(subject):
 
 def page():
     parts = [part for subject in SUBJECTS for part in section(subject)]
-    soft = SOFT.format(**{name: link(path) for name, path in SOFT_PROOFS.items()})
-    return HEAD + "\n" + "\n\n".join([*parts, soft])
+    return HEAD + "\n" + "\n\n".join([*parts, SOFT])
 
 
 if __name__ == "__main__":

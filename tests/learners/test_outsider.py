@@ -1,4 +1,4 @@
-"""A checker for `search` that follows docs/numbering.md. The product makes its inputs alone."""
+"""A checker for `search` that follows docs/trust/numbering.md. The product only makes inputs."""
 
 import json
 import random

@@ -1,4 +1,4 @@
-"""The certificate format: one JSON object, with exact numbers only. See docs/certificates.md."""
+"""The certificate format: one JSON object, with exact numbers only. See docs/trust/format.md."""
 
 import json
 from base64 import b64encode
