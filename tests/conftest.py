@@ -80,6 +80,17 @@ def lean():
 
 
 @pytest.fixture
+def saved(tmp_path):
+    """A file with this text."""
+
+    def save(content, name="given.txt"):
+        (tmp_path / name).write_text(content)
+        return tmp_path / name
+
+    return save
+
+
+@pytest.fixture
 def file_of(tmp_path):
     """A file of claims with this text, which starts at line 3."""
     head = "from fractions import Fraction\nfrom verifier.claims import *\n"

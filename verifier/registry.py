@@ -9,7 +9,8 @@ from verifier.kernel.claim import Claim
 from verifier.kernel.errors import BadInput
 
 CLAIMS = tuple(builtin.paper().claims)
-COMMANDS = tuple(commands.HOMES)
+COMMANDS = tuple(commands.HOMES)  # those that are claims
+OTHER_COMMANDS = ("list", "explain", "all", "check", "lrat", "lean", "nightly", "report", "help")
 
 
 def papers(own: Paper | None = None) -> list[Paper]:

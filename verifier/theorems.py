@@ -183,7 +183,7 @@ def theorem(run: Run, numbers: tuple[str, ...]) -> None:
     """
     chosen = [one for one in theorems(run.claim.own).values() if one.number in numbers]
     planned = _planned(chosen)
-    checks = _stated(run.stated, chosen) or planned
+    checks = _stated(run.stated, chosen, planned) or planned
     # A shard for each use, in the order in which the statements first name them.
     uses = list(dict.fromkeys(check.use for check in checks.values()))
     run.unchecked += map(unchecked, chosen)
@@ -219,9 +219,10 @@ def _planned(chosen: Sequence[Theorem]) -> dict[str, Check]:
     return checks
 
 
-def _stated(ids: Sequence[str], chosen: Sequence[Theorem]) -> dict[str, Check]:
+def _stated(
+    ids: Sequence[str], chosen: Sequence[Theorem], planned: Mapping[str, Check]
+) -> dict[str, Check]:
     """The checks that a certificate states. Its release may have had other ones than today's."""
-    planned = _planned(chosen)
     steps = [id for id in ids if not id.startswith(_ALL_OF)]
     checks = {id: planned.get(id) or _former(id) for id in steps}
     claims = {check.step.claim for check in checks.values()}

@@ -34,6 +34,14 @@ def test_all_fails_on_a_surprise_and_is_undecided_without_time(command, monkeypa
     )
 
 
+def test_a_class_of_one_point_is_named_in_the_singular(command):
+    assert command("dim", "0 1").out.startswith("dim (2 hypotheses × 1 point): solved")
+
+
+def test_each_command_that_is_no_claim_is_a_reserved_name():
+    assert {*cli.COMMANDS} - {"CLAIM"} <= {*registry.COMMANDS, *registry.OTHER_COMMANDS}
+
+
 def test_list_and_explain(command):
     entries = command("list", "--json").json
     assert [entry["id"] for entry in entries] == list(registry.CLAIMS)

@@ -42,7 +42,8 @@ def test_lean_checks_each_statement_of_the_theorem(proved):
 
 def test_the_terminal_leads_with_the_statement_and_how_it_is_narrower(proved):
     text, own = flat(str(proved)), STATED["Paper.theorem_4_6"]
-    assert str(proved).partition("\n")[0].endswith("as stated in Lean (narrower than the paper)")
+    headline = "theorem 4.6: holds, for every size as stated in Lean (narrower than the paper)"
+    assert str(proved).partition("\n")[0] == headline
     assert text.index(own.narrower) < text.index(flat(own.source)) < text.index("1 proved")
     assert "not checked in this run" not in text and "The graphs of all the other" not in text
 

@@ -52,7 +52,7 @@ def learners(rows, samples, family, mistakes=None):
             yield [[word] for word in zip(*columns, strict=True)]
 
 
-def _undominated(vectors):
+def undominated(vectors):
     kept = []
     for v in sorted(vectors):
         if not any(all(a <= b for a, b in zip(u, v, strict=True)) for u in kept):
@@ -69,11 +69,11 @@ def cost_vectors(rows, tasks, family, epsilon=None, mistakes=None):
             for word in menu:
                 if (sample, word) not in known:
                     known[sample, word] = tuple(cost(t, sample, word, epsilon) for t in tasks)
-            steps = _undominated({known[sample, word] for word in menu})
+            steps = undominated({known[sample, word] for word in menu})
             sums = {tuple(map(sum, zip(a, b, strict=True))) for a in reached for b in steps}
-            reached = _undominated(sums)
+            reached = undominated(sums)
         found.update(reached)
-    return _undominated(found)
+    return undominated(found)
 
 
 def game_value(vectors):

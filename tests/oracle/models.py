@@ -9,7 +9,7 @@ from fractions import Fraction
 from itertools import combinations, combinations_with_replacement, permutations, product
 from math import prod
 
-from oracle.learners import game_value
+from oracle.learners import game_value, undominated
 
 
 def errors(row, examples):
@@ -119,14 +119,6 @@ def _charges(entry, tasks):
     )
 
 
-def _undominated(vectors):
-    kept = []
-    for v in sorted(vectors):
-        if not any(all(a <= b for a, b in zip(u, v, strict=True)) for u in kept):
-            kept.append(v)
-    return kept
-
-
 def _plus(a, b):
     return tuple(x + y for x, y in zip(a, b, strict=True))
 
@@ -160,11 +152,11 @@ def least(rows, tasks, family, members=1, mistakes=None, randomized=False):
         return worst_consistent(rows, tasks)
     start, best, vectors = tuple(-forgiven for _, forgiven in tasks), 99, set()
     for menus in _learners(rows, tasks, family, members, mistakes):
-        priced = [_undominated({_charges(entry, tasks) for entry in menu}) for menu in menus]
+        priced = [undominated({_charges(entry, tasks) for entry in menu}) for menu in menus]
         if randomized:
             reached = [start]
             for menu in priced:
-                reached = _undominated({_plus(a, b) for a in reached for b in menu})
+                reached = undominated({_plus(a, b) for a in reached for b in menu})
             vectors.update(reached)
             continue
         spent = start
@@ -175,7 +167,7 @@ def least(rows, tasks, family, members=1, mistakes=None, randomized=False):
     if not randomized:
         return best
     shift = -min(start)
-    return game_value([[cost + shift for cost in v] for v in _undominated(vectors)]) - shift
+    return game_value([[cost + shift for cost in v] for v in undominated(vectors)]) - shift
 
 
 def costs(tasks, chances):

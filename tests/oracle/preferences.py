@@ -3,6 +3,8 @@
 from fractions import Fraction
 from itertools import combinations, permutations, product
 
+from oracle.search import loss
+
 
 def explains(psi, choices):
     return all(c in menu and all(psi[c] < psi[g] for g in menu if g != c) for menu, c in choices)
@@ -38,10 +40,6 @@ def feasible(rows):
         bounds = [(a, b, t) for (a, b), t in tightest.items() if a == b or v not in (a, b)]
         bounds += [(a, b, (s[0] + t[0], s[1] and t[1])) for a, s in into for b, t in out]
     return all(bound >= (0, True) for a, b, bound in bounds if a == b)
-
-
-def loss(row, sample):
-    return Fraction(sum(row[x] != y for x, y in sample), len(sample) or 1)
 
 
 def version_space(table, sample):

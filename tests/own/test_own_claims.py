@@ -72,7 +72,8 @@ def test_a_claim_is_a_command(command, paper):
 
 def test_the_catalogue_has_it_only_with_its_file(command, paper):
     assert "cantor-graph" in command("list", "--claims", paper).out
-    assert "default 1/2" in command("explain", "small", "--claims", paper).out
+    explained = command("explain", "small", "--claims", paper).out
+    assert "default 1/2" in explained and "From your file mine.py." in explained
     assert [one.id for one in verifier.list(claims=paper)][-2:] == ["cantor-graph", "small"]
     assert "cantor-graph" not in command("list").out
 
@@ -261,6 +262,11 @@ def test_a_ledger_resumes_only_what_runs_no_users_code(claim_of, tmp_path, defin
         return bool(result.run.resumed_cases)
 
     assert [resumed(body), resumed(body), resumed(body + " ")] == [False, is_resumed, False]
+
+
+def test_lean_says_what_to_export_in_its_place(command, saved, paper, tmp_path):
+    outcome = command("lean", saved, "--claims", paper, "--out", tmp_path / "lean")
+    assert outcome.code == 2 and "Run each of its calls as a command" in outcome.err
 
 
 def test_a_certificate_is_not_checked_without_its_very_file(command, saved, file_of):

@@ -35,6 +35,11 @@ def test_every_step_of_every_theorem_is_settled(everything):
     assert len(ids) == len(set(ids))
 
 
+def test_the_headline_counts_all_the_theorems_and_names_fewer(everything):
+    assert str(everything).startswith(f"theorem (all {len(theorems())}): holds, for the finite")
+    assert str(verifier.theorem("3.3", "3.4")).startswith("theorem 3.3 3.4: holds")
+
+
 def test_a_step_has_what_its_claim_gives_alone(everything):
     for place, step in enumerate(theorems()["4.6"].steps, start=1):
         rows = rows_of(everything, theorem="4.6", place=place)

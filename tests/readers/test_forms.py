@@ -29,15 +29,6 @@ WIDE = np.random.default_rng(0).integers(0, 12, (6, 50))
 FANO = [[0, 1, 2], [0, 3, 4], [0, 5, 6], [1, 3, 5], [1, 4, 6], [2, 3, 6], [2, 4, 5]]
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(content, name="given.txt"):
-        (tmp_path / name).write_text(content)
-        return tmp_path / name
-
-    return save
-
-
 def lines(rows, between=" ", start="", end=""):
     return "".join(start + between.join(map(str, row)) + end + "\n" for row in rows)
 

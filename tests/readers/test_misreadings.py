@@ -16,15 +16,6 @@ CASES = Path(__file__).parents[1] / "cases" / "faults"
 SQUARE = [[0, 0], [0, 1], [1, 0], [1, 1]]
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(content, name="given.txt"):
-        (tmp_path / name).write_text(content)
-        return tmp_path / name
-
-    return save
-
-
 @pytest.mark.parametrize(
     ("name", "cause"),
     {

@@ -47,8 +47,8 @@ def find(name: str, paper: Paper | None = None) -> Claim:
     if item:
         problem = f"{name} is checked by several claims: {', '.join(ids)}." if ids else str(item)
         raise BadInput(" ".join([problem, *_whole_proof(name)]))
-    known = [*registry.ids(paper), *registry.COMMANDS, "list", "explain", "all", "check", "lrat"]
-    hint = readers.suggestion(name, [*known, "nightly", "report", "lean"])
+    known = [*registry.ids(paper), *registry.COMMANDS, *registry.OTHER_COMMANDS]
+    hint = readers.suggestion(name, known)
     further = "" if paper else " One of your own needs --claims FILE.py."
     raise BadInput(
         f"there is no claim or command {name!r}.{hint} `verify list` shows every claim.{further}"
@@ -96,10 +96,8 @@ def verify(
     command = commands.of(found)
     if cert is not None:
         outputs.require_free(cert, params.values())
-    if command.lists_classes and (
-        method != "auto" or export is not None
-    ):  # exhaustion has no encoding
-        params["proofs"] = True
+    if command.lists_classes and (method != "auto" or export is not None):
+        params["proofs"] = True  # exhaustion has no encoding
     with outputs.unwritten(cert), ExitStack() as stack:
         options = checked_options(method, timeout, export, jobs, supervised)
         if out is not None:

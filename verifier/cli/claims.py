@@ -35,9 +35,8 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
             action = parser.add_argument(option, dest=p.name, action="store_true", help=help)
         else:
             action = parser.add_argument(option, dest=p.name, metavar=p.key.upper(), help=help)
-        if (
-            claim.paper and not claim.own and p.key in ("n", "k")
-        ):  # which the paper often writes as capitals
+        if claim.paper and not claim.own and p.key in ("n", "k"):
+            # The paper often writes these as capitals.
             parser.add_argument(option.upper(), dest=p.name, help=argparse.SUPPRESS)
         action.completer = partial(_offers, p)  # type: ignore[attr-defined]
     if any(p.kind.name in _CLASSES for p in claim.params):

@@ -41,9 +41,12 @@ class Unproved(NamedTuple):
 def _home(id: str, is_own: bool) -> ModuleType:
     homes = {id: f"{__package__}.{home}" for id, home in _HOMES.items()}
     homes |= builtin.paper().exporters
-    if is_own or id not in homes:
-        which = "a claim of your own" if is_own else id
-        raise BadInput(f"{which} has no Lean form. These have one: {', '.join(homes)}")
+    others = f"These have one: {', '.join(homes)}"
+    if is_own:
+        advice = "Run each of its calls as a command, and export that certificate."
+        raise BadInput(f"a claim of your own has no Lean form. {advice} {others}")
+    if id not in homes:
+        raise BadInput(f"{id} has no Lean form. {others}")
     return import_module(homes[id])
 
 

@@ -10,6 +10,7 @@ from itertools import combinations
 from math import comb
 from typing import Any, NamedTuple
 
+from verifier.classes.version_spaces import members
 from verifier.formal import packing
 from verifier.formal.counting import behaviours
 from verifier.formal.games import Game
@@ -25,10 +26,6 @@ MAX_CONFLICTS = 50_000
 _ROUNDS = 6  # of solving again, on the tasks that the last refutation used
 _BITS = 20  # of a packed literal, and of the number of a clause
 _NO_OUTPUT, _TOO_MANY_ERRORS, _CYCLE = range(3)  # the rules of `Game.valid`
-
-
-def _members(mask: int) -> list[int]:
-    return [h for h in range(mask.bit_length()) if mask >> h & 1]
 
 
 class Formula:
@@ -109,8 +106,8 @@ class Formula:
 
     def _beat(self, query: int, unless: list[int], winners: int, losers: int) -> None:
         """Some winner comes before each loser."""
-        listed = _members(winners)
-        for loser in _members(losers):
+        listed = members(winners)
+        for loser in members(losers):
             beaten = (self._before(query, winner, loser) for winner in listed)
             self._add(_NO_OUTPUT, query, *unless, *beaten)
 

@@ -83,6 +83,8 @@ def _row(number: str, formal: Formal, used: list[str]) -> dict[str, object]:
 
 def _extent(proved: Sequence[Formal], asked: int) -> str:
     """What the headline says of the theorems' own statements."""
-    which = "every size" if len(proved) == asked else f"{len(proved)} of the {asked} theorems"
     narrower = " (narrower than the paper)" * any(one.narrower for one in proved)
-    return f"for the finite steps, and for {which} as stated in Lean{narrower}"
+    in_lean = f"as stated in Lean{narrower}"
+    if len(proved) == asked:
+        return f"for every size {in_lean}"
+    return f"for the finite steps, and for {len(proved)} of the {asked} theorems {in_lean}"

@@ -23,7 +23,6 @@ from verifier.render import glossary
 _NAME = re.compile(r"[A-Za-z][A-Za-z0-9_.-]{0,63}")  # it is also the name of a certificate's file
 _NUMBER = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,31}")
 _PARAMETER = re.compile(r"[A-Za-z](\w*[A-Za-z0-9])?", re.ASCII)
-_OTHER_COMMANDS = ("list", "explain", "all", "check", "lrat", "lean", "nightly", "report", "help")
 _OPTIONS = ("define", "help", "json", "name")  # taken, as are the keywords of `verify`
 _VERDICTS = ("holds", "refuted")
 
@@ -106,7 +105,7 @@ def _texts(what: str, given: str | Sequence[str]) -> tuple[str, ...]:
 
 def _claim(declared: Claim, paper: _File, line: int) -> Claim:
     id, function = declared.id, declared.function
-    terms = [*registry.COMMANDS, *_OTHER_COMMANDS, *glossary.definitions()]
+    terms = [*registry.COMMANDS, *registry.OTHER_COMMANDS, *glossary.definitions()]
     numbers = [id] if registry.item(id) else []
     _require_free("the id", id, _NAME, [*registry.ids(paper), *terms, *numbers])
     if not declared.statement:

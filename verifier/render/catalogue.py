@@ -29,10 +29,17 @@ def description(claim: Claim) -> str:
     return f"{claim.statement}\n\n{further}" if further else claim.statement
 
 
+def _source(claim: Claim) -> str:
+    """A user's claim that names no item of a paper has the name of its file instead."""
+    if claim.own and claim.paper == (claim.own.name,):
+        return f"From your file {claim.own.name}."
+    return f"In the paper: {', '.join(claim.paper)}."
+
+
 def explanation(claim: Claim) -> str:
     parts = [f"{claim.id}: {description(claim)}"]
     if claim.paper:
-        parts.append(f"In the paper: {', '.join(claim.paper)}. Expected verdict: {claim.expected}.")
+        parts.append(f"{_source(claim)} Expected verdict: {claim.expected}.")
     if claim.infinitary:
         parts.append(textwrap.fill(f"What stays infinitary: {claim.infinitary}", 96))
     if values := commands.of(claim).values:

@@ -182,7 +182,7 @@ class SearchCommand(Command):
 
 
 class ScoreCommand(Command):
-    values: Mapping[str, str] = {"error": "the error of the learner that this regularizer gives"}
+    values: Mapping[str, str] = {"error": "the error of the given regularizer or learner"}
     beyond = _OTHER_MODELS
 
     def witness(self, run: Run) -> dict[str, Json]:

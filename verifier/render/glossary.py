@@ -9,7 +9,7 @@ FAMILIES = {
     "proper": "choose one hypothesis of the class before seeing the test point",
     "consistent": "proper learners that make no mistake on the sample",
     "weighted": "minimise the loss on the sample plus λψ, where λ may depend on the sample",
-    "weighted_fixed": "the same with one λ for all samples",
+    "weighted_fixed": "minimise the loss on the sample plus λψ, with one λ for all samples",
     "hard": "minimise ψ among the consistent hypotheses",
     "erm": "the worst learner that outputs a consistent hypothesis",
 }

@@ -10,6 +10,7 @@ from verifier.kernel.run import Run
 from verifier.learners.preferences import ChoiceRecord
 from verifier.render import commands
 from verifier.render.document import Block, Code, Grid, Paragraph
+from verifier.render.terminal import class_size
 
 _MOST_HYPOTHESES, _MOST_POINTS = 64, 16  # of a class that a report shows whole
 _CORNER = 16  # hypotheses that it shows of a larger one
@@ -69,10 +70,6 @@ def _grids(table: Table) -> Iterator[Grid]:
         yield Grid(head, rows)
 
 
-def _size(table: Table) -> str:
-    return f"{len(table.hypotheses):,} hypotheses on {len(table.points):,} points"
-
-
 def _origin(entry: Entry, key: str, table: Table) -> str:
     if key == FOUND:
         return "It was found by this run."
@@ -99,7 +96,7 @@ def one_class(entry: Entry, key: str, table: Table) -> Iterator[Block]:
     """A construction is defined by its name, so it is set as a table only if it is small."""
     is_named = bool(table.construction and (_is_large(table) or entry.run.claim.paper))
     is_cut = _is_large(table) and not is_named
-    size = f"{_size(table)}{', of which this is a corner' * is_cut}."
+    size = class_size(table, "on") + (", of which this is a corner." if is_cut else ".")
     words = filter(None, [size, _origin(entry, key, table), _whole(entry, key, table)])
     is_member = key not in ("", FOUND) and not entry.run.claim.own
     yield Paragraph(" ".join(words), f"The class at {key}:" if is_member else "The class:")

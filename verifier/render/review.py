@@ -116,11 +116,8 @@ def _overview(readings: Sequence[Reading], papers: Sequence[Paper]) -> Iterator[
     yield Items([Item(mark, meaning) for mark, meaning in steps.MARKS.items() if mark in used])
     if len(readings) > 1:
         rows = [[one.name, Prose(one.theorem.says), _extent(one)] for one in readings]
-        head, anchors = (
-            ["Result", "The paper claims", "How far it was checked"],
-            map(_anchor, readings),
-        )
-        yield Grid(head, rows, (0.19, 0.4, 0.41), list(anchors))
+        head = ["Result", "The paper claims", "How far it was checked"]
+        yield Grid(head, rows, (0.19, 0.4, 0.41), list(map(_anchor, readings)))
 
 
 def _warnings(runs: Sequence[Run], failed: Sequence[Failed]) -> Iterator[Block]:

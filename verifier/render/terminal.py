@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from verifier.classes.table import Table
+from verifier.kernel.exact import counted
 from verifier.kernel.run import Run, Statement
 from verifier.render import commands, scope
 from verifier.render.numbers import number
@@ -38,10 +39,13 @@ def plain(text: str) -> str:
     return "\n".join(map(one_line, text.split("\n")))
 
 
+def class_size(table: Table, between: str = "×") -> str:
+    hypotheses = counted(len(table.hypotheses), "hypothesis", "hypotheses")
+    return f"{hypotheses} {between} {counted(len(table.points), 'point')}"
+
+
 def class_name(table: Table) -> str:
-    if table.construction:
-        return table.construction
-    return f"{len(table.hypotheses):,} hypotheses × {len(table.points):,} points"
+    return table.construction or class_size(table)
 
 
 def _range(classes: "ClassRange") -> str:
@@ -82,7 +86,8 @@ def question(run: Run) -> str:
         if p.positional and value and p.kind.name == "text":
             words.append(f'"{value}"')
         elif p.positional and value and p.kind.name == "texts":
-            words += value
+            is_every_choice = set(value) == set(p.kind.choices)
+            words += [f"(all {len(value)})"] if is_every_choice else value
     return f"{' '.join(words)} ({settings(run)})".removesuffix(" ()")
 
 
