@@ -60,3 +60,11 @@ def test_nothing_to_check_is_not_a_success(tmp_path):
         checker.certificates([tmp_path / "absent.json"])
     with pytest.raises(BadInput, match="nothing to check"):
         checker.certificates([tmp_path])
+
+
+@pytest.mark.parametrize("names", [("lower", "upper"), ("upper", "lower")])
+def test_a_solution_is_no_interval_whatever_its_variables_are_called(names):
+    fields = stored(verifier.constraints([(*names, "<", 0)]).run)
+    assert checker.check_fields(fields).verdict == "holds"
+    with pytest.raises(Invalid, match="solution"):
+        checker.check_fields(fields | {"values": {"solution": {"lower": -5, "upper": 5}}})

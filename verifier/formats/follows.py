@@ -32,14 +32,16 @@ def gaps(stored: Mapping[str, Json], run: Run) -> Iterator[str]:
 
 
 def follows(stated: Json, derived: Any) -> bool:
-    """Bounds follow from narrower ones, also in a table, and anything else only from itself."""
+    """Anything follows from itself. Bounds also follow from narrower ones, even in a table."""
+    if _equal(stated, derived):  # first, since a user's own names may be `lower` and `upper`
+        return True
     if _is_table(stated) and _is_table(derived) and len(stated) == len(derived):
-        return certificate.dumps(stated) == certificate.dumps(derived) or all(
+        return all(
             row.keys() <= proved.keys() and all(follows(row[key], proved[key]) for key in row)
             for row, proved in zip(stated, derived, strict=True)
         )
     if not fields.is_interval(stated):
-        return _equal(stated, derived)
+        return False
     bounds = fields.interval(stated)
     if isinstance(derived, Interval):
         return derived.within(bounds)
