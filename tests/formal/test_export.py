@@ -106,6 +106,22 @@ def test_random_results_build(lean):
     assert lean_exports.check(projects) > 40
 
 
+def test_a_parameter_does_not_stand_in_for_the_quantity_of_its_name(tmp_path):
+    (tmp_path / "family.py").write_text("def pair(ds):\n    return [[0], [ds]]\n")
+    result = verifier.hunt("ds > 1", class_=f"{tmp_path / 'family.py'}:pair:ds=2..3")
+    assert (result.values["at"], result.values["ds"]) == ({"ds": 2}, 1)
+    assert "abbrev ds : Nat :=\n  1\n" in statement(result)
+    assert "¬ ((1 : Rat) < (ds : Rat))" in statement(result)
+    project = project_of(verifier.hunt("vc + labels < 3", class_="cube:points=1,labels=2..3").run)
+    assert "condition" not in stated(project)
+    assert "labels, which has no definition in Lean" in project.left_out
+
+
+def test_any_other_parameter_is_written_as_its_value():
+    result = verifier.hunt("vc > side", class_="grid:side=3..4")
+    assert "¬ ((3 : Rat) < (vc : Rat))" in statement(result)
+
+
 def test_a_counterexample_is_exported_without_its_minimality():
     result = verifier.hunt("ds == graph", points=2, hypotheses=4)
     assert "* that no counterexample is smaller" in statement(result)

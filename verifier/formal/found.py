@@ -12,7 +12,7 @@ from verifier.formal.leave_one_out import option_without_form
 from verifier.formal.project import Project
 from verifier.formal.tables import LeanTable
 from verifier.kernel.errors import BadInput
-from verifier.kernel.exact import Interval
+from verifier.kernel.exact import Interval, counted
 from verifier.kernel.question import Answer
 from verifier.kernel.run import Run
 from verifier.render import commands
@@ -28,17 +28,22 @@ def export(project: Project, run: Run) -> None:
     text = given["condition" if run.claim.id == "find" else "conjecture"]
     parsed = terms.condition(text, given["define"], parameters)
     table = LeanTable(project, class_, given.get("undefined"))
-    known = {Term(name): value for name, value in run.values.get("at", {}).items()}
-    known |= terms.sizes(table.height, table.width)
-    values = {term: known.get(term, run.values.get(str(term))) for term in parsed.terms}
-    names = {term: conditions.rational(value) for term, value in known.items()}
-    names |= _sizes(table, parsed.terms)
-    for term in parsed.terms:
-        if term.name in FORMS:
+    variables = {Term(name): value for name, value in run.values.get("at", {}).items()}
+    variables |= terms.sizes(table.height, table.width)
+    values = {term: run.values[str(term)] for term in parsed.terms}
+    measured = terms.known_names(given["define"])  # these go before a parameter of the same name
+    names = _sizes(table, parsed.terms)
+    for term in [term for term in parsed.terms if term not in names]:
+        name: str | None
+        if term.name not in measured:
+            name = conditions.rational(variables[term])
+        elif term.name in FORMS:
             settings = terms.settings(term, given, terms.contested(parsed.terms))
-            name = _least_error(table, term, values[term], terms.resolved(term, settings, known))
+            name = _least_error(
+                table, term, values[term], terms.resolved(term, settings, variables)
+            )
         else:
-            name = None if term in known else _exported(table, term, values[term])
+            name = _exported(table, term, values[term])
         if name:
             names[term] = name
     if all(term in names for term in parsed.terms):
@@ -62,9 +67,8 @@ def _sizes(table: LeanTable, needed: list[Term]) -> dict[Term, str]:
     if POINTS in needed:
         project.define("The number of points.", "abbrev points : Nat", str(table.width))
         proposition = "∀ row ∈ rows, row.length = points"
-        project.state(
-            "points_eq", f"There are {table.width} points.", proposition, _decided("points_eq")
-        )
+        words = f"The class has {counted(table.width, 'point')}."
+        project.state("points_eq", words, proposition, _decided("points_eq"))
         names[POINTS] = "(points : Rat)"
     if HYPOTHESES in needed:
         pairs = table.height**2
@@ -72,7 +76,7 @@ def _sizes(table: LeanTable, needed: list[Term]) -> dict[Term, str]:
         project.define("The number of hypotheses.", "abbrev hypotheses : Nat", str(table.height))
         project.state(
             "hypotheses_eq",
-            f"There are {table.height} hypotheses.",
+            f"The class has {counted(table.height, 'hypothesis', 'hypotheses')}.",
             f"rows.length = hypotheses ∧ rows.Nodup ∧ ∀ row ∈ rows, row.length = {table.width}",
             _decided("hypotheses_eq"),
         )
