@@ -168,7 +168,8 @@ def _two_copies(of: Measurement, name: str) -> Answer:
 def _hollow(of: Measurement, name: str) -> Answer:
     """The larger of the reduced class's value, and that of two copies."""
     found = of.ask(*of.posed(HollowStarNumber, name), Answer(0, of[name].upper))
-    return replace(found, upper=max(found.upper or 0, 2)) if of[name].lower else found
+    # `_two_copies` has come first. Any hollow star that is known by then has at least two points.
+    return replace(found, upper=2) if of[name].lower and found.at_most(2) else found
 
 
 def _tiny_star(of: Classes) -> Ints:
