@@ -68,3 +68,14 @@ def test_a_solution_is_no_interval_whatever_its_variables_are_called(names):
     assert checker.check_fields(fields).verdict == "holds"
     with pytest.raises(Invalid, match="solution"):
         checker.check_fields(fields | {"values": {"solution": {"lower": -5, "upper": 5}}})
+
+
+def test_a_result_about_a_total_class_is_not_passed_off_as_one_about_a_partial_class():
+    def echo(sample):
+        return [sample[0][1] if sample else 0]
+
+    fields = stored(verifier.represent(echo, class_=[[0], [1]], size=1).run)
+    assert checker.check_fields(fields).verdict == "holds"
+    fields["inputs"]["file"]["table"]["gaps"] = [[1], [0]]
+    with pytest.raises(Invalid, match="needs a total class"):
+        checker.check_fields(fields)

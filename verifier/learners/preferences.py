@@ -163,7 +163,7 @@ class ChoiceRecord(Question):
 
     @classmethod
     def load(cls, field: Json) -> "ChoiceRecord":
-        table = Table.load(field["table"])
+        table = Table.load(field["table"]).total()
         points = fields.indices(field["points"], len(table.points))
         labels = fields.indices(field["labels"], len(table.labels), len(points))
         sizes = _sizes(field["sizes"], 0, len(points))
