@@ -6,7 +6,7 @@ import numpy as np
 
 from verifier.classes.symmetries import Automorphism
 from verifier.classes.table import Table
-from verifier.kernel.exact import Number
+from verifier.kernel.exact import Number, counted
 from verifier.kernel.fields import Json
 from verifier.learners.distributions import HardPairs
 from verifier.learners.families import FAMILIES, Family
@@ -22,7 +22,7 @@ _SHOWN = 40  # the tasks that are worth reading
 
 
 def _reason(tasks: Tasks, why: Obstruction, count: int, bound: Number) -> str:
-    some = f"{count:,} {'task' if tasks.points is not None else 'pair'}{'s' * (count != 1)}"
+    some = counted(count, "pair" if tasks.points is None else "task")
     if why.rule == "subsets":
         return "every order, by a dynamic programme over subsets"
     if why.rule == "points":
@@ -102,7 +102,7 @@ def on_tasks(tasks: Tasks, why: Obstruction | Prior, bound: Number) -> Json:
         total = why.weights.sum()
         named = why.weights.nonzero()[0].tolist()
         prior = [task(tasks, t) | {"chance": share(why.weights[t], total)} for t in named]
-        return {"reason": f"under this prior, the mean error is at least {bound}", "prior": prior}
+        return _under_prior(prior, bound)
     some = [] if why.tasks is None or tasks.average else why.tasks.tolist()
     reason = _reason(tasks, why, len(some), bound)
     if not 0 < len(some) <= _SHOWN:
@@ -121,4 +121,8 @@ def on_distributions(table: Table, why: HardPairs, bound: Number) -> Json:
         return {"reason": f"one of these pairs costs any such learner {bound}", "pairs": rows}
     chances = (share(weight, sum(why.weights)) for weight in why.weights)
     prior = [row | {"chance": chance} for row, chance in zip(rows, chances, strict=True)]
+    return _under_prior(prior, bound)
+
+
+def _under_prior(prior: Json, bound: Number) -> Json:
     return {"reason": f"under this prior, the mean error is at least {bound}", "prior": prior}
