@@ -7,6 +7,7 @@ a prover. The certificate is valid when all that it states follows from what tha
 """
 
 import argparse
+import os
 import re
 import sys
 from collections.abc import Iterable, Sequence
@@ -199,7 +200,10 @@ def _own_code(define: str | None, claims: str | None) -> tuple["Definitions | No
 
 def _say(line: str) -> None:
     """Names come from strangers, so none may start a line or steer the terminal."""
-    print("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line), flush=True)
+    try:
+        print("".join(c if c.isprintable() else ascii(c)[1:-1] for c in line), flush=True)
+    except BrokenPipeError:  # as after `| head`. Python's own exit code would mean "invalid"
+        os._exit(141)
 
 
 def main(words: Sequence[str]) -> int:

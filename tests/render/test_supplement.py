@@ -257,3 +257,13 @@ def test_a_supplement_that_is_still_packed_is_not_called_invalid(command):
     verifier.report("c.json", out="s.zip")
     done = command("check", "s.zip")
     assert done.code == 2 and "s.zip is a zip: unpack it" in done.err
+
+
+def test_a_reader_who_stops_reading_is_not_told_that_a_certificate_is_invalid():
+    verifier.report(verifier.dim("hexagon"), out="s.zip")
+    reading, writing = os.pipe()
+    os.close(reading)
+    words = [sys.executable, "-P", "check.pyz", "."]
+    done = subprocess.run(words, cwd=unpacked(), stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (141, b"")
