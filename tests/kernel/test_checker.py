@@ -70,6 +70,13 @@ def test_a_solution_is_no_interval_whatever_its_variables_are_called(names):
         checker.check_fields(fields | {"values": {"solution": {"lower": -5, "upper": 5}}})
 
 
+@pytest.mark.parametrize("names", [("$beside", "$beside"), ("bytes", "zlib"), ("upper", "lower")])
+def test_a_saved_solution_may_have_the_keys_of_the_format(names, tmp_path):
+    result = verifier.constraints([(*names, "<=", 0)], cert=tmp_path / "c.json")
+    assert verifier.check(tmp_path / "c.json").values == result.values
+    assert result.values["solution"].keys() == set(names)
+
+
 def test_a_result_about_a_total_class_is_not_passed_off_as_one_about_a_partial_class():
     def echo(sample):
         return [sample[0][1] if sample else 0]

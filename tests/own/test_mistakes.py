@@ -44,6 +44,15 @@ def refused(command, path, line, words):
         ('run.table("cube:points=1..2", "vc", out="t.csv")', 6, "whole command"),
         ('import verifier\nverifier.dim("hexagon")', 7, "run.dim"),
         (f'run.asserts("a", {THIRD} > 1 / 3)', 6, "float"),
+        (f'run.asserts("a", 2 * {THIRD} > 2 / 3)', 6, "float"),
+        (f'run.asserts("a", abs(1 - {THIRD}) ** 2 != 4 / 9)', 6, "float"),
+        (f'run.asserts("a", {THIRD} - 0.3 > 0)', 6, "float"),
+        (f'run.asserts("a", {THIRD} ** Fraction(1, 2) > 0)', 6, "float"),
+        ('try:\n    run.asserts("a", 0)\nexcept:\n    run.asserts("b", True)', 7, "True or False"),
+        ('run.asserts("a", True)\nreturn 1 == 1, 1 == 2', 3, "returns a comparison"),
+        ('run.theorem("3.3", lean=True)', 6, "whole command"),
+        ('run.report(**{"$beside": [1]})', 6, "own use"),
+        ('run.report(x={"$beside": [1]})', 6, "own use"),
         ("run.report(x=[0.5])", 6, "float"),
         ("run.report(x=object())", 6, "a value is"),
         ('run.report(x={"lower": 1, "upper": 2})', 6, "own use"),
@@ -81,6 +90,7 @@ def test_in_a_claim(command, claim_of, body, line, words):
             7,
             "1 to 3",
         ),
+        (GOOD + 'Theorem("Lemma", "1", "a", [Step("b", mine, reads=["N"])], "c")', 7, "'N'"),
         (GOOD + "ladder(mine, n=[1, 4])", 7, "from 1 to 3"),
         (GOOD + "ladder(mine, n=[])", 7, "empty"),
         (GOOD + 'ladder(mine, "census-n2")', 7, "taken"),
@@ -88,6 +98,20 @@ def test_in_a_claim(command, claim_of, body, line, words):
 )
 def test_in_a_declaration(command, file_of, text, line, words):
     refused(command, file_of(text), line, words)
+
+
+def test_a_parameter_is_not_compared_with_a_float(command, file_of):
+    text = GOOD.replace("whole(1, 3, default=1)", 'between(0, 1, default="1/3")')
+    refused(command, file_of(text.replace("pass", 'run.asserts("a", n > 1 / 3)')), 6, "float")
+
+
+def test_steps_and_sizes_from_generators_are_all_run(command, file_of):
+    text = GOOD.replace("pass", 'run.asserts("a", n < 3)')
+    text += 'steps = [Step("a", mine), Step("b", mine, sizes=({"n": n} for n in (2, 3)))]\n'
+    for steps in ("steps", "iter(steps)"):
+        path = file_of(f'{text}Theorem("Lemma", "1", "a", {steps}, "c")')
+        outcome = command("theorem", 1, "--claims", path, "--jobs", 1, "--json")
+        assert outcome.json["verdict"] == "refuted"
 
 
 def test_a_file_that_is_absent_or_has_no_claim(command, file_of, tmp_path):

@@ -8,8 +8,8 @@ from random import Random
 import pytest
 
 import verifier
-from verifier import Interval, provers
-from verifier.own.values import Bounded, Open
+from verifier import BadInput, Interval, provers
+from verifier.own.values import Bounded, Exact, Open
 
 RELATIONS = (operator.eq, operator.ne, operator.lt, operator.le, operator.gt, operator.ge)
 GRID = [Fraction(k, 2) for k in range(-12, 13)]  # its ends stand for a side with no bound
@@ -35,6 +35,20 @@ def test_comparisons_agree_with_trying_every_value():
             assert found is truths.pop()
         else:
             assert isinstance(found, Open) or found is truths.pop()
+
+
+def test_what_is_computed_from_a_fraction_is_right_and_meets_no_float():
+    third, others = Fraction(1, 3), (2, Fraction(2, 7), Exact(5, 4))
+    operations = (operator.add, operator.sub, operator.mul, operator.truediv, operator.mod)
+    found = [(Bounded(Interval(third, 1), None).lower, third), (-Exact(third), -third)]
+    for operation, other in product(operations, others):
+        found.append((operation(Exact(third), other), operation(third, Fraction(other))))
+        found.append((operation(other, Exact(third)), operation(Fraction(other), third)))
+    for value, expected in found:
+        assert value == expected and hash(value) == hash(expected)
+        for operation in (*RELATIONS, *operations):
+            with pytest.raises(BadInput, match="float"):
+                operation(0.5, value)
 
 
 @pytest.fixture

@@ -143,9 +143,14 @@ def _no_float(text: str) -> NoReturn:
     raise Invalid(f"{text[:40]} is a float")
 
 
+def points_beside(found: dict[str, Json]) -> bool:
+    """A user's variable or hypothesis may have the same name, but its value is never a list."""
+    return found.keys() == {"$beside"} and isinstance(found["$beside"], list)
+
+
 def _fetched(file: Path, found: dict[str, Json]) -> Json:
     """An object of the main file, or what it stands for if it points into the `file` beside it."""
-    if found.keys() != {"$beside"}:
+    if not points_beside(found):
         return found
     kind, *extent = fields.items(found["$beside"], 4)
     length, at, size = (fields.integer(number, 0, 1 << 62) for number in extent)

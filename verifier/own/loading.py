@@ -147,11 +147,12 @@ def _theorem(declared: Theorem, paper: Paper, numbers: Sequence[str]) -> Theorem
     number = str(declared.number)
     _require_free("the number", number, _NUMBER, [*builtin.paper().theorems, *numbers])
     _texts("each of kind, says and unchecked", [declared.kind, declared.says, declared.unchecked])
-    if not all(isinstance(step, Step) for step in declared.steps):
+    given = tuple(declared.steps)  # a generator can be read only once
+    if not all(isinstance(step, Step) for step in given):
         raise BadInput("steps must be a list of Step(...)")
     if declared.formal:
         raise BadInput("formal is for the built-in paper: a file of claims has no Lean sources")
-    steps = tuple(_step(step, paper) for step in declared.steps)
+    steps = tuple(_step(step, paper) for step in given)
     findings = _texts("findings", declared.findings)
     return replace(declared, number=number, steps=steps, findings=findings)
 
@@ -162,10 +163,13 @@ def _step(step: Step, paper: Paper) -> Step:
     if step.claim is None:
         return step
     claim = _named(step.claim, paper, registry.ids(paper))
-    if not step.sizes or not all(isinstance(size, Mapping) for size in step.sizes):
+    given = tuple(step.sizes or ())  # a generator can be read only once
+    if not given or not all(isinstance(size, Mapping) for size in given):
         raise BadInput('sizes must be a list such as [{"n": 3}, {"n": 5}]')
-    sizes = tuple(_stored(claim, size) for size in step.sizes)
+    sizes = tuple(_stored(claim, size) for size in given)
     reads = step.reads and _texts("reads", step.reads)
+    if unknown := set(reads or ()).difference(p.key for p in claim.params):
+        raise BadInput(f"reads names {min(unknown)!r:.70}, which is no parameter of {claim.id}")
     return replace(step, statements=_texts("statements", step.statements), sizes=sizes, reads=reads)
 
 

@@ -21,13 +21,14 @@ from verifier.kernel.claim import Claim
 from verifier.kernel.errors import BadInput, Stopped, Unchecked
 from verifier.kernel.run import Run
 from verifier.kernel.within import Within
-from verifier.own.values import Bounded, Exact, Values, is_truth, recorded, truth
+from verifier.own.values import Bounded, Exact, Values, guarded, is_truth, recorded, truth
 from verifier.readers import programs
 from verifier.readers.home import at_home, lose_sight
 
 # Options that belong to the whole run, or that would write a file each time that it is checked.
-_OF_THE_RUN = ("method", "timeout", "jobs", "scheduler", "supervised", "claims")
+_OF_THE_RUN = ("method", "timeout", "jobs", "scheduler", "supervised", "claims", "lean")
 _NOT_IN_A_CALL = (*_OF_THE_RUN, "cert", "export", "out", "plot")
+_LISTS = (list, tuple)
 
 
 class Mistake(Unchecked):
@@ -82,19 +83,19 @@ def refuse_direct_call(command: Claim, *_: object) -> NoReturn:
 
 
 def evaluate(
-    path: str, line: int, function: Callable[..., object], run: Run, /, **arguments: Any
+    path: str, line: int, function: Callable[..., Any], run: Run, /, **arguments: Any
 ) -> None:
     """Run the claim that is declared at this line of a user's file."""
     seen = ClaimRun(run, path)
     try:
         with in_file(path, line), asking(refuse_direct_call), seen._home:
             seen._home.enter_context(at_home(path))
-            returned = function(seen, **arguments)
+            returned = function(seen, **{name: guarded(one) for name, one in arguments.items()})
             seen._require_running()
             if not run.statements:
                 raise BadInput(f"{run.claim.id} asserts nothing: call run.asserts(words, truth)")
-            if is_truth(returned):
-                _require_asserted(run, truth(returned))
+            for one in filter(is_truth, returned if type(returned) in _LISTS else [returned]):
+                _require_asserted(run, truth(one))
     except (_End, Mistake):
         # After an ending that the user's code has caught, its next error is only a consequence.
         if seen._ending is None and not run.root.is_cut_off:
@@ -124,16 +125,24 @@ class ClaimRun:
     def asserts(self, words: str, holds: object, /, *, id: str = "", argued: str = "") -> object:
         """Record a finite statement as true, false or open, and give back its truth."""
         self._require_running()
+        try:
+            self._assert(words, holds, id, argued)
+        except BadInput as error:  # were it caught, the claim could hold without this statement
+            self._end(_located(error, self._path, self._line()))
+        return holds
+
+    def _assert(self, words: str, holds: object, id: str, argued: str) -> None:
         _require_text(words=words, id=id, argued=argued)
         statements = self._run.statements
         if id and any(one.id == id for one in statements):
             raise BadInput(f"two statements have the id {id!r}")
         argument = "; ".join(filter(None, [*self._arguments, argued]))
         self._run.asserts(words, truth(holds), id=id or f"#{len(statements) + 1}", argued=argument)
-        return holds
 
     def report(self, /, **values: Any) -> None:
         self._require_running()
+        if unfit := [name for name in values if name.startswith("$")]:
+            raise BadInput(f"a certificate has its own use for names such as {unfit[0]}")
         self._run.report(**{name: recorded(value) for name, value in values.items()})
 
     def note(self, text: str) -> None:
@@ -165,6 +174,10 @@ class ClaimRun:
         """One command's value, as the argument of another."""
         if isinstance(value, Bounded):
             self._undecided()
+        if type(value) in _LISTS:
+            return type(value)(map(self._argument, value))
+        if type(value) is dict:
+            return {key: self._argument(entry) for key, entry in value.items()}
         return recorded(value) if isinstance(value, Exact) else value
 
     def _ask(self, command: Claim, read: Callable[[], dict[str, Any]]) -> Run:

@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from verifier.kernel import fields
+from verifier.kernel import certificate, fields
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval, Number, simplest
 from verifier.kernel.run import Run
@@ -24,23 +24,34 @@ def _refuse_float(value: object) -> None:
         )
 
 
-def _without_floats(compare: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
-    def method(self: Any, other: Any) -> Any:
-        _refuse_float(other)
-        return compare(self, other)
+def _without_floats(operation: Callable[..., Any]) -> Callable[..., Any]:
+    def method(self: Any, *others: Any) -> Any:
+        for other in others:
+            _refuse_float(other)
+        _refuse_float(result := operation(self, *others))  # as a root would be
+        return guarded(result)
 
     return method
 
 
 class Exact(Fraction):
-    """A fraction that is not compared with floats, since to Python a third is above `1 / 3`."""
+    """A fraction that never meets a float, since to Python a third is above `1 / 3`.
 
-    __eq__ = _without_floats(Fraction.__eq__)
-    __lt__ = _without_floats(Fraction.__lt__)
-    __le__ = _without_floats(Fraction.__le__)
-    __gt__ = _without_floats(Fraction.__gt__)
-    __ge__ = _without_floats(Fraction.__ge__)
+    A fraction that is computed from it is one too.
+    """
+
     __hash__ = Fraction.__hash__
+
+
+_ARITHMETIC = ("add", "sub", "mul", "truediv", "floordiv", "mod", "pow")
+_REFLECTED = tuple(f"r{name}" for name in _ARITHMETIC)
+for _name in ("eq", "lt", "le", "gt", "ge", "neg", "pos", "abs", *_ARITHMETIC, *_REFLECTED):
+    setattr(Exact, f"__{_name}__", _without_floats(getattr(Fraction, f"__{_name}__")))
+
+
+def guarded(value: Any) -> Any:
+    """A value on its way to a user's code."""
+    return Exact(value) if isinstance(value, Fraction) else value
 
 
 class _Unsettled:
@@ -92,17 +103,17 @@ class Bounded(_Unsettled):
 
     def __init__(self, bounds: Interval, stop: Stop) -> None:
         super().__init__(stop)
-        self.bounds, self.lower, self.upper = bounds, bounds.lower, bounds.upper
+        self.bounds, self.lower, self.upper = bounds, guarded(bounds.lower), guarded(bounds.upper)
 
     def __add__(self, other: object) -> "Bounded":
-        theirs = _bounds(other)
-        lower = None if self.lower is None or theirs.lower is None else self.lower + theirs.lower
-        upper = None if self.upper is None or theirs.upper is None else self.upper + theirs.upper
+        ours, theirs = self.bounds, _bounds(other)
+        lower = None if ours.lower is None or theirs.lower is None else ours.lower + theirs.lower
+        upper = None if ours.upper is None or theirs.upper is None else ours.upper + theirs.upper
         return Bounded(Interval(lower, upper), self._stop)
 
     def __mul__(self, other: object) -> "Bounded":
-        factor = self._factor(other)
-        lower, upper = (None if end is None else end * factor for end in (self.lower, self.upper))
+        factor, ends = self._factor(other), (self.bounds.lower, self.bounds.upper)
+        lower, upper = (None if end is None else end * factor for end in ends)
         return Bounded(Interval(upper, lower) if factor < 0 else Interval(lower, upper), self._stop)
 
     def _factor(self, other: object) -> Number:
@@ -275,7 +286,7 @@ def recorded(value: Any) -> Any:
         return list(map(recorded, value))
     if isinstance(value, Mapping):
         entries = {str(key): recorded(entry) for key, entry in value.items()}
-        if fields.is_interval(entries) or "$beside" in entries:
+        if fields.is_interval(entries) or certificate.points_beside(entries):
             raise BadInput(f"a certificate has its own use for the keys {', '.join(entries)}")
         return entries
     raise BadInput(f"a value is a number, a text, or a list or dict of those, not {value!r:.40}")
