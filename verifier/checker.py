@@ -175,7 +175,7 @@ def _options(words: Sequence[str]) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description="Check certificates.", allow_abbrev=False)
     add = parser.add_argument
     add("paths", nargs="*", metavar="PATH", help="a certificate, or a folder")
-    add("--values", action="store_true", help="also print each question and its proved values")
+    add("--values", action="store_true", help="also print what was asked and what was proved")
     add("--define", metavar="FILE.py", help="run this file, for its author's own quantities")
     add("--claims", metavar="FILE.py", help="run this file, for its author's own claims")
     return parser.parse_intermixed_args(words)
@@ -229,7 +229,7 @@ def main(words: Sequence[str]) -> int:
         _say(f"{path}: {outcome}")
         if run and options.values:
             proved = certificate.contents(run)
-            for name in filter(proved.get, ("params", "inputs", "values")):
+            for name in filter(proved.get, ("params", "inputs", "values", "statements")):
                 _say(f"  {name}: {certificate.dumps(proved[name])}")
     return 1 if invalid else 3 if unfinished else 0
 

@@ -92,6 +92,12 @@ def test_a_forgery_is_caught_and_the_values_are_shown(bare):
     assert without.returncode == 2 and b"numpy" in without.stderr
 
 
+def test_the_values_say_which_statements_are_argued(bare):
+    verifier.report(verifier.verify("ex5-blockers", n=2), out="s.zip")
+    shown = bare(unpacked(), "-P", "check.pyz", ".", "--values").stdout
+    assert '{"id": "learns", "true": true, "basis": "argued"}' in shown
+
+
 def test_second_files_and_certificates_of_one_name(bare, monkeypatch):
     monkeypatch.setattr(saving, "INLINE", 0)
     paths = ["a/c.json", "b/C.json", "b/-odd name$.cert"]

@@ -23,8 +23,9 @@ To check them all, you need Python 3.11 or later, and numpy 2.1 or later. In thi
 
 It prints a line for each certificate. It exits with 0 if all are valid, with 1 if one is invalid,
 and with 3 if one could not be checked. A certificate is valid if its evidence proves all that it
-states. Add --values to see each question and the values that were proved, and compare those with
-the page. If numba is installed too, large certificates are checked much faster.
+states. Add --values to see each question, its values and its statements, and compare those with
+the page. A statement whose basis is "argued" also rests on a written proof, which is not checked.
+If numba is installed too, large certificates are checked much faster.
 """
 _OWN = f"""\
 The author's own code
