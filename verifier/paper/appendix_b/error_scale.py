@@ -55,7 +55,8 @@ def _on_the_table(run: Run, n: int, k: int, m: int, cap: int | None) -> bool:
         capped >= bound and (has_its_form or None),
         id="tabulated",
     )
-    run.asserts("there, a proper learner with no cap never fails", proper == 0, id="gap")
+    words = "on those hard distributions, a proper learner with no cap never fails"
+    run.asserts(words, proper == 0, id="gap")
     if bound == 0:
         run.qualify("on the tabulated block our bound is 0")
     return holds

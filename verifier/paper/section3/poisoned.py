@@ -30,7 +30,8 @@ def _on_the_table(run: Run, n: int, k: int, m: int) -> bool:
         id="tabulated",
     )
     if n > 1:  # a single marker has mass 1/4, so that its fallback fails too
-        run.asserts("there, a proper learner that may err never fails", proper == 0, id="gap")
+        words = "on those hard distributions, a proper learner that may err never fails"
+        run.asserts(words, proper == 0, id="gap")
     return holds
 
 

@@ -39,7 +39,7 @@ _MARKER_LEMMA = Step(
     bound_words="the paper's bound with our constant c",
 )
 _HALFSET_LEMMA = Step(
-    "No procedure covers four fifths of a hidden half from a few draws (Lemma A.2).",
+    "After a few draws, every procedure is likely to miss a fifth of a hidden half (Lemma A.2).",
     "lemmaA-halfset",
     ("formula", "tail", "lower-bound"),
     ({}, {"k": 729, "n": 9, "m": 300}),
@@ -47,7 +47,11 @@ _HALFSET_LEMMA = Step(
 )
 _POSTERIOR = (
     Step("Given the sample, the hidden set is uniform.", "lemmaA-halfset", ("posterior",)),
-    Step("So an output covers about half of it on average.", "lemmaA-halfset", ("overlap",)),
+    Step(
+        "So on average an output covers at most about half of its unseen points.",
+        "lemmaA-halfset",
+        ("overlap",),
+    ),
     _HALFSET_LEMMA,
 )
 _CLOSED = (
@@ -98,8 +102,8 @@ _INTERPOLATION = (
     ),
     *_POSTERIOR,
     Step(
-        "On the block X_2, each interpolating proper learner often has a loss of 3/20, while "
-        "another proper learner never does.",
+        "On the hard distributions of the block X_2, each interpolating proper learner often has a "
+        "loss of 3/20, while another proper learner never does.",
         "thm3-poisoned",
         ("tabulated", "gap"),
         value="tabulated_failure",
@@ -297,7 +301,8 @@ THEOREMS = (
                 reads=(*_BLOCK, "draws", "cap"),
             ),
             Step(
-                "On the block X_m, a proper PAC learner makes r/2 mistakes at least half the time.",
+                "On the block X_m, a proper learner that seldom fails makes r/2 mistakes at least "
+                "half the time, for some target and distribution.",
                 "thm3-error-scale",
                 ("lower-bound",),
                 value="mistakes_chance",
@@ -321,7 +326,8 @@ THEOREMS = (
     Theorem(
         "Lemma",
         "A.2",
-        "After o(K) draws from a hidden half, every procedure leaves out a fifth of it.",
+        "After o(K) draws from a hidden half, every procedure leaves out a fifth of it with chance "
+        "1 − o(1).",
         _POSTERIOR,
         "That one constant serves every K.",
     ),

@@ -141,8 +141,8 @@ THEOREMS = (
                 value="consistent",
             ),
             Step(
-                "In a union with a block of two markers, every interpolating proper learner often "
-                "fails, and another proper learner never does.",
+                "In a union with a block of two markers, on that block's hard distributions, every "
+                "interpolating proper learner often fails, and another proper learner never does.",
                 "thm4-union",
                 ("gap",),
                 reads=("q",),

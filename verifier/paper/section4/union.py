@@ -116,9 +116,9 @@ def _assert_gap(run: Run, q: int) -> None:
     has_its_form = steps.record(run)
     bound, _ = chances.interpolation_fails(_MARKERS, _HIDDEN, _DRAWS)
     run.asserts(
-        f"in the union with the block ({_MARKERS}, {_HIDDEN}), on {_DRAWS} draws, every "
-        f"interpolating proper learner has a loss of 3/20 with chance at least {bound}, and "
-        "another proper learner never does",
+        f"in the union with the block ({_MARKERS}, {_HIDDEN}), on {_DRAWS} draws from its hard "
+        "distributions, every interpolating proper learner has a loss of 3/20 with chance at least "
+        f"{bound}, and another proper learner never does",
         interpolating >= bound > proper == 0 and (has_its_form or None),
         id="gap",
     )

@@ -267,8 +267,8 @@ THEOREMS = (
                 reads=(),
             ),
             Step(
-                "For each learner of one class, the ψ of the proof makes each output the only "
-                "minimiser.",
+                "For each learner of the class 0 1 2 whose cycles are all positive, the ψ of the "
+                "proof makes each output the only minimiser. No other learner has a ψ.",
                 "thm5-cycles",
                 ("learners",),
                 value="representable",
