@@ -184,6 +184,9 @@ def theorem(run: Run, numbers: tuple[str, ...]) -> None:
     chosen = [one for one in theorems(run.claim.own).values() if one.number in numbers]
     planned = _planned(chosen)
     checks = _stated(run.stated, chosen, planned) or planned
+    if run.claim.own:  # the file is pinned, so its theorems have the steps that they had
+        pinned = _planned([one for one in chosen if one.number in run.claim.own.theorems])
+        require(pinned.keys() <= checks.keys(), "it leaves out a step that the file of claims has")
     # A shard for each use, in the order in which the statements first name them.
     uses = list(dict.fromkeys(check.use for check in checks.values()))
     run.unchecked += map(unchecked, chosen)

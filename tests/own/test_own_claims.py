@@ -1,7 +1,9 @@
 """A user's file of claims, through every command that takes one."""
 
 import json
+import os
 import pickle
+import py_compile
 import shutil
 import subprocess
 import sys
@@ -322,3 +324,29 @@ def test_rejected_evidence_cannot_be_caught(claim_of, tmp_path):
     cert.write_text(json.dumps(stored))
     with pytest.raises(Invalid, match="authority"):
         verifier.check(cert, claims=path)
+
+
+def test_a_theorem_of_the_file_cannot_be_stated_without_its_false_step(file_of, tmp_path):
+    path, cert = file_of(PAPER.replace("Fraction(2, 3)", "0")), tmp_path / "c.json"
+    assert verifier.theorem(1, claims=path, cert=cert, jobs=1).verdict == "refuted"
+    fields = json.loads(cert.read_text())
+    fields |= {"verdict": "holds", "statements": fields["statements"][:1]}
+    fields["sweeps"]["steps"] = fields["sweeps"]["steps"][:1]
+    cert.write_text(json.dumps(fields))
+    with pytest.raises(Invalid, match="leaves out a step"):
+        verifier.check(cert, claims=path, jobs=1)
+
+
+@pytest.mark.parametrize("module", ["limit_of_ds", "limits.of_ds"])
+def test_a_module_that_was_edited_within_a_second_is_read_afresh(claim_of, tmp_path, module):
+    path = claim_of(f'from {module} import MOST\nrun.asserts("a", MOST >= 2)')
+    source, cert = tmp_path / f"{module.replace('.', '/')}.py", tmp_path / "c.json"
+    source.parent.mkdir(exist_ok=True)
+    source.write_text("MOST = 2")
+    os.utime(source, (1, 1))
+    py_compile.compile(source, invalidation_mode=py_compile.PycInvalidationMode.TIMESTAMP)
+    assert verifier.verify("mine", claims=path, cert=cert, jobs=1).verdict == "holds"
+    source.write_text("MOST = 1")
+    os.utime(source, (1, 1))
+    with pytest.raises(Invalid, match="refuted"):
+        verifier.check(cert, claims=path, jobs=1)

@@ -10,9 +10,10 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from hashlib import file_digest, sha256
-from types import ModuleType
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from types import CodeType, ModuleType
 from typing import Any, NamedTuple, NoReturn
 
 from verifier.kernel.errors import BadInput
@@ -152,6 +153,36 @@ def _is_outdated(name: str, neighbour: _Neighbour, folder: str) -> bool:
     return os.path.isfile(f"{top}.py") or os.path.isdir(top)
 
 
+class _FromSource(SourceFileLoader):
+    """Python's cached bytecode misses an edit that keeps a file's length and its second."""
+
+    def get_code(self, fullname: str) -> CodeType:
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+
+class _Finder:
+    """Has the modules in the `folders` of users' running code loaded from their source."""
+
+    def __init__(self) -> None:
+        self.folders: list[str] = []  # each ends in a separator
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
+        folders = tuple(self.folders)
+        spec = PathFinder.find_spec(name, path, target) if folders else None
+        if spec and isinstance(spec.loader, SourceFileLoader):
+            file = spec.loader.path
+            if file.startswith(folders) and not file.startswith(INSTALLED):
+                spec.loader = _FromSource(name, file)
+                return spec
+        return None
+
+
+@cache  # it stays, since its removal would upset an import in another thread
+def _finder() -> _Finder:
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), finder := _Finder())
+    return finder
+
+
 @contextmanager
 def beside(path: str) -> Iterator[None]:
     """Let a file import its neighbours as they are now, and not another file's of the same name."""
@@ -162,13 +193,16 @@ def beside(path: str) -> Iterator[None]:
             sys.modules.pop(name, None)
     before = {*sys.modules, NAME}
     sys.path.insert(0, folder)
+    finder, prefix = _finder(), os.path.join(folder, "")
+    finder.folders.append(prefix)
     try:
         yield
     finally:
         sys.path.remove(folder)
+        finder.folders.remove(prefix)
         for module in own_modules() if sys.modules.keys() - before else ():
             name, file = module.__name__, str(module.__file__)
-            if name not in before and file.startswith(os.path.join(folder, "")):
+            if name not in before and file.startswith(prefix):
                 _neighbours.setdefault(name, _Neighbour(folder, file, digest(file)))
 
 
