@@ -2,28 +2,37 @@
 
     scripts/run python scripts/mutation.py [FILE...] [--guards] [--sample N] [--learn [TEST...]]
 
-`COVERING` names the tests of each trusted module. The first run that needs a file of tests, and
-`--learn`, record which of its tests enter which functions. Each mutant then meets the
-quickest tests that enter its function. It exists only in a forked process: no file is changed.
+`COVERING` names the tests of each trusted module. The first run that needs a test, and `--learn`,
+record its CPU time and the lines that it reaches. A mutant then meets the tests that reach its
+line: first those that killed others in its function, and then the quickest.
+
+The product is imported, and the tests are collected, once. A mutant exists only in a fork of that
+process, so no file is changed. Hot loops stay interpreted, as each would have to be compiled anew.
 """
 
 import argparse
 import ast
+import gc
+import importlib
 import json
 import os
+import pkgutil
 import random
 import resource
 import signal
-import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
-from importlib.machinery import SourceFileLoader
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from types import CodeType, FunctionType
 
 import coverage
-import numpy  # noqa: F401 (imported once here, and not in every fork)
 import pytest
+
+import verifier
+from verifier.kernel import jit
 
 ROOT = Path(__file__).parents[1]
 RECORD = ROOT / ".mutation.json"
@@ -56,8 +65,8 @@ COVERING = {
     "exhaustive/atoms.py exhaustive/splits.py exhaustive/pseudocubes.py": "exhaustive",
     "exhaustive/boxes.py exhaustive/independent_sets.py": "exhaustive",
     "exhaustive/small_shattering.py": "exhaustive",
-    "exhaustive/orientations.py": "paper/test_triangles.py",
-    "exhaustive/small_learners.py": "classes/test_census.py",
+    "exhaustive/orientations.py": "exhaustive paper/test_triangles.py",
+    "exhaustive/small_learners.py": "exhaustive classes/test_census.py",
     "exhaustive": f"exhaustive {_COUNTING}",
     "commands": "quantities learners classes",
     "paper theorems.py": "paper kernel/test_guards.py",
@@ -128,89 +137,177 @@ def changes(node, guards):
             yield f"{name} swapped", node.func, field, OPPOSITES[name]
 
 
+@dataclass
+class Mutant:
+    label: str
+    path: Path
+    function: str
+    lines: set[str]
+    tree: ast.Module
+    change: tuple
+
+    def install(self):
+        """Give the function its broken code, and also each closure that it has already made."""
+        setattr(*self.change)
+        module = compile(ast.fix_missing_locations(self.tree), self.path, "exec")
+        broken = {(code.co_qualname, code.co_firstlineno): code for code in codes(module)}
+        for function in loaded()[str(self.path), self.function]:
+            code = function.__code__
+            function.__code__ = broken[code.co_qualname, code.co_firstlineno]
+
+
+def codes(outer):
+    for code in outer.co_consts:
+        if isinstance(code, CodeType):
+            yield code
+            yield from codes(code)
+
+
+@cache
+def loaded():
+    """The functions of the product, by file and by the name of the outermost one."""
+    for module in pkgutil.walk_packages(verifier.__path__, "verifier."):
+        if not module.name.endswith("__main__"):
+            importlib.import_module(module.name)
+    found = defaultdict(list)
+    for function in gc.get_objects():
+        if type(function) is FunctionType:
+            code = function.__code__
+            found[code.co_filename, code.co_qualname.partition(".<locals>")[0]].append(function)
+    return found
+
+
+@cache
+def line_names(path):
+    """A name for each line in a function, which edits elsewhere do not change."""
+    text = path.read_text()
+    lines = text.splitlines()
+    return {
+        number: f"{path.stem}.{name}: {lines[number - 1].strip()}"
+        for name, function in functions(ast.parse(text))
+        for number in range(function.body[0].lineno, function.end_lineno + 1)
+    }
+
+
 def mutants(path, guards):
     tree = ast.parse(path.read_text())
     for name, function in functions(tree):
         for node in (node for statement in function.body for node in ast.walk(statement)):
             for what, *change in changes(node, guards):
-                where = f"{path.relative_to(ROOT)}:{node.lineno}"
+                where = f"{path.relative_to(ROOT)}:{node.lineno}:{node.col_offset + 1}"
                 label = f"{where}: {what}: {ast.unparse(node).splitlines()[0][:90]}"
-                yield label, f"{path.relative_to(ROOT)}:{name}", path, tree, change
-
-
-def recorded():
-    return json.loads(RECORD.read_text()) if RECORD.exists() else {}
+                lines = {line_names(path)[n] for n in range(node.lineno, node.end_lineno + 1)}
+                yield Mutant(label, path, name, lines, tree, change)
 
 
 def file_of(test):
     return test.partition("::")[0]
 
 
-def learn(tests):
-    """For each test, its seconds and the functions that it enters."""
-    tracer = coverage.Coverage(data_file=None, include=list(map(str, TRUSTED)))
-    seconds = {}
-
-    class Recorder:
-        def pytest_runtest_setup(self, item):
-            tracer.switch_context(item.nodeid)
-            self.began = time.process_time()  # a busy machine must not change which tests fit
-
-        def pytest_runtest_logreport(self, report):
-            if report.when == "call" and report.passed:
-                seconds[report.nodeid] = time.process_time() - self.began
-
-    with tracer.collect():
-        pytest.main(["-q", "-knot always", *tests], plugins=[Recorder()])
-    entered = defaultdict(set)
-    for path in TRUSTED:
-        contexts = tracer.get_data().contexts_by_lineno(str(path))
-        for name, node in functions(ast.parse(path.read_text())):
-            for line in range(node.body[0].lineno, node.end_lineno + 1):
-                for test in contexts.get(line, ()):
-                    entered[test].add(f"{path.relative_to(ROOT)}:{name}")
-    known = {t: v for t, v in recorded().items() if file_of(t) not in tests}
-    RECORD.write_text(json.dumps(known | {t: [s, sorted(entered[t])] for t, s in seconds.items()}))
-
-
 def forked(work, *arguments):
-    """The exit status of `work`, in a process group that is gone afterwards."""
-    if not (pid := os.fork()):
-        try:
-            os.setpgid(0, 0)
-            os._exit(int(work(*arguments) or 0))
-        finally:
-            os._exit(99)
-    status = os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
-    os.killpg(pid, signal.SIGKILL)
-    os.waitpid(pid, 0)
-    return status.si_status if status.si_code == os.CLD_EXITED else -1
+    """What `work` returns, or None if it dies, in a process group that is gone afterwards."""
+    with tempfile.TemporaryFile("w+") as answer:
+        if not (pid := os.fork()):
+            try:
+                os.setpgid(0, 0)
+                for stream in (1, 2):
+                    os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
+                resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))
+                print(json.dumps(work(*arguments)), file=answer, flush=True)
+            except Exception as error:
+                print(json.dumps({"fault": repr(error)}), file=answer, flush=True)
+            finally:
+                os._exit(0)
+        os.waitid(os.P_PID, pid, os.WEXITED | os.WNOWAIT)
+        os.killpg(pid, signal.SIGKILL)
+        os.waitpid(pid, 0)
+        answer.seek(0)
+        found = json.loads(answer.read() or "null")
+    if isinstance(found, dict):  # a fault of this script must not pass for a mutant's death
+        raise RuntimeError(found["fault"])
+    return found
 
 
-def attack(path, tree, change, tests, budget, cache):
-    setattr(*change)
-    code, original = (
-        compile(ast.fix_missing_locations(tree), path, "exec"),
-        SourceFileLoader.get_code,
-    )
-    SourceFileLoader.get_code = lambda s, name: code if s.path == str(path) else original(s, name)
-    if "jit" in path.read_text():  # numba would reuse, or keep, the wrong machine code
-        os.environ["VERIFY_CACHE"] = cache
-        os.environ["VERIFY_COMPILE"] = "never"  # unless a test insists, as compiling takes long
-    for stream in (1, 2):
-        os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
-    resource.setrlimit(resource.RLIMIT_AS, (4 << 30, 4 << 30))
-    resource.setrlimit(resource.RLIMIT_CPU, (int(2 * budget) + 10,) * 2)
-    signal.alarm(int(8 * budget) + 30)
+def passes(item, following, seconds):
+    """Run one test. The process dies after so many CPU seconds, or if it waits for long."""
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    signal.alarm(int(10 * seconds) + 10)
+    item.ihook.pytest_runtest_protocol(item=item, nextitem=following)
+    signal.setitimer(signal.ITIMER_PROF, 0)
+    return not item.session.testsfailed
 
-    class Selector:
-        def pytest_collection_modifyitems(self, items):
-            items[:] = sorted(
-                (i for i in items if i.nodeid in tests), key=lambda i: tests[i.nodeid]
-            )
 
-    files = sorted(set(map(file_of, tests)))
-    return pytest.main(["-x", "--tb=no", "-pno:cacheprovider", *files], plugins=[Selector()])
+def trace(item, budget):
+    """A test's seconds and the lines that it reaches, if it passes within the budget."""
+    paths = [path for path in TRUSTED if file_of(item.nodeid) in TESTS_OF[path]]
+    tracer = coverage.Coverage(data_file=None, include=list(map(str, paths)))
+    with tracer.collect():
+        began = time.process_time()  # a busy machine must not change which tests fit
+        if not passes(item, None, budget):
+            return None
+        seconds = time.process_time() - began
+    data = tracer.get_data()
+    reached = {line_names(p).get(n) for p in paths for n in data.lines(str(p)) or ()}
+    return seconds, sorted(reached - {None})
+
+
+def killer(mutant, items, record):
+    """The first of the tests that fails on the mutant, or "" if none does."""
+    mutant.install()
+    for item, following in zip(items, [*items[1:], None], strict=True):
+        if not passes(item, following, 2 * record[item.nodeid][0] + 0.3):
+            return item.nodeid
+    return ""
+
+
+@dataclass
+class Campaign:
+    """A plugin that takes the place of pytest's loop over the tests."""
+
+    chosen: list[Mutant]
+    budget: float
+    stale: list[str]
+
+    def learn(self, items):
+        record = json.loads(RECORD.read_text()) if RECORD.exists() else {}
+        for test, item in items.items():
+            if test not in record or file_of(test) in self.stale:
+                record[test] = forked(trace, item, self.budget)
+        RECORD.write_text(json.dumps(record))
+        usable = {test: (record[test][0], set(record[test][1])) for test in items if record[test]}
+        print(f"{len(usable)} of {len(items)} tests pass within the budget", flush=True)
+        return usable
+
+    def tests_for(self, mutant, record, kills):
+        reaching = [test for test, (_, lines) in record.items() if lines & mutant.lines]
+        spent = 0
+        for test in sorted(reaching, key=lambda test: record[test][0] / (1 + 10 * kills[test])):
+            if spent + record[test][0] <= self.budget:
+                spent += record[test][0]
+                yield test
+
+    def pytest_runtestloop(self, session):
+        if session.testsfailed:
+            return None  # pytest reports what it could not collect
+        loaded()
+        for path in TRUSTED:
+            line_names(path)
+        gc.freeze()  # or each fork would copy all memory, to look for garbage
+        items = {item.nodeid: item for item in session.items}
+        record, tally, kills = self.learn(items), Counter(), defaultdict(Counter)
+        for mutant in self.chosen:
+            nearby = kills[mutant.path, mutant.function]
+            tests = [items[test] for test in self.tests_for(mutant, record, nearby)]
+            outcome = "untested"
+            if tests:
+                test = forked(killer, mutant, tests, record)
+                nearby[test] += 1
+                outcome = {"": "survived", None: "ran out of time"}.get(test, "killed")
+            tally[outcome] += 1
+            if outcome != "killed":
+                print(f"{outcome}: {mutant.label}", flush=True)
+        print(f"{len(self.chosen)} mutants in {sum(os.times()[:4]):.0f} CPU s: {dict(tally)}")
+        return True
 
 
 def main():
@@ -221,33 +318,29 @@ def main():
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--budget", type=float, default=5, help="seconds of tests for a mutant")
     parser.add_argument("--only", default="", metavar="TEXT", help="mutants whose label holds this")
+    parser.add_argument("--again", type=Path, metavar="LOG", help="mutants that this output lists")
     parser.add_argument("--learn", nargs="*", metavar="TEST", help="record these test files again")
     options = parser.parse_args()
     chosen = [m for f in options.files for m in mutants(f.resolve(), options.guards)]
-    chosen = [mutant for mutant in chosen if options.only in mutant[0]]
+    chosen = [mutant for mutant in chosen if options.only in mutant.label]
+    if options.again:
+        listed = {line.partition(": ")[2] for line in options.again.read_text().splitlines()}
+        chosen = [mutant for mutant in chosen if mutant.label in listed]
     if options.sample is not None:
         chosen = random.Random(options.seed).sample(chosen, min(options.sample, len(chosen)))
+    if not chosen:
+        parser.error("no mutant is chosen")
     os.chdir(ROOT)
-    needed = {file for _, _, path, *_ in chosen for file in TESTS_OF[path]}
-    new = needed - set(map(file_of, recorded()))
-    if stale := needed if options.learn == [] else new.union(options.learn or []):
-        sys.stdout.reconfigure(line_buffering=True)
-        forked(learn, sorted(stale))
-    record, tally, began = recorded(), Counter(), time.monotonic()
-    for label, function, *mutant in chosen:
-        tests, spent, files = {}, 0, TESTS_OF[mutant[0]]
-        entering = [(s, t) for t, (s, seen) in record.items() if function in seen]
-        for seconds, test in sorted((s, t) for s, t in entering if file_of(t) in files):
-            if not tests or (spent := spent + seconds) < options.budget:
-                tests[test] = seconds
-        with tempfile.TemporaryDirectory() as cache:
-            status = forked(attack, *mutant, tests, options.budget, cache) if tests else 5
-        outcome = {0: "survived", 5: "untested", -1: "ran out of time"}.get(status, "killed")
-        tally[outcome] += 1
-        if outcome != "killed":
-            print(f"{outcome}: {label}", flush=True)
-    print(f"{len(chosen)} mutants in {time.monotonic() - began:.0f} s: {dict(tally)}")
+    os.environ["VERIFY_COMPILE"] = "never"
+    jit._compile = lambda loop: loop  # for the tests that insist
+    files = sorted({file for mutant in chosen for file in TESTS_OF[mutant.path]})
+    campaign = Campaign(
+        chosen, options.budget, files if options.learn == [] else options.learn or []
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        quiet = ["-qq", "-s", "--tb=no", "-pno:cacheprovider", f"--basetemp={folder}"]
+        return pytest.main([*quiet, "-knot always", *files], plugins=[campaign])
 
 
 if __name__ == "__main__":
-    main()
+    raise SystemExit(main())

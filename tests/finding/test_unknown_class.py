@@ -15,6 +15,7 @@ from verifier.quantities.unknown import encodings, needs
 from verifier.quantities.unknown.existence import Descent, Existence, Formula, Frame
 from verifier.quantities.unknown.formula import Unknown, rotation
 from verifier.quantities.unknown.needs import ENCODED, AtLeast, AtMost
+from verifier.quantities.unknown.regions import Region
 from verifier.surveys.terms import condition
 
 
@@ -116,3 +117,66 @@ def test_the_boxes_of_a_need_cover_just_the_possible_values(shape):
         for box in needs._boxes(possible):
             covered[tuple(box)] = True
         assert (covered == possible).all()
+
+
+@pytest.mark.parametrize(
+    ("name", "points", "labels", "is_ordered", "digest"),
+    [
+        ("ds", 2, 8, True, "aaa16d15d0a81b96"),
+        ("ds", 2, 9, False, "3aafbf9f9dfacef2"),
+        ("rtd", 6, 2, True, "f37a0bd55edbf640"),
+        ("rtd", 4, 3, False, "7d061a978e66bd64"),
+    ],
+)
+def test_the_clauses_at_the_longest_order_and_past_it(name, points, labels, is_ordered, digest):
+    assert (labels**points == encodings.MAX_ORDERED) == is_ordered
+    cnf = Formula(AtMost(name, 1), Unknown(points, labels)).unknown.cnf
+    assert any("before" in str(variable) for variable in cnf.variables) == is_ordered
+    assert sha256(repr(cnf.clauses).encode()).hexdigest()[:16] == digest
+
+
+def need_of(text, points=3, labels=3):
+    return needs.Reading(points, labels, ENCODED).need(condition(text, None).condition)
+
+
+def test_a_need_has_just_the_bounds_that_say_something():
+    assert need_of("ds >= 2") == AtLeast("ds", 2)
+    assert need_of("nctd <= 1") == needs.NOTHING
+    assert need_of("vc < 0 * ds + 9") == needs.TWO_LABELS
+    assert not list(needs.clauses(AtMost("rtd", 3), Unknown(3, 2)))
+
+
+def test_the_most_values_on_which_a_comparison_is_tried(monkeypatch):
+    monkeypatch.setattr(needs, "MAX_CELLS", 4)
+    assert need_of("ds >= 2", points=3) == AtLeast("ds", 2)
+    assert need_of("ds >= 2", points=4) == needs.NOTHING
+
+
+@pytest.mark.parametrize(
+    ("text", "is_binary"),
+    [("vc > 1 or ample", True), ("vc > 1 or ds > 1", False), ("vc > 1 and ds > 1", True)],
+)
+def test_a_condition_that_only_binary_classes_meet(text, is_binary):
+    assert needs.needs_two_labels(condition(text, None).condition, 3) == is_binary
+
+
+def test_two_labels_are_one_region():
+    assert [region.is_binary for region in Region.covering(3, 2, None)] == [True]
+
+
+def test_a_descent_takes_the_highest_floor():
+    assert Descent.of(need_of("td_min >= 1 and rtd >= 2"), 3).teaching == 2
+
+
+def test_a_sample_of_the_breaking_has_only_the_formulas_labels():
+    formula = Formula(needs.NOTHING, Unknown(2, 2))
+    with pytest.raises(verifier.Invalid):
+        formula.break_symmetries([], [[0, 2]], 1)
+
+
+def test_a_cyclic_class_may_be_rotated_and_reflected():
+    formula = Formula(needs.NOTHING, Unknown(5, 2, [rotation(5, 2)]))
+    same = [[0, 1]] * 5
+    formula.break_symmetries([[[1, 2, 3, 4, 0], same], [[4, 3, 2, 1, 0], same]], [[0] * 5], 1)
+    with pytest.raises(verifier.Invalid, match="breaks the symmetry"):
+        formula.break_symmetries([[[1, 0, 2, 3, 4], same]], [[0] * 5], 1)
