@@ -194,6 +194,48 @@ def test_each_pair_works_or_is_refused_by_name(command, tmp_path, certified):
     assert not found, "\n".join(dict.fromkeys(found))
 
 
+SQUARE = [[0, 0], [0, 1], [1, 0], [1, 1]]
+SQUARE_FILES = {  # by `header` and `sets`
+    (True, False): "0,1\n0,0\n0,1\n1,0\n1,1\n",
+    (False, True): "{}\n1\n0\n0 1\n",
+    (True, True): "0 1\n{}\n1\n0\n0 1\n",
+}
+SURROUNDING = {"timeout": 600, "jobs": 2, "cert": True, "header": True, "sets": True}
+
+
+def answer(command, options, around, folder):
+    """The verdict and the values, or the refusal. A class is the square, in the form asked for."""
+    folder.mkdir()
+    given = {"jobs": 1} | arguments(command, options) | {name: SURROUNDING[name] for name in around}
+    given |= {name: folder / name for name in ("export", "out", "cert") if name in given}
+    if "class_" in given:
+        given["class_"] = SQUARE
+        if text := SQUARE_FILES.get(("header" in given, "sets" in given)):
+            given["class_"] = folder / "square.txt"
+            given["class_"].write_text(text)
+    try:
+        result = verifier.verify(command, **given)
+    except verifier.BadInput as refusal:
+        return str(refusal)
+    if "cert" in given:
+        assert verifier.check(given["cert"], define=given.get("define")).values == result.values
+    return result.verdict, result.values
+
+
+@pytest.mark.parametrize("command", ["search", "table", "hunt", "find"])
+def test_the_options_around_a_question_leave_its_answer(command, tmp_path):
+    base, folders = LEAVE_ONE_OUT | COMMANDS[command][1], (tmp_path / str(i) for i in count())
+    cases = [(base | needs | {name: value}, 1) for name, value, needs in choices(command)]
+    for options, together in [*cases, (base, 2)]:
+        plain = answer(command, options, (), next(folders))
+        for around in combinations(SURROUNDING, together):
+            found = answer(command, options, around, next(folders))
+            if "sets" in around and not options.get("class_"):
+                assert "--sets" in found, options
+            else:
+                assert found == plain, (options, around)
+
+
 @pytest.mark.parametrize(
     ("terms", "options", "unused"),
     [

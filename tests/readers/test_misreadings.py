@@ -162,3 +162,12 @@ def test_words_are_not_taken_for_graphs(saved):
 def test_a_range_is_no_label(content, saved):
     with pytest.raises(BadInput, match=r"range|left out"):
         class_table(saved(content))
+
+
+def test_a_heading_in_a_list_is_never_taken_for_a_hypothesis(tmp_path):
+    rows = [["a", "b"], [0, 1], [1, 1]]
+    (tmp_path / "rows.json").write_text(str(rows).replace("'", '"'))
+    for source in rows, tmp_path / "rows.json":
+        with pytest.raises(BadInput, match="--header is for a sheet"):
+            class_table(source, header=True)
+        assert len(class_table(source, header=False)) == 3

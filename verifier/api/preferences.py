@@ -96,6 +96,7 @@ def represent(
     if callable(file):
         weight = 1 if lambda_ is None else lambda_
         given = choices_reader.from_function(file, class_, size, weight, options)
+        options["sets"] = False  # the class has been read
     elif any(value is not None for value in (class_, size, lambda_)):
         raise BadInput("class_, size and lambda_ go with a learner function")
     return GraphResult(verify("represent", file=given, model=model, **options), file)

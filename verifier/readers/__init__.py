@@ -18,6 +18,8 @@ from verifier.kernel.claim import Claim, Form, Param
 from verifier.kernel.errors import BadInput, Invalid
 from verifier.kernel.exact import Number
 
+CLASSES = ("classes", "class_ranges")  # the kinds that `header` and `sets` apply to
+
 
 def number(value: Any) -> Number:
     """A number as typed. A float stands for the decimal that it prints as: 0.1 is one tenth."""
@@ -81,6 +83,9 @@ def arguments(
             raise BadInput(
                 f"{claim.id} has no parameter {name}: it takes {', '.join(names) or 'none'}"
             )
+    classes = [p.name for p in claim.params if p.kind.name in CLASSES]
+    if sets and all(given.get(name) is None for name in classes):
+        raise BadInput("--sets says how to read a class, and no class is given")
     found: dict[str, Any] = {}
     for p in sorted(claim.params, key=lambda p: p.kind.name not in (*_PLAIN, "undefined")):
         if given.get(p.name) is not None:

@@ -70,7 +70,7 @@ def _from_file(name: str, context: Mapping[str, Any], undefined: frozenset[str])
 
         return grids.read(data, header, meant)
     with at(name):
-        return from_data(data, meant)
+        return from_data(data, meant, header)
 
 
 def _from_text(name: str, context: Mapping[str, Any]) -> Table:
@@ -161,6 +161,11 @@ def from_data(data: Any, meant: Meant, header: bool | None = None) -> Table:
         given = keyed(data, ["table"], ["points", "hypotheses", "labels"])
     elif isinstance(data, list) and hasattr(data, "hypotheses"):  # what `class_table` gave
         return _from_class_table(data, meant)
+    elif header and not (text.is_frame(data) or isinstance(data, Table)):
+        raise BadInput(
+            "--header is for a sheet, and in a list or an array every row is a hypothesis: "
+            'leave it out, or give {"points": [...], "table": [...]}'
+        )
     data = given["table"]
     points, hypotheses = (_names(given.get(key)) for key in ("points", "hypotheses"))
     meant = replace(meant, labels=meant.labels.union(_names(given.get("labels"), True) or ()))

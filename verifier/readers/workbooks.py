@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 NAME = re.compile(r"(.+\.xls[xm])(?::(.+))?", re.IGNORECASE)  # FILE.xlsx, or FILE.xlsx:Sheet
 _NEEDS_NO_QUOTES = re.compile(r"[\w.+-]*|# .*")
 _SIGNS = b"<f", b":f", b"mergeCell"  # of a formula or of merged cells, in the XML of a sheet
+_VALUE = re.compile(rb"<(?:\w+:)?v>[^<]|(?<!v>)<(?:\w+:)?is>")  # once in each cell that has one
 _SETTINGS = re.compile(r"(?:\w+/)?workbook\w*\.xml")  # the part about the whole workbook
 _MAIN = "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
 _STRICT = "{http://purl.oclc.org/ooxml/"
@@ -71,14 +72,17 @@ def _is_stale(settings: bytes) -> bool:
 def _read(sheet: Any, archive: "ZipFile", is_stale: bool) -> tuple[str, str | None]:
     """A sheet as text, and the refusal of a cell that is not what a spreadsheet would show."""
     sheet.reset_dimensions()  # some programs state a wrong size, which would cut the table short
-    rows, cells = list[list[str]](), 0
+    rows, cells, values = list[list[str]](), 0, 0
     for row in sheet.values:
         cells += len(row) + 1
         if cells > 2 * MAX_CELLS:
             raise PastLimit(f"the sheet is past the limit of {MAX_CELLS:,} cells")
         rows.append(list(map(_cell, row, count())))
+        values += len(row) - row.count(None)
     source = archive.read(sheet._worksheet_path)
     flaw = next(_flaws(source, rows, is_stale), None)
+    if values < sum(1 for _ in _VALUE.finditer(source)):  # openpyxl passes over such cells
+        flaw = "some cells share an address, or are out of order: export the sheet again"
     return "\n".join(map("\t".join, rows)).rstrip("\t\n"), flaw
 
 
