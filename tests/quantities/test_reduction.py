@@ -11,6 +11,7 @@ from oracle.dimensions import random_class
 import verifier
 from verifier import Invalid
 from verifier.classes.table import Table
+from verifier.exhaustive.examples import Examples
 from verifier.exhaustive.hitting_sets import Columns
 from verifier.quantities.catalogue import QUANTITIES
 from verifier.quantities.reduction import Reduction
@@ -102,13 +103,17 @@ def test_a_search_rule_about_the_whole_class_is_right_on_both_sides(seed):
 
 
 def test_a_search_rule_tries_one_copy_of_each_point(monkeypatch):
-    widths, lay_out = set(), Columns.__init__
+    widths = set()
 
-    def recorded(columns, codes):
-        widths.add(codes.shape[1])
-        lay_out(columns, codes)
+    def recording(lay_out):
+        def recorded(layout, codes, *others):
+            widths.add(codes.shape[1])
+            lay_out(layout, codes, *others)
 
-    monkeypatch.setattr(Columns, "__init__", recorded)
+        return recorded
+
+    for kind in (Columns, Examples):
+        monkeypatch.setattr(kind, "__init__", recording(kind.__init__))
     codes = ((np.arange(16)[:, None] >> np.arange(4)) & 1).repeat(3, axis=1)
     assert StarNumber(codes).by_search(5).upper == 4
     assert HollowStarNumber(codes).by_search(3).upper == 2

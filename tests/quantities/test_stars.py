@@ -1,6 +1,6 @@
 """Each of the searches for stars, and the short cuts of nctd, against the definitions."""
 
-from itertools import product
+from itertools import combinations, product
 from random import Random
 
 import baseline_quantities
@@ -13,7 +13,9 @@ from oracle.dimensions import random_class
 import verifier
 from verifier import Invalid
 from verifier.classes.table import Table
+from verifier.exhaustive import examples, irredundant
 from verifier.exhaustive.examples import Examples
+from verifier.exhaustive.irredundant import ANY, NONE, SOME, Goal
 from verifier.provers import Job
 from verifier.provers.kernel import sat
 from verifier.provers.quantities import no_clash
@@ -30,10 +32,23 @@ def classes():
     yield from (random_class(Random(seed), 4, 8, 2) for seed in range(2))
 
 
-@pytest.mark.parametrize("as_graph", [False, True])
-@pytest.mark.parametrize(("question", "truth"), QUESTIONS)
-def test_the_search_ends_just_at_the_value(question, truth, as_graph, monkeypatch, both_ways):
-    monkeypatch.setattr(Examples, "is_sparse", as_graph)
+def alone(search):
+    """In place of `Examples._searches`."""
+    if search is Examples.by_centres:
+        return lambda listed, goal, _: [search(listed, goal)]
+    return lambda *arguments: [search(*arguments)]
+
+
+SEARCHES = [
+    *product(QUESTIONS, [Examples.by_examples, Examples.by_rays, Examples.by_graph]),
+    (QUESTIONS[0], Examples.by_centres),
+]
+
+
+@pytest.mark.parametrize(("asking", "search"), SEARCHES)
+def test_each_search_ends_just_at_the_value(asking, search, monkeypatch, both_ways):
+    question, truth = asking
+    monkeypatch.setattr(Examples, "_searches", alone(search))
     for rows in classes():
         codes, value = Table.of(rows).codes, truth(rows)
         asked = question(codes)
@@ -42,6 +57,42 @@ def test_the_search_ends_just_at_the_value(question, truth, as_graph, monkeypatc
         assert question(codes).by_search(value + 1).upper == value
         with pytest.raises(Invalid):
             question(codes).by_search(value)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_searches_agree_on_classes_that_take_several_words(seed, monkeypatch):
+    monkeypatch.setenv("VERIFY_COMPILE", "always")
+    monkeypatch.setattr(examples, "_PAIRS", [6_000, 60][seed % 2])
+    shape = [("sparse", 24, 40), ("wide", 9, 80), ("chains", 70, 36)][seed % 3]
+    codes = Table.of(shaped(*shape, seed)).codes
+    found = set()
+    for (question, _), search in SEARCHES:
+        if search is not Examples.by_graph or shape[0] == "sparse":
+            monkeypatch.setattr(Examples, "_searches", alone(search))
+            *_, last = question(codes).witnesses(1)
+            found.add((question, question(codes).check(last).lower))
+    assert len(found) == len(QUESTIONS)
+
+
+@pytest.mark.parametrize("patience", [0, 10**6])
+@pytest.mark.parametrize("unhit", [NONE, SOME, ANY])
+def test_no_irredundant_set_is_missed(unhit, patience, monkeypatch):
+    monkeypatch.setenv("VERIFY_COMPILE", "never")
+    monkeypatch.setattr(irredundant, "_PATIENCE", patience)
+    for seed in range(40):
+        hits, size = np.random.default_rng(seed).random((7, 8)) < 0.2 + seed / 100, 1 + seed % 4
+        expected = set()
+        for rows in (rows for k in range(size, 8) for rows in combinations(range(7), k)):
+            counts = hits[rows,].sum(axis=0)
+            suits = {NONE: counts.all(), SOME: not counts.all(), ANY: True}[unhit]
+            if suits and (hits[rows,] & (counts == 1)).any(axis=1).all():
+                expected.add(frozenset(rows))
+        steps = irredundant.irredundant_sets(hits, np.arange(7), unhit, Goal(size))
+        found = {frozenset(rows.tolist()) for _, rows in steps if rows is not None}
+        assert found <= expected
+        for missed in expected - found:
+            assert unhit == SOME
+            assert any(missed < larger for larger in found)
 
 
 def test_chains_bound_a_star_with_no_search(certified):

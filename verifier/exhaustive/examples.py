@@ -4,12 +4,14 @@ An example *hits* the hypotheses that contradict it. Its ray is hit by no other 
 """
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 
 import numpy as np
 
 from verifier.exhaustive.independent_sets import ever_larger, sparsest_first
-from verifier.kernel.bits import Marks, as_numbers
+from verifier.exhaustive.irredundant import ANY, NONE, SOME, Goal, Steps, irredundant_sets
+from verifier.kernel.bits import Marks, as_marks, as_numbers
 from verifier.kernel.fields import Ints
 
 _CELLS = 100_000_000  # examples × hypotheses, past which chains are not looked for
@@ -17,6 +19,12 @@ _CHAINS = 64  # the latest ones, which an example may join
 _PAIRS = 6_000  # of an example and a ray: the most in a graph
 _EDGES = 300_000  # past which no vertex is tested for being replaceable
 _SPARSE = 4  # a graph pays if an example hits one hypothesis in so many, or fewer
+_WIDE = 3  # examples for each hypothesis, from which it pays to choose the rays first
+# Work, in the steps of `irredundant_sets`. It only decides whose turn it is.
+_HEAD_START = 1_000_000  # of the first search
+_SETTING_UP = 400_000  # a search
+_PER_PAIR = 30  # of the rows or vertices that are compared in Python
+_GRAPH_STEPS = 16  # of the search for independent sets, which take as long as one
 
 
 class Examples:
@@ -63,27 +71,113 @@ class Examples:
     def is_sparse(self) -> bool:
         return self.pairs <= min(_PAIRS, len(self.points) * len(self._codes) // _SPARSE)
 
-    def stars(self, size: int, is_hollow: bool, rays: Marks | None = None) -> Iterator[Ints]:
-        """Ever larger stars of these examples, from `size` on, as independent sets of a graph.
+    def stars(self, size: int, is_hollow: bool) -> Iterator[Ints]:
+        """Ever larger stars of these examples, from `size` on, ending with a largest one.
 
-        A vertex is an example with a ray for it, which is one that `rays` marks. A star's centre is
-        a further vertex: the ray of an example that hits nothing.
+        No search suits every class. So several take turns by their work, until one has ended.
         """
+        goal = Goal(size)
+        searches = self._searches(goal, is_hollow)
+        spent = [0] + [_HEAD_START] * (len(searches) - 1)
+        while step := next(searches[turn := spent.index(min(spent))], None):
+            work, found = step
+            spent[turn] += work
+            # Two labels at one point hit everyone, but are no sample.
+            if found is not None and len(set(self.points[found].tolist())) >= goal.size:
+                goal.size = len(found) + 1
+                yield found
+
+    def _searches(self, goal: Goal, is_hollow: bool) -> list[Steps]:
+        """Each is complete by itself. The first is the likeliest to end with nothing compiled."""
+        searches = [self.by_examples(goal, is_hollow)]
+        if self.is_sparse:
+            searches.insert(is_hollow, self.by_graph(goal, is_hollow))
+        elif not is_hollow:
+            searches.append(self.by_centres(goal))
+        if _WIDE * len(self._codes) <= len(self.points):
+            searches.append(self.by_rays(goal, is_hollow))
+        return searches
+
+    def by_examples(self, goal: Goal, is_hollow: bool) -> Steps:
+        """Add one example after another. A star has at most one at each point, or in each chain."""
+        chains = self._chain_of[self._numbers]
+        groups = chains if self.chains() < len(set(self.points.tolist())) else self.points
+        return self._among(np.arange(len(groups)), groups, goal, is_hollow)
+
+    def _among(self, some: Ints, groups: Ints, goal: Goal, is_hollow: bool) -> Steps:
+        """The same for some of the examples. Those that hit fewest are tried first."""
+        extending = self._sizes[self._numbers[some]]
+        most = np.zeros(groups.max(initial=0) + 1, np.int64)
+        np.maximum.at(most, groups, extending)
+        order = np.lexsort((-extending, groups, -most[groups]))
+        some, unhit = some[order], NONE if is_hollow else SOME
+        for steps, found in irredundant_sets(self.hits[some], groups[order], unhit, goal):
+            yield steps, None if found is None else some[found]
+
+    def by_rays(self, goal: Goal, is_hollow: bool) -> Steps:
+        """Add one ray after another. Then choose among the examples that hit just one of them."""
+        order = np.argsort(self.hits.sum(axis=0), kind="stable")
+        hit_by = self.hits.T[order]
+        for steps, rays in irredundant_sets(hit_by, order, ANY, goal):
+            yield steps, None
+            if rays is not None:
+                own = np.flatnonzero(hit_by[rays].sum(axis=0) == 1)
+                yield _SETTING_UP + hit_by.size, None
+                yield from self._among(own, hit_by[rays][:, own].argmax(axis=0), goal, is_hollow)
+
+    def by_graph(self, goal: Goal, is_hollow: bool) -> Steps:
+        """One graph for all. A centre is a further vertex: the ray of an example with no hits."""
         height = len(self._codes)
-        example, ray = np.nonzero(self.hits if rays is None else rays)
+        example, ray = np.nonzero(self.hits)
         points, hits = self.points[example], self.hits[example]
         if not is_hollow:
             ray = np.concatenate([ray, np.arange(height)])
             points = np.concatenate([points, np.full(height, -1)])
             hits = np.vstack([hits, np.zeros((height, height), bool)])
-        joined = hits[:, ray] | hits[:, ray].T | (points == points[:, None])
         needed = hits if is_hollow else hits[:, :0]
-        kept = _undominated(joined, needed)
-        kept = kept[sparsest_first(joined[np.ix_(kept, kept)])]
-        floor = size - is_hollow
-        for found in ever_larger(joined[np.ix_(kept, kept)], needed[kept].T, floor):
+        for steps, found in _independent(points, hits, ray, needed, goal.size - is_hollow):
             # Centres come last. If there is none, the last example's ray serves as one.
-            yield example[np.sort(kept[found])[: len(found) - (not is_hollow)]]
+            yield steps, example[found[: len(found) - (not is_hollow)]]
+
+    def by_centres(self, goal: Goal) -> Steps:
+        """A graph for each centre, without the vertices whose example or ray can be replaced."""
+        for centre in np.argsort(self.hits.sum(axis=0), kind="stable").tolist():
+            if self.chains(centre) < goal.size:
+                continue
+            own = np.flatnonzero(~self.hits[:, centre])
+            hits = self.hits[own]
+            yield _SETTING_UP + _PER_PAIR * sum(hits.shape) ** 2, None
+            example, ray = np.nonzero(_least_marks(hits) & _least_marks(hits.T).T)
+            if len(ray) > _PAIRS:
+                yield from self._among(own, own, goal, is_hollow=False)
+                continue
+            yield _PER_PAIR * len(ray) ** 2, None
+            graph = example, hits[example], ray, hits[example, :0]
+            for steps, found in _independent(*graph, goal.size - 1):
+                yield steps, own[example[found]]
+
+
+def _least_marks(marks: Marks) -> Marks:
+    """Take each row as a set. Keep a mark if no subset has it, but for equal rows further down."""
+    rows, least = as_numbers(marks), [0] * len(marks)
+    kept: list[int] = []  # each other row so far is a union of these
+    for at in np.argsort(marks.sum(axis=1), kind="stable").tolist():
+        row = rows[at]
+        least[at] = row & ~reduce(or_, [other for other in kept if other & row == other], 0)
+        if least[at]:
+            kept.append(row)
+    return as_marks(least, marks.shape[1])
+
+
+def _independent(
+    points: Ints, hits: Marks, ray: Ints, needed: Marks, size: int
+) -> Iterator[tuple[int, Ints]]:
+    """Sets of more than `size` vertices. A vertex is an example, with its point, hits and a ray."""
+    joined = hits[:, ray] | hits[:, ray].T | (points == points[:, None])
+    kept = _undominated(joined, needed)
+    kept = kept[sparsest_first(joined[np.ix_(kept, kept)])]
+    for steps, found in ever_larger(joined[np.ix_(kept, kept)], needed[kept].T, size):
+        yield steps // _GRAPH_STEPS, np.sort(kept[found])
 
 
 def _undominated(joined: Marks, meets: Marks) -> Ints:

@@ -1,10 +1,9 @@
 """Sets of points that tell a hypothesis from its rivals. See docs/trust/quantities.md.
 
 A point *hits* a rival if the rival and the target differ there. A set of rivals is a row of 64-bit
-words. Both searches keep their state in arrays and run in short slices, so that Ctrl-C is seen.
+words. The search keeps its state in arrays and runs in short slices, so that Ctrl-C is seen.
 """
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -70,74 +69,15 @@ def _hit_all(
     return depth, steps, False
 
 
-@inner
-def _each_is_needed(hits: Words, once: Words, chosen: Ints, count: int) -> bool:
-    """Whether each of the first `count` chosen points hits a rival in `once[count]`."""
-    for i in range(count - 1, -1, -1):
-        w = 0
-        while w < once.shape[1] and not once[count, w] & hits[chosen[i], w]:
-            w += 1
-        if w == once.shape[1]:
-            return False
-    return True
-
-
-@lean
-def _extend(
-    hits: Words,
-    later: Words,
-    unhit: Words,
-    once: Words,
-    chosen: Ints,
-    best: Ints,
-    hitting: bool,
-    size: int,
-    depth: int,
-    steps: int,
-) -> tuple[int, int, int]:
-    """Go on looking for irredundant sets of at least `size` points, in lexicographic order.
-
-    `chosen[:d]` is irredundant. It leaves `unhit[d]`, and hits `once[d]` just once. `once` covers
-    only the nearest rivals. With `hitting`, a set counts only if it hits every rival. Each set that
-    counts is put in `best`, and `size` moves past it. `later[x]` is what the points from x on hit.
-    Gives the size, the depth and the steps left.
-    """
-    points = len(hits)
-    near = once.shape[1]
-    words = unhit.shape[1]
-    while depth >= 0 and steps > 0:
-        steps -= 1 + words + depth
-        x = chosen[depth] + 1
-        is_short = x == points or depth + (points - x) < size
-        if is_short or (hitting and _misses_some(later, x, unhit, depth)):
-            depth -= 1
-            continue
-        chosen[depth] = x
-        for w in range(near):
-            still_once = once[depth, w] & ~hits[x, w]
-            once[depth + 1, w] = still_once | (unhit[depth, w] & hits[x, w])
-        if not _each_is_needed(hits, once, chosen, depth + 1):
-            continue
-        for w in range(words):
-            unhit[depth + 1, w] = unhit[depth, w] & ~hits[x, w]
-        if depth + 1 >= size and not (hitting and _misses_some(hits, x, unhit, depth)):
-            for i in range(depth + 1):
-                best[i] = chosen[i]
-            size = depth + 2
-        depth += 1
-        chosen[depth] = x
-    return size, depth, steps
-
-
 class Columns:
-    """A class, laid out for these searches."""
+    """A class, laid out for this search."""
 
     def __init__(self, codes: Ints) -> None:
         self._labels: NDArray[Any] = np.ascontiguousarray(codes.T, np.min_scalar_type(codes.max()))
 
-    def hits(self, target: int, rivals: Ints, below: int | None = None) -> Marks:
-        """Which of the points `below` the given one hit each rival, from the nearest rival on."""
-        differs = self._labels[:below] != self._labels[:below, target, None]
+    def hits(self, target: int, rivals: Ints) -> Marks:
+        """Which points hit each rival, from the nearest rival on."""
+        differs = self._labels != self._labels[:, target, None]
         distances = differs.sum(axis=0, dtype=np.min_scalar_type(len(differs)))[rivals]
         hits: Marks = differs.take(rivals[np.argsort(distances, kind="stable")], axis=1)
         return hits
@@ -159,48 +99,6 @@ class Columns:
             if found:
                 return np.sort(chosen[:depth])
         return None
-
-
-def irredundant_sets(differs: Marks, size: int, hitting: bool = False) -> Iterator[Ints]:
-    """Ever larger irredundant sets of at least `size` ≥ 1 points, ending with a largest one.
-
-    `differs` has a row for each point, and marks the rivals that it hits. In such a set, each point
-    hits some rival that no other one hits. With `hitting`, the set must also hit every rival.
-    """
-    if min(differs.shape) < size or (hitting and not differs.any(axis=0).all()):
-        return
-    # A rival that just one point of the set hits is missed by all the others, and the reverse.
-    is_near = differs.sum(axis=0, dtype=np.uint32) <= len(differs) - (size - 1)
-    near = int(np.flatnonzero(is_near).max(initial=-1)) + 1
-    counts = differs[:, :near].sum(axis=1, dtype=np.uint32)
-    # Any order will do. The points that are soonest needed, or soonest fail, come first.
-    order = np.argsort(differs.argmax(axis=1) if hitting else counts, kind="stable")
-    order = order[(counts[order] > 0) & (counts[order] <= near - (size - 1))]
-    if min(len(order), near) < size:
-        return
-    if not hitting and 2 * near < len(order):  # the same search, on the shorter side
-        for rays in irredundant_sets(differs[order, :near].T, size):
-            among = differs[:, rays]
-            yield np.sort((among & (among.sum(axis=1) == 1)[:, None]).argmax(axis=0))
-        return
-    levels = min(len(order), differs.shape[1]) + 2
-    once = np.zeros((levels, words_for(near)), np.uint64)
-    hits = packed(differs[order])
-    later = np.bitwise_or.accumulate(hits[::-1])[::-1].copy()
-    unhit = _everyone(differs.shape[1] if hitting else near, levels)
-    chosen = np.full(levels, -1)
-    best = np.zeros(levels, np.int64)
-    depth = 0
-    while depth >= 0:
-        allowed = _METER.slice()
-        sought = size
-        loop = _METER.fastest(_extend)
-        size, depth, left = loop(
-            hits, later, unhit, once, chosen, best, hitting, size, depth, allowed
-        )
-        _METER.add(allowed - left)
-        if size > sought:
-            yield np.sort(order[best[: size - 1]])
 
 
 def _everyone(count: int, levels: int) -> Words:

@@ -54,16 +54,17 @@ def independent(joined: Marks, spaces: Marks, size: int, nodes: int) -> tuple[In
     """The most vertices found, if more than `size`, that hold no joined pair and no whole row of
     `spaces`. Also whether the search came to its end within so many nodes.
     """
-    *_, last = _search(joined, spaces, spaces[:0], size, nodes)
-    return last
+    *_, (found, has_ended, _) = _search(joined, spaces, spaces[:0], size, nodes)
+    return found, has_ended
 
 
-def ever_larger(joined: Marks, needed: Marks, size: int) -> Iterator[Ints]:
-    """Independent sets past `size` that meet each row of `needed`, ending with a largest one."""
-    for found, _ in _search(joined, needed[:0], needed, size, _ENDLESS):
-        if len(found) > size:
-            size = len(found)
-            yield found
+def ever_larger(joined: Marks, needed: Marks, size: int) -> Iterator[tuple[int, Ints]]:
+    """After each piece of work, its steps and the largest independent set past `size` so far.
+
+    It must meet each row of `needed`, and is empty while there is none.
+    """
+    for found, _, steps in _search(joined, needed[:0], needed, size, _ENDLESS):
+        yield steps, found
 
 
 def sparsest_first(joined: Marks) -> list[int]:
@@ -78,29 +79,30 @@ def sparsest_first(joined: Marks) -> list[int]:
 
 def _search(
     joined: Marks, spaces: Marks, needed: Marks, size: int, nodes: int
-) -> Iterator[tuple[Ints, bool]]:
-    """After each piece of the search, the best set so far and whether that was the end."""
+) -> Iterator[tuple[Ints, bool, int]]:
+    """After each piece: the best set so far, whether that was the end, and its steps."""
     count = len(joined)
     words = words_for(count, BITS)
-    near = _as_sets(joined | np.eye(count, dtype=bool))
-    listed = _as_sets(spaces), _as_sets(needed)
+    near = as_sets(joined | np.eye(count, dtype=bool))
+    listed = as_sets(spaces), as_sets(needed)
     rows = len(spaces) + len(needed)
     taken, free, untried = np.zeros((3, count + 2, words), np.int64)
-    free[0] = untried[0] = _as_sets(np.ones((1, count), dtype=bool))
+    free[0] = untried[0] = as_sets(np.ones((1, count), dtype=bool))
     path = Path(taken, free, untried, best=np.zeros(words, np.int64))
     cover = Cover.empty(count, words)
-    depth, piece = 0, 4
+    depth, piece, steps = 0, 4, 0
     while True:
-        yield np.flatnonzero(path.best[:, None] & (1 << np.arange(BITS))), depth < 0
+        yield np.flatnonzero(path.best[:, None] & (1 << np.arange(BITS))), depth < 0, steps
         if depth < 0 or not nodes:
             return
         piece = min(nodes, 2 * piece, 1 + _CALL // (1 + count * count + rows))
         nodes -= piece
-        branch = _METER.fastest(_branch, piece * (30 * count * words + rows))
+        steps = piece * (30 * count * words + rows)
+        branch = _METER.fastest(_branch, steps)
         depth, size = branch(near, *listed, path, cover, depth, size, piece)
 
 
-def _as_sets(rows: Marks) -> Ints:
+def as_sets(rows: Marks) -> Ints:
     return packed(rows, BITS).view(np.int64)
 
 
@@ -123,7 +125,7 @@ def _branch(
     taken, free, untried, best = path
     words = near.shape[1]
     while depth >= 0:
-        v = _first(untried[depth])
+        v = first_of(untried[depth])
         if v == NONE:
             depth -= 1
             continue
@@ -174,18 +176,18 @@ def _set_aside(near: Ints, rest: Ints, most: int, cover: Cover) -> None:
     common = cover.common
     words = len(rest)
     count = 0
-    while count < most and _first(rest) != NONE:
+    while count < most and first_of(rest) != NONE:
         for w in range(words):
             common[w] = rest[w]
             cliques[count, w] = 0
-        v = _first(common)
+        v = first_of(common)
         while v != NONE:  # `common` has the vertices of `rest` that are joined to the whole clique
             bit = 1 << (v % BITS)
             cliques[count, v // BITS] |= bit
             rest[v // BITS] ^= bit
             for w in range(words):
                 common[w] &= near[v, w] & rest[w]
-            v = _first(common)
+            v = first_of(common)
         cover.spent[count] = False
         count += 1
     for w in range(words):
@@ -243,7 +245,7 @@ def _clashes(v: int, near: Ints, count: int, cover: Cover) -> bool:
 
 
 @inner
-def _first(vertices: Ints) -> int:
+def first_of(vertices: Ints) -> int:
     for w in range(len(vertices)):
         if vertices[w]:
             lowest = vertices[w] & -vertices[w]

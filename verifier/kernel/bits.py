@@ -34,3 +34,15 @@ def packed(marks: Marks, per_word: int = 64) -> Words:
 def as_numbers(marks: Marks) -> list[int]:
     """Each row as one of Python's integers, in which entry i is bit i."""
     return [int.from_bytes(row, "little") for row in np.packbits(marks, axis=1, bitorder="little")]
+
+
+def as_marks(numbers: list[int], count: int) -> Marks:
+    """The reverse of `as_numbers`, for rows of `count` entries.
+
+    >>> as_marks([1, 2], 2).tolist()
+    [[True, False], [False, True]]
+    """
+    size = -(-count // 8)
+    octets = np.frombuffer(b"".join(number.to_bytes(size, "little") for number in numbers), np.uint8)
+    rows = octets.reshape(len(numbers), size)
+    return np.unpackbits(rows, axis=1, count=count, bitorder="little").view(bool)

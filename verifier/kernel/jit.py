@@ -64,6 +64,20 @@ def _address(typing: Any, cells: Any) -> Any:
     return (CPointer(cells.dtype)(cells), generate) if cells.layout == "C" else None
 
 
+def ones(word: int) -> int:
+    """The bits that are set in a word which is not negative."""
+    return int(word).bit_count()
+
+
+def _ones(word: int) -> int:
+    """How numba compiles `ones`. The loop becomes one instruction."""
+    count = 0
+    while word:
+        word &= word - 1
+        count += 1
+    return count
+
+
 def fastest(loop: Loop, steps: int) -> Loop:
     """`loop` itself or its compiled form, for a job of about so many interpreted steps.
 
@@ -123,6 +137,7 @@ def _compile(loop: Callable[..., Any]) -> Any:
         if not _loaded:  # this is the first loop
             pointer = numba.extending.intrinsic(_address)
             numba.extending.overload(address)(lambda cells: lambda cells: pointer(cells))
+            numba.extending.overload(ones, strict=False)(lambda word: _ones)
         while _unregistered:
             callee = _unregistered.pop()
             numba.extending.register_jitable(forceinline=callee in _inlined)(callee)
@@ -155,7 +170,7 @@ class _Cache:
         settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_"))
         tools = (sys.version, numba.__version__, numpy.__version__)
         self._loop = loop
-        self._toolchain = (_address, repr((options, settings, tools)))
+        self._toolchain = (_address, _ones, repr((options, settings, tools)))
         self._key: str | None = None  # under which to keep what is being compiled
 
     def load_overload(self, signature: Any, context: Any) -> Any:

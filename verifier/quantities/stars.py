@@ -12,9 +12,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verifier.classes.table import first_occurrences, unique
+from verifier.classes.table import unique
 from verifier.exhaustive.examples import Examples
-from verifier.exhaustive.hitting_sets import Columns, irredundant_sets
 from verifier.exhaustive.small_classes import Classes, batch_of
 from verifier.kernel import fields
 from verifier.kernel.cnf import Cnf
@@ -26,7 +25,7 @@ from verifier.quantities.engine import Found, Measurement
 from verifier.quantities.questions import Largest, admit, greatest
 from verifier.quantities.record import Methods
 
-Sample = tuple[Ints, Ints]  # points and labels
+_WORTH_RESTARTING = 0.75  # the share of the examples' hits that is left
 
 
 class Star(NamedTuple):
@@ -61,25 +60,15 @@ class _Stars(Largest):
         """A larger star has fewer examples to choose from, and then another search may suit."""
         size = max(size, 1 + self.is_hollow)
         examples = Examples(self.codes, size - self.is_hollow)
-        samples = self._samples(examples, size)
-        while size <= examples.chains() and (sample := next(samples, None)):
-            yield {"by": "sample", "points": sample[0], "labels": sample[1]}
-            size = len(sample[0]) + 1
+        stars = examples.stars(size, self.is_hollow)
+        while size <= examples.chains() and (star := next(stars, None)) is not None:
+            star = np.sort(star)
+            yield {"by": "sample", "points": examples.points[star], "labels": examples.labels[star]}
+            size = len(star) + 1
             fewer = Examples(self.codes, size - self.is_hollow)
-            if fewer.pairs < examples.pairs:
+            if fewer.pairs < examples.pairs * (1 if fewer.is_sparse else _WORTH_RESTARTING):
                 examples = fewer
-                samples = self._samples(examples, size)
-
-    def _samples(self, examples: Examples, size: int) -> Iterator[Sample]:
-        """Ever larger ones, from `size` on. They need only these examples."""
-        if not examples.is_sparse:
-            return self._around_each(examples, size)
-        found = examples.stars(size, self.is_hollow)
-        return ((examples.points[star], examples.labels[star]) for star in found)
-
-    def _around_each(self, examples: Examples, size: int) -> Iterator[Sample]:
-        """The same, by a search around each hypothesis."""
-        raise NotImplementedError
+                stars = examples.stars(size, self.is_hollow)
 
     def formula(self, size: int) -> Cnf:
         """Satisfiable if there is such a sample with at least `size` points."""
@@ -118,15 +107,6 @@ class StarNumber(_Stars):
     name = "star"
     is_hollow = False
 
-    def _around_each(self, examples: Examples, size: int) -> Iterator[Sample]:
-        columns = Columns(self.codes)
-        for centre in range(len(self.codes)):
-            if examples.chains(centre) >= size:
-                hits = columns.hits(centre, np.delete(self.everyone, centre))
-                for points in irredundant_sets(hits, size):
-                    size = len(points) + 1
-                    yield points, self.codes[centre, points]
-
 
 class HollowStarNumber(_Stars):
     name = "hollow-star"
@@ -136,22 +116,6 @@ class HollowStarNumber(_Stars):
         """Two copies of a point make a hollow star, which is not on the `kept` points."""
         has_copies = np.count_nonzero(self.codes.max(axis=0)) > len(self.kept)
         return bool(size <= 2 and has_copies) or super()._has_witness(size)
-
-    def _around_each(self, examples: Examples, size: int) -> Iterator[Sample]:
-        """For each last example and each ray at it, the other points are a minimal hitting set."""
-        columns = Columns(self.codes)
-        for last in reversed(range(1, self.codes.shape[1])):
-            if last + 1 < size:
-                return
-            rays = first_occurrences(self.codes[:, : last + 1])
-            column = self.codes[rays, last]
-            for label in np.flatnonzero(np.bincount(column) >= size - 1).tolist():
-                rivals = rays[column == label]
-                for ray in rays[column != label].tolist():
-                    hits = columns.hits(ray, rivals, last)
-                    for rest in irredundant_sets(hits, size - 1, hitting=True):
-                        size = len(rest) + 2
-                        yield np.append(rest, last), np.append(self.codes[ray, rest], label)
 
 
 def _two_copies(of: Measurement, name: str) -> Answer:
