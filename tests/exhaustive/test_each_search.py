@@ -1,6 +1,6 @@
 """Each search by itself, against its definition. In `dim` a quick bound often hides it."""
 
-from itertools import combinations, product
+from itertools import combinations, groupby, product
 from random import Random
 
 import numpy as np
@@ -61,7 +61,8 @@ def test_independent_sets_that_meet_each_needed_set():
         joined = graph(seed, 9, 0.35)
         needed = [set(Random(seed * 9 + s).sample(range(9), 2)) for s in range(3)]
         allowed = [one for one in all_independent(joined) if all(s & one for s in needed)]
-        found = list(map(set, ever_larger(joined, marks(needed, 9), 0)))
+        so_far = (set(best) for _, best in ever_larger(joined, marks(needed, 9), 0))
+        found = [best for best, _ in groupby(so_far) if best]
         sizes = list(map(len, found))
         assert all(one in allowed for one in found) and sizes == sorted(set(sizes)), seed
         assert max(sizes, default=0) == max(map(len, allowed), default=0), seed
@@ -81,7 +82,7 @@ def test_what_is_set_aside_has_no_larger_independent_set():
     for seed, most in product(range(120), (3, 4)):
         joined = graph(seed, 16, 0.5)
         rest = np.array([(1 << 16) - 1])
-        near = independent_sets._as_sets(joined | np.eye(16, dtype=bool))
+        near = independent_sets.as_sets(joined | np.eye(16, dtype=bool))
         independent_sets._set_aside(near, rest, most, cover)
         aside = [v for v in range(16) if not rest[0] >> v & 1]
         assert max(map(len, all_independent(joined[np.ix_(aside, aside)]))) <= most, seed
@@ -109,7 +110,8 @@ def test_the_last_atoms_have_a_bit_each():
 
 
 @pytest.mark.parametrize("question", [StarNumber, HollowStarNumber])
-def test_stars_as_independent_sets(question):
+def test_stars_as_independent_sets(question, monkeypatch):
+    monkeypatch.setattr(Examples, "_searches", lambda *given: [Examples.by_graph(*given)])
     oracle = quantities.hollow_star if question.is_hollow else quantities.star
     for codes in drawn(40, (3, 8), (3, 4), (2, 3)):
         examples, sizes = Examples(codes, 1), [1]

@@ -41,6 +41,7 @@ def alone(search):
 
 SEARCHES = [
     *product(QUESTIONS, [Examples.by_examples, Examples.by_rays, Examples.by_graph]),
+    *product(QUESTIONS, [Examples.by_hypotheses]),
     (QUESTIONS[0], Examples.by_centres),
 ]
 
@@ -57,6 +58,16 @@ def test_each_search_ends_just_at_the_value(asking, search, monkeypatch, both_wa
         assert question(codes).by_search(value + 1).upper == value
         with pytest.raises(Invalid):
             question(codes).by_search(value)
+
+
+@pytest.mark.parametrize(("question", "truth"), QUESTIONS)
+def test_a_class_that_is_too_large_to_lay_out_is_searched_in_pieces(question, truth, monkeypatch):
+    monkeypatch.setattr(Examples, "hits", property(lambda _: pytest.fail("it was laid out")))
+    monkeypatch.setattr(examples, "_CELLS", 30)
+    for seed in range(6):
+        rows = random_class(Random(seed), 12, 5, 3)
+        *_, last = question(Table.of(rows).codes).witnesses(1)
+        assert len(last["points"]) == truth(rows)
 
 
 @pytest.mark.parametrize("seed", range(12))

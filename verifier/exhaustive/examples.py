@@ -5,25 +5,31 @@ An example *hits* the hypotheses that contradict it. Its ray is hit by no other 
 
 from collections.abc import Iterator
 from functools import cached_property, reduce
+from itertools import product
 from operator import or_
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from verifier.classes.table import unique
 from verifier.exhaustive.independent_sets import ever_larger, sparsest_first
 from verifier.exhaustive.irredundant import ANY, NONE, SOME, Goal, Steps, irredundant_sets
 from verifier.kernel.bits import Marks, as_marks, as_numbers
 from verifier.kernel.fields import Ints
 
-_CELLS = 100_000_000  # examples × hypotheses, past which chains are not looked for
+_CELLS = 100_000_000  # examples × hypotheses, past which they are not all laid out at once
 _CHAINS = 64  # the latest ones, which an example may join
 _PAIRS = 6_000  # of an example and a ray: the most in a graph
 _EDGES = 300_000  # past which no vertex is tested for being replaceable
 _SPARSE = 4  # a graph pays if an example hits one hypothesis in so many, or fewer
+_LABELS = 6  # examples for each point, past which it pays to fix a star's centre first
 _WIDE = 3  # examples for each hypothesis, from which it pays to choose the rays first
 # Work, in the steps of `irredundant_sets`. It only decides whose turn it is.
-_HEAD_START = 1_000_000  # of the first search
+_HEAD_START = 400_000  # of the first search
 _SETTING_UP = 400_000  # a search
 _PER_PAIR = 30  # of the rows or vertices that are compared in Python
+_FAVOUR = 4  # the graph of a sparse class gets so many times its share
 _GRAPH_STEPS = 16  # of the search for independent sets, which take as long as one
 
 
@@ -43,9 +49,20 @@ class Examples:
 
     @cached_property
     def hits(self) -> Marks:
-        narrow = np.min_scalar_type(self._codes.max())
-        hits: Marks = self._codes.astype(narrow).T[self.points] != self.labels[:, None]
+        return self._hits_of(np.arange(len(self.points)))
+
+    def _hits_of(self, some: Ints) -> Marks:
+        labels = self.labels[some, None].astype(self._columns.dtype)
+        hits: Marks = self._columns[self.points[some]] != labels
         return hits
+
+    @cached_property
+    def _columns(self) -> NDArray[Any]:
+        return np.ascontiguousarray(self._codes.T, np.min_scalar_type(self._codes.max()))
+
+    def _own(self, h: int) -> Ints:
+        """The examples that h extends."""
+        return np.flatnonzero(self.labels == self._codes[h, self.points])
 
     @cached_property
     def _chain_of(self) -> Ints:
@@ -89,9 +106,13 @@ class Examples:
 
     def _searches(self, goal: Goal, is_hollow: bool) -> list[Steps]:
         """Each is complete by itself. The first is the likeliest to end with nothing compiled."""
+        if len(self.points) * len(self._codes) > _CELLS:
+            return [self.by_hypotheses(goal, is_hollow)]
         searches = [self.by_examples(goal, is_hollow)]
         if self.is_sparse:
             searches.insert(is_hollow, self.by_graph(goal, is_hollow))
+        elif not is_hollow and len(self.points) > _LABELS * self._codes.shape[1]:
+            searches.append(self.by_hypotheses(goal, is_hollow))
         elif not is_hollow:
             searches.append(self.by_centres(goal))
         if _WIDE * len(self._codes) <= len(self.points):
@@ -104,14 +125,25 @@ class Examples:
         groups = chains if self.chains() < len(set(self.points.tolist())) else self.points
         return self._among(np.arange(len(groups)), groups, goal, is_hollow)
 
+    def by_hypotheses(self, goal: Goal, is_hollow: bool) -> Steps:
+        """The same for the examples of each hypothesis. A hollow star needs one other."""
+        height = len(self._codes)
+        pieces = 1 + len(self.points) * height // _CELLS
+        others = np.array_split(np.arange(len(self.points)), pieces)
+        for h, more in product(range(height), others if is_hollow else [np.arange(0)]):
+            if self.chains(h) + is_hollow >= goal.size:
+                some = unique(np.concatenate([self._own(h), more]))
+                yield _SETTING_UP + len(some) * height, None
+                yield from self._among(some, self.points[some], goal, is_hollow)
+
     def _among(self, some: Ints, groups: Ints, goal: Goal, is_hollow: bool) -> Steps:
-        """The same for some of the examples. Those that hit fewest are tried first."""
+        """Stars of some of the examples, with at most one of each group."""
         extending = self._sizes[self._numbers[some]]
         most = np.zeros(groups.max(initial=0) + 1, np.int64)
         np.maximum.at(most, groups, extending)
-        order = np.lexsort((-extending, groups, -most[groups]))
+        order = np.lexsort((-extending, groups, -most[groups]))  # those that hit fewest come first
         some, unhit = some[order], NONE if is_hollow else SOME
-        for steps, found in irredundant_sets(self.hits[some], groups[order], unhit, goal):
+        for steps, found in irredundant_sets(self._hits_of(some), groups[order], unhit, goal):
             yield steps, None if found is None else some[found]
 
     def by_rays(self, goal: Goal, is_hollow: bool) -> Steps:
@@ -137,14 +169,14 @@ class Examples:
         needed = hits if is_hollow else hits[:, :0]
         for steps, found in _independent(points, hits, ray, needed, goal.size - is_hollow):
             # Centres come last. If there is none, the last example's ray serves as one.
-            yield steps, example[found[: len(found) - (not is_hollow)]]
+            yield steps // _FAVOUR, example[found[: len(found) - (not is_hollow)]]
 
     def by_centres(self, goal: Goal) -> Steps:
         """A graph for each centre, without the vertices whose example or ray can be replaced."""
         for centre in np.argsort(self.hits.sum(axis=0), kind="stable").tolist():
             if self.chains(centre) < goal.size:
                 continue
-            own = np.flatnonzero(~self.hits[:, centre])
+            own = self._own(centre)
             hits = self.hits[own]
             yield _SETTING_UP + _PER_PAIR * sum(hits.shape) ** 2, None
             example, ray = np.nonzero(_least_marks(hits) & _least_marks(hits.T).T)

@@ -19,7 +19,7 @@ _LOG = np.zeros(_PRIME, np.int64)
 _LOG[(1 << np.arange(BITS)) % _PRIME] = np.arange(BITS)
 _CALL = 10**9  # operations between two chances for Ctrl-C
 _ENDLESS = 1 << 62
-_METER = Meter()
+METER = Meter()  # also for `irredundant`, whose loop runs by turns with this one
 
 
 class Path(NamedTuple):
@@ -98,7 +98,7 @@ def _search(
         piece = min(nodes, 2 * piece, 1 + _CALL // (1 + count * count + rows))
         nodes -= piece
         steps = piece * (30 * count * words + rows)
-        branch = _METER.fastest(_branch, steps)
+        branch = METER.fastest(_branch, steps)
         depth, size = branch(near, *listed, path, cover, depth, size, piece)
 
 

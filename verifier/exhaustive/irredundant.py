@@ -10,17 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verifier.exhaustive.independent_sets import BITS, as_sets, first_of
+from verifier.exhaustive.independent_sets import BITS, METER, as_sets, first_of
 from verifier.kernel.bits import Marks
 from verifier.kernel.fields import Ints
-from verifier.kernel.jit import Meter, inlined, inner, lean, ones
+from verifier.kernel.jit import inlined, inner, lean, ones
 
 # How many columns a set must leave unhit.
 NONE, SOME, ANY = range(3)
 _UNSEEN = -1
 _NEVER = 1 << 62
-_PATIENCE = 1
-_METER = Meter()
+_PATIENCE = 2  # a node looks at its chains once it has cost so many times what that does
 
 # A search gives these as it goes: the work since the one before, and what it has found, if any.
 Steps = Iterator[tuple[int, Ints | None]]
@@ -39,12 +38,12 @@ class _Path(NamedTuple):
     chosen: Ints  # [d]: the row that is being tried at depth d, or _UNSEEN
     free: Ints  # [d]: the rows that could join `chosen[:d]`
     untried: Ints  # [d]: each set that is sought below that node has one of these
-    columns: Ints  # those that still matter at depth d are the first `count[d]`
-    count: Ints
+    columns: Ints  # those that still matter at depth d are the first `kept[d]`
+    kept: Ints
     owner: Ints  # [column]: the depth of the one row that hits it. At depth d, d or more is none
     sparing: Ints  # scratch. [i]: the rows that miss some column whose owner is i
     useful: Ints  # scratch: the rows that hit a column which can become their ray
-    due: Ints  # [d]: the step at which that node has cost enough to be worth a look at its chains
+    due: Ints  # [d]: the step from which that node looks at its chains
     chaining: Ints  # scratch: four sets of rows
 
 
@@ -64,7 +63,7 @@ def irredundant_sets(hits: Marks, groups: Ints, unhit: int, goal: Goal) -> Steps
         free=free,
         untried=untried,
         columns=np.arange(width),
-        count=np.full(levels, width),
+        kept=np.full(levels, width),
         owner=np.zeros(width, np.int64),
         sparing=sparing,
         useful=np.zeros_like(free[0]),
@@ -73,16 +72,23 @@ def irredundant_sets(hits: Marks, groups: Ints, unhit: int, goal: Goal) -> Steps
     )
     depth = step = 0
     while depth >= 0:
-        loop, start = _METER.fastest(_extend), step
-        until = start + _METER.slice()
+        loop, start = METER.fastest(_extend), step
+        until = start + METER.slice()
         depth, step, is_found = loop(hitters, groups, unhit, path, goal.size, depth, step, until)
-        _METER.add(step - start)
+        METER.add(step - start)
         yield step - start, path.chosen[:depth].copy() if is_found else None
 
 
 @lean
 def _extend(
-    hitters: Ints, groups: Ints, unhit: int, path: _Path, size: int, depth: int, step: int, until: int
+    hitters: Ints,
+    groups: Ints,
+    unhit: int,
+    path: _Path,
+    size: int,
+    depth: int,
+    step: int,
+    until: int,
 ) -> tuple[int, int, bool]:
     """Go on. Gives the depth (−1 at the end), the step, and whether `chosen[:depth]` counts.
 
@@ -93,7 +99,7 @@ def _extend(
     while depth >= 0 and step < until:
         if chosen[depth] == _UNSEEN:
             chosen[depth] = 0
-            step += 10 * words * (path.count[depth] + depth)
+            step += 10 * words * (path.kept[depth] + depth)
             left = _narrow(hitters, unhit, path, size - depth, depth)
             _choose_branches(hitters, groups, unhit, path, size - depth, depth)
             path.due[depth] = step + _PATIENCE * _chain_steps(path, depth)
@@ -124,7 +130,7 @@ def _narrow(hitters: Ints, unhit: int, path: _Path, needed: int, depth: int) -> 
 
     Gives the number of columns that are kept and not hit.
     """
-    chosen, free, _, columns, count, owner, sparing, useful, _, _ = path
+    chosen, free, _, columns, kept, owner, sparing, useful, _, _ = path
     words = len(useful)
     for w in range(words):
         useful[w] = 0
@@ -132,8 +138,8 @@ def _narrow(hitters: Ints, unhit: int, path: _Path, needed: int, depth: int) -> 
             sparing[i, w] = 0
     last = chosen[depth - 1] if depth else 0
     word, bit = last // BITS, int(depth > 0) << (last % BITS)
-    kept = left = rays = 0
-    for at in range(count[depth]):
+    count = left = rays = 0
+    for at in range(kept[depth]):
         column = columns[at]
         is_hit = hitters[column, word] & bit != 0
         if owner[column] >= depth - 1:
@@ -152,10 +158,10 @@ def _narrow(hitters: Ints, unhit: int, path: _Path, needed: int, depth: int) -> 
         elif not (is_left and unhit == NONE):
             continue
         left += is_left
-        columns[at] = columns[kept]
-        columns[kept] = column
-        kept += 1
-    count[depth + 1] = kept
+        columns[at] = columns[count]
+        columns[count] = column
+        count += 1
+    kept[depth + 1] = count
     for w in range(words):
         free[depth, w] &= useful[w] if rays >= needed + (unhit == SOME) else 0
         for i in range(depth + (unhit == SOME)):
@@ -183,7 +189,7 @@ def _choose_branches(
             if needed <= 0:
                 untried[depth, w] |= bit
                 branches += 1
-    for at in range(path.count[depth + 1] if unhit == NONE and branches else 0):
+    for at in range(path.kept[depth + 1] if unhit == NONE and branches else 0):
         column = path.columns[at]
         if path.owner[column] == depth:
             hitting = 0
@@ -197,7 +203,7 @@ def _choose_branches(
 
 @inlined
 def _chain_steps(path: _Path, depth: int) -> int:
-    return int(3 * _count(path.free[depth]) * path.count[depth + 1] * len(path.useful))
+    return int(3 * _count(path.free[depth]) * path.kept[depth + 1] * len(path.useful))
 
 
 @inner
@@ -220,7 +226,7 @@ def _pass_over_chains(hitters: Ints, path: _Path, needed: int, depth: int) -> No
             rest[word] ^= bit
             for w in range(words):
                 above[w] = below[w] = common[w] & rest[w]
-            for at in range(path.count[depth + 1]):
+            for at in range(path.kept[depth + 1]):
                 column = path.columns[at]
                 if path.owner[column] < depth:
                     continue
