@@ -8,7 +8,7 @@ from verifier.classes.symmetries import Symmetries
 from verifier.classes.table import Table
 from verifier.kernel.bounds import Bounds, Inequality
 from verifier.kernel.claim import Param, claim, fraction
-from verifier.kernel.errors import Stopped
+from verifier.kernel.errors import PastLimit, Stopped
 from verifier.kernel.exact import Number
 from verifier.kernel.hints import Hints
 from verifier.kernel.question import Answer
@@ -29,7 +29,8 @@ from verifier.learners.asking import (
 from verifier.learners.distributions import AllDistributions
 from verifier.learners.families import Family, in_asking_order
 from verifier.learners.few_tasks import FewTasks
-from verifier.learners.models import MODEL, NEIGHBOURS, TASKS, Model
+from verifier.learners.models import ALL, MODEL, NEIGHBOURS, TASKS, Model
+from verifier.learners.near_targets import NearTargets
 from verifier.learners.questions import Aid, Finite, relaxations
 from verifier.learners.tasks import all_queries
 
@@ -52,23 +53,50 @@ def _aids(
     return aids, inequalities
 
 
-def _needs_all_tasks(
-    run: Run, table: Table, model: Model, families: Sequence[Family], bounds: Bounds, hints: Hints
-) -> bool:
-    """Take what a few tasks prove, if there are many. Says whether to go on and list them all."""
-    if model.n is None or model.chosen or model.agnostic or not model.has_tasks(table):
-        return True
+def _unlisted(
+    table: Table, model: Model, families: Sequence[Family], refusal: str = ""
+) -> Mapping[str, FewTasks | NearTargets]:
+    """The questions that bound each family with no list of all queries, if the model has any."""
+    if model.chosen or model.pairs == ALL or not model.has_tasks(table):
+        return {}
+    kind = NearTargets if model.n is None else FewTasks
     asked = in_asking_order(families)
-    few = {one.name: FewTasks(table, model, model.learners(one)) for one in asked}
-    refusal = few[asked[0].name].refusal
-    is_large = all_queries(table, model.n, model.distinct) > _MANY_QUERIES
-    if not (refusal or is_large or any(map(run.has_stored, few.values()))):
-        return True
-    run.settle(few, bounds, hints)
-    is_open = not all(hints.is_enough(bounds[name]) for name in few)
-    if refusal and is_open:
-        run.note(f"Only some tasks were looked at. To list them all, {refusal}.")
-    return is_open and not refusal
+    return {one.name: kind(table, model, model.learners(one), refusal) for one in asked}
+
+
+def _is_large(table: Table, model: Model) -> bool:
+    if model.n is not None:
+        return all_queries(table, model.n, model.distinct) > _MANY_QUERIES
+    assert model.m is not None
+    return bool(table.cells.size * len(table.points) ** model.m > _MANY_QUERIES)
+
+
+def _listed(
+    run: Run, table: Table, model: Model, families: Sequence[Family], bounds: Bounds, hints: Hints
+) -> Mapping[str, Finite | AllDistributions]:
+    """Each family's question on all queries, unless they are not needed or are too many.
+
+    Where they are many, `bounds` first learns what can be proved without them.
+    """
+    few = _unlisted(table, model, families)
+    if few and (_is_large(table, model) or any(map(run.has_stored, few.values()))):
+        run.settle(few, bounds, hints)
+        if all(hints.is_enough(_attained(bounds[name])) for name in few):
+            return {}
+    try:
+        return posed(run, table, model, families)
+    except PastLimit as refusal:
+        if not few:
+            raise
+        run.settle(_unlisted(table, model, families, str(refusal)), bounds, hints)
+        if not all(hints.is_enough(bounds[name]) for name in few):
+            run.note(f"Not all queries were looked at. To list them for {refusal}.")
+        return {}
+
+
+def _attained(known: Answer) -> Answer:
+    """The bounds, less an upper bound that no learner goes with. A search should find one."""
+    return known if known.upper_witness is not None else replace(known, upper=None)
 
 
 @claim(
@@ -108,25 +136,25 @@ def search(
     names, width = [one.name for one in families], tolerating(run, model, tolerance, below)
     bounds = Bounds({}, included(families))
     trivial = Answer(0, model.n or 1)  # no learner errs on more than every query
-    run.report(**dict.fromkeys(names, trivial))
     hints = Hints(below=below, tolerance=width, readable=True)
-    questions: Mapping[str, Finite | AllDistributions] = {}
+    run.report(**dict.fromkeys(names, trivial))
     aids: dict[str, Aid] = {}
-    if _needs_all_tasks(run, class_, model, families, bounds, hints):
-        early = {name: bounds[name] for name in names}
-        run.report(**{name: early[name] & trivial for name in names})
-        try:
-            questions = posed(run, class_, model, families)
-        except Stopped:
-            run.show(Findings(early))
-            raise
+    try:
+        questions = _listed(run, class_, model, families, bounds, hints)
+    except Stopped:
+        run.report(**{name: bounds[name] & trivial for name in names})
+        run.show(Findings({name: bounds[name] for name in names}))
+        raise
+    early = {name: bounds[name] for name in names}
+    if questions:
         aids, from_aids = _aids(questions)
-        bounds = Bounds(early, [*included(families), *from_aids])
+        known = {name: _attained(early[name]) for name in names}
+        bounds = Bounds(known, [*included(families), *from_aids])
         # Votes and mixtures of regularizers are slow from the start, so there the aids go first.
         is_slow = model.randomized or model.votes
         together = {**aids, **questions} if is_slow else {**questions, **aids}
         narrow(run, together, bounds, replace(hints, aids=set(aids)))
-    found = {name: bounds[name] & trivial for name in names}
+    found = {name: bounds[name] & early[name] & trivial for name in names}
     run.report(**found)
     symmetries = run.ask(Symmetries(model.marked(class_)))
     run.show(Findings(found, questions, [(aids[key], bounds[key]) for key in aids], symmetries))

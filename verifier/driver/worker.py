@@ -15,6 +15,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
+import numpy as np
+
 from verifier.driver import memory
 from verifier.kernel import jit
 
@@ -22,12 +24,16 @@ if TYPE_CHECKING:
     from multiprocessing.connection import Connection
 
 _PARENT_POLL = 0.1  # seconds
+_LARGE = 1 << 20  # bytes of an array that crosses a pipe as it is, with no copy in a pickle
 _FRESH = (
     "import sys; pipe, parent, *sys.path[:] = sys.argv[1:]; "
     "from multiprocessing.connection import Connection; "
     "from verifier.driver.worker import serve; "
     "serve(Connection(int(pipe)), int(parent))"
 )
+
+
+Parts = tuple[bytes, list[memoryview]]  # a pickle, and its large arrays
 
 
 class Line(NamedTuple):
@@ -65,6 +71,41 @@ def opened(outcome: tuple[str, Any]) -> Any:
     return content
 
 
+def _packed(message: Any) -> Parts:
+    arrays = []
+
+    def is_small(buffer: pickle.PickleBuffer) -> bool:
+        if buffer.raw().nbytes < _LARGE:
+            return True
+        arrays.append(buffer.raw())
+        return False
+
+    return pickle.dumps(message, 5, buffer_callback=is_small), arrays
+
+
+def _unpacked(parts: Parts) -> Any:
+    return pickle.loads(parts[0], buffers=parts[1])
+
+
+def _send(pipe: "Connection", parts: Parts) -> None:
+    head, arrays = parts
+    pipe.send((head, list(map(len, arrays))))
+    for rest in arrays:
+        while rest:
+            rest = rest[os.write(pipe.fileno(), rest) :]
+
+
+def _received(pipe: "Connection") -> Parts:
+    head, sizes = pipe.recv()
+    arrays = [np.empty(size, dtype=np.uint8).data for size in sizes]
+    for rest in arrays:
+        while rest:
+            if not (count := os.readv(pipe.fileno(), [rest])):
+                raise EOFError
+            rest = rest[count:]
+    return head, arrays
+
+
 def can_fork() -> bool:
     """A fork copies the locks that other threads hold, and macOS's libraries do not survive it."""
     return sys.platform == "linux" and threading.active_count() == 1
@@ -100,14 +141,14 @@ class Worker:
 
     def send(self, message: Any) -> None:
         with suppress(ConnectionError):  # `receive` will tell of its death
-            self.pipe.send(message)
+            _send(self.pipe, _packed(message))
 
     def receive(self) -> tuple[str, Any]:
         try:
-            message = self.pipe.recv_bytes()
+            parts = _received(self.pipe)
         except (EOFError, OSError):
             return "died", None
-        kind, content = pickle.loads(message)
+        kind, content = _unpacked(parts)
         return kind, content
 
     def kill(self) -> int | None:
@@ -140,23 +181,26 @@ def serve(pipe: "Connection", parent: int, first: Order | None = None) -> NoRetu
 def _obey(pipe: "Connection", first: Order | None) -> NoReturn:
     work: Any = None
 
-    def ask(message: Any) -> Any:
-        pipe.send(("ask", message))
-        return opened(pipe.recv())
+    def send(message: Any) -> None:
+        _send(pipe, _packed(message))
 
-    def next_result() -> bytes:
+    def ask(message: Any) -> Any:
+        send(("ask", message))
+        return opened(_unpacked(_received(pipe)))
+
+    def next_result() -> Parts:
         nonlocal work
-        order = first or pipe.recv()
+        order = first or _unpacked(_received(pipe))
         work = order.work or work
         result = work(order.item, line) if order.talks else work(order.item)
-        return pickle.dumps(("result", result))
+        return _packed(("result", result))
 
-    line = Line(lambda message: pipe.send(("tell", message)), ask)
-    jit.watchers[:] = [lambda compiling: pipe.send(("compiling", compiling))]
+    line = Line(lambda message: send(("tell", message)), ask)
+    jit.watchers[:] = [lambda compiling: send(("compiling", compiling))]
     while True:
         kind, content = attempt(next_result)
         _flush()
-        pipe.send_bytes(content if kind == "result" else pickle.dumps((kind, content)))
+        _send(pipe, content if kind == "result" else _packed((kind, content)))
         first = None
 
 

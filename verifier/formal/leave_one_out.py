@@ -10,7 +10,7 @@ from verifier.formal.tables import LeanTable
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
 from verifier.learners.models import MODEL, NEIGHBOURS, Model
-from verifier.learners.tasks import Tasks, all_queries
+from verifier.learners.tasks import Tasks, all_sets
 
 _QUERY_STEPS = 20  # the least that Lean spends on a query
 _WITHOUT_FORM = ("m", "randomized", "agnostic", "list", "votes")
@@ -59,7 +59,7 @@ class LeanModel:
         """They are counted first by their sets of points, each of which has a task."""
         table, queries = self.table.table, 0
         if not self.is_chosen:
-            queries = all_queries(table, self.n, self.distinct) // self.table.height
+            queries = all_sets(table, self.n, self.distinct) * self.n
             self.project.spend(_QUERY_STEPS * queries, self._sized(f"{queries // self.n:,} sets"))
         tasks = self._model.tasks(table, "multiset")
         size = self._sized(f"{len(tasks.targets):,} tasks")

@@ -132,22 +132,22 @@ class Family:
 _GLOBAL = ("consistent", "weighted", "weighted_fixed", "hard")
 ANY = Family("any", 0, ("local_soft", "local", "proper", *_GLOBAL), per_point=True, max_mistakes=0)
 HARD = Family("hard", 1, ("erm",), regularized=True, max_mistakes=0)
-CONSISTENT = Family("consistent", 2, ("hard",), max_mistakes=0)
-LOCAL = Family("local", 3, ("hard",), per_point=True, regularized=True, max_mistakes=0)
-PROPER = Family("proper", 4, _GLOBAL)
+CONSISTENT = Family("consistent", 3, ("hard",), max_mistakes=0)
+LOCAL = Family("local", 4, ("hard",), per_point=True, regularized=True, max_mistakes=0)
+PROPER = Family("proper", 5, _GLOBAL)
 WEIGHTED = Family(
-    "weighted", 5, ("weighted_fixed", "hard"), regularized=True, lambdas=Lambdas.PER_SAMPLE
+    "weighted", 6, ("weighted_fixed", "hard"), regularized=True, lambdas=Lambdas.PER_SAMPLE
 )
-WEIGHTED_FIXED = Family("weighted_fixed", 6, ("hard",), regularized=True, lambdas=Lambdas.ONE)
+WEIGHTED_FIXED = Family("weighted_fixed", 7, ("hard",), regularized=True, lambdas=Lambdas.ONE)
 LOCAL_SOFT = Family(
     "local_soft",
-    7,
+    8,
     ("local", "weighted_fixed", "hard"),
     per_point=True,
     regularized=True,
     lambdas=Lambdas.ONE,
 )
-ERM = Family("erm", 8, regularized=True, max_mistakes=0, constant=True)
+ERM = Family("erm", 2, regularized=True, max_mistakes=0, constant=True)
 
 FAMILIES = {
     family.name: family

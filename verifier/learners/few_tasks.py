@@ -1,23 +1,26 @@
 """Bounds in leave-one-out that need no list of all tasks. See docs/trust/search.md.
 
-A lower bound needs only some tasks. An upper bound needs only those with many queries at risk.
+A lower bound needs only some tasks. An upper bound needs only those with many queries at risk
+or, for `any`, a dimension.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from verifier.classes.table import Table
 from verifier.kernel import fields
-from verifier.kernel.errors import BadInput, Invalid, PastLimit, require
+from verifier.kernel.errors import BadInput, Invalid, require
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
 from verifier.learners.families import Family
 from verifier.learners.least_error import LeastError
 from verifier.learners.models import CHOSEN, Model
-from verifier.learners.questions import Finite, most_queries, on_tasks
-from verifier.learners.tasks import chosen_tasks, keep_within, refuse_if_many_sets
+from verifier.learners.questions import Finite, on_tasks
+from verifier.learners.tasks import chosen_tasks, keep_within
 
 BY_FEW = "by a few tasks"  # ends the name of such a question
 MAX_RISKY_STEPS = 1_000_000_000  # bytes that are written, to list the risky tasks
@@ -40,6 +43,8 @@ class FewTasks(Question):
     table: Table
     model: Model
     family: Family
+    refusal: str = ""  # why they cannot be listed, if that is known. Only the prover reads it
+    searching = ("unshattered",)
 
     @property
     def name(self) -> str:  # type: ignore[override]
@@ -55,23 +60,25 @@ class FewTasks(Question):
         return self.model.n
 
     @property
-    def refusal(self) -> str:
-        """Why all the tasks cannot be listed, if they cannot."""
-        try:
-            refuse_if_many_sets(self.table, self.n, self.model.distinct, most_queries(self.model))
-        except PastLimit as reason:
-            return str(reason)
-        return ""
-
-    @property
     def is_ordered(self) -> bool:
         """Whether each learner is one ψ that keeps to the version space."""
-        return self.family.ordered and not self.model.randomized
+        return self.family.ordered and not (self.model.randomized or self.model.agnostic)
+
+    @property
+    def orients(self) -> bool:
+        """Whether the learners are all the orientations of the one-inclusion graph."""
+        return self.family.unrestricted and not self.model.agnostic
+
+    @cached_property
+    def codes(self) -> Ints:
+        """Each point's labels, numbered from 0. A gap is −1."""
+        marked = self.model.marked(self.table)
+        return marked.codes if marked.gaps is None else np.where(marked.gaps, -1, marked.codes)
 
     def on(self, tasks: Json) -> Finite:
         """The same question on these tasks alone. Raises Invalid unless the model has them."""
         try:
-            model = replace(self.model, chosen=CHOSEN.load(tasks))
+            model = replace(self.model, chosen=CHOSEN.load(tasks), agnostic=False)
             return on_tasks(self.table, model, [self.family])[self.family.name]
         except BadInput as reason:
             raise Invalid(str(reason)) from None
@@ -101,6 +108,23 @@ class FewTasks(Question):
         learner = self.on_risky(most, tasks).by_regularizer(psi).upper_witness
         error = max(most, learner.error)
         return at_most(error, replace(learner, error=error))
+
+    def by_halving(self) -> Answer:
+        """Each mistake can be made to leave at most one in K + 1 hypotheses, with lists of K."""
+        require(self.orients, "only for the family any, on realizable tasks")
+        length, height = self.family.members, len(self.codes)
+        most = int((self.codes.max(axis=0) >= length).sum())  # points with more labels than fit
+        cuts = next(k for k in count() if (length + 1) ** (k + 1) > height)
+        return Answer(0, min(cuts, most))
+
+    def by_unshattered(self, size: Json) -> Answer:
+        """On two labels, some orientation makes no more mistakes than the VC dimension."""
+        from verifier.quantities.shattering import ShatteredSetSearch
+
+        require(self.orients and self.codes.max() <= 1, "only for the family any, on two labels")
+        search = ShatteredSetSearch(self.codes, "vc", fields.integer(size, 1))
+        require(search.find() is None, "some set is shattered")
+        return at_most(size - 1)
 
 
 def risky(table: Table, n: int, distinct: bool, bound: int, steps: int) -> tuple[Ints, Ints]:

@@ -86,6 +86,8 @@ class Game(Options):
     def __init__(
         self, tasks: Tasks, family: Family, among: Ints | None = None, limit: int = MAX_PAIRS
     ) -> None:
+        if tasks.average and tasks.pairs:  # a query of many pairs counts once, with all its weight
+            tasks = tasks.pooled
         self.tasks = tasks
         self.family = family
         self._is_listed = limit != UNLISTED

@@ -27,7 +27,7 @@ def _outputs(tasks: Tasks) -> int:
     return len(tasks.samples) * len(tasks.table.cells)
 
 
-def most_queries(model: Model) -> int | None:
+def _most_queries(model: Model) -> int | None:
     """The limit on queries, if it is lower than the usual one."""
     # In an average, no mixture is better than the best of its learners.
     return MAX_MIXED_QUERIES if model.randomized and not model.average else None
@@ -36,7 +36,7 @@ def most_queries(model: Model) -> int | None:
 def on_tasks(table: Table, model: Model, families: Iterable[Family]) -> dict[str, Finite]:
     """The question for each family, in the order in which to ask them."""
     asked = in_asking_order(families)
-    most = most_queries(model)
+    most = _most_queries(model)
     mixes = most is not None
     built: dict[Detail, Tasks] = {}
     found: dict[str, Finite] = {}

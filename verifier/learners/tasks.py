@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import combinations, combinations_with_replacement
 from math import comb, lcm
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,9 +21,11 @@ from verifier.kernel.question import fingerprint
 MAX_SAMPLE = 100  # so that a count of mistakes fits in a byte
 MAX_QUERIES = 20_000_000
 MAX_EXAMPLES = 200_000_000  # in the samples of all leave-one-out queries together
+MAX_PROJECTED = 1_000_000_000  # sets of points × hypotheses
 MAX_DRAWS = 2_000_000  # pairs of an i.i.d. task and a sample
 MAX_MISTAKES = 400_000_000  # samples × hypotheses
 MAX_WEIGHT_BITS = 100_000  # of the common denominator of all i.i.d. queries
+_CHUNK = 1 << 17  # words that are looked at together
 
 Exact = NDArray[Any]  # int64 where no sum of entries can overflow, and else Python's integers
 Sample = tuple[int, ...]  # the example (x, y) is the number x·|labels| + y
@@ -122,6 +124,16 @@ class Tasks:
         """The same tasks, with one sample for all that have the same row of `seen`."""
         first, number = numbered(seen.view(f"V{seen.shape[1] * seen.itemsize}").ravel())
         return replace(self, samples=self.samples[first], sample=number[self.sample])
+
+    @cached_property
+    def pooled(self) -> "Tasks":
+        """For an average: the same sum, with each query once, at the first task that has it."""
+        example = self.point * len(self.table.labels) + self.label
+        first, same = numbered(self.sample * (int(example.max()) + 1) + example)
+        order = first.argsort()
+        columns = "task", "sample", "point", "label"
+        kept = {name: getattr(self, name)[first[order]] for name in columns}
+        return replace(self, **kept, weight=totals(same, self.weight, len(first))[order])
 
     def weighed(self, prior: Exact) -> "Tasks":
         """The mean of the tasks under a prior: whole weights, which are divided by their sum.
@@ -230,26 +242,58 @@ def _each_left_out(table: Table, labelled: Ints, targets: Ints, **more: Any) -> 
     return Tasks(table, rest[kept], targets, *queries, points=point.reshape(-1, n), **more)
 
 
+def all_sets(table: Table, n: int, distinct: bool) -> int:
+    """How many sets or multisets of n points there are."""
+    width = len(table.points)
+    return comb(width if distinct else width + n - 1, n)
+
+
+def _most_words(table: Table, n: int) -> int:
+    """A bound on the labellings that the class gives to n points."""
+    height = len(table.cells)
+    return height if height <= 1 << n else min(height, (int(table.codes.max()) + 1) ** n)
+
+
 def all_queries(table: Table, n: int, distinct: bool) -> int:
-    """The queries of leave-one-out, if no two hypotheses gave one task."""
-    hypotheses, width = len(table.hypotheses), len(table.points)
-    return comb(width if distinct else width + n - 1, n) * hypotheses * n
+    """A bound on the queries of leave-one-out."""
+    return all_sets(table, n, distinct) * _most_words(table, n) * n
 
 
-def refuse_if_many_sets(table: Table, n: int, distinct: bool, most: int | None) -> None:
-    _refuse_if_many(all_queries(table, n, distinct), n, "sets of points × hypotheses", most)
+def _first_with_each_word(table: Table, sets: Ints) -> Ints:
+    """For each set in turn, the hypotheses that give it a new word, as set × height + hypothesis."""
+    height, n = len(table.cells), sets.shape[1]
+    words = _most_words(table, n)
+    if words == height or len(sets) * height < _CHUNK:
+        labelled = _examples(table)[:, sets].swapaxes(0, 1).reshape(-1, n)
+        return np.sort(numbered_rows(labelled, len(table.points) * len(table.labels))[0])
+    # A word is a small number, so it needs no sorting.
+    columns = table.codes.T.astype(np.min_scalar_type(words), order="C")
+    base, step, absent = int(columns.max()) + 1, _CHUNK // height + 1, len(sets) * height
+    found = []
+    for begin in range(0, len(sets), step):
+        some = sets[begin : begin + step]
+        word = columns[some[:, 0]]
+        for points in some.T[1:]:
+            word = word * base + columns[points]
+        slot = (word + np.arange(len(some))[:, None] * words).ravel()
+        first = np.full(len(some) * words, absent)
+        np.minimum.at(first, slot, np.arange(len(slot)))
+        found.append(np.sort(first[first < absent]) + begin * height)
+    return np.concatenate(found)
 
 
 def leave_one_out(table: Table, n: int, distinct: bool, most: int | None = None) -> Tasks:
     """A task for each (multi)set of n points, and each labelling by a hypothesis defined there."""
-    hypotheses, width = table.cells.shape
-    refuse_if_many_sets(table, n, distinct, most)
+    height, width = table.cells.shape
+    _refuse_if_many(all_queries(table, n, distinct), n, "sets of points × labellings", most)
+    projected = all_sets(table, n, distinct) * height
+    refuse_above(MAX_PROJECTED, projected, "pairs of a set of points and a hypothesis")
     sets = _point_sets(width, n, distinct)
-    labelled = _examples(table)[:, sets].swapaxes(0, 1).reshape(-1, n)
-    first = np.sort(numbered_rows(labelled, width * len(table.labels))[0])
+    which, targets = np.divmod(_first_with_each_word(table, sets), height)
     if table.gaps is not None:
-        first = first[~table.gaps[(first % hypotheses)[:, None], sets[first // hypotheses]].any(1)]
-    return _each_left_out(table, labelled[first], first % hypotheses)
+        is_defined = ~table.gaps[targets[:, None], sets[which]].any(axis=1)
+        which, targets = which[is_defined], targets[is_defined]
+    return _each_left_out(table, _examples(table)[targets[:, None], sets[which]], targets)
 
 
 def chosen_tasks(table: Table, targets: Ints, points: Ints, most: int | None = None) -> Tasks:
@@ -290,6 +334,37 @@ def agnostic(table: Table, n: int, distinct: bool, most: int | None = None) -> T
     return _each_left_out(table, labelled, best, forgiven=fewest, realizable=False)
 
 
+def common_denominator(pairs: Sequence[Pair], m: int) -> int:
+    """That of all probabilities. A query is m + 1 draws."""
+    scale = 1
+    for denominator in {p.denominator for _, chances in pairs for p in chances.values()}:
+        scale = lcm(scale, denominator)
+        if (m + 1) * scale.bit_length() > MAX_WEIGHT_BITS:
+            raise PastLimit(f"the chance of a query needs over {MAX_WEIGHT_BITS:,} bits")
+    return scale
+
+
+class _Laws(NamedTuple):
+    """For each task in turn, some examples with their weights."""
+
+    sizes: Ints
+    examples: Ints
+    weights: Exact
+
+    @classmethod
+    def of(cls, laws: Sequence[dict[int, int]], exact: type) -> "_Laws":
+        examples = [e for law in laws for e in law]
+        weights = np.array([p for law in laws for p in law.values()], dtype=exact)
+        return cls(np.array(list(map(len, laws))), np.array(examples), weights)
+
+    def after(self, task: Ints) -> tuple[Ints, Ints, Exact]:
+        """Each row of `task` with each example of that task: the row, the example, its weight."""
+        sizes = self.sizes[task]
+        place = (self.sizes.cumsum()[task] - sizes.cumsum()).repeat(sizes)
+        place += np.arange(len(place))
+        return np.arange(len(task)).repeat(sizes), self.examples[place], self.weights[place]
+
+
 def independent(
     table: Table,
     m: int,
@@ -300,13 +375,9 @@ def independent(
 ) -> Tasks:
     """A task for each target and distribution: m independent draws, and then a test point."""
     cells, labels = table.cells, len(table.labels)
-    scale = 1
-    for denominator in {p.denominator for _, chances in pairs for p in chances.values()}:
-        scale = lcm(scale, denominator)
-        if (m + 1) * scale.bit_length() > MAX_WEIGHT_BITS:
-            raise PastLimit(f"the chance of a query needs over {MAX_WEIGHT_BITS:,} bits")
+    scale = common_denominator(pairs, m)
     laws = [
-        {x * labels + int(cells[h, x]): int(p * scale) for x, p in chances.items()}
+        {x * labels + int(cells[h, x]): p.numerator * (scale // p.denominator) for x, p in chances.items()}
         for h, chances in pairs
     ]
     agree, stand_in, kinds = {}, {}, dict[object, int]()
@@ -340,27 +411,32 @@ def independent(
         refuse(sum(counts), sum(k * len(law) for k, law in zip(counts, laws, strict=True)))
     total = len(pairs) * scale ** (m + 1)
     exact = np.int64 if total < 1 << 62 else object
-    number: dict[Sample, int] = {}
-    parts, drawn, asked = [], 0, 0
-    for t, (draw, law) in enumerate(zip(draws, laws, strict=True)):
-        chance: dict[Sample, int] = {(): 1}
-        for _ in range(m):
-            refuse(drawn + len(chance), asked + len(chance) * len(law))
-            chance, shorter = Counter(), chance
-            for sample, p in shorter.items():
-                for e, q in draw.items():
-                    chance[extended(sample, e)] += p * q
-        drawn, asked = drawn + len(chance), asked + len(chance) * len(law)
-        refuse(drawn, asked)
-        sample_ = np.repeat([number.setdefault(s, len(number)) for s in chance], len(law))
-        chances = (np.array(list(each.values()), dtype=exact) for each in (chance, law))
-        test = np.divmod(np.tile(list(law), len(chance)), labels)
-        parts.append((np.full(len(sample_), t), sample_, *test, np.outer(*chances).ravel()))
-    task, sample_, point, label, weight = map(np.concatenate, zip(*parts, strict=True))
+    drawable, testable = _Laws.of(draws, exact), _Laws.of(laws, exact)
+    # The rows are the samples of each task so far, in the order in which they are first drawn.
+    task, sample = np.arange(len(pairs)), np.zeros(len(pairs), dtype=np.int64)
+    chance = np.ones(len(pairs), dtype=exact)
+    known: list[Sample] = [()]
+    for _ in range(m):
+        refuse(len(task), int(testable.sizes[task].sum()))
+        row, example, p = drawable.after(task)
+        first, step = numbered(sample[row] * cells.shape[1] * labels + example)
+        order, longer = first.argsort(), np.empty_like(first)
+        number: dict[Sample, int] = {}
+        steps = zip(sample[row[first[order]]].tolist(), example[first[order]].tolist(), strict=True)
+        longer[order] = [number.setdefault(extended(known[s], e), len(number)) for s, e in steps]
+        task, sample, known = task[row], longer[step], list(number)
+        first, same = numbered(task * len(known) + sample)
+        order = first.argsort()
+        chance = totals(same, chance[row] * p, len(first))[order]
+        task, sample = task[first[order]], sample[first[order]]
+    refuse(len(task), int(testable.sizes[task].sum()))
+    row, example, weight = testable.after(task)
+    weight *= chance[row]
     common = int(np.gcd.reduce(weight))  # bounds are rounded up to a whole weight
+    weight //= common
     unit = Fraction(common, total if average else scale ** (m + 1))
-    samples = np.array(list(number), dtype=np.int64).reshape(len(number), m)
-    queries = task, sample_, point, label, weight // common
+    samples = np.array(known, dtype=np.int64).reshape(len(known), m)
+    queries = task[row], sample[row], *np.divmod(example, labels), weight
     alike = None if detail == "sequence" else stand_in
     targets = np.array([h for h, _ in pairs])
     return Tasks(table, samples, targets, *queries, unit, average, stand_in=alike, pairs=pairs)

@@ -9,6 +9,7 @@ from verifier.kernel.run import Run
 from verifier.learners.asking import Findings
 from verifier.learners.distributions import AllDistributions, HardPairs
 from verifier.learners.few_tasks import OnFew
+from verifier.learners.near_targets import Confusion
 from verifier.learners.questions import Finite
 from verifier.render import obstructions, symmetries
 from verifier.render.predictors import Predictor
@@ -56,6 +57,11 @@ def _obstruction(run: Run, name: str, answer: Answer) -> Json:
     assert answer.lower is not None
     if isinstance(why, HardPairs):
         return obstructions.on_distributions(run.arguments["class_"], why, answer.lower)
+    if isinstance(why, Confusion):
+        return (
+            "near targets often give the same sample, and one of them then has the wrong label "
+            f"(couples of targets: {why.couples:,})"
+        )
     generators = findings(run).symmetries.lower_witness or ()
     if isinstance(why, OnFew):
         return obstructions.explained(why.question, why.why, answer.lower, generators)

@@ -10,19 +10,20 @@ from math import ceil
 import numpy as np
 
 from verifier.classes.table import first_occurrences
-from verifier.kernel.errors import Invalid, PastLimit
+from verifier.kernel.errors import Invalid, PastLimit, Stopped
 from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Evidence
 from verifier.learners.few_tasks import FewTasks, OnFew
 from verifier.learners.least_error import Obstruction
 from verifier.learners.questions import Finite
-from verifier.learners.tasks import TooLarge, all_queries, keep_within
+from verifier.learners.tasks import TooLarge, all_sets, keep_within
 from verifier.provers import Job, proves
 from verifier.provers.learners import nested
 from verifier.provers.learners.proposals import Proposals
 
 _POOL_ROUNDS = 3  # in which tasks are proposed
 _SLOW_QUERIES, _PROBES = 1_000_000, 8  # their number is estimated from so many sets of points
+_VC_STEPS = 1_000_000_000  # for each size, which is about a second
 _HYPOTHESES = 200  # with more, a pool has fewer queries
 
 
@@ -95,8 +96,21 @@ def _is_worth_a_glance(question: FewTasks) -> bool:
         return False
     sets = np.random.default_rng(0).integers(len(table.points), size=(_PROBES, n))
     words = np.mean([len(first_occurrences(table.cells[:, points])) for points in sets])
-    queries = all_queries(table, n, question.model.distinct) * words / len(table.cells)
-    return bool(queries >= _SLOW_QUERIES)
+    return all_sets(table, n, question.model.distinct) * int(words) * n >= _SLOW_QUERIES
+
+
+def _dimensions(question: FewTasks, job: Job) -> Iterator[Evidence]:
+    """Upper bounds on `any`: by the number of hypotheses, and by a quick search for `vc`."""
+    yield {"by": "halving"}
+    if question.codes.max() > 1:
+        return
+    from verifier.quantities.shattering import ShatteredSetSearch
+
+    with suppress(Stopped, PastLimit):
+        for size in range(1, min(question.n, int(job.answer.upper or 0)) + 1):
+            if ShatteredSetSearch(question.codes, "vc", size).find(most=_VC_STEPS) is None:
+                yield {"by": "unshattered", "size": size}
+                return
 
 
 @proves(FewTasks, "*")
@@ -106,6 +120,8 @@ def _auto(question: FewTasks, job: Job) -> Iterator[Evidence]:
     if job.method != "auto" or not (question.refusal or _is_worth_a_glance(question)):
         return
     job.again = bool(question.refusal) and job.round + 1 < _POOL_ROUNDS
+    if question.orients and not job.round:
+        yield from _dimensions(question, job)
     if job.round < _POOL_ROUNDS:
         yield from _proposed(question, job)
     if question.is_ordered:

@@ -52,8 +52,8 @@ class TaskGraph:
         self.forgiven = np.full(self.count, tasks.forgiven)
         self._ends = ends = numbered(tasks.asked * self.count + tasks.task)[0]
         self._contested = np.bincount(tasks.asked[ends])[tasks.asked[ends]] > seats
-        self.edge = tasks.asked[ends[self._contested]]
-        self.task = tasks.task[ends[self._contested]]
+        self.query = ends[self._contested]
+        self.edge, self.task = tasks.asked[self.query], tasks.task[self.query]
         self.group = np.zeros(self.count, dtype=np.int64)
         self.group[1:] = (tasks.points[1:] != tasks.points[:-1]).any(axis=1).cumsum()
         self.degree = np.bincount(self.task, minlength=self.count)
@@ -128,6 +128,10 @@ class TaskGraph:
         seated = ~self._contested
         seated[self._contested] = won > 0
         return self._choices(self._ends[seated]), is_dense
+
+    def unopposed(self) -> Ints:
+        """A learner that is right wherever an edge has a seat for each of its tasks."""
+        return self._choices(self._ends[~self._contested])
 
     def _choices(self, winners: Ints) -> Ints:
         """A learner that gets these queries right. They are sorted by their edges."""

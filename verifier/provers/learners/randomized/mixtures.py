@@ -20,6 +20,7 @@ from verifier.provers import Job, proves
 from verifier.provers.efforts import Effort
 from verifier.provers.learners import nested
 from verifier.provers.learners.minimax import Floats, Minimax, rounded, solve_matrix
+from verifier.provers.learners.randomized import orientations
 from verifier.provers.learners.randomized.lotteries import Lotteries
 from verifier.provers.learners.randomized.orders import Orders
 
@@ -202,6 +203,8 @@ def _auto(question: RandomizedError, job: Job) -> Iterator[Evidence]:
         if not job.round or job.effort.replies:
             yield from Learners(question, job).improve()
         return
+    if question.family.unrestricted and question.tasks.points is not None and not job.round:
+        yield from orientations.solution(question.tasks, question.family.members)
     tried = Effort(job.round - 1).lottery_queries if job.round else 0
     if tried < len(question.tasks.task) <= job.effort.lottery_queries:
         lotteries = Lotteries(question)
