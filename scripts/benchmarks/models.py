@@ -41,3 +41,6 @@ def cases(folder, seed):
     path.write_text(json.dumps(rows + columns))
     ours = command("search", f"grid:side={_SIDE}", "--tasks", path, "--family", "local")
     yield Case(f"search grid:side={_SIDE} local, rows and columns", ours, seconds=10)
+    for family in "weighted,weighted_fixed", "local --randomized":
+        ours = command("search", f"grid:side={_SIDE}", "--tasks", path, "--family", *family.split())
+        yield Case(f"search grid:side={_SIDE} {family}, rows and columns", ours, seconds=10)

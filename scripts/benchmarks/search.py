@@ -8,6 +8,16 @@ from baseline import random_class
 from benchmarks import Case, command, script
 from verifier.classes.constructions import build
 
+# Each is too large to list by hypotheses, or to solve by one linear program.
+_LARGE = (
+    "intervals:points=30 --n 3 --family any --randomized",
+    "boxes:d=2,side=8 --n 3 --distinct --family any,hard",
+    "thresholds:points=200 --n 4 --distinct --family any",
+    "grid:side=8 --n 8 --distinct --agnostic --family local --below 4",
+    "grid:side=8 --m 8 --pairs uniform --family local --below 1/100",
+    "boxes:d=2,side=5 --m 2 --pairs uniform --average --family any,consistent",
+)
+
 
 def cases(folder, seed):
     rng = random.Random(seed)
@@ -34,3 +44,5 @@ def cases(folder, seed):
     yield case((150, 8, 3, seed), "hard", 4, True, peer=True, ratio=2)
     yield case((12, 5, 2, seed), "weighted_fixed", 3, True, peer=True)
     yield Case("search hexagon, all families", command("search", "hexagon", "--n", 2, "--distinct"))
+    for words in _LARGE:
+        yield Case(f"search {words}", command("search", *words.split()), seconds=5)

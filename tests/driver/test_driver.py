@@ -278,3 +278,10 @@ def test_an_unwritable_certificate_is_refused_before_the_work(tmp_path, monkeypa
     for path in (tmp_path, tmp_path / "file/c.json"):
         with pytest.raises(BadInput, match="cannot be written"):
             verifier.verify("lemma4-mixing", cert=path)
+
+
+def test_large_arrays_cross_to_a_worker_and_back():
+    arrays = [np.arange(300_000).reshape(-1, 3) + k for k in range(3)]
+    with Pool(1) as pool:
+        for array in arrays[0], arrays[1].T, arrays[2][::2]:
+            assert np.array_equal(pool.result(pool.submit(np.negative, array)), -array)

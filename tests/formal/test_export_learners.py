@@ -130,7 +130,7 @@ def test_each_kind_of_obstruction_builds(lean):
 def test_an_upper_bound_that_every_learner_meets_is_left_out():
     project = project_of(verifier.search("hexagon", "hard", n=2, below=1).run)
     assert bounds(project) == {"hard_lower": 0}
-    assert project.left_out == ["the upper bound on hard, which every learner meets"]
+    assert project.left_out == ["the upper bound on hard, which comes with no learner"]
 
 
 def test_bounds_from_a_few_tasks_build(lean):

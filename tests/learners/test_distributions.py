@@ -114,10 +114,10 @@ def test_one_hypothesis_needs_no_example():
     assert set(verifier.pac([[0, 1]], epsilon="0.1", delta="0.1").values.values()) == {0}
 
 
-def test_past_the_largest_sample_only_a_lower_bound_is_given(monkeypatch, certified):
+def test_past_the_largest_sample_only_bounds_are_given(monkeypatch, certified):
     monkeypatch.setattr("verifier.learners.multisets.MAX_MULTISETS", 3)
     result = certified(verifier.pac(TWO, "hard", epsilon="0.1", delta="0.1"))
-    assert result.verdict == "undecided" and result.values == {"hard": verifier.Interval(3, None)}
+    assert result.verdict == "undecided" and result.values == {"hard": verifier.Interval(3, 28)}
 
 
 @pytest.mark.parametrize(("points", "m"), [(9, 1), (4, 40)])

@@ -1,6 +1,7 @@
 """Bounds that need no list of all tasks, and cheap bounds before dear ones."""
 
 import random
+from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, combinations_with_replacement
 
@@ -73,18 +74,20 @@ def test_the_risky_tasks_give_the_learner(tmp_path):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_the_bounds_hold_the_oracles_value(seed, monkeypatch):
+def test_the_bounds_hold_the_oracles_value(seed):
     rng = random.Random(seed)
     rows, distinct = random_rows(rng, 2 + seed % 2), seed % 3 > 0
     n = rng.randint(1, min(3, len(rows[0])))
     family = rng.choice(["any", "proper", "hard", "local", "local"])
     value = oracle.least_error(rows, oracle.leave_one_out(rows, n, distinct), family)
-    question = asked(rows, family, n=n, distinct=distinct)
-    monkeypatch.setattr(FewTasks, "refusal", "too many")
+    question = replace(asked(rows, family, n=n, distinct=distinct), refusal="too many")
     found = nested.ask(question, None).answer
     assert found.lower == value
     has_learner = question.is_ordered and 0 < value < n
-    assert found.upper == value or (found.upper is None and not has_learner)
+    if family == "any":
+        assert value <= found.upper < len(rows).bit_length()
+    else:
+        assert found.upper == value or (found.upper is None and not has_learner)
 
 
 @pytest.mark.parametrize("seed", range(40))
@@ -158,9 +161,9 @@ def test_a_regularizer_pays_for_the_risky_tasks_and_for_those_left_out(monkeypat
 
 
 def test_past_the_limit_a_note_says_so_and_a_method_is_refused():
-    result = verifier.search("singletons:points=30", "any", n=9, distinct=True)
+    result = verifier.search("singletons:points=30", "proper", n=9, distinct=True)
     assert result.verdict == "undecided"
-    assert (result.values["any"].lower, result.values["any"].upper) == (1, 9)
+    assert (result.values["proper"].lower, result.values["proper"].upper) == (1, 9)
     assert any("the limit is 20,000,000" in note for note in result.run.notes)
     with pytest.raises(BadInput, match="the limit is 20,000,000"):
         verifier.search("singletons:points=30", "any", n=9, distinct=True, method="sat")

@@ -124,9 +124,29 @@ def test_a_partial_class_may_have_no_task():
         verifier.search(GAPS[:2], n=2, distinct=True, undefined="*")
 
 
-def test_too_many_lists_are_refused_at_once():
+def test_too_many_lists_are_not_listed():
+    rows = [[y] for y in range(40)]
+    result = verifier.search(rows, n=1, list=20)
+    assert (result.verdict, result.values["any"].upper) == ("undecided", 1)
+    assert "to list every output of 20 members" in result.run.notes[-1]
     with pytest.raises(BadInput, match="to list every output of 20 members"):
-        verifier.search([[y] for y in range(40)], n=1, list=20)
+        verifier.search(rows, tasks=[(h, [0]) for h in range(40)], list=20)
+
+
+@pytest.mark.parametrize(
+    ("words", "given", "option"),
+    [
+        ("pac hexagon --epsilon 1/4 --delta 1/2 --list 2", {"list": 2}, "list"),
+        ("score --randomized hexagon --n 2", {"randomized": True}, "randomized"),
+        ("envelope hexagon --n 2 --agnostic", {"agnostic": True}, "agnostic"),
+    ],
+)
+def test_an_option_of_search_alone_is_refused_by_name(words, given, option, command):
+    name, outcome = words.split()[0], command(*words.split())
+    message = f"--{option} is not supported with {name}: "
+    assert outcome.code == 2 and message in outcome.err
+    with pytest.raises(BadInput, match=message):
+        verifier.verify(name, class_="hexagon", **given)
 
 
 def test_a_class_that_is_built_partial_is_searched_as_partial():

@@ -132,8 +132,9 @@ def test_probabilities_beyond_machine_integers(certified):
 def test_a_long_sample_needs_only_its_version_space():
     result = verifier.search(SQUARE, "hard", m=60, pairs=uniform(SQUARE))
     assert result.values == {"hard": Fraction(1, 2**60)}
-    with pytest.raises(BadInput, match=r"limit.*It does fit hard, local, weighted_fixed"):
-        verifier.search(SQUARE, m=60, pairs=uniform(SQUARE))
+    every = verifier.search(SQUARE, m=60, pairs=uniform(SQUARE))
+    assert every.verdict == "undecided"
+    assert "It does fit hard, local, weighted_fixed" in every.run.notes[-1]
 
 
 def test_flows_agree_with_the_baseline(certified):
@@ -300,7 +301,7 @@ def test_bad_models(given, message):
 
 def test_a_model_past_the_limit_is_refused():
     with pytest.raises(BadInput, match="the limit is"):
-        verifier.search("incidence:q=2", n=9, agnostic=True)
+        verifier.search("incidence:q=2", n=9, agnostic=True, method="sat")
     tiny = Fraction(1, 10**3000)
     with pytest.raises(BadInput, match="100,000 bits"):
         verifier.search(SQUARE, "hard", m=100, pairs=[(0, [tiny, 1 - tiny])])
@@ -330,7 +331,7 @@ def test_the_limits_of_a_model_are_exact(limit, family, model, size, monkeypatch
 def test_a_refusal_names_only_the_families_that_fit(monkeypatch):
     monkeypatch.setattr(questions, "MAX_MISTAKES", 15)
     with pytest.raises(BadInput, match=r"hard: .* It does fit any: "):
-        verifier.search(SQUARE, n=2)
+        verifier.search(SQUARE, n=2, method="sat")
 
 
 def test_gaps_between_intervals():

@@ -91,9 +91,11 @@ def verify(
     """
     began, found = monotonic(), find(claim, own.read(claims))
     read = partial(readers.arguments, found, params, header, sets)
+    command = commands.of(found)
+    for option in sorted(params.keys() & command.unsupported.keys()):
+        command.refuse(found, option)
     if ask := own.ASK.get():
         return Result(ask(found, read))
-    command = commands.of(found)
     if cert is not None:
         outputs.require_free(cert, params.values())
     if command.lists_classes and (method != "auto" or export is not None):

@@ -39,6 +39,14 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
             # The paper often writes these as capitals.
             parser.add_argument(option.upper(), dest=p.name, help=argparse.SUPPRESS)
         action.completer = partial(_offers, p)  # type: ignore[attr-defined]
+
+    class Refused(argparse.Action):
+        def __call__(self, *_: object, **__: object) -> None:
+            commands.of(claim).refuse(claim, self.dest)
+
+    hidden = argparse.SUPPRESS
+    for lacking in commands.of(claim).unsupported:
+        parser.add_argument(f"--{lacking}", action=Refused, nargs="?", default=hidden, help=hidden)
     if any(p.kind.name in _CLASSES for p in claim.params):
         parser.add_argument(
             "--header",

@@ -1,6 +1,8 @@
 """`verify pac`: the sample complexity of each family. See docs/trust/distributions.md."""
 
 from dataclasses import replace
+from fractions import Fraction
+from math import ceil
 
 from verifier.classes.table import Table
 from verifier.kernel.bounds import Bounds
@@ -24,6 +26,7 @@ from verifier.learners.models import ALL, Model
 from verifier.learners.multisets import refuse_if_many
 from verifier.learners.tasks import MAX_SAMPLE
 
+_OVER_LN_2 = Fraction(7, 10)
 _INSIDE = fraction(lambda x: 0 < x < 1, "above 0 and below 1")
 
 
@@ -71,12 +74,20 @@ def pac(
         narrow(run, questions, chances, Hints(at_most=delta))
         for name in questions:
             sizes[name] &= _after(m, sizes[name], chances[name], delta)
+    enough = at_most(_enough_for_all(len(class_.cells), epsilon, delta))
+    sizes = {name: size & enough for name, size in sizes.items()}
     run.report(**sizes)
     run.show(Findings(sizes))
     if below is not None:
         (name,) = sizes
         statement = f"the family {name} needs fewer than {below} examples"
         run.asserts(statement, is_below(sizes[name], below), id="below")
+
+
+def _enough_for_all(hypotheses: int, epsilon: Number, delta: Number) -> int:
+    """Examples after which no hypothesis with a loss above ε fits, but for a chance of δ."""
+    halvings = max(ceil((hypotheses - 1) / delta) - 1, 0).bit_length()
+    return ceil(halvings * _OVER_LN_2 / epsilon)
 
 
 def _after(m: int, known: Answer, chance: Answer, delta: Number) -> Answer:

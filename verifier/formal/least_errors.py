@@ -203,7 +203,7 @@ def _omitted(family: str, answer: Answer, has_lower: bool) -> str:
     if not has_lower:
         return f"the family {family}, which is too large for Lean"
     if answer.upper_witness is None:
-        return f"the upper bound on {family}, which every learner meets"
+        return f"the upper bound on {family}, which comes with no learner"
     return f"the upper bound on {family}, which is too large for Lean"
 
 
@@ -217,7 +217,7 @@ def _export(model: LeanModel, found: Mapping[str, Answer]) -> None:
             answers[family] = answer
         elif answer.lower:
             answers[family] = replace(answer, upper=None)
-            project.leave_out(f"the upper bound on {family}, which every learner meets")
+            project.leave_out(f"the upper bound on {family}, which comes with no learner")
         else:
             project.leave_out(f"the family {family}, on which no bound was proved")
     LeastErrors(model).state(answers)

@@ -51,6 +51,12 @@ def items(field: Json, length: int | None = None) -> list[Json]:
     return field.tolist() if isinstance(field, np.ndarray) else list(field)
 
 
+def any_integers(field: Json, length: int) -> list[int]:
+    """A list of integers of any size."""
+    found = items(field, length)
+    return found if set(map(type, found)) <= {int} else list(map(integer, found))
+
+
 def texts(field: Json, length: int | None = None) -> tuple[str, ...]:
     found = items(field, length)
     require(set(map(type, found)) <= {str}, "expected a list of texts")

@@ -70,10 +70,8 @@ class LeastError(Question):
         """Rows of ψ. λ is 1/divisor, and in `weighted` each sample says which it will `use`."""
         tasks, family = self.tasks, self.family
         require(family.regularized, "this family has no regularizer")
-        rows = [
-            [fields.integer(value) for value in fields.items(row, len(tasks.table.cells))]
-            for row in fields.items(psi, family.rows(tasks))
-        ]
+        height = len(tasks.table.cells)
+        rows = [fields.any_integers(row, height) for row in fields.items(psi, family.rows(tasks))]
         lambdas = [Fraction(1, fields.integer(d, 1)) for d in fields.items(divisors)]
         if use is None:
             require(len(lambdas) == (0 if family.ordered else 1), "the number of divisors is wrong")
@@ -130,6 +128,18 @@ class LeastError(Question):
     def by_merged_core(self, tasks: Json) -> Answer:
         """`core`, where tasks also disagree after samples that no regularizer tells apart."""
         return self.merged().by_core(tasks)
+
+    def by_first(self) -> Answer:
+        """The hypothesis that ψ ranks first is the output wherever none fits the sample better."""
+        tasks, family = self.tasks, self.family
+        require(family.regularized and not family.per_point, "this family has no first hypothesis")
+        require(not tasks.average, "only for the worst task")
+        worst = []
+        for word, mistakes in zip(tasks.table.cells, tasks.mistakes.T, strict=True):
+            costs = tasks.costs((mistakes == 0)[tasks.sample] & (word[tasks.point] != tasks.label))
+            worst.append((int(costs.max()), int(costs.argmax())))
+        bounds, among = zip(*worst, strict=True)
+        return self._below(min(bounds), "first", np.unique(among))
 
     def by_refutation(self, bound: Json, tasks: Json, proof: Json) -> Answer:
         cap = _cap(bound)

@@ -19,7 +19,7 @@ from verifier.kernel.fields import Ints, Json
 from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
 from verifier.learners.families import Family
 from verifier.learners.models import Model
-from verifier.learners.tasks import common_denominator, keep_within
+from verifier.learners.tasks import common_denominator, in_parts, keep_within
 
 MAX_MASSES = 30_000_000  # pairs × points, and couples × points
 MAX_COMPARED = 1_000_000_000  # hypotheses × the points of all supports
@@ -76,7 +76,7 @@ class NearTargets(Question):
         keep_within(len(pairs) * len(self.table.points), MAX_MASSES)
         mass = np.zeros((len(pairs), len(self.table.points)), dtype=np.int64)
         for row, (_, chances) in zip(mass, pairs, strict=True):
-            row[list(chances)] = [p.numerator * (scale // p.denominator) for p in chances.values()]
+            row[list(chances)] = [in_parts(p, scale) for p in chances.values()]
         return Masses(np.array([target for target, _ in pairs]), mass, scale)
 
     def by_couples(self, couples: Json) -> Answer:
@@ -97,12 +97,14 @@ class NearTargets(Question):
         bound = Fraction(total, payers * scale ** (self.m + 1))
         if (epsilon := self.model.epsilon) is not None:
             bound = (bound - epsilon) / (1 - epsilon)
-        return at_least(simplest(max(bound, 0)), Confusion(self.family.name, len(named)))
+        return at_least(
+            simplest(bound) if bound > 0 else 0, Confusion(self.family.name, len(named))
+        )
 
     def by_survivors(self) -> Answer:
         """A consistent learner errs only if a wrong hypothesis fits the whole sample."""
         targets, mass, scale = self.masses
-        keep_within(len(self.cells) * np.count_nonzero(mass), MAX_COMPARED)
+        keep_within(len(self.cells) * int(np.count_nonzero(mass)), MAX_COMPARED)
 
         @cache
         def chance_to_miss(amount: int) -> int:

@@ -260,7 +260,7 @@ def all_queries(table: Table, n: int, distinct: bool) -> int:
 
 
 def _first_with_each_word(table: Table, sets: Ints) -> Ints:
-    """For each set in turn, the hypotheses that give it a new word, as set × height + hypothesis."""
+    """For each set in turn, the hypotheses that give it a new word, as set × height + row."""
     height, n = len(table.cells), sets.shape[1]
     words = _most_words(table, n)
     if words == height or len(sets) * height < _CHUNK:
@@ -344,6 +344,11 @@ def common_denominator(pairs: Sequence[Pair], m: int) -> int:
     return scale
 
 
+def in_parts(chance: Number, scale: int) -> int:
+    """A probability times a multiple of its denominator."""
+    return chance.numerator * (scale // chance.denominator)
+
+
 class _Laws(NamedTuple):
     """For each task in turn, some examples with their weights."""
 
@@ -354,7 +359,7 @@ class _Laws(NamedTuple):
     @classmethod
     def of(cls, laws: Sequence[dict[int, int]], exact: type) -> "_Laws":
         examples = [e for law in laws for e in law]
-        weights = np.array([p for law in laws for p in law.values()], dtype=exact)
+        weights: Exact = np.array([p for law in laws for p in law.values()], dtype=exact)
         return cls(np.array(list(map(len, laws))), np.array(examples), weights)
 
     def after(self, task: Ints) -> tuple[Ints, Ints, Exact]:
@@ -377,7 +382,7 @@ def independent(
     cells, labels = table.cells, len(table.labels)
     scale = common_denominator(pairs, m)
     laws = [
-        {x * labels + int(cells[h, x]): p.numerator * (scale // p.denominator) for x, p in chances.items()}
+        {x * labels + int(cells[h, x]): in_parts(p, scale) for x, p in chances.items()}
         for h, chances in pairs
     ]
     agree, stand_in, kinds = {}, {}, dict[object, int]()
@@ -418,7 +423,7 @@ def independent(
     known: list[Sample] = [()]
     for _ in range(m):
         refuse(len(task), int(testable.sizes[task].sum()))
-        row, example, p = drawable.after(task)
+        row, example, further = drawable.after(task)
         first, step = numbered(sample[row] * cells.shape[1] * labels + example)
         order, longer = first.argsort(), np.empty_like(first)
         number: dict[Sample, int] = {}
@@ -427,7 +432,7 @@ def independent(
         task, sample, known = task[row], longer[step], list(number)
         first, same = numbered(task * len(known) + sample)
         order = first.argsort()
-        chance = totals(same, chance[row] * p, len(first))[order]
+        chance = totals(same, chance[row] * further, len(first))[order]
         task, sample = task[first[order]], sample[first[order]]
     refuse(len(task), int(testable.sizes[task].sum()))
     row, example, weight = testable.after(task)

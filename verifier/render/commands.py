@@ -4,11 +4,12 @@ Nothing else asks which command ran. A method imports what it needs, since most 
 """
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NoReturn
 
 from verifier import builtin
 from verifier.classes.table import Table
 from verifier.kernel.claim import Claim
+from verifier.kernel.errors import BadInput
 from verifier.kernel.fields import Json
 from verifier.kernel.run import Run
 from verifier.quantities.engine import Found
@@ -42,6 +43,12 @@ class Command:
     lists_classes = False  # its folder gets a CSV of them, and --method means --proofs
     has_steps = False  # it is shown theorem by theorem
     shows_every_row = False  # its rows are the answer itself, so none is left out
+    unsupported: Mapping[str, str] = {}  # options of `search` that it lacks, each with the reason
+
+    def refuse(self, claim: Claim, option: str) -> NoReturn:
+        """Refuse an option that is `unsupported`."""
+        reason = self.unsupported[option]
+        raise BadInput(f"--{option} is not supported with {claim.id}: {reason}. `search` takes it")
 
     def description(self, claim: Claim) -> list[str]:
         """Sentences to follow its statement."""
@@ -145,10 +152,14 @@ class RepresentCommand(ConstraintsCommand):
 
 
 _OTHER_MODELS = "Other sample sizes, and other models of error."
+_OF_NEIGHBOURS = "tasks", "undefined", "agnostic", "list", "votes"
 
 
 class PacCommand(Command):
     values, beyond, resumes = glossary.FAMILIES, "Other values of ε and δ.", True
+    unsupported: Mapping[str, str] = dict.fromkeys(
+        _OF_NEIGHBOURS, "it ranges over all distributions, for which that model is not built"
+    )
 
     def witness(self, run: Run) -> dict[str, Json]:
         from verifier.render import learners
@@ -183,6 +194,10 @@ class SearchCommand(Command):
 
 class ScoreCommand(Command):
     values: Mapping[str, str] = {"error": "the error of the given regularizer or learner"}
+    unsupported: Mapping[str, str] = {
+        "randomized": "a given regularizer or learner has no coin",
+        "mistakes": "a given regularizer or learner decides its own training mistakes",
+    }
     beyond = _OTHER_MODELS
 
     def witness(self, run: Run) -> dict[str, Json]:
@@ -199,6 +214,10 @@ class ScoreCommand(Command):
 
 class EnvelopeCommand(Command):
     beyond, resumes = _OTHER_MODELS, True
+    unsupported: Mapping[str, str] = dict.fromkeys(
+        (*_OF_NEIGHBOURS, "randomized", "mistakes"),
+        "it is built for deterministic proper learners in the paper's own models",
+    )
     values: Mapping[str, str] = {
         "ds": "the least DS dimension of an envelope",
         "error": "the error that is allowed",

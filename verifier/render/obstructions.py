@@ -32,6 +32,8 @@ def _reason(tasks: Tasks, why: Obstruction, count: int, bound: Number) -> str:
     if why.rule == "count":
         alike = "ψ chooses the same on samples that it cannot tell apart"
         return f"a count: {alike}, so the mean error on {some} forces {bound}"
+    if why.rule == "first":
+        return f"whichever hypothesis ψ ranks first costs one of {some} at least {bound}"
     if why.rule == "core":
         shape = "a cycle" if bound == 2 else "a core"
         return f"{shape} of {some}: whichever ψ reaches last loses {bound} of its edges"

@@ -41,7 +41,7 @@ def _opening(search: ErrorSearch) -> list[Step]:
             without_formulas.contested_count,
         ]
     counts = [without_formulas.counting, without_formulas.merged_counting]
-    return [*counts, *flows, without_formulas.first_learner]
+    return [*counts, without_formulas.first_hypothesis, *flows, without_formulas.first_learner]
 
 
 def _point_by_point(search: ErrorSearch) -> Steps:

@@ -85,6 +85,13 @@ def merged_counting(search: ErrorSearch) -> Steps:
         yield found | {"by": "count"}
 
 
+def first_hypothesis(search: ErrorSearch) -> Steps:
+    """On a proof's own tasks no count may show that a rule with a λ errs at all."""
+    family = search.family
+    if search.tasks.chosen and family.regularized and not (family.per_point or search.lower):
+        yield {"by": "first"}
+
+
 def contested_count(search: ErrorSearch) -> Steps:
     """The same count for a local rule on all tasks: it weighs those that are most contested."""
     tasks, family = search.tasks, search.family

@@ -42,6 +42,7 @@ class Learners:
 
     def __init__(self, question: RandomizedError, job: Job) -> None:
         self.question, self.tasks, self.effort = question, question.tasks, job.effort
+        self._job = job
         self.evidence: list[Evidence] = []
         self.costs = np.zeros((len(self.tasks.targets), 0), dtype=object)
         self._unit = int(self.tasks.costs(np.ones(len(self.tasks.task), dtype=bool)).max())
@@ -169,15 +170,24 @@ class Learners:
         found = np.unique(self._orders.improved(ranks, prior), axis=0)
         return [{"by": "regularizer", "psi": psi} for psi in found]
 
+    def _with_no_coin(self) -> Iterator[Evidence]:
+        """If the lower bound is a whole number of units, one regularizer may attain it."""
+        lower, unit = self._job.answer.lower, self.tasks.unit
+        if self.question.family.regularized and self.effort.replies and lower and not lower % unit:
+            found = nested.ask(self.question.deterministic, self.effort.reply_rounds, lower + unit)
+            if found.upper:
+                yield {"by": "mixture", "learners": [found.upper], "shares": [1]}
+
     def improve(self) -> Iterator[Evidence]:
         prior = np.ones(len(self.costs), dtype=object)
         # The least mean chance of failure is dear, and any learner will do for a start.
         is_dear = not isinstance(self.question.deterministic, LeastError)
         found = self.reply(prior, self.effort.reply_rounds, 2 if is_dear else None)
         self.add(found.upper, prior, np.inf)
+        if found.lower:
+            yield found.lower
+        yield from self._with_no_coin()
         while True:
-            if found.lower:
-                yield found.lower
             while len(self.evidence) <= self.effort.replies and self._quick_reply():
                 pass
             shares, prior = self.exactly()
@@ -186,10 +196,10 @@ class Learners:
                 return
             value = Fraction((self.costs @ shares).max(), shares.sum())
             found = self.reply(prior, self.effort.reply_rounds, value * self.tasks.unit)
+            if found.lower:
+                yield found.lower
             if not self.add(found.upper, prior, value):
-                break
-        if found.lower:
-            yield found.lower
+                return
 
 
 @proves(RandomizedError)
