@@ -6,6 +6,7 @@ A user's file and the built-in paper both use them. See docs/own-claims.md.
 import re
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
@@ -87,6 +88,8 @@ class Step:
         given: object = self.claim
         if isinstance(given, Claim):
             object.__setattr__(self, "claim", given.id)
+        # A loop may go on to change the same list or dict, and a generator is read only once.
+        object.__setattr__(self, "sizes", tuple(map(copy, self.sizes or ())))
 
 
 @dataclass(frozen=True)
@@ -114,6 +117,7 @@ class Item:
     subject: str
     reason: str = ""
     runs: str = ""  # the claim that its number runs, if several check it
+    caveat: str = ""  # for the headline of that claim, if it is about something else of this number
 
     @property
     def name(self) -> str:

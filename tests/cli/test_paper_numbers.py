@@ -55,3 +55,11 @@ def test_a_number_keeps_the_claim_that_it_had_in_the_first_release():
 def test_a_number_points_to_the_whole_proof(command):
     assert "`verify theorem A.3`" in command("A.3", "--q", 2).out
     assert "verify theorem" not in command("lemma4-mixing", "--q", 2).out
+
+
+def test_the_number_of_a_section_is_no_check_of_the_lemma_that_shares_it(command, tmp_path):
+    outcome = command("Lemma B.1", "--hidden", 2, "--draws", 2, "--cert", tmp_path / "c.json")
+    assert "Lemma B.1 is not checked here" in outcome.out.splitlines()[0]
+    assert "every step of the proof" not in outcome.out
+    assert command("check", tmp_path / "c.json").code == 0
+    assert "nothing of Lemma B.1" in command("explain", "B.1").out

@@ -113,8 +113,11 @@ def verify(
         kind = partial(Sweeping, ledger=ledger, client=client)
         with _blaming_own_code(found, arguments):
             run = driver.prove(found, arguments, options, began, kind)
-        if claim != found.id:
-            run.notes += _whole_proof(claim)
+        if claim != found.id and (item := registry.item(claim)):
+            if item.caveat:
+                run.qualify(item.caveat)
+            else:
+                run.notes += _whole_proof(claim)
         result = _result(run)
         _note_ending(run)
         if cert is not None:

@@ -81,7 +81,13 @@ ITEMS = (
     Item("Lemma", "A.3", "mixing in a plane"),
     Item("Theorem", "A.4", "approximate interpolation", runs="thmA-weighted"),
     Item("Equation", "(11)", "the tuned parameters"),
-    Item("Lemma", "B.1", "the tuned class is learnable", runs="thm3-error-scale"),
+    Item(
+        "Lemma",
+        "B.1",
+        "the tuned class is learnable",
+        runs="thm3-error-scale",
+        caveat="for Section B.1 (Lemma B.1 is not checked here: run lemmaB-learnable)",
+    ),
     Item("Proposition", "B.2", "a pathological learner"),
     Item("Proposition", "B.3", "the same at the optimal rate"),
 )

@@ -78,6 +78,8 @@ def error_scale(
 ) -> None:
     """A proper learner that succeeds makes a/2 training mistakes, with chance at least 1/2.
 
+    This is the lower bound of Section B.1. It checks nothing of Lemma B.1: see `lemmaB-learnable`.
+
     A block has N markers P and 2K + N core points. The hidden set T is a uniformly random set of K
     core points, and the target is * on P ∪ T. To fail is to have a loss of 1/7 or more. All chances
     are means over T, so randomising cannot lower them.
