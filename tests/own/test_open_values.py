@@ -83,6 +83,7 @@ CAUGHT = "try:\n    bool(x == 1)\nexcept{}:\n    pass\n"
         (OPEN + 'run.asserts("a", not x == 1)', "undecided"),
         (OPEN + 'run.asserts("a", (x == 1) != True)', "undecided"),
         (OPEN + 'run.asserts("a", x not in {1})', "undecided"),
+        (OPEN + 'run.asserts("a", (x == 1) is not False)', "undecided"),
         (OPEN + 'run.asserts("a", [x] != [1])', "undecided"),
         (OPEN + 'run.asserts("a", len(range(x)) > 0)', "undecided"),
         (OPEN + 'run.asserts("a", run.search("hexagon", n=x)["any"] >= 0)', "undecided"),

@@ -1,5 +1,6 @@
 """A file of claims as a Paper. Each declaration is looked over before anything is proved."""
 
+import ast
 import inspect
 import json
 import os
@@ -8,15 +9,18 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 from hashlib import sha256
+from types import CodeType
 from typing import Any
 
 import verifier
 from verifier import builtin, readers, registry, theorems
-from verifier.claims import DECLARED, Ladder, Paper, Size, Step, Theorem, ladder
+from verifier.claims import Ladder, Paper, Size, Step, Theorem, ladder
 from verifier.kernel import certificate
 from verifier.kernel.claim import Claim
 from verifier.kernel.errors import BadInput
 from verifier.own import running
+from verifier.own.rewriting import rewritten
+from verifier.own.watch import Watch
 from verifier.readers import home, programs, text
 from verifier.render import glossary
 
@@ -29,9 +33,10 @@ _VERDICTS = ("holds", "refuted")
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class _File(Paper):
-    """It reaches a worker as the text of its file, which is run there once."""
+    """It reaches a worker as the text of its file."""
 
     code: bytes
+    compiled: CodeType
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _loaded, (self.path, self.code)
@@ -59,7 +64,8 @@ def _loaded(path: str, code: bytes) -> Paper:
         home.at_home(path),
         running.asking(running.refuse_direct_call),
     ):
-        declared = programs.run(path, code).get(DECLARED, [])
+        compiled = programs.compiled(path, rewritten(ast.parse(code, path)))
+        declared = running.declarations(path, compiled, Watch())
     claims, numbered, ladders = dict[str, Claim](), dict[str, Theorem](), dict[str, Ladder]()
     paper = _File(
         name=os.path.basename(path),
@@ -69,6 +75,7 @@ def _loaded(path: str, code: bytes) -> Paper:
         digest=sha256(code).hexdigest(),
         path=path,
         code=code,
+        compiled=compiled,
         data=data,
     )
     # Claims come first, as a theorem or a ladder may name one that is further down.
@@ -126,7 +133,7 @@ def _claim(declared: Claim, paper: _File, line: int) -> Claim:
         raise BadInput(f"the function must take ({', '.join(['run', *names])})") from None
     optional = replace(declared, params=tuple(p for p in declared.params if not p.required))
     defaults = readers.arguments(optional, {p.name: p.default for p in optional.params})
-    evaluate = partial(running.evaluate, paper.path, line, function)
+    evaluate = partial(running.evaluate, paper.path, paper.compiled, line)
     evaluate.__doc__ = declared.statement
     return replace(
         declared,
@@ -161,9 +168,11 @@ def _step(step: Step, paper: Paper) -> Step:
     names = [step.value or "", step.bound or ""]
     _texts("each of words, value and bound", [step.words, step.bound_words, *names])
     if step.claim is None:
+        if step != Step(step.words):
+            raise BadInput(f"the step {step.words!r:.70} has settings, but names no claim")
         return step
     claim = _named(step.claim, paper, registry.ids(paper))
-    given = tuple(step.sizes or ())  # a generator can be read only once
+    given = step.sizes
     if not given or not all(isinstance(size, Mapping) for size in given):
         raise BadInput('sizes must be a list such as [{"n": 3}, {"n": 5}]')
     sizes = tuple(_stored(claim, size) for size in given)

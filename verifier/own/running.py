@@ -10,10 +10,12 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from hashlib import sha256
+from types import CodeType
 from typing import Any, NoReturn
 
 import verifier
 from verifier import naming, own, readers, registry
+from verifier.claims import DECLARED
 from verifier.classes.table import Table
 from verifier.driver.limits import STOPS
 from verifier.kernel import certificate
@@ -21,9 +23,11 @@ from verifier.kernel.claim import Claim
 from verifier.kernel.errors import BadInput, Stopped, Unchecked
 from verifier.kernel.run import Run
 from verifier.kernel.within import Within
-from verifier.own.values import Bounded, Exact, Values, guarded, is_truth, recorded, truth
+from verifier.own.values import Bounded, Exact, Row, Values, guarded, recorded, truth
+from verifier.own.watch import NAME, Watch
 from verifier.readers import programs
 from verifier.readers.home import at_home, lose_sight
+from verifier.result import Result
 
 # Options that belong to the whole run, or that would write a file each time that it is checked.
 _OF_THE_RUN = ("method", "timeout", "jobs", "scheduler", "supervised", "claims", "lean")
@@ -82,20 +86,33 @@ def refuse_direct_call(command: Claim, *_: object) -> NoReturn:
     raise BadInput(f"call run.{name} in a claim: the evidence of verifier.{name} would not be kept")
 
 
-def evaluate(
-    path: str, line: int, function: Callable[..., Any], run: Run, /, **arguments: Any
-) -> None:
-    """Run the claim that is declared at this line of a user's file."""
-    seen = ClaimRun(run, path)
+def declarations(path: str, code: CodeType, watch: Watch) -> list[tuple[Any, int]]:
+    """Run the top level of a file of claims. This gives what it declares, each with its line."""
+    declared = programs.run(path, code, **{NAME: watch}).get(DECLARED, [])
+    watch.reset()
+    return list(declared)
+
+
+def evaluate(path: str, code: CodeType, line: int, run: Run, /, **arguments: Any) -> None:
+    """Run the claim that is declared at this line of a user's file.
+
+    The file is run afresh, so that no cache or global carries a value over from another size.
+    """
+    seen = ClaimRun(run, path, watch := Watch())
     try:
         with in_file(path, line), asking(refuse_direct_call), seen._home:
             seen._home.enter_context(at_home(path))
+            claims = (one for one, _ in declarations(path, code, watch) if isinstance(one, Claim))
+            function = {one.id: one.function for one in claims}[run.claim.id]
             returned = function(seen, **{name: guarded(one) for name, one in arguments.items()})
             seen._require_running()
+            _require_none_caught(watch, path)
             if not run.statements:
                 raise BadInput(f"{run.claim.id} asserts nothing: call run.asserts(words, truth)")
-            for one in filter(is_truth, returned if type(returned) in _LISTS else [returned]):
-                _require_asserted(run, truth(one))
+            if all(statement.truth for statement in run.statements):
+                watch.dropped(returned, line, "returns")
+                watch.require_no_slip()
+                seen._require_all_read()
     except (_End, Mistake):
         # After an ending that the user's code has caught, its next error is only a consequence.
         if seen._ending is None and not run.root.is_cut_off:
@@ -103,20 +120,21 @@ def evaluate(
         raise seen._ending or Stopped()  # noqa: B904 (it keeps the cause that it has)
 
 
-def _require_asserted(run: Run, returned: bool | None) -> None:
-    """A claim that ends in `return a == b` must not hold while that is false, or open."""
-    if not returned and all(statement.truth for statement in run.statements):
-        raise BadInput(
-            f"{run.claim.id} returns a comparison, which states nothing: "
-            "call run.asserts(words, truth)"
-        )
+def _require_none_caught(watch: Watch, path: str) -> None:
+    try:
+        with in_file(path):
+            if watch.error:
+                raise watch.error
+    except Mistake as error:
+        raise Mistake(f"{error} (catching that could hide a false statement)") from error
 
 
 class ClaimRun:
     """Once something has ended the claim, it stays ended, whatever the user's code catches."""
 
-    def __init__(self, run: Run, path: str) -> None:
-        self._run, self._path = run, path
+    def __init__(self, run: Run, path: str, watch: Watch) -> None:
+        self._run, self._path, self._watch = run, path, watch
+        self._asked: list[tuple[Values, int | None]] = []  # those not yet read, with their lines
         self._home = ExitStack()  # while it is open, paths start from the file's folder
         self._ending: BaseException | None = None
         self._calls = 0
@@ -128,7 +146,7 @@ class ClaimRun:
         try:
             self._assert(words, holds, id, argued)
         except BadInput as error:  # were it caught, the claim could hold without this statement
-            self._end(_located(error, self._path, self._line()))
+            self._refuse(error)
         return holds
 
     def _assert(self, words: str, holds: object, id: str, argued: str) -> None:
@@ -157,7 +175,27 @@ class ClaimRun:
             raise AttributeError(f"run has no method {name}.{hint}")
         return partial(self._call, name)
 
+    def __setattr__(self, name: str, value: object) -> None:
+        if hasattr(ClaimRun, name):
+            raise BadInput(f"run.{name} is a function: call it, as in run.asserts(words, truth)")
+        super().__setattr__(name, value)
+
     def _call(self, name: str, /, *given: Any, **options: Any) -> Values:
+        with self._watch.block():
+            values = Values(self._answer(name, given, options), self._undecided, self._refuse)
+        if values.is_overlooked:
+            self._asked.append((values, self._line()))
+        return values
+
+    def _require_all_read(self) -> None:
+        for values, line in self._asked:
+            if values.is_overlooked:
+                raise BadInput(
+                    f"line {line}: this call does not hold, and a call alone states nothing: "
+                    "give its `.holds` to run.asserts"
+                )
+
+    def _answer(self, name: str, given: tuple[Any, ...], options: dict[str, Any]) -> Run:
         """The public function takes the arguments as ever, and hands its question to `_ask`."""
         self._require_running()
         for option in options.keys() & _NOT_IN_A_CALL:
@@ -167,8 +205,8 @@ class ClaimRun:
         given = tuple(map(self._argument, given))
         options = {key: self._argument(value) for key, value in options.items()}
         with asking(self._ask):
-            result = getattr(verifier, name)(*given, **options, claims=self._run.claim.own)
-        return Values(result.run, self._undecided)
+            result: Result = getattr(verifier, name)(*given, **options, claims=self._run.claim.own)
+        return result.run
 
     def _argument(self, value: Any) -> Any:
         """One command's value, as the argument of another."""
@@ -176,7 +214,7 @@ class ClaimRun:
             self._undecided()
         if type(value) in _LISTS:
             return type(value)(map(self._argument, value))
-        if type(value) is dict:
+        if type(value) in (dict, Row):
             return {key: self._argument(entry) for key, entry in value.items()}
         return recorded(value) if isinstance(value, Exact) else value
 
@@ -193,7 +231,7 @@ class ClaimRun:
             with asking(None), inner.root.filing(self._calls, _digest(inner), inner):
                 inner.evaluate()
         except BadInput as error:
-            self._end(_located(error, self._path, self._line()))
+            self._refuse(error)
         except BaseException as error:  # evidence that is rejected, a limit, or a fault of ours
             self._end(error)
         self._inherit(inner)
@@ -222,6 +260,9 @@ class ClaimRun:
         if self._ending is None:
             self._run.note(f"The claim ended at line {self._line()}, which needs an open value.")
         self._end(Stopped())
+
+    def _refuse(self, error: BadInput) -> NoReturn:
+        self._end(_located(error, self._path, self._line()))
 
     def _end(self, reason: BaseException) -> NoReturn:
         self._ending = self._ending or reason

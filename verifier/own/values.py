@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable, Iterator, Mapping
+from decimal import Decimal
 from fractions import Fraction
 from numbers import Integral, Rational
 from typing import Any, NoReturn
@@ -15,20 +16,24 @@ from verifier.kernel.run import Run
 from verifier.render.numbers import number
 
 Stop = Callable[[], NoReturn]  # ends the run as undecided
+_FLOATS = (float, np.floating, Decimal)
 
 
-def _refuse_float(value: object) -> None:
-    if isinstance(value, float | np.floating):
+def refuse_float(value: object) -> None:
+    if isinstance(value, np.ndarray) and value.dtype.kind == "f":
+        raise BadInput("an array of floats is not exact: give it dtype=int, or use Fractions")
+    if isinstance(value, _FLOATS):
         raise BadInput(
-            f"{value} is a float, which is not exact: use a Fraction, such as Fraction(1, 3)"
+            f"{value} is a float, which is not exact: use a Fraction, such as Fraction(1, 3), "
+            "and compare powers in place of roots or logarithms"
         )
 
 
 def _without_floats(operation: Callable[..., Any]) -> Callable[..., Any]:
     def method(self: Any, *others: Any) -> Any:
         for other in others:
-            _refuse_float(other)
-        _refuse_float(result := operation(self, *others))  # as a root would be
+            refuse_float(other)
+        refuse_float(result := operation(self, *others))  # as a root would be
         return guarded(result)
 
     return method
@@ -176,7 +181,7 @@ def _is_numeric(value: object) -> bool:
 def _bounds(value: object) -> Interval:
     if isinstance(value, Bounded):
         return value.bounds
-    _refuse_float(value)
+    refuse_float(value)
     if not isinstance(value, Rational):
         raise BadInput(f"expected a number, and not {value!r:.40}")
     return Interval(_plain_number(value), _plain_number(value))
@@ -186,19 +191,41 @@ def _plain_number(value: Rational) -> Number:
     return simplest(Fraction(int(value.numerator), int(value.denominator)))
 
 
+class Row(dict[str, Any]):
+    """A part of a value, by name. A misspelt name is an error, also in `get`."""
+
+    def get(self, name: str, _: object = None) -> Any:
+        return self[name]
+
+
 class Values(Mapping[str, Any]):
     """The values of one command by name. `holds` is its verdict, as true, false or open."""
 
-    def __init__(self, run: Run, stop: Stop) -> None:
-        self._run, self._stop = run, stop
+    def __init__(self, run: Run, stop: Stop, refuse: Callable[[BadInput], NoReturn]) -> None:
+        self._run, self._stop, self._refuse = run, stop, refuse
+        self._is_read = False
+
+    @property
+    def is_overlooked(self) -> bool:
+        """Whether the command has stated something that is not proved, and nothing was read."""
+        return bool(self._run.statements) and self._run.verdict != "holds" and not self._is_read
+
+    def get(self, name: str, _: object = None) -> Any:
+        """A default would hide a misspelt name."""
+        return self[name]
+
+    def __contains__(self, name: object) -> bool:
+        if not isinstance(name, str):
+            self._not_one_value()
+        if name not in self._run.values or not self._is_final(name):
+            self._require_decided()
+        self._is_read = True
+        return name in self._run.values
 
     def __getitem__(self, name: str) -> Any:
         values, command = self._run.values, self._run.claim.id
-        if name not in values:
-            self._require_decided()
-            raise _NoSuchValue(f"{command} gave no value {name!r}: it gave {', '.join(values)}")
-        if not self._is_final(name):
-            self._require_decided()
+        if str(name) not in self:
+            self._refuse(BadInput(f"{command} gave no value {name!r}: it gave {', '.join(values)}"))
         return self._seen(values[name])
 
     def _is_final(self, name: str) -> bool:
@@ -226,7 +253,7 @@ class Values(Mapping[str, Any]):
         if isinstance(value, np.ndarray | np.generic):
             return value.tolist()
         if isinstance(value, Mapping):
-            return {key: self._seen(entry) for key, entry in value.items()}
+            return Row({key: self._seen(entry) for key, entry in value.items()})
         if isinstance(value, list | tuple):
             return [self._seen(entry) for entry in value]
         return value
@@ -243,7 +270,7 @@ class Values(Mapping[str, Any]):
     def holds(self) -> bool | Open:
         if self._run.verdict == "solved":
             raise BadInput(f"this {self._run.claim.id} asks no question: compare its values")
-        verdict = self._run.verdict
+        verdict, self._is_read = self._run.verdict, True
         return Open(self._stop) if verdict == "undecided" else verdict == "holds"
 
     def __eq__(self, other: object) -> bool:
@@ -265,13 +292,9 @@ class Values(Mapping[str, Any]):
         return f"<the values of {self._run.claim.id}>"
 
 
-class _NoSuchValue(BadInput, KeyError):
-    __str__ = BadInput.__str__  # without the quotes of a KeyError
-
-
 def recorded(value: Any) -> Any:
     """A value that a claim reports, as a certificate can hold it."""
-    _refuse_float(value)
+    refuse_float(value)
     if isinstance(value, Bounded):
         return value.bounds
     if isinstance(value, Open):

@@ -1,5 +1,6 @@
 """Running users' own Python, so that its output and its errors are told from ours."""
 
+import ast
 import os
 import pickle
 import site
@@ -157,7 +158,7 @@ class _FromSource(SourceFileLoader):
     """Python's cached bytecode misses an edit that keeps a file's length and its second."""
 
     def get_code(self, fullname: str) -> CodeType:
-        return self.source_to_code(self.get_data(self.path), self.path)
+        return compiled(self.path, self.get_data(self.path))
 
 
 class _Finder:
@@ -206,12 +207,17 @@ def beside(path: str) -> Iterator[None]:
                 _neighbours.setdefault(name, _Neighbour(folder, file, digest(file)))
 
 
-def run(path: str, code: bytes) -> dict[str, Any]:
-    """What a file with this content defines."""
+def compiled(path: str, code: bytes | ast.Module) -> CodeType:
+    """A user's `assert` counts under `python -O` too."""
+    return compile(code, path, "exec", dont_inherit=True, optimize=0)
+
+
+def run(path: str, code: bytes | CodeType, **given: object) -> dict[str, Any]:
+    """What a file with this content defines, if it starts with the `given` variables."""
     module = sys.modules[NAME] = ModuleType(NAME)  # where dataclasses look for it
-    module.__file__ = path
+    vars(module).update(given, __file__=path)
     with beside(path), running(path):
-        exec(compile(code, path, "exec"), vars(module))
+        exec(compiled(path, code) if isinstance(code, bytes) else code, vars(module))
     return vars(module)
 
 
