@@ -20,6 +20,8 @@ from timing import time_is_up_after
 import verifier
 from verifier import BadInput, Interval, provers
 from verifier.classes.planes import Residues
+from verifier.driver import checking
+from verifier.driver.limits import Options
 from verifier.driver.pool import Pool, WorkerDied
 from verifier.kernel import jit
 from verifier.paper.provers.section4 import plane_questions  # noqa: F401
@@ -285,3 +287,23 @@ def test_large_arrays_cross_to_a_worker_and_back():
     with Pool(1) as pool:
         for array in arrays[0], arrays[1].T, arrays[2][::2]:
             assert np.array_equal(pool.result(pool.submit(np.negative, array)), -array)
+
+
+def test_a_long_check_does_not_starve_a_short_one(monkeypatch, tmp_path):
+    paths = [tmp_path / "long.json", tmp_path / "short.json"]
+    for path in paths:
+        verifier.verify("lemma4-mixing", q=2, cert=path)
+    tries, true = tmp_path / "tries", checking._check
+    tries.touch()
+
+    def check(path, *rest):
+        if path == paths[0]:
+            tries.write_text(tries.read_text() + "x")
+            time.sleep(600)
+        return true(path, *rest)
+
+    monkeypatch.setattr(checking, "_check", check)
+    monkeypatch.setattr(checking, "monotonic", lambda: 60 * len(tries.read_text()))
+    (first, long), (second, short) = checking.outcomes(paths, Options(timeout=100))
+    assert [first, second] == paths and tries.read_text() == "xx"
+    assert isinstance(long, checking.NotChecked) and short.verdict == "holds"

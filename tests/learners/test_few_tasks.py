@@ -13,11 +13,10 @@ import verifier
 from verifier import BadInput, Invalid
 from verifier.classes.constructions import build
 from verifier.classes.table import Table
-from verifier.commands import search
 from verifier.kernel.bounds import Bounds
 from verifier.kernel.hints import Hints
 from verifier.kernel.question import Answer
-from verifier.learners import few_tasks
+from verifier.learners import few_tasks, unlisted
 from verifier.learners.distributions import AllDistributions
 from verifier.learners.families import FAMILIES
 from verifier.learners.few_tasks import FewTasks, risky
@@ -172,7 +171,7 @@ def test_past_the_limit_a_note_says_so_and_a_method_is_refused():
 def test_a_few_tasks_and_all_tasks_serve_one_search(monkeypatch, tmp_path):
     expected = verifier.search("grid:side=3", "any,local,hard", n=3, distinct=True).values
     with monkeypatch.context() as patched:
-        patched.setattr(search, "_MANY_QUERIES", 0)
+        patched.setattr(unlisted, "_MANY_QUERIES", 0)
         patched.setattr(few_provers, "_SLOW_QUERIES", 0)
         result = verifier.search(
             "grid:side=3", "any,local,hard", n=3, distinct=True, cert=tmp_path / "c.json"

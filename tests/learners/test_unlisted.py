@@ -12,8 +12,8 @@ import verifier
 from verifier import BadInput, Interval, Invalid
 from verifier.classes.table import Table
 from verifier.commands import pac
-from verifier.commands import search as command
 from verifier.learners import tasks as listing
+from verifier.learners import unlisted
 from verifier.learners.families import ANY, FAMILIES, HARD
 from verifier.learners.few_tasks import FewTasks
 from verifier.learners.models import Model
@@ -102,7 +102,7 @@ def test_past_the_limit_an_iid_search_has_both_bounds(tmp_path):
 
 
 def test_a_bound_with_no_learner_does_not_end_a_search_that_can_find_one(monkeypatch):
-    monkeypatch.setattr(command, "_MANY_QUERIES", 0)
+    monkeypatch.setattr(unlisted, "_MANY_QUERIES", 0)
     result = verifier.search(SQUARE, "hard", m=3, pairs="uniform", below=1)
     assert result.verdict == "holds" and result.learners["hard"].error == Fraction(1, 8)
     refuted = verifier.search(SQUARE, "hard", m=3, pairs="uniform", below="1/16")
@@ -228,3 +228,12 @@ def test_so_many_examples_are_enough_for_every_family(hypotheses):
 def test_pac_has_an_upper_bound_before_it_finds_a_learner():
     result = verifier.pac("hexagon", "hard", epsilon="1/4", delta="3/5", below=1)
     assert (result.verdict, result.values["hard"]) == ("refuted", Interval(1, 12))
+
+
+def test_a_row_of_a_table_past_the_limit_has_bounds(tmp_path):
+    given = {"compute": "any,local", "n": 8, "distinct": True, "cert": tmp_path / "c.json"}
+    result = verifier.table("grid:side=8..8", **given)
+    assert result.values == verifier.check(tmp_path / "c.json").values
+    (row,) = result.values["rows"]
+    assert (row["any"], row["local"].lower) == (Interval(1, 3), 4)
+    assert "the limit is 20,000,000" in result.run.notes[-1]

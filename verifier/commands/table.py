@@ -73,7 +73,7 @@ def table(run: Run, class_: ClassRange, compute: tuple[str, ...], **options: Any
 
     A term may have arguments, as in `any(n=side)`. Each value is proved as `dim` or `search` would
     prove it. A class that is past the limits of one of them keeps its row, with those values left
-    open.
+    open, or with bounds.
     """
     samples = _samples(options)
     refuse_above(MAX_MEMBERS, len(samples) * len(class_.members), "rows")
@@ -89,13 +89,13 @@ def table(run: Run, class_: ClassRange, compute: tuple[str, ...], **options: Any
     # What no sample size can change is measured once for each class.
     sampled = [term for term in survey.terms if samples[0] and _may_vary(survey, term)]
     fixed = [term for term in survey.terms if term not in sampled]
-    fillings = {}
+    fillings, is_range = {}, bool(parameters)
     for number, (value, member) in enumerate(class_.members):
         size = class_.at(value)
-        fillings[number, -1] = Filling(run, survey.only(fixed), member, size)
+        fillings[number, -1] = Filling(run, survey.only(fixed), member, size, is_range)
         for place, sample in enumerate(samples):
-            fillings[number, place] = Filling(run, survey.only(sampled), member, size | sample)
-    is_range = bool(parameters)
+            at = size | sample
+            fillings[number, place] = Filling(run, survey.only(sampled), member, at, is_range)
     run.share(
         [
             Chore(chore.kind, partial(_do, chore, filling, is_range))

@@ -26,6 +26,7 @@ class NotChecked(RuntimeError):
 
 Failure = Invalid | Unchecked | NotChecked
 _TOO_LATE = "the time limit came first"
+_TURN_SHARE, _LEAST_TURN = 1 / 3, 1  # of an even share of the time left, and in seconds
 
 
 def before(deadline: float, work: Callable[[Any], Any], item: Any) -> Any:
@@ -55,16 +56,20 @@ def outcomes(
 
     The time limit is for all of them together. Only killing a process stops a rule or a claim
     wherever it is, so with a limit, or with progress to show, the whole check runs in a worker.
+    A check that is long for its share of the time is begun again after the others.
     """
     found, progress = checker.certificates(paths), Progress()
     deadline = monotonic() + (options.timeout or inf)
+    turn_ends = inf
 
     def tick() -> None:
-        if monotonic() > deadline:
+        if monotonic() > deadline or (monotonic() > turn_ends and not pool.is_compiling):
             raise OutOfTime
         progress.draw()
 
-    def check(path: Path) -> Replay | Failure:
+    def check(path: Path, others: int) -> Replay | Failure | None:
+        """None if its turn ends before the time limit."""
+        progress.step(f"checking {path.name}" + f", then {others:,} more" * bool(others))
         try:
             tick()
             if options.timeout is None and not progress.shown:
@@ -75,7 +80,7 @@ def outcomes(
         except (Invalid, Unchecked) as reason:
             return reason
         except OutOfTime:
-            return NotChecked(_TOO_LATE)
+            return NotChecked(_TOO_LATE) if monotonic() > deadline else None
         except MemoryError:
             return NotChecked("it needs more memory than there is")
         except WorkerDied as death:
@@ -84,10 +89,19 @@ def outcomes(
             progress.clear()
 
     with Pool(options.jobs, tick) as pool:
+        waiting: list[tuple[Path, Replay | Failure | None]] = []  # from the first that was cut off
         for done, path in enumerate(found, 1):
-            others = f", then {len(found) - done:,} more" * (done < len(found))
-            progress.step(f"checking {path.name}{others}")
-            yield path, check(path)
+            others = len(found) - done
+            seconds = max(_LEAST_TURN, _TURN_SHARE * (deadline - monotonic()) / (others + 1))
+            turn_ends = monotonic() + seconds if others else inf
+            outcome = check(path, others)
+            if outcome is None or waiting:
+                waiting.append((path, outcome))
+            else:
+                yield path, outcome
+        turn_ends = inf
+        for path, outcome in waiting:
+            yield path, outcome or check(path, 0) or NotChecked(_TOO_LATE)
 
 
 def _check(path: Path, mapper: Mapper, define: "Definitions | None", own: Paper | None) -> Replay:

@@ -1,6 +1,7 @@
 """Measuring some quantities and least errors on many classes: a row of values for each."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
@@ -11,12 +12,13 @@ import numpy as np
 from verifier.classes.logic import Term
 from verifier.classes.table import Table
 from verifier.exhaustive import small_learners
-from verifier.kernel.errors import BadInput
+from verifier.kernel.errors import BadInput, PastLimit, Stopped
 from verifier.kernel.exact import Interval, Number, parse
 from verifier.kernel.fields import Ints
+from verifier.kernel.hints import NO_HINTS
 from verifier.kernel.question import Answer
 from verifier.kernel.run import Chore, Run
-from verifier.learners.asking import between_families, least_errors
+from verifier.learners.asking import between_families, least_errors, narrow
 from verifier.learners.families import FAMILIES
 from verifier.learners.models import Model
 from verifier.quantities import defined
@@ -120,12 +122,19 @@ class Filling:
     """The row of one class, which its `chores` fill in. What they do not reach stays open.
 
     `at` has the parameters of the range that the class belongs to. A limit that a chore meets is
-    kept in `refusals`, since the row may turn out not to be needed.
+    kept in `refusals`, since the row may turn out not to be needed. If it `takes_bounds`, a least
+    error first gets those that need no list of all queries, as in `search`.
     """
 
     def __init__(
-        self, run: Run, survey: "Survey", table: Table, at: Mapping[str, int] | None = None
+        self,
+        run: Run,
+        survey: "Survey",
+        table: Table,
+        at: Mapping[str, int] | None = None,
+        takes_bounds: bool = False,
     ) -> None:
+        self._takes_bounds = takes_bounds
         self.cells: dict[Term, Cell] = dict.fromkeys(survey.terms, UNKNOWN)
         self.refusals: list[BadInput] = []
         self.chores: list[Chore] = []
@@ -165,6 +174,8 @@ class Filling:
             if (name := part[0].name) in self._own.names:
                 rows = defined.rows_of(self._table)
                 found[part[0]] = encoded(self._run.compute(name, self._own.value, name, rows))
+            elif self._takes_bounds and name in FAMILIES:
+                self._bound_errors(part, found)
             else:
                 self._plan.complete(self._run, self._table, found, exhaust=False)
         except BadInput as refusal:
@@ -172,6 +183,22 @@ class Filling:
         self.cells |= {term: _both(self.cells[term], cell) for term, cell in found.items()}
         if not self._run.stopped:
             self._unfinished = [other for other in self._unfinished if other != part]
+
+    def _bound_errors(self, part: list[Term], found: dict[Term, Cell]) -> None:
+        """Fill in the families of one model, with whatever is proved before a limit."""
+        from verifier.learners.unlisted import listed
+
+        run, table, errors = self._run, self._table, self._plan.errors
+        model = next(one for one in errors if part[0] in errors[one].get(part[0].name, ()))
+        if not model.has_tasks(table):
+            found.update(dict.fromkeys(part))
+            return
+        families, bounds = [FAMILIES[name] for name in errors[model]], between_families({})
+        with suppress(Stopped):
+            questions, refusal = listed(run, table, model, families, bounds, NO_HINTS)
+            narrow(run, questions, bounds, NO_HINTS)
+            self.refusals += [PastLimit(refusal)] if refusal else []
+        found.update({term: encoded(bounds[term.name]) for term in part})
 
 
 def _both(earlier: Cell, later: Cell) -> Cell:

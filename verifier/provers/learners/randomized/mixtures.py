@@ -37,6 +37,16 @@ def _prior(weights: Exact, evidence: Evidence | None = None) -> Evidence:
     return found if evidence is None else found | {"evidence": evidence}
 
 
+def _with_column(matrix: Exact, column: Exact) -> Exact:
+    """One more column. The result is the left part of a wider array, so few calls copy it all."""
+    room, width = matrix.base, matrix.shape[1]
+    if room is None or room.shape[1] == width:
+        room = np.zeros((len(matrix), 2 * width + 1), dtype=matrix.dtype)
+        room[:, :width] = matrix
+    room[:, width] = column
+    return room[:, : width + 1]
+
+
 class Learners:
     """The matrix game of the tasks against the learners that have been found."""
 
@@ -90,8 +100,8 @@ class Learners:
         if Fraction(prior @ costs, prior.sum()) >= below:
             return False
         self.evidence.append(learner)
-        self.costs = np.column_stack([self.costs, costs])
-        self._floats = np.column_stack([self._floats, (costs / self._unit).astype(float)])
+        self.costs = _with_column(self.costs, costs)
+        self._floats = _with_column(self._floats, (costs / self._unit).astype(float))
         if self._program is not None:
             self._program.add_column(0, enumerate(costs[self._rows].tolist()))
         return True

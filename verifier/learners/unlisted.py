@@ -1,0 +1,71 @@
+"""Where a model has many queries, the bounds that need no list of them come first."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from verifier.classes.table import Table
+from verifier.kernel.bounds import Bounds
+from verifier.kernel.errors import PastLimit
+from verifier.kernel.hints import Hints
+from verifier.kernel.question import Answer
+from verifier.kernel.run import Run
+from verifier.learners.asking import posed
+from verifier.learners.distributions import AllDistributions
+from verifier.learners.families import Family, in_asking_order
+from verifier.learners.few_tasks import FewTasks
+from verifier.learners.models import ALL, Model
+from verifier.learners.near_targets import NearTargets
+from verifier.learners.questions import Finite
+from verifier.learners.tasks import MAX_QUERIES, all_queries
+
+_MANY_QUERIES = 1_000_000  # with fewer, listing them all is as quick as a look at a few
+
+
+class Listed(NamedTuple):
+    """Each family's question on all queries. There is none if they are not needed, or too many."""
+
+    questions: Mapping[str, Finite | AllDistributions] = {}
+    refusal: str = ""  # why they are too many, if they were needed
+
+
+def _questions(
+    table: Table, model: Model, families: Sequence[Family], refusal: str = ""
+) -> Mapping[str, FewTasks | NearTargets]:
+    if model.chosen or model.pairs == ALL or not model.has_tasks(table):
+        return {}
+    kind = NearTargets if model.n is None else FewTasks
+    asked = in_asking_order(families)
+    return {one.name: kind(table, model, model.learners(one), refusal) for one in asked}
+
+
+def _is_slow_to_list(table: Table, model: Model) -> bool:
+    """Leave-one-out past its limit is not, since it is refused at once."""
+    if model.n is not None:
+        return _MANY_QUERIES < all_queries(table, model.n, model.distinct) <= MAX_QUERIES
+    assert model.m is not None
+    return bool(table.cells.size * len(table.points) ** model.m > _MANY_QUERIES)
+
+
+def listed(
+    run: Run, table: Table, model: Model, families: Sequence[Family], bounds: Bounds, hints: Hints
+) -> Listed:
+    """`posed`, after `bounds` has learnt what can be proved without it."""
+    few = _questions(table, model, families)
+    if few and (_is_slow_to_list(table, model) or any(map(run.has_stored, few.values()))):
+        run.settle(few, bounds, hints)
+        if all(hints.is_enough(attained(bounds[name])) for name in few):
+            return Listed()
+    try:
+        return Listed(posed(run, table, model, families))
+    except PastLimit as refusal:
+        if not few:
+            raise
+        run.settle(_questions(table, model, families, str(refusal)), bounds, hints)
+        is_enough = all(hints.is_enough(bounds[name]) for name in few)
+        return Listed(refusal="" if is_enough else str(refusal))
+
+
+def attained(known: Answer) -> Answer:
+    """The bounds, less an upper bound that no learner goes with. A search should find one."""
+    return known if known.upper_witness is not None else replace(known, upper=None)
