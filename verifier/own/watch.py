@@ -17,6 +17,8 @@ from verifier.own.values import Open, is_truth, refuse_float, truth
 NAME = "__watch__"  # of the watch, in the file's module
 WATCHED_CALLS = ("all", "any", "int", "round", "floor", "ceil", "trunc", "Fraction")
 _NOT_RUN = (GeneratorType, CoroutineType, map)
+_NESTED = {list, tuple, *_NOT_RUN}
+_PLAIN = {int, bool, str, tuple, list}  # which are the most often compared
 _Value = TypeVar("_Value")
 
 
@@ -74,7 +76,7 @@ class Watch:
 
     def exact(self, value: _Value) -> _Value:
         """A side of a comparison, a quotient or a power. An infinity is no rounded number."""
-        if type(value) is not int and not (isinstance(value, float) and np.isinf(value)):
+        if type(value) not in _PLAIN and not (isinstance(value, float) and np.isinf(value)):
             try:
                 refuse_float(value)
             except BadInput:
@@ -94,22 +96,24 @@ class Watch:
 
     def _call(self, function: Callable[..., Any], /, *given: Any, **options: Any) -> Any:
         if function in (all, any) and len(given) == 1:
-            return function(map(self._single, self._listed(given[0], Mapping)))
+            return function(self._singles(given[0]))
         if function in (np.all, np.any) and given:
-            self._listed(given[0], Mapping, MappingView, Set, Iterator)
+            self._refuse_kinds(given[0], Mapping, MappingView, Set, Iterator)
         else:
             given = tuple(map(self.exact, given))
         return function(*given, **options)
 
-    def _listed(self, truths: Any, *unfit: type) -> Any:
+    def _refuse_kinds(self, truths: object, *unfit: type) -> None:
         if isinstance(truths, unfit):
             self._refuse(f"this would not look at the values in a {type(truths).__name__}")
-        return truths
 
-    def _single(self, one: object) -> object:
-        if isinstance(one, (list, tuple, *_NOT_RUN)):
-            self._refuse(f"a {type(one).__name__} is true whatever its entries are")
-        return one
+    def _singles(self, truths: Any) -> Iterator[object]:
+        if type(truths) is not GeneratorType:  # the usual kind, in a learner's inner loop
+            self._refuse_kinds(truths, Mapping)
+        for one in truths:
+            if type(one) in _NESTED:
+                self._refuse(f"a {type(one).__name__} is true whatever its entries are")
+            yield one
 
     def _refuse(self, cause: str) -> None:
         with self.block():
