@@ -31,6 +31,7 @@ NOT_TUNING = {
     "exhaustive.splits": "TESTS _RANKS",
     # Part of an encoding, or of how a reported bound is rounded.
     "kernel.reals": "*",
+    "learners.near_targets": "CERTAIN",
     "learners.sums": "_COUNTER_SIZE _FEW_TERMS",
     "learners.predictions": "_FEW_TERMS",
 }

@@ -237,3 +237,10 @@ def test_a_row_of_a_table_past_the_limit_has_bounds(tmp_path):
     (row,) = result.values["rows"]
     assert (row["any"], row["local"].lower) == (Interval(1, 3), 4)
     assert "the limit is 20,000,000" in result.run.notes[-1]
+
+
+def test_a_mixture_of_local_rules_bounds_one_of_hard_rules(tmp_path):
+    given = {"n": 8, "distinct": True, "randomized": True, "below": 4, "cert": tmp_path / "c.json"}
+    result = verifier.search("grid:side=8", "hard", **given)
+    assert result.verdict == verifier.check(tmp_path / "c.json").verdict == "refuted"
+    assert len(result.witness["hard"]["obstruction"]["prior"]) == 16

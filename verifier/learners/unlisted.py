@@ -12,7 +12,7 @@ from verifier.kernel.question import Answer
 from verifier.kernel.run import Run
 from verifier.learners.asking import posed
 from verifier.learners.distributions import AllDistributions
-from verifier.learners.families import Family, in_asking_order
+from verifier.learners.families import HARD, LOCAL, Family, in_asking_order
 from verifier.learners.few_tasks import FewTasks
 from verifier.learners.models import ALL, Model
 from verifier.learners.near_targets import NearTargets
@@ -36,6 +36,8 @@ def _questions(
         return {}
     kind = NearTargets if model.n is None else FewTasks
     asked = in_asking_order(families)
+    if kind is FewTasks and model.randomized and HARD in asked and LOCAL not in asked:
+        asked.insert(0, LOCAL)  # its best replies are far quicker to find, and it bounds `hard`
     return {one.name: kind(table, model, model.learners(one), refusal) for one in asked}
 
 
@@ -51,10 +53,11 @@ def listed(
     run: Run, table: Table, model: Model, families: Sequence[Family], bounds: Bounds, hints: Hints
 ) -> Listed:
     """`posed`, after `bounds` has learnt what can be proved without it."""
-    few = _questions(table, model, families)
+    few, names = _questions(table, model, families), [family.name for family in families]
+    hints = replace(hints, aids=few.keys() - names)
     if few and (_is_slow_to_list(table, model) or any(map(run.has_stored, few.values()))):
         run.settle(few, bounds, hints)
-        if all(hints.is_enough(attained(bounds[name])) for name in few):
+        if all(hints.is_enough(attained(bounds[name])) for name in names):
             return Listed()
     try:
         return Listed(posed(run, table, model, families))
@@ -62,7 +65,7 @@ def listed(
         if not few:
             raise
         run.settle(_questions(table, model, families, str(refusal)), bounds, hints)
-        is_enough = all(hints.is_enough(bounds[name]) for name in few)
+        is_enough = all(hints.is_enough(bounds[name]) for name in names)
         return Listed(refusal="" if is_enough else str(refusal))
 
 

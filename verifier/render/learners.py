@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 
 from verifier.kernel.fields import Json
-from verifier.kernel.question import Answer
+from verifier.kernel.question import UNKNOWN, Answer
 from verifier.kernel.run import Run
 from verifier.learners.asking import Findings
 from verifier.learners.distributions import AllDistributions, HardPairs
@@ -52,7 +52,7 @@ def _obstruction(run: Run, name: str, answer: Answer) -> Json:
     if isinstance(why, Answer):  # in `pac`, the least chance of failure with one example fewer
         shown = obstructions.on_distributions(run.arguments["class_"], why.lower_witness, why.lower)  # type: ignore[arg-type]
         return {"m": answer.lower - 1, **shown}  # type: ignore[operator]
-    if why.family != name and findings(run).found[why.family].lower_witness is why:
+    if why.family != name and findings(run).found.get(why.family, UNKNOWN).lower_witness is why:
         return f"that of {why.family}"
     assert answer.lower is not None
     if isinstance(why, HardPairs):
