@@ -4,6 +4,7 @@ import json
 import re
 import shutil
 import subprocess
+import sys
 import threading
 from random import Random
 
@@ -182,6 +183,7 @@ def test_a_large_job_is_refused_with_its_size():
     [
         (lambda: verifier.verify("lemma4-support", q=2), "lemma4-support has no Lean form"),
         (lambda: verifier.dim("thresholds:points=230", "vc"), "231 hypotheses × 230 points"),
+        (lambda: verifier.dim([[0] * 2001, [1] * 2001], "vc"), "2,001 points in Lean"),
         (lambda: verifier.dim("ball:points=40,radius=2", "graph"), "821 × 40, with 9,880 sets"),
         (lambda: verifier.constraints([(0, i, "<", 1) for i in range(1, 11_001)]), "55,000 num"),
         (lambda: verifier.search("hexagon", "any", m=1, pairs="uniform"), "with --m has no"),
@@ -219,6 +221,13 @@ def test_an_invalid_certificate_is_not_exported(command, hexagon, tmp_path):
     assert done.code == 1
     assert "INVALID" in done.err
     assert not (tmp_path / "out").exists()
+
+
+def test_an_export_is_checked_under_a_cap_on_memory(lean, hexagon, tmp_path):
+    capped = ["sh", "-c", 'ulimit -v 4000000 && exec "$@"', "sh", sys.executable, "-m", "verifier"]
+    words = ["lean", hexagon, "--out", tmp_path / "out"]
+    done = subprocess.run([*capped, *words], capture_output=True, text=True, check=False)
+    assert done.returncode == 0 and "Lean has checked" in done.stdout, done.stderr
 
 
 def test_only_building_needs_lean(command, hexagon, tmp_path, monkeypatch):

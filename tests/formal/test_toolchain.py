@@ -93,13 +93,16 @@ def test_another_version_of_lean_is_named_when_it_fails(library, tmp_path, monke
         toolchain.axioms(WANTED, library())
 
 
-def test_a_lean_with_no_room_for_a_thread_has_rejected_nothing(lean, library, monkeypatch):
+@pytest.mark.parametrize(
+    "words", ["  what():  failed to create thread", "GNU MP: Cannot allocate memory (size=1112)"]
+)
+def test_a_lean_with_no_room_has_rejected_nothing(lean, library, monkeypatch, words):
     call = toolchain._Build._call
 
     def capped(self, *arguments, given=""):
         if arguments == ("--version",):
             return call(self, *arguments)
-        return CompletedProcess(arguments, -6, "  what():  failed to create thread")
+        return CompletedProcess(arguments, -6, words)
 
     monkeypatch.setattr(toolchain._Build, "_call", capped)
     with pytest.raises(MemoryError):

@@ -15,7 +15,7 @@ from verifier.kernel.errors import Fault, refuse_above
 
 # A step is about one operation on a bit mask, and takes the kernel some 20 microseconds.
 MAX_STEPS = 20_000_000
-MAX_STEPS_AT_ONCE = 1_000_000  # the kernel frees its memory only between lemmas
+MAX_STEPS_AT_ONCE = 500_000  # about 2 GB: the kernel frees its memory only between lemmas
 STEPS_AT_ONCE = 50_000  # what a lemma should take, where the work can be divided
 KERNEL = "(by decide +kernel)"  # proves a decidable proposition, by the kernel alone
 ORDERED = "(R : Type) [LE R] [Std.IsLinearOrder R]"  # binds any linear order

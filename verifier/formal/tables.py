@@ -12,6 +12,7 @@ from verifier.kernel.errors import BadInput, refuse_above
 from verifier.kernel.fields import Ints
 
 MAX_CELLS = 50_000
+MAX_POINTS = 2_000  # Lean's time and memory grow with the square of a row's length
 _NATURAL = re.compile(r"0|[1-9][0-9]{0,8}")
 
 
@@ -34,6 +35,7 @@ class LeanTable:
         self.height, self.width = table.cells.shape
         size = f"a class of {self.height:,} hypotheses × {self.width:,} points"
         refuse_above(MAX_CELLS, table.cells.size, "cells in Lean", f"{size} is too large")
+        refuse_above(MAX_POINTS, self.width, "points in Lean", f"{size} is too large")
         project.spend(30 * table.cells.size, size)
         self.numbers = _numbers(table)
         self.rows: Ints = np.array(self.numbers)[table.cells]

@@ -7,6 +7,7 @@ It is stored whole or not at all, so runs may overlap, and what is stale or dama
 
 import os
 import re
+import resource
 import shutil
 import subprocess
 from collections.abc import Iterable, Sequence
@@ -29,6 +30,9 @@ _INSTALL = (
 )
 _IMPORT = re.compile(r"^import +([\w.]+)", re.MULTILINE)
 _OF_LEAN = ("Init", "Std", "Lean")
+_NO_MEMORY = re.compile(
+    "failed to create thread|out of memory|bad_alloc|Cannot allocate memory|Stack overflow"
+)
 _SHOWN = 2_000  # characters of Lean's complaint
 
 
@@ -121,6 +125,23 @@ def _standard_axioms(name: str, printed: str) -> list[str]:
     return [axiom for axiom in STANDARD_AXIOMS if axiom in used]
 
 
+def _frugal() -> tuple[list[str], dict[str, str]]:
+    """Options and variables with which Lean fits a cap on the address space, if there is one.
+
+    Left to itself, it reserves a gigabyte for its heap, and one for the stack of each thread.
+    """
+    cap, _ = resource.getrlimit(resource.RLIMIT_AS)
+    if cap == resource.RLIM_INFINITY:
+        return [], {}
+    kilobytes = min(cap // 32, 1 << 30) >> 10
+    variables = {
+        "LEAN_STACK_SIZE_KB": str(kilobytes),
+        "MIMALLOC_ARENA_RESERVE": "64MiB",
+        "MALLOC_ARENA_MAX": "1",
+    }
+    return ["--threads=1", f"--tstack={kilobytes}"], variables
+
+
 class _Build:
     """A folder of built modules."""
 
@@ -129,9 +150,12 @@ class _Build:
         self._folder = folder
         self._deadline = None if timeout is None else monotonic() + timeout
         self._cache = jit.cache_folder() / "lean"
+        self._options, self._variables = _frugal()
         self._keys: dict[str, str] = {}
         shutil.copy(TOOLCHAIN, folder)  # which tells elan the version to run
         answer = self._call("--version")
+        if _NO_MEMORY.search(answer.stdout):
+            raise MemoryError
         if answer.returncode:
             raise BadInput(f"`lean` does not start: {answer.stdout.strip()[:_SHOWN]}. {_INSTALL}")
         self._version = answer.stdout.strip().rpartition("\n")[2]  # elan may speak first
@@ -154,7 +178,7 @@ class _Build:
 
     def run(self, what: str, *arguments: str, given: str = "") -> str:
         """What Lean prints, if it accepts its input."""
-        answer = self._call(*OPTIONS, *arguments, given=given)
+        answer = self._call(*OPTIONS, *self._options, *arguments, given=given)
         if answer.returncode == 0:
             return answer.stdout
         wanted = TOOLCHAIN.read_text(encoding="utf-8").strip().rpartition(":v")[2]
@@ -162,7 +186,7 @@ class _Build:
             raise BadInput(f"this needs Lean {wanted}, and found {self._version}. {_INSTALL}")
         if answer.returncode == -9:  # as the system ends a process that takes too much
             raise MemoryError
-        if "failed to create thread" in answer.stdout:  # a cap on memory leaves none for its stack
+        if _NO_MEMORY.search(answer.stdout):
             raise MemoryError
         raise Rejected(f"Lean rejects {what}: {answer.stdout.strip()[:_SHOWN]}")
 
@@ -176,7 +200,7 @@ class _Build:
                 encoding="utf-8",
                 errors="replace",
                 cwd=self._folder,
-                env=os.environ | {"LEAN_PATH": str(self._folder)},
+                env=os.environ | self._variables | {"LEAN_PATH": str(self._folder)},
                 timeout=None if self._deadline is None else self._deadline - monotonic(),
                 check=False,
             )
