@@ -4,7 +4,7 @@ Each hypothesis h has a set T(h) of points. Two of them *clash* if they agree on
 """
 
 from functools import cached_property
-from math import ceil
+from math import ceil, comb
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from verifier.quantities.dimensions import refuse_if_long
 from verifier.quantities.one_inclusion import Density
 from verifier.quantities.questions import admit, least
 from verifier.quantities.record import Methods
+from verifier.quantities.single_points import Cases, check_splits
 from verifier.quantities.teaching import Lessons, WithLessons, worded_lessons
 
 MAX_REPLACEMENTS = 64  # points that are tried in place of another. It is part of an encoding
@@ -61,9 +62,24 @@ class NoClashTeaching(WithLessons):
 
     def by_counting(self, size: Json) -> Answer:
         """There are fewer samples of `size` points than hypotheses."""
+        return self.by_widening(size, size)
+
+    def by_widening(self, size: Json, width: Json) -> Answer:
         size = fields.integer(size, 0, min(self.codes.shape[1], 64))
-        require(sample_counts(self.codes, size)[size] < len(self.codes), "there are enough samples")
+        width = fields.integer(width, size, min(self.codes.shape[1], 64))
+        require(self.lacks_samples(size, width), "there are enough samples")
         return at_least(size + 1)
+
+    def lacks_samples(self, size: int, width: int) -> bool:
+        """Widen each set of `size` points to `width` in every way. No two give the same sample."""
+        needed = len(self.codes) * comb(self.codes.shape[1] - size, width - size)
+        return sample_counts(self.codes, width)[width] < needed
+
+    def by_splits(self, hypotheses: Json) -> Answer:
+        """With one point each, two clash in every case that these splits lead to."""
+        splits = fields.indices(hypotheses, len(self.codes))
+        check_splits(Cases.start(self.codes, self.undominated), splits)
+        return at_least(2)
 
     def by_scores(self) -> Answer:
         require(self.has_weak_examples(), "single examples hit enough hypotheses")

@@ -1,7 +1,7 @@
-"""Sets that do not clash: by local search, and then by SAT over the pairs that matter."""
+"""Sets that do not clash: by local search, by splitting, and by SAT over the pairs that matter."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,55 +9,81 @@ from numpy.typing import NDArray
 
 from verifier.kernel.bits import Marks
 from verifier.kernel.fields import Ints
-from verifier.kernel.jit import Meter, inner
+from verifier.kernel.jit import inner
 from verifier.kernel.question import Evidence
 from verifier.provers import Job, proves
 from verifier.provers.kernel import conquer, sat
 from verifier.provers.kernel.splitting import Splitter
 from verifier.provers.quantities.one_inclusion import densest
+from verifier.provers.quantities.single_points import SinglePoints
 from verifier.quantities.dimensions import MAX_LITERALS
-from verifier.quantities.no_clash import NoClashTeaching, sample_counts
+from verifier.quantities.no_clash import NoClashTeaching
 from verifier.quantities.one_inclusion import Density
+from verifier.quantities.single_points import MAX_WORDS, METER, words_needed
 from verifier.quantities.teaching import Lessons
 
 _ALL_PAIRS = 50_000  # pairs that a first formula may have
 _SMALL = 10_000_000  # hypotheses² × points, up to which a try with nothing compiled comes first
+_TINY = 600_000  # the same, up to which that try has a formula
 _SWEEPS = 4  # over the hypotheses, in that try
+_FIRST_STEPS = 800_000
+_FIRST_CONFLICTS = 3_000
 _TELLERS = 400_000  # literals, up to which the stronger formula for size 1 is used
 _MOVES = 10, 300, 10_000  # of the local search, for each hypothesis, in each round
-_CONFLICTS = 3_000, 20_000, 100_000
+_STEPS = 2 * 10**8, 3 * 10**9, 3 * 10**10  # of splitting
+_CONFLICTS = 0, 20_000, 100_000
 _WORK = 3_000_000_000  # the most cells that one local search compares
 _LITERALS = MAX_LITERALS // 4
 _WEIGHTS = 1 << 22
-_METER = Meter()
 
 
 @proves(NoClashTeaching, "*")
 def least(question: NoClashTeaching, job: Job) -> Iterator[Evidence]:
-    """After the counts, local search and SAT take turns with ever more effort."""
+    """After the counts, local search, splitting and SAT take turns with ever more effort."""
     codes = question.codes
     yield {"by": "part", "members": densest(Density(codes))[0]}
-    for size, samples in enumerate(sample_counts(codes, min(codes.shape[1], 20))):
-        if samples >= len(codes):
-            break
-        yield {"by": "counting", "size": size}
+    yield from _counts(question)
     if question.has_weak_examples():
         yield {"by": "scores"}
     formulas = _Formulas(question, job)
+    single = cache(lambda: SinglePoints(question))
+
+    def splitting(steps: int) -> Iterator[Evidence]:
+        if job.method == "auto" and not job.answer.at_least(2) and words_needed(codes) <= MAX_WORDS:
+            yield from single().go_on(steps)
+
     if len(codes) * codes.size <= _SMALL:
         size = int(job.answer.lower or 0)
         while not (sets := _greedy(question, size)):
             size += 1
         yield {"by": "sets", "sets": sets}
-        yield from formulas.from_below(_CONFLICTS[0])
-    for moves, conflicts in zip(_MOVES, _CONFLICTS, strict=True):
+        yield from splitting(_FIRST_STEPS)
+        if job.answer.at_least(2) and len(codes) * codes.size <= _TINY:
+            yield from formulas.from_below(_FIRST_CONFLICTS)
+    for moves, steps, conflicts in zip(_MOVES, _STEPS, _CONFLICTS, strict=True):
         size = int(job.answer.lower or 0)
         while not job.answer.at_most(size):
             if sets := _local_search(codes, size, moves):
                 yield {"by": "sets", "sets": sets}
             size += 1
-        yield from formulas.from_below(conflicts)
+        yield from splitting(steps)
+        if conflicts:
+            yield from formulas.from_below(conflicts)
     yield from formulas.from_below(None)
+
+
+def _counts(question: NoClashTeaching) -> Iterator[Evidence]:
+    """With two labels, widening pays most at twice the size."""
+    points = question.codes.shape[1]
+    for size in range(min(points, 20) + 1):
+        widths = range(size, min(points, 2 * size) + 1)
+        width = next((width for width in widths if question.lacks_samples(size, width)), None)
+        if width is None:
+            return
+        if width == size:
+            yield {"by": "counting", "size": size}
+        else:
+            yield {"by": "widening", "size": size, "width": width}
 
 
 class _Formulas:
@@ -148,10 +174,10 @@ def _local_search(codes: Ints, size: int, moves: int) -> list[Ints]:
     moves = max(min(moves * height, _WORK // cost), 4 * height * size, height)
     done = 0
     while done < moves:
-        piece = min(_METER.slice() // cost + 1, moves - done)
+        piece = min(METER.slice() // cost + 1, moves - done)
         done += piece
         dice = random.integers(0, 1 << 30, (piece, 2))
-        if _METER.fastest(_move, piece * cost)(words, walk, dice):
+        if METER.fastest(_move, piece * cost)(words, walk, dice):
             return list(np.sort(sets, axis=1))
     return []
 
