@@ -16,6 +16,7 @@ from verifier.kernel import fields
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.errors import require
 from verifier.kernel.fields import Ints, Json
+from verifier.kernel.ilp import Program
 from verifier.kernel.question import Answer, at_least, at_most
 from verifier.quantities.dimensions import refuse_if_long
 from verifier.quantities.engine import Found, Measurement
@@ -139,6 +140,21 @@ class WorstTeaching(Teaching):
         require(differs.any(axis=0).all(), "a rival agrees with the target")
         require((differs.sum(axis=1) <= 1).all(), "a point tells it from two of them")
         return at_least(differs.shape[1], np.array([h]))
+
+    def by_branch_tree(self, target: Json, bound: Json, tree: Json) -> Answer:
+        h = fields.integer(target, 0, len(self.codes) - 1)
+        return at_least(self.program(h).lower_bound(bound, tree), np.array([h]))
+
+    def program(self, h: int) -> Program:
+        """The fewest points that hit every rival of h."""
+        differs = np.delete(self.codes, h, axis=0) != self.codes[h]
+        refuse_if_long(int(differs.sum()))
+        program = Program(f"{self.name}-{h}")
+        for x in range(self.codes.shape[1]):
+            program.var("point", x, cost=1)
+        for row in differs:
+            program.at_least([(x, 1) for x in np.flatnonzero(row).tolist()], 1)
+        return program
 
 
 class BestTeaching(Teaching):

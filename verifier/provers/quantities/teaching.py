@@ -1,12 +1,13 @@
 """Teaching sets and teaching orders."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 
 import numpy as np
 
 from verifier.kernel.fields import Ints
 from verifier.kernel.question import Evidence
 from verifier.provers import Job, proves
+from verifier.provers.kernel import ilp
 from verifier.provers.quantities.refuting import impossible
 from verifier.quantities.teaching import BestTeaching, RecursiveTeaching, Teaching, WorstTeaching
 
@@ -15,6 +16,9 @@ _NEARBY = 100  # hypotheses of a large class that are peeled first
 _FEW_CELLS = 10_000  # of a class that is soon settled without a first bound from those
 _WIDE = 2  # points for each bit of the number of hypotheses, past which greedy sets come first
 _LONGEST = 4  # of those sets, for whose targets a quick lower bound is sought
+_SEARCHED = 12  # points of a set, past which an integer program beats the search
+_TERMS = 500_000  # the most in such a program
+_PROGRAMS = (0.1, 1), (1, 300), (10, 10_000), (None, None)  # CP-SAT's effort, and a tree's nodes
 _NEAREST = 4  # hypotheses that are tried first, after one near them has been taken off
 
 
@@ -72,6 +76,34 @@ def _apart(question: Teaching, target: int) -> list[int]:
     return rivals
 
 
+def _by_programs(
+    question: WorstTeaching, job: Job, sets: list[Ints], size: int
+) -> Generator[Evidence, None, int]:
+    """Shorten the long `sets`, and raise the lower bound `size` to meet them. Gives that bound."""
+    for effort, nodes in _PROGRAMS:
+        for h in sorted(range(len(sets)), key=lambda h: -len(sets[h])):
+            if len(sets[h]) <= max(size, _SEARCHED):
+                break
+            if np.count_nonzero(question.codes != question.codes[h]) > _TERMS:
+                continue
+            program = question.program(h)
+            solution = ilp.optimum(program, job, effort)
+            if solution and sum(solution) < len(sets[h]):
+                sets[h] = np.flatnonzero(solution)
+                if max(map(len, sets)) < (job.answer.upper or 0):
+                    yield {"by": "sets", "sets": list(sets)}
+            # By bisection at one node. After that each bound costs far more than the one before.
+            unproved = len(sets[h]) + 1
+            while size + 1 < unproved:
+                bound = (size + unproved) // 2 if nodes == 1 else size + 1
+                if tree := ilp.branch_tree(program, bound, nodes=nodes):
+                    size = bound
+                    yield {"by": "branch-tree", "target": h, "bound": bound, "tree": tree}
+                else:
+                    unproved = bound
+    return size
+
+
 @proves(WorstTeaching, "*")
 def worst(question: WorstTeaching, job: Job) -> Iterator[Evidence]:
     count, width = question.codes.shape
@@ -84,6 +116,7 @@ def worst(question: WorstTeaching, job: Job) -> Iterator[Evidence]:
             h, rivals = max(((h, _apart(question, h)) for h in longest), key=lambda x: len(x[1]))
             size = len(rivals)
             yield {"by": "apart", "target": h, "rivals": rivals}
+            size = yield from _by_programs(question, job, sets, size)
     for h, target in enumerate(question.everyone[:, None]):
         if len(sets[h]) <= size:
             continue
