@@ -35,7 +35,7 @@ _GOLDEN = 0.6180339887498949  # its multiples are spread evenly between whole nu
 _METER = Meter()
 
 
-def _firsts(owners: Ints, count: int) -> Ints:
+def firsts(owners: Ints, count: int) -> Ints:
     """Where the entries of each of `count` owners begin in a sorted list, and where it ends."""
     return owners.searchsorted(np.arange(count + 1))
 
@@ -58,17 +58,17 @@ def _problem(game: Game, family: Family, shift: int) -> Problem:
         mode=mode,
         slope=float(mode == moves.SHIFTS),
         sample_size=game.tasks.samples.shape[1],
-        first_option=_firsts(game.decision, decisions),
+        first_option=firsts(game.decision, decisions),
         decision=game.decision,
         node=node,
         mistakes=game.mistakes.astype(np.int64),
-        first_charge=_firsts(game.option, len(game.decision)),
+        first_charge=firsts(game.option, len(game.decision)),
         task=game.task,
         amount=(game.amount >> shift).astype(np.float64),
         forgiven=(game.forgiven >> shift).astype(np.float64),
-        first_concern=_firsts(concerned, game.count),
+        first_concern=firsts(concerned, game.count),
         concern=concern,
-        first_use=_firsts(node[use], nodes),
+        first_use=firsts(node[use], nodes),
         use=use,
     )
 

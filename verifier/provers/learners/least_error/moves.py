@@ -160,13 +160,13 @@ def _step(
     A `kick` makes a move even if that raises the excess.
     """
     change, option, culprit, spent = _best_pick(problem, walk, task, cap)
-    if option != _NONE and (change < 0 or kick or (change == 0 and _draw(walk, 3) > 0)):
+    if option != _NONE and (change < 0 or kick or (change == 0 and draw(walk, 3) > 0)):
         d = problem.decision[option]
         _switch(problem, walk, walk.pick[d], option, cap)
         walk.pick[d] = option
     if problem.mode == FREE or change < 0:
         return change, spent
-    if problem.mode == LEVELS and not kick and _draw(walk, 3) > 0:  # levels are cheaper to move
+    if problem.mode == LEVELS and not kick and draw(walk, 3) > 0:  # levels are cheaper to move
         return change, spent
     change, effort = _move_node(problem, walk, scratch, culprit, cap, kick)
     return change, spent + effort
@@ -181,7 +181,7 @@ def _best_pick(problem: Problem, walk: Walk, task: int, cap: float) -> tuple[flo
     """
     first = problem.first_concern[task]
     concerns = problem.first_concern[task + 1] - first
-    offset = _draw(walk, concerns)
+    offset = draw(walk, concerns)
     least = np.inf
     best = culprit = _NONE
     culprits = ties = spent = 0
@@ -208,7 +208,7 @@ def _best_pick(problem: Problem, walk: Walk, task: int, cap: float) -> tuple[flo
             spent += 4 * (1 + _charge_count(problem, new))
             if change <= least:
                 ties = 1 if change < least else ties + 1
-                if _draw(walk, ties) == 0:  # each of the tied options has the same chance
+                if draw(walk, ties) == 0:  # each of the tied options has the same chance
                     least, best = change, new
         culprits += 1
         if culprits == _WINDOW:
@@ -237,7 +237,7 @@ def _move_node(
         is_place = i + 1 == contests or threshold[order[i + 1]] < threshold[order[i]] - _SAME
         if is_place and (kick or change <= least):
             ties = 1 if change < least and not kick else ties + 1
-            if _draw(walk, ties) == 0:
+            if draw(walk, ties) == 0:
                 least, wins = change, i + 1
 
     for i in range(contests):  # it has won them all by now, so it gives back those past its place
@@ -248,7 +248,7 @@ def _move_node(
     if contests:
         high = threshold[order[wins - 1]] if wins else threshold[order[0]] + 1
         low = threshold[order[wins]] if wins < contests else high - 1
-        thousandths = 300 + _draw(walk, 401)  # somewhere near the middle
+        thousandths = 300 + draw(walk, 401)  # somewhere near the middle
         walk.psi[node] = low + (high - low) * thousandths / 1000
         if high - low < _CRAMPED:
             _spread(walk.psi, problem.slope, scratch)
@@ -260,12 +260,12 @@ def _move_node(
 def _promising(problem: Problem, walk: Walk, d: int, cap: float) -> int:
     """Half of the time the pick itself, and otherwise the best of a few random rivals."""
     best = pick = int(walk.pick[d])
-    if _draw(walk, 2) == 0:
+    if draw(walk, 2) == 0:
         return pick
     first = problem.first_option[d]
     least = np.inf
     for _ in range(1 if problem.mode == ORDER else _RIVALS):
-        rival = first + _draw(walk, problem.first_option[d + 1] - first)
+        rival = first + draw(walk, problem.first_option[d + 1] - first)
         change = _trial(problem, walk, pick, rival, cap)
         if change < least and rival != pick:
             least, best = change, rival
@@ -371,7 +371,7 @@ def _charges(problem: Problem, option: int, task: int) -> bool:
 
 
 @jit.inlined
-def _draw(walk: Walk, count: int) -> int:
+def draw(walk: Any, count: int) -> int:
     """A number below `count`, from Park and Miller's generator: the same compiled or not."""
     state = int(walk.random[0]) * 48271 % 2147483647
     walk.random[0] = state

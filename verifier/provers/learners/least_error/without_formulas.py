@@ -9,11 +9,13 @@ from verifier.learners.tasks import TooLarge, numbered
 from verifier.provers.efforts import Effort
 from verifier.provers.learners.least_error import densities, evidence, subset_parts
 from verifier.provers.learners.least_error.descent import Descent
+from verifier.provers.learners.least_error.reinsertion import Reinsertion
 from verifier.provers.learners.least_error.state import ErrorSearch, Steps
 from verifier.provers.learners.least_error.task_weights import best_weights
 
 TINY = 600  # charges: so few that SAT is quicker than anything that could spare it
 _TINY_SHARE = 20  # a tiny problem gets this much less local search before SAT
+_LONG = 2  # from this level on, a search is long enough to pay for a loop of its own kind
 
 
 def first_learner(search: ErrorSearch) -> Steps:
@@ -135,7 +137,7 @@ class LocalSearch:
 
     def __init__(self, search: ErrorSearch) -> None:
         self._search = search
-        self._descents: list[tuple[Family, Game, Descent]] = []
+        self._descents: list[tuple[Family, Game, Descent | Reinsertion]] = []
         family = search.family
         if family.per_point and family.shifted:
             self._add(family.in_version_space)
@@ -150,7 +152,11 @@ class LocalSearch:
 
     def _add(self, family: Family) -> None:
         game = self._search.game(family)
-        self._descents.append((family, game, Descent(game, family, self._search.level)))
+        level = self._search.level
+        if level >= _LONG and Reinsertion.suits(game.tasks, family):
+            self._descents.append((family, game, Reinsertion(game, level)))
+        else:
+            self._descents.append((family, game, Descent(game, family, level)))
 
     def improve(self, work: float) -> Steps:
         search = self._search
