@@ -85,6 +85,7 @@ def test_in_a_body(claim_of, body, line, words):
         'd == 1 and run.asserts("a", d == 1)\n[run.asserts("b", d == k) for k in [1] if k > 1]',
         'for k in range(3):\n    if k == d:\n        return\nrun.asserts("one is d", False)',
         caught("{}[d]", "KeyError"),
+        "import time\nbits = np.random.default_rng(1).random(3) < 1 / 2\nlate = time.time() < 0.5",
         'run.asserts("a", ((d > 1) | (d < 0)) == (d & 2 == 2) and d ^ 1 == 3 and d < math.inf)',
         'run.asserts("a", np.all([d > 1]) and any([0, d]) and math.ceil(Fraction(d, 3)) == 1)',
         f'run.asserts("a", {FALSE_HUNT}["hypotheses"] == 2 and "vc" not in v)',

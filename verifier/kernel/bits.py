@@ -43,6 +43,8 @@ def as_marks(numbers: list[int], count: int) -> Marks:
     [[True, False], [False, True]]
     """
     size = -(-count // 8)
-    octets = np.frombuffer(b"".join(number.to_bytes(size, "little") for number in numbers), np.uint8)
+    octets = np.frombuffer(
+        b"".join(number.to_bytes(size, "little") for number in numbers), np.uint8
+    )
     rows = octets.reshape(len(numbers), size)
     return np.unpackbits(rows, axis=1, count=count, bitorder="little").view(bool)

@@ -10,11 +10,10 @@ from typing import Any, NoReturn
 from verifier.kernel.errors import BadInput
 from verifier.own.watch import NAME, WATCHED_CALLS
 
-_BLANKETS = {
-    "BaseException",
-    "Exception",
-    "AssertionError",
-}  # errors that no step is meant to raise
+# Errors that no step is meant to raise.
+_BLANKETS = {"BaseException", "Exception", "AssertionError"}
+# Their floats choose an instance or pace the work, and are no rounded values.
+_COINS_AND_CLOCKS = {"random", "rand", "time", "monotonic", "perf_counter"}
 _CHOICES = (ast.If, ast.IfExp, ast.Match, ast.BoolOp, ast.ExceptHandler)
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
 
@@ -128,6 +127,9 @@ class _Rewriter(ast.NodeTransformer):
         return node
 
     def visit_Compare(self, node: ast.Compare) -> ast.AST:
+        calls = [inner.func for inner in ast.walk(node) if isinstance(inner, ast.Call)]
+        if any(_name(function) in _COINS_AND_CLOCKS for function in calls):
+            return node
         self.generic_visit(node)
         method = "settled" if isinstance(node.ops[0], ast.Is | ast.IsNot) else "exact"
         node.left = _watched(method, node.left)
