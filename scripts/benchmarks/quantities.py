@@ -44,6 +44,19 @@ MODELLED = [
     ("nctd", "wide", 22, 24),
     ("nctd", "wide", 25, 200),
     ("nctd", "chains", 150, 120),
+    ("star", "intervals", 60, 40),
+    ("hollow_star", "scattered", 40, 40),
+    ("hollow_star", "intervals", 60, 40),
+    ("nctd", "sparse", 300, 40),
+    ("nctd", "intervals", 100, 60),
+]
+# The same, where that model takes too long.
+ALONE = [
+    ("star", "wide", 30, 500),
+    ("hollow_star", "wide", 30, 500),
+    ("nctd", "wide", 28, 40),
+    ("nctd", "wide", 200, 12),
+    ("td", "scattered", 1000, 1000),
 ]
 SWEPT = (
     "labels,density,degeneracy,list_ds,littlestone,star,hollow_star,"
@@ -52,11 +65,18 @@ SWEPT = (
 
 
 def shaped(kind, hypotheses, points, seed):
-    """Random rows: with two to four ones, with any number, or as three thresholds side by side."""
+    """Random rows. They have two to four ones if `sparse`, and up to four if `scattered`.
+
+    `chains` are three thresholds side by side, and `wide` rows have any number of ones.
+    """
     random, rows = Random(seed), set()
     while len(rows) < hypotheses:
         if kind == "sparse":
             ones = random.sample(range(points), random.randint(2, 4))
+        elif kind == "scattered":
+            ones = random.sample(range(points), random.randint(0, 4))
+        elif kind == "intervals":
+            ones = range(*sorted(random.sample(range(points + 1), 2)))
         elif kind == "chains":
             ones = [x for i in range(3) for x in range(i, random.randint(0, points), 3)]
         else:
@@ -85,6 +105,13 @@ def cases(folder, seed):
     for kind, shape, *size in MODELLED:
         name = f"{shape} {size[0]}×{size[1]}"
         yield against(f"{kind}_cp_sat", kind, name, shaped(shape, *size, seed), ratio=2, slow=True)
+    for kind, shape, *size in ALONE:
+        path = folder / f"{shape}-{size[0]}-{size[1]}.json"
+        path.write_text(json.dumps(shaped(shape, *size, seed)))
+        name = f"dim {kind} {shape} {size[0]}×{size[1]}"
+        yield Case(name, command("dim", path, "--kind", kind), seconds=3)
+    intervals = command("dim", "intervals:points=70", "--kind", "hollow_star")
+    yield Case("dim hollow_star, intervals of 70 points", intervals, seconds=3)
     chain = command("dim", "thresholds:points=1000", "--kind", "star")
     yield Case("dim star, 1,000 thresholds", chain, seconds=2)
     words = "census", "--points", 3, "--labels", 3, "--compute", SWEPT

@@ -26,7 +26,7 @@ _SPARSE = 4  # a graph pays if an example hits one hypothesis in so many, or few
 _LABELS = 6  # examples for each point, past which it pays to fix a star's centre first
 _WIDE = 3  # examples for each hypothesis, from which it pays to choose the rays first
 # Work, in the steps of `irredundant_sets`. It only decides whose turn it is.
-_HEAD_START = 400_000  # of the first search
+_HEAD_START = 50_000  # of the first search
 _SETTING_UP = 400_000  # a search
 _PER_PAIR = 30  # of the rows or vertices that are compared in Python
 _FAVOUR = 4  # the graph of a sparse class gets so many times its share
