@@ -49,8 +49,12 @@ def recording(stop):
 
 def of_probe(model, family, rule, bound, folder):
     """The encoding that `search` builds for a lower bound, whether or not that bound is true."""
-    proof = {"refutation": {"proof": ""}, "branch-tree": {"tree": []}}[rule]
-    piece = {"by": rule, "bound": bound, "tasks": model["tasks"], **proof}
+    rest = {
+        "refutation": {"tasks": model["tasks"], "proof": ""},
+        "branch-tree": {"tasks": model["tasks"], "tree": []},
+        "predictions": {"proof": ""},
+    }
+    piece = {"by": rule, "bound": bound, **rest[rule]}
     probe = {
         "format": 1,
         "claim": "search",
@@ -60,6 +64,11 @@ def of_probe(model, family, rule, bound, folder):
         "inputs": model["inputs"],
         "evidence": {"tasks": {"by": "recomputation", "shards": 1}, family: [piece]},
     }
+    return of_fields(probe, folder)
+
+
+def of_fields(probe, folder):
+    """The first encoding that a certificate's check builds."""
     (folder / "probe.json").write_text(json.dumps(probe))
     with recording(stop=True) as hashes, suppress(Reached):
         checker.check(folder / "probe.json")

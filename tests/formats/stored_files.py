@@ -12,7 +12,7 @@ from unittest.mock import patch
 import released_encodings
 
 import verifier
-from verifier import checker, exhaustive
+from verifier import checker, exhaustive, own
 from verifier.kernel import jit
 from verifier.kernel.question import Question
 from verifier.kernel.replay import Replay
@@ -21,7 +21,7 @@ from verifier.readers import definitions
 
 HERE = Path(__file__).parent
 SMALL = sorted(HERE.glob("certificates-[123]/*.json"))
-LARGE = sorted(HERE.glob("certificates-2-large/*.json"))
+LARGE = sorted(HERE.glob("certificates-[23]-large/*.json"))
 PROOFS = sorted((HERE.parents[1] / "proofs").glob("*.json"))
 TRUSTED = (
     "kernel",
@@ -42,7 +42,8 @@ def name(path):
 def check(path):
     beside = path.with_suffix(".py")
     functions = beside if beside.exists() else HERE / "own_functions.py"
-    return checker.check(path, define=definitions.read(functions, {}))
+    claims = own.read(HERE / "own_claims.py") if path.stem.startswith("own-") else None
+    return checker.check(path, define=definitions.read(functions, {}), own=claims)
 
 
 @cache

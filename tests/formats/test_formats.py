@@ -44,7 +44,7 @@ def test_the_samples_are_valid_and_use_every_rule():
 
 
 def test_the_samples_have_every_part_of_format_2():
-    texts = {path.stem: path.read_text() for path in LARGE}
+    texts = {path.stem: path.read_text() for path in LARGE if "-2-" in path.parent.name}
     assert '"generators": [{' in texts["search-cubes"]
     assert json.loads(texts["cut-hunt"])["recomputed"]
     assert '"$beside": ["bytes"' in texts["beside"] and '"$beside": ["json"' in texts["beside"]

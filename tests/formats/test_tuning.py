@@ -13,7 +13,7 @@ from stored_files import HERE, SMALL, check, forget, name, trusted_modules
 from verifier import Invalid
 from verifier.kernel import code_cache, jit
 
-STORED = sorted(set(HERE.glob("*-[12]*/*.json")) - set(HERE.glob("wrong-*/*")))
+STORED = sorted(set(HERE.glob("*-[123]*/*.json")) - set(HERE.glob("wrong-*/*")))
 
 # Every whole-number constant of the trusted code is tuning, with three exceptions. One that is
 # tiny or huge only stands for something. A stated limit has MAX_ in its name. And these:
