@@ -65,6 +65,7 @@ COVERING = {
     "exhaustive/atoms.py exhaustive/splits.py exhaustive/pseudocubes.py": "exhaustive",
     "exhaustive/boxes.py exhaustive/independent_sets.py": "exhaustive",
     "exhaustive/small_shattering.py": "exhaustive",
+    "exhaustive/examples.py exhaustive/irredundant.py": "exhaustive quantities/test_stars.py",
     "exhaustive/orientations.py": "exhaustive paper/test_triangles.py",
     "exhaustive/small_learners.py": "exhaustive classes/test_census.py",
     "exhaustive": f"exhaustive {_COUNTING}",
