@@ -8,13 +8,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from verifier import own
+from verifier import own, readers
 from verifier.api import claims
 from verifier.kernel.claim import Param
 from verifier.render import catalogue, commands, terminal
 from verifier.result import EXIT_CODES, Result
-
-_CLASSES = ("classes", "class_ranges")
 
 
 def configure(name: str, parser: argparse.ArgumentParser) -> None:
@@ -47,7 +45,7 @@ def configure(name: str, parser: argparse.ArgumentParser) -> None:
     hidden = argparse.SUPPRESS
     for lacking in commands.of(claim).unsupported:
         parser.add_argument(f"--{lacking}", action=Refused, nargs="?", default=hidden, help=hidden)
-    if any(p.kind.name in _CLASSES for p in claim.params):
+    if any(p.kind.name in readers.CLASSES for p in claim.params):
         parser.add_argument(
             "--header",
             action=argparse.BooleanOptionalAction,
@@ -79,7 +77,7 @@ def _offers(p: Param, prefix: str, **unused: Any) -> list[str]:
         chosen = prefix[: prefix.rfind(",") + 1]
         return [chosen + name for name in p.kind.choices if name not in chosen.split(",")]
     built = [name + ":" * bool(one.keys) for name, one in known().items()]
-    return [*FilesCompleter()(prefix), *built * (p.kind.name in _CLASSES)]
+    return [*FilesCompleter()(prefix), *built * (p.kind.name in readers.CLASSES)]
 
 
 def add_shared(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
