@@ -25,7 +25,6 @@ NOT_TUNING = {
     "kernel.lrat_syntax": "*",
     "classes.components": "OWN",
     "quantities.littlestone": "_MASK_BITS",
-    "quantities.single_points": "_BITS",
     "exhaustive.boxes": "BITS",
     "exhaustive.independent_sets": "BITS _PRIME",
     "exhaustive.orientations": "_BLOCK",

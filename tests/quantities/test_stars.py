@@ -106,6 +106,22 @@ def test_no_irredundant_set_is_missed(unhit, patience, monkeypatch):
             assert any(missed < larger for larger in found)
 
 
+@pytest.mark.parametrize(("question", "truth"), QUESTIONS)
+def test_members_that_no_example_tells_apart_add_nothing_to_the_graph(question, truth, monkeypatch):
+    """Or its memory grows with their square. Here only the first point tells them apart."""
+    monkeypatch.setattr(Examples, "_searches", alone(Examples.by_graph))
+    shapes, undominated = [], examples._undominated
+    monkeypatch.setattr(
+        examples,
+        "_undominated",
+        lambda joined, meets: shapes.append(meets.shape) or undominated(joined, meets),
+    )
+    rows = [(h, *(int(h in (x, (x + 1) % 5)) for x in range(5))) for h in range(300)]
+    found = Examples(np.array(rows), 3).stars(3, question.is_hollow)
+    assert max(map(len, found), default=0) == (0 if question.is_hollow else truth(rows[:9]))
+    assert shapes == [(10, 6) if question.is_hollow else (16, 0)]
+
+
 def test_chains_bound_a_star_with_no_search(certified):
     assert Examples(np.tri(201, 200, -1, dtype=np.int64), 1).chains() == 2
     result = certified(verifier.dim("thresholds:points=200", "star,hollow_star"))

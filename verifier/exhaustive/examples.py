@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from verifier.classes.table import unique
-from verifier.exhaustive.independent_sets import ever_larger, sparsest_first
+from verifier.classes.table import first_occurrences, unique
+from verifier.exhaustive.independent_sets import as_sets, ever_larger, sparsest_first
 from verifier.exhaustive.irredundant import ANY, NONE, SOME, Goal, Steps, irredundant_sets
 from verifier.kernel.bits import Marks, as_marks, as_numbers
 from verifier.kernel.fields import Ints
@@ -38,6 +38,7 @@ class Examples:
 
     def __init__(self, codes: Ints, least: int) -> None:
         self._codes = codes
+        # Among all examples, (x, y) has the number `starts[x] + y`, and `sizes` counts who has it.
         counts = codes.max(axis=0) + 1
         starts = counts.cumsum() - counts
         sizes = np.bincount((codes + starts).ravel())
@@ -45,6 +46,7 @@ class Examples:
         self._starts, self._sizes = starts, sizes
         self.points = np.repeat(np.arange(len(counts)), counts)[self._numbers]
         self.labels = self._numbers - starts[self.points]
+        # The pairs of an example and a hypothesis that it hits.
         self.pairs = int((len(codes) - sizes[self._numbers]).sum())
 
     @cached_property
@@ -96,10 +98,15 @@ class Examples:
         goal = Goal(size)
         searches = self._searches(goal, is_hollow)
         spent = [0] + [_HEAD_START] * (len(searches) - 1)
-        while step := next(searches[turn := spent.index(min(spent))], None):
+        while True:
+            turn = spent.index(min(spent))
+            step = next(searches[turn], None)
+            if step is None:
+                return
             work, found = step
             spent[turn] += work
-            # Two labels at one point hit everyone, but are no sample.
+            # A graph may give a set that is too small by now. Two labels at one point hit everyone,
+            # but are no sample.
             if found is not None and len(set(self.points[found].tolist())) >= goal.size:
                 goal.size = len(found) + 1
                 yield found
@@ -110,7 +117,7 @@ class Examples:
             return [self.by_hypotheses(goal, is_hollow)]
         searches = [self.by_examples(goal, is_hollow)]
         if self.is_sparse:
-            searches.insert(is_hollow, self.by_graph(goal, is_hollow))
+            searches.insert(1 if is_hollow else 0, self.by_graph(goal, is_hollow))
         elif not is_hollow and len(self.points) > _LABELS * self._codes.shape[1]:
             searches.append(self.by_hypotheses(goal, is_hollow))
         elif not is_hollow:
@@ -159,17 +166,21 @@ class Examples:
 
     def by_graph(self, goal: Goal, is_hollow: bool) -> Steps:
         """One graph for all. A centre is a further vertex: the ray of an example with no hits."""
-        height = len(self._codes)
-        example, ray = np.nonzero(self.hits)
-        points, hits = self.points[example], self.hits[example]
-        if not is_hollow:
-            ray = np.concatenate([ray, np.arange(height)])
-            points = np.concatenate([points, np.full(height, -1)])
-            hits = np.vstack([hits, np.zeros((height, height), bool)])
-        needed = hits if is_hollow else hits[:, :0]
-        for steps, found in _independent(points, hits, ray, needed, goal.size - is_hollow):
+        # One hypothesis stands for all that the same examples hit, so `pairs` bounds the graph.
+        table = self.hits[:, first_occurrences(as_sets(self.hits.T))]
+        example, ray = np.nonzero(table)
+        points, hits = self.points[example], table[example]
+        if is_hollow:
+            for steps, found in _independent(points, hits, ray, goal.size, must_hit_all=True):
+                yield steps // _FAVOUR, example[found]
+            return
+        centres = table.shape[1]
+        points = np.concatenate([points, np.full(centres, -1)])
+        hits = np.vstack([hits, np.zeros((centres, centres), bool)])
+        ray = np.concatenate([ray, np.arange(centres)])
+        for steps, found in _independent(points, hits, ray, goal.size + 1):
             # Centres come last. If there is none, the last example's ray serves as one.
-            yield steps // _FAVOUR, example[found[: len(found) - (not is_hollow)]]
+            yield steps // _FAVOUR, example[found[:-1]]
 
     def by_centres(self, goal: Goal) -> Steps:
         """A graph for each centre, without the vertices whose example or ray can be replaced."""
@@ -184,8 +195,7 @@ class Examples:
                 yield from self._among(own, own, goal, is_hollow=False)
                 continue
             yield _PER_PAIR * len(ray) ** 2, None
-            graph = example, hits[example], ray, hits[example, :0]
-            for steps, found in _independent(*graph, goal.size - 1):
+            for steps, found in _independent(example, hits[example], ray, goal.size):
                 yield steps, own[example[found]]
 
 
@@ -202,13 +212,14 @@ def _least_marks(marks: Marks) -> Marks:
 
 
 def _independent(
-    points: Ints, hits: Marks, ray: Ints, needed: Marks, size: int
+    points: Ints, hits: Marks, ray: Ints, size: int, must_hit_all: bool = False
 ) -> Iterator[tuple[int, Ints]]:
-    """Sets of more than `size` vertices. A vertex is an example, with its point, hits and a ray."""
+    """Sets of at least `size` vertices. A vertex is an example, with its point, hits and a ray."""
+    needed = hits if must_hit_all else hits[:, :0]
     joined = hits[:, ray] | hits[:, ray].T | (points == points[:, None])
     kept = _undominated(joined, needed)
     kept = kept[sparsest_first(joined[np.ix_(kept, kept)])]
-    for steps, found in ever_larger(joined[np.ix_(kept, kept)], needed[kept].T, size):
+    for steps, found in ever_larger(joined[np.ix_(kept, kept)], needed[kept].T, size - 1):
         yield steps // _GRAPH_STEPS, np.sort(kept[found])
 
 

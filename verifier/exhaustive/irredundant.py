@@ -104,7 +104,8 @@ def _extend(
             _choose_branches(hitters, groups, unhit, path, size - depth, depth)
             path.due[depth] = step + _PATIENCE * _chain_steps(path, depth)
             is_maximal = first_of(free[depth]) < 0
-            if depth >= size and (is_maximal if unhit == SOME else unhit == ANY or not left):
+            suits = unhit == ANY or (unhit == SOME and is_maximal) or (unhit == NONE and not left)
+            if depth >= size and suits:
                 return depth, step, True
         elif step > path.due[depth] and first_of(untried[depth]) >= 0:
             path.due[depth] = _NEVER
@@ -141,10 +142,10 @@ def _narrow(hitters: Ints, unhit: int, path: _Path, needed: int, depth: int) -> 
     count = left = rays = 0
     for at in range(kept[depth]):
         column = columns[at]
-        is_hit = hitters[column, word] & bit != 0
-        if owner[column] >= depth - 1:
+        is_hit = hitters[column, word] & bit != 0  # by the last row
+        if owner[column] >= depth - 1:  # no earlier row hits it
             owner[column] = depth - is_hit
-        elif is_hit:
+        elif is_hit:  # twice, so it is nobody's ray
             continue
         is_left = owner[column] == depth
         missing = 0  # the rows to come, but for its own, must all miss a ray
@@ -155,13 +156,14 @@ def _narrow(hitters: Ints, unhit: int, path: _Path, needed: int, depth: int) -> 
             for w in range(words):
                 sparing[owner[column], w] |= ~hitters[column, w]
                 useful[w] |= hitters[column, w] if is_left else 0
-        elif not (is_left and unhit == NONE):
+        elif not (is_left and unhit == NONE):  # else it is no ray, but has yet to be hit
             continue
         left += is_left
         columns[at] = columns[count]
         columns[count] = column
         count += 1
     kept[depth + 1] = count
+    # A column that must stay unhit counts as one more ray, whose owner is `depth`.
     for w in range(words):
         free[depth, w] &= useful[w] if rays >= needed + (unhit == SOME) else 0
         for i in range(depth + (unhit == SOME)):

@@ -4,19 +4,19 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from verifier.kernel.bits import Marks, packed, words_for
+from verifier.exhaustive.independent_sets import BITS, as_sets, first_of
+from verifier.kernel.bits import Marks, words_for
 from verifier.kernel.errors import refuse_above, require
 from verifier.kernel.fields import Ints
-from verifier.kernel.jit import Meter, inlined, lean, ones
+from verifier.kernel.jit import Meter, inlined, lean
 
 MAX_WORDS = 30_000_000
 ALIVE, _EVERYONE = -1, -1
-_BITS = 62  # points in a word, so that none is negative
 METER = Meter()  # also for the provers of nctd
 
 
 def words_needed(codes: Ints) -> int:
-    return len(codes) ** 2 * words_for(codes.shape[1], _BITS)
+    return len(codes) ** 2 * words_for(codes.shape[1], BITS)
 
 
 class Cases(NamedTuple):
@@ -32,9 +32,9 @@ class Cases(NamedTuple):
     def start(cls, codes: Ints, allowed: Marks) -> Self:
         refuse_above(MAX_WORDS, words_needed(codes), "words for the splits of nctd")
         height = len(codes)
-        differ = np.array([packed(codes != word, _BITS) for word in codes]).view(np.int64)
+        differ = np.array([as_sets(codes != word) for word in codes])
         left = np.zeros((height + 1, *differ.shape[1:]), np.int64)
-        left[0] = packed(allowed, _BITS).view(np.int64)
+        left[0] = as_sets(allowed)
         changed = np.full(height + 1, _EVERYONE)
         return cls(differ, left, changed, np.zeros(height, np.int64), np.zeros(height, bool))
 
@@ -74,27 +74,18 @@ def _follow(
 
 
 @inlined
-def first_point(points: Ints) -> int:
-    """It is −1 if there is none."""
-    for w in range(len(points)):
-        if points[w]:
-            return w * _BITS + ones((points[w] & -points[w]) - 1)
-    return -1
-
-
-@inlined
 def split(cases: Cases, depth: int, h: int) -> bool:
     """Give h its first point at the next depth, and its others at this one. Says if it had any."""
     left = cases.left
     height, words = left.shape[1:]
-    x = first_point(left[depth, h])
+    x = first_of(left[depth, h])
     if x < 0:
         return False
     for g in range(height):
         for w in range(words):
             left[depth + 1, g, w] = left[depth, g, w] if g != h else 0
-    left[depth + 1, h, x // _BITS] = 1 << (x % _BITS)
-    left[depth, h, x // _BITS] ^= 1 << (x % _BITS)
+    left[depth + 1, h, x // BITS] = 1 << (x % BITS)
+    left[depth, h, x // BITS] ^= 1 << (x % BITS)
     cases.changed[depth] = cases.changed[depth + 1] = h
     return True
 

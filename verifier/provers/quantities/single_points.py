@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from verifier.exhaustive.independent_sets import first_of
 from verifier.kernel.fields import Ints
 from verifier.kernel.jit import lean, ones
 from verifier.kernel.question import Evidence
 from verifier.quantities.no_clash import NoClashTeaching
-from verifier.quantities.single_points import ALIVE, METER, Cases, first_point, narrow, split
+from verifier.quantities.single_points import ALIVE, METER, Cases, narrow, split
 
 _SPLITS = 20_000_000  # the most that a certificate gets
 
@@ -32,7 +33,7 @@ class SinglePoints:
             steps -= used
             if is_found:
                 left = self._cases.left[self._depth]
-                yield {"by": "sets", "sets": [[first_point(points)] for points in left]}
+                yield {"by": "sets", "sets": [[first_of(points)] for points in left]}
                 return
             if self._depth < 0:
                 yield {"by": "splits", "hypotheses": self._splits[: self._done].copy()}
