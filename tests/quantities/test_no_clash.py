@@ -84,3 +84,16 @@ def test_widening_gives_the_value_of_a_cube_where_counting_does_not():
         assert not any(question.lacks_samples(half, w) for w in range(half, points + 1))
     assert not question.lacks_samples(3, 3)
     assert question.by_widening(3, 5).lower == half
+
+
+@pytest.mark.parametrize(
+    "evidence",
+    [
+        {"by": "scores"},
+        {"by": "splits", "hypotheses": [0] * 3},
+        {"by": "widening", "size": 0, "width": 1},
+    ],
+)
+def test_one_hypothesis_has_just_enough_examples(evidence):
+    with pytest.raises(Invalid, match=r"enough|left open"):
+        NoClashTeaching(np.zeros((1, 2), np.int64)).check(evidence)
