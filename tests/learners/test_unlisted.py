@@ -13,7 +13,7 @@ from verifier import BadInput, Interval, Invalid
 from verifier.classes.table import Table
 from verifier.commands import pac
 from verifier.learners import tasks as listing
-from verifier.learners import unlisted
+from verifier.learners import questions, unlisted
 from verifier.learners.families import ANY, FAMILIES, HARD
 from verifier.learners.few_tasks import FewTasks
 from verifier.learners.models import Model
@@ -244,3 +244,46 @@ def test_a_mixture_of_local_rules_bounds_one_of_hard_rules(tmp_path):
     result = verifier.search("grid:side=8", "hard", **given)
     assert result.verdict == verifier.check(tmp_path / "c.json").verdict == "refuted"
     assert len(result.witness["hard"]["obstruction"]["prior"]) == 16
+
+
+def test_a_family_that_fits_is_solved_beside_one_that_does_not(tmp_path):
+    given = {"m": 30, "pairs": "uniform", "cert": tmp_path / "c.json"}
+    result = verifier.search(SQUARE, "any,erm", **given)
+    assert result.values == verifier.check(tmp_path / "c.json").values
+    assert result.values["erm"] == result.learners["erm"].error == Fraction(1, 2**30)
+    assert result.values["any"] == Interval(Fraction(1, 2**31), Fraction(1, 2**30))
+    assert "To list them for any: " in result.run.notes[-1]
+
+
+def test_a_few_tasks_take_turns_with_a_family_that_fits(monkeypatch):
+    monkeypatch.setattr(questions, "MAX_MISTAKES", 100)
+    result = verifier.search("thresholds:points=5", "any,proper", n=3)
+    assert result.values == {"any": 1, "proper": Interval(1, 3)} and "any" in result.learners
+
+
+@pytest.mark.parametrize("method", ["auto", "sat"])
+def test_a_row_has_each_family_that_fits(method):
+    (row,) = verifier.table("cube:points=2..2", "any,hard", m=30, method=method).values["rows"]
+    assert row["hard"] == row["any"].upper == Fraction(1, 2**30)
+
+
+@pytest.mark.parametrize(
+    "terms",
+    [
+        "any(m=30),any(m=30,epsilon=1/2),any(m=30,epsilon=1/3)",
+        "any(m=2),any(m=2,average=True)",
+        "any(n=2),any(n=2,agnostic=True),any(n=2,distinct=True),any(n=2,randomized=True)",
+    ],
+)
+def test_the_models_of_one_row_keep_their_evidence_apart(terms, tmp_path, monkeypatch):
+    monkeypatch.setattr(listing, "MAX_QUERIES", 16)
+    monkeypatch.setattr(questions, "MAX_MIXED_QUERIES", 16)
+    result = verifier.table("singletons:points=4..4", terms, cert=tmp_path / "c.json")
+    assert result.values == verifier.check(tmp_path / "c.json").values
+    assert len({entry.about for entry in result.run.evidence}) > 1
+
+
+def test_a_glance_does_not_let_agnostic_tasks_be_partial(monkeypatch):
+    monkeypatch.setattr(unlisted, "_MANY_QUERIES", 0)
+    with pytest.raises(BadInput, match="needs a total class"):
+        verifier.search("partial-tree:d=2,depth=2", "local", n=2, agnostic=True, below=0)

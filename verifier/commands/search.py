@@ -86,24 +86,22 @@ def search(
     trivial = Answer(0, model.n or 1)  # no learner errs on more than every query
     hints = Hints(below=below, tolerance=width, readable=True)
     run.report(**dict.fromkeys(names, trivial))
-    aids: dict[str, Aid] = {}
     try:
-        questions, refusal = listed(run, class_, model, families, bounds, hints)
+        listing = listed(run, class_, model, families, bounds, hints)
     except Stopped:
         run.report(**{name: bounds[name] & trivial for name in names})
         run.show(Findings({name: bounds[name] for name in names}))
         raise
-    if refusal:
-        run.note(f"Not all queries were looked at. To list them for {refusal}.")
-    early = {name: bounds[name] for name in names}
-    if questions:
-        aids, from_aids = _aids(questions)
-        known = {name: attained(early[name]) for name in names}
-        bounds = Bounds(known, [*included(families), *from_aids])
-        # Votes and mixtures of regularizers are slow from the start, so there the aids go first.
-        is_slow = model.randomized or model.votes
-        together = {**aids, **questions} if is_slow else {**questions, **aids}
-        narrow(run, together, bounds, replace(hints, aids=set(aids)))
+    early, questions = {name: bounds[name] for name in names}, listing.questions
+    aids, from_aids = _aids(questions)
+    known = {name: attained(early[name]) if name in questions else early[name] for name in names}
+    bounds = Bounds(known, [*included(families), *from_aids])
+    # Votes and mixtures of regularizers are slow from the start, so there the aids go first.
+    is_slow = model.randomized or model.votes
+    together = {**aids, **questions} if is_slow else {**questions, **aids}
+    narrow(run, together, bounds, replace(hints, aids={*aids, *listing.aids}), listing.unlisted)
+    for excuse in listing.excuses(bounds, hints):
+        run.note(f"Not all queries were looked at. To list them for {excuse}.")
     found = {name: bounds[name] & early[name] & trivial for name in names}
     run.report(**found)
     symmetries = run.ask(Symmetries(model.marked(class_)))

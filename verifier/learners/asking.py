@@ -12,7 +12,7 @@ from verifier.kernel.claim import FLAG, Param, fraction, some_of, whole
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Number
 from verifier.kernel.hints import Hints
-from verifier.kernel.question import UNKNOWN, Answer, at_least
+from verifier.kernel.question import UNKNOWN, Answer, Question, at_least
 from verifier.kernel.run import Run
 from verifier.learners.distributions import AllDistributions
 from verifier.learners.families import (
@@ -139,14 +139,18 @@ def posed(
 
 
 def narrow(
-    run: Run, questions: Mapping[str, Aid | AllDistributions], bounds: Bounds, hints: Hints
+    run: Run,
+    questions: Mapping[str, Aid | AllDistributions],
+    bounds: Bounds,
+    hints: Hints,
+    unlisted: Mapping[str, Question] | None = None,
 ) -> None:
-    """Ask for some least errors together."""
+    """Ask for some least errors together, also for those whose queries are `unlisted`."""
     for key, question in questions.items():
         if not isinstance(question, RandomizedError | AllDistributions):
             bounds.counts_in(key, question.tasks.unit)  # a mixture's cost need not be whole
         bounds.learn(key, at_least(0))
-    run.settle(questions, bounds, hints)
+    run.settle({**(unlisted or {}), **questions}, bounds, hints)
 
 
 def least_errors(

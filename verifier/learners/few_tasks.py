@@ -15,7 +15,7 @@ from verifier.classes.table import Table
 from verifier.kernel import fields
 from verifier.kernel.errors import BadInput, Invalid, require
 from verifier.kernel.fields import Ints, Json
-from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
+from verifier.kernel.question import Answer, Question, at_least, at_most
 from verifier.learners.families import Family
 from verifier.learners.least_error import LeastError
 from verifier.learners.models import CHOSEN, Model
@@ -52,7 +52,7 @@ class FewTasks(Question):
 
     @property
     def about(self) -> str:
-        return f"{fingerprint(self.table.cells)}, {self.n} points{self.family.about}"
+        return self.model.about(self.table) + self.family.about
 
     @property
     def n(self) -> int:

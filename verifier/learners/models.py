@@ -14,6 +14,7 @@ from verifier.kernel.claim import FLAG, TEXT, Kind, Param, fraction, whole
 from verifier.kernel.errors import BadInput, require
 from verifier.kernel.exact import Number
 from verifier.kernel.fields import Json
+from verifier.kernel.question import fingerprint
 from verifier.learners.families import Family
 from verifier.learners.tasks import (
     MAX_SAMPLE,
@@ -225,6 +226,13 @@ class Model:
         text += f", for lists of at most {self.list} labels" * bool(self.list)
         text += f", for a vote of {self.votes} members" * bool(self.votes)
         return text + ", for randomised learners" * self.randomized
+
+    def about(self, table: Table) -> str:
+        """What tells this model on a class from the others that one command may ask about."""
+        size = f"{self.n} points" if self.m is None else f"{self.m} examples"
+        flags = filter(vars(self).get, ("distinct", "agnostic", "randomized", "average"))
+        loss = [] if self.epsilon is None else [f"a loss above {self.epsilon}"]
+        return ", ".join([fingerprint(self.marked(table).cells), size, *flags, *loss])
 
     def learners(self, family: Family) -> Family:
         """A family with the lists or the votes of this model, if it can have them."""

@@ -16,7 +16,7 @@ from verifier.kernel import fields
 from verifier.kernel.errors import require
 from verifier.kernel.exact import simplest
 from verifier.kernel.fields import Ints, Json
-from verifier.kernel.question import Answer, Question, at_least, at_most, fingerprint
+from verifier.kernel.question import Answer, Question, at_least, at_most
 from verifier.learners.families import Family
 from verifier.learners.models import Model
 from verifier.learners.tasks import common_denominator, in_parts, keep_within
@@ -56,7 +56,7 @@ class NearTargets(Question):
 
     @property
     def about(self) -> str:
-        return f"{fingerprint(self.table.cells)}, {self.m} examples{self.family.about}"
+        return self.model.about(self.table) + self.family.about
 
     @property
     def m(self) -> int:

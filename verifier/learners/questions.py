@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
-from typing import get_args
+from typing import NamedTuple
 
 from verifier.classes.table import Table
 from verifier.kernel.errors import PastLimit, refuse_above
@@ -33,34 +33,62 @@ def _most_queries(model: Model) -> int | None:
     return MAX_MIXED_QUERIES if model.randomized and not model.average else None
 
 
-def on_tasks(table: Table, model: Model, families: Iterable[Family]) -> dict[str, Finite]:
-    """The question for each family, in the order in which to ask them."""
-    asked = in_asking_order(families)
+class Fitting(NamedTuple):
+    """The question for each family that is within its limits, and the reason for each other one."""
+
+    questions: dict[str, Finite]
+    refusals: dict[str, str]
+
+    @property
+    def refusal(self) -> str:
+        """Why they cannot all be listed."""
+        name, reason = next(iter(self.refusals.items()))
+        fit = f". It does fit {', '.join(self.questions)}: choose with family"
+        return f"{name}: {reason}{fit if self.questions else ''}"
+
+
+def fitting(table: Table, model: Model, families: Iterable[Family]) -> Fitting:
+    """The questions are in the order in which to ask them."""
     most = _most_queries(model)
     mixes = most is not None
     built: dict[Detail, Tasks] = {}
-    found: dict[str, Finite] = {}
-    # The families with the fewest samples come first, so that a refusal can name those that fit.
-    for family in sorted(asked, key=lambda family: -get_args(Detail).index(model.detail(family))):
-        detail = model.detail(family)
+    too_many: dict[Detail, PastLimit] = {}  # finding that out can take seconds
+
+    def tasks(detail: Detail) -> Tasks:
+        if detail in too_many:
+            raise too_many[detail]
+        try:
+            built[detail] = built.get(detail) or model.tasks(table, detail, most=most)
+        except PastLimit as error:
+            too_many[detail] = error
+            raise
+        return built[detail]
+
+    found = Fitting({}, {})
+    for family in in_asking_order(families):
         try:
             if family.unrestricted and model.epsilon is not None:
                 question = _any_word(table, model, most)
             else:
-                if detail not in built:
-                    built[detail] = model.tasks(table, detail, most=most)
-                question = deterministic(built[detail], model, family)
+                question = deterministic(tasks(model.detail(family)), model, family)
             if mixes:
                 size = _outputs(question.tasks)
                 refuse_above(MAX_MIXED_OUTPUTS, size, "pairs of a sample and an output, to mix")
         except PastLimit as error:
-            fit = f". It does fit {', '.join(found)}: choose with family" if found else ""
-            raise PastLimit(f"{family.name}: {error}{fit}") from None
+            found.refusals[family.name] = str(error)
+            continue
         # A mixture of one regularizer is that regularizer.
-        found[family.name] = (
-            RandomizedError(question) if mixes and not family.constant else question
-        )
-    return {family.name: found[family.name] for family in asked}
+        is_mixed = mixes and not family.constant
+        found.questions[family.name] = RandomizedError(question) if is_mixed else question
+    return found
+
+
+def on_tasks(table: Table, model: Model, families: Iterable[Family]) -> dict[str, Finite]:
+    """The question for each family. Raises PastLimit unless they all fit."""
+    found = fitting(table, model, families)
+    if found.refusals:
+        raise PastLimit(found.refusal)
+    return found.questions
 
 
 def deterministic(tasks: Tasks, model: Model, family: Family) -> Deterministic:

@@ -36,7 +36,9 @@ def _from_aid(run: Run, name: str) -> Json:
     bound = findings(run).found[name].lower or 0
     for aid, answer in findings(run).aids:
         applies = name in (aid.family.name, *aid.family.includes)
-        if not applies or not answer.lower_witness or answer.lower is None:
+        if not applies or name not in findings(run).questions:
+            continue
+        if not answer.lower_witness or answer.lower is None:
             continue
         if answer.lower + _question(run, name).tasks.unit > bound:  # its bound is rounded up
             kind = f"{aid.name} on average" if aid.tasks.average else aid.name

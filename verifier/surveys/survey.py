@@ -15,7 +15,7 @@ from verifier.exhaustive import small_learners
 from verifier.kernel.errors import BadInput, PastLimit, Stopped
 from verifier.kernel.exact import Interval, Number, parse
 from verifier.kernel.fields import Ints
-from verifier.kernel.hints import NO_HINTS
+from verifier.kernel.hints import NO_HINTS, Hints
 from verifier.kernel.question import Answer
 from verifier.kernel.run import Chore, Run
 from verifier.learners.asking import between_families, least_errors, narrow
@@ -195,9 +195,12 @@ class Filling:
             return
         families, bounds = [FAMILIES[name] for name in errors[model]], between_families({})
         with suppress(Stopped):
-            questions, refusal = listed(run, table, model, families, bounds, NO_HINTS)
-            narrow(run, questions, bounds, NO_HINTS)
-            self.refusals += [PastLimit(refusal)] if refusal else []
+            listing = listed(run, table, model, families, bounds, NO_HINTS)
+            try:
+                narrow(run, listing.questions, bounds, Hints(aids=listing.aids), listing.unlisted)
+            except PastLimit:  # a method that the user has named needs the list
+                narrow(run, listing.questions, bounds, NO_HINTS)
+            self.refusals += map(PastLimit, listing.excuses(bounds, NO_HINTS))
         found.update({term: encoded(bounds[term.name]) for term in part})
 
 
