@@ -135,7 +135,7 @@ def test_a_long_sample_needs_only_its_version_space():
     every = verifier.search(SQUARE, m=60, pairs=uniform(SQUARE))
     assert every.verdict == "undecided"
     assert every.values["hard"] == 2 * every.values["local"] == Fraction(1, 2**60)
-    assert "for any, consistent, proper, weighted: this needs" in every.run.notes[-1]
+    assert "for consistent, proper, weighted: this needs" in every.run.notes[-1]
 
 
 def test_flows_agree_with_the_baseline(certified):
