@@ -123,7 +123,7 @@ def _replayed(
     stored: dict[str, Json], claim: Claim, arguments: dict[str, Any], mapper: Mapper
 ) -> tuple[Replay, str | None]:
     """A run on the stored evidence, and the first thing stated that does not follow from it."""
-    finished = _counts(stored.get(certificate.PROGRESS, {}))
+    finished = _counts(stored[certificate.PROGRESS]) if certificate.PROGRESS in stored else None
     evidence, sweeps = stored["evidence"], stored["sweeps"]
     # A run that was cut off may have been in a recomputation that would take years. So allow
     # those that it finished, and then one more at a time, until all that it states follows.

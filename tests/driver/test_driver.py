@@ -24,6 +24,8 @@ from verifier.driver import checking
 from verifier.driver.limits import Options
 from verifier.driver.pool import Pool, WorkerDied
 from verifier.kernel import jit
+from verifier.learners.asking import Findings
+from verifier.learners.least_error import LeastError
 from verifier.paper.provers.section4 import plane_questions  # noqa: F401
 from verifier.paper.section4.plane_questions import MinEdges
 from verifier.provers.classes import planes  # noqa: F401 (it registers the true provers)
@@ -307,3 +309,23 @@ def test_a_long_check_does_not_starve_a_short_one(monkeypatch, tmp_path):
     (first, long), (second, short) = checking.outcomes(paths, Options(timeout=100))
     assert [first, second] == paths and tries.read_text() == "xx"
     assert isinstance(long, checking.NotChecked) and short.verdict == "holds"
+
+
+def counts_its_turns(question, job):
+    turns = question.tasks.derived.setdefault("turns", [])
+    turns.append(job.round)
+    job.again = job.round < 2
+    if turns == [0, 1, 2]:
+        yield {"by": "regularizer", "psi": [list(range(6))]}
+
+
+@pytest.mark.parametrize("forks", [True, False])
+def test_a_worker_keeps_the_tasks_from_turn_to_turn(forks, monkeypatch):
+    if forks:
+        provers.import_provers(LeastError.__module__)
+        replace_prover(monkeypatch, counts_its_turns, LeastError)
+    else:
+        monkeypatch.setattr("verifier.driver.worker.can_fork", lambda: False)
+    result = verifier.search("hexagon", "hard", n=2, timeout=60)
+    (findings,) = result.run.shown(Findings)
+    assert result.learners["hard"].checked.on is findings.questions["hard"].tasks

@@ -12,8 +12,8 @@ import verifier
 from verifier import BadInput, Interval, Invalid
 from verifier.classes.table import Table
 from verifier.commands import pac
-from verifier.learners import tasks as listing
 from verifier.learners import questions, unlisted
+from verifier.learners import tasks as listing
 from verifier.learners.families import ANY, FAMILIES, HARD
 from verifier.learners.few_tasks import FewTasks
 from verifier.learners.models import Model

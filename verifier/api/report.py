@@ -1,12 +1,15 @@
 """Certificates, checked again, as a page, a document or pictures."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from math import inf
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
 from verifier import checker, files
 from verifier.api.certificates import flattened, outcomes, refusal
-from verifier.driver.checking import Failure, NotChecked
+from verifier.driver.checking import Failure, NotChecked, before
 from verifier.kernel.errors import BadInput, Invalid
 from verifier.render import latex, markdown, review
 from verifier.render.document import Block, Paragraph
@@ -15,6 +18,9 @@ from verifier.result import Result
 
 PAGES = (".html", ".htm")
 SUFFIXES = (*PAGES, ".tex", ".md")
+_DRAWING_SHARE, _MOST_DRAWING = 1 / 4, 2  # of a time limit, and in seconds
+_GRACE = 0.5  # seconds past the limit, so that a short one leaves time to load matplotlib
+_UNDRAWN = "The time limit came before all pictures were drawn."
 
 
 def report(
@@ -33,13 +39,14 @@ def report(
 
     The folder `pictures` gets each picture as SVG and as PDF. If a certificate is invalid the
     report says so, and `Invalid` is raised once it has been written. The same goes for
-    `NotChecked`, if `timeout` or the memory ran out while they were being checked.
+    `NotChecked`, if `timeout` or the memory ran out while they were being checked or drawn.
 
     `family`, `points` and `arrows` are those of `Result.orientation`, for the folder's pictures.
 
     A `.zip` is a supplement: the page, the certificates, the classes and the checker. It is
     written only if every certificate is valid.
     """
+    deadline = inf if timeout is None else monotonic() + timeout + _GRACE
     rule = "a report is .html, .tex, .md or .zip; --pictures DIR gives SVG and PDF"
     require_free(out, (*SUFFIXES, ".zip"), rule)
     view = {"family": family, "points": points, "arrows": arrows}
@@ -52,26 +59,55 @@ def report(
     stored = [item for item in given if not isinstance(item, Result)]
     if pictures is not None:
         _require_free_folder(Path(pictures), results, stored)
+    if pictures is not None or suffix(out) in (*PAGES, ".zip"):
+        timeout = before_drawing(timeout)
+
+    def saves_pictures() -> bool:
+        if pictures is None:
+            return True
+        return _is_done(
+            partial(_save_pictures, folder=Path(pictures), view=view), results, deadline
+        )
+
     if suffix(out) == ".zip":
         from verifier.api import supplement
 
-        results = supplement.write(results, stored, out, timeout, jobs, define, claims)
-        if pictures is not None:
-            _save_pictures(results, Path(pictures), view)
+        results = supplement.write(results, stored, out, timeout, deadline, jobs, define, claims)
+        if not saves_pictures():
+            raise NotChecked(f"Wrote {out}. {_UNDRAWN}")
         return results
     checked = list(outcomes(stored, timeout, jobs, define, claims)) if stored or not results else []
     results += [outcome for _, outcome in checked if isinstance(outcome, Result)]
     failed = [(path.name, why) for path, why in checked if not isinstance(why, Result)]
     is_cut_off = any(isinstance(why, NotChecked) for _, why in failed)
     is_kept = is_cut_off and files.is_finished(out)
-    if not is_kept:
-        write(results, out, failed, is_cut_off)
-    if pictures is not None and not is_kept:
-        _save_pictures(results, Path(pictures), view)
+    writes = partial(write, out=out, failed=failed, is_cut_off=is_cut_off)
+    is_drawn = is_kept or _is_done(writes, results, deadline if suffix(out) in PAGES else inf)
+    if not is_drawn and not (is_kept := files.is_finished(out)):
+        writes(results, is_cut_off=True, draws=False)
+    is_drawn = is_drawn and (is_kept or saves_pictures())
+    late = "" if is_drawn else f" {_UNDRAWN}"
+    kept = f"{out} was not replaced: it is a finished report."
     if failed:
-        kept = f"{out} was not replaced: it is a finished report."
-        raise refusal(failed, kept if is_kept else f"Wrote {out}, which says so.")
+        raise refusal(failed, (kept if is_kept else f"Wrote {out}, which says so.") + late)
+    if late:
+        raise NotChecked((kept if is_kept else f"Wrote {out}.") + late)
     return results
+
+
+def before_drawing(timeout: float | None) -> float | None:
+    """What is left of a time limit, once some of it is set aside for pictures."""
+    if timeout is None or timeout <= 0:  # the latter is refused, as it was typed
+        return timeout
+    return timeout - min(_DRAWING_SHARE * timeout, _MOST_DRAWING)
+
+
+def _is_done(work: Callable[..., None], results: Sequence[Result], deadline: float) -> bool:
+    try:
+        before(deadline, work, results)
+    except NotChecked:
+        return False
+    return True
 
 
 def suffix(path: files.PathLike) -> str:
@@ -94,10 +130,13 @@ def write(
     out: files.PathLike,
     failed: Sequence[tuple[str, Failure]] = (),
     is_cut_off: bool = False,
+    draws: bool = True,
 ) -> None:
     """Write up results that have been checked already."""
     reasons = [review.Failed(name, str(why), isinstance(why, Invalid)) for name, why in failed]
-    write_blocks(review.report(_entries(results), reasons, suffix(out) in PAGES), out, is_cut_off)
+    blocks = review.report(_entries(results), reasons, draws and suffix(out) in PAGES)
+    warnings = [] if draws else [Paragraph(_UNDRAWN, style="warning")]
+    write_blocks([*warnings, *blocks], out, is_cut_off)
 
 
 def write_blocks(blocks: Sequence[Block], out: files.PathLike, is_cut_off: bool = False) -> None:

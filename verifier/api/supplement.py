@@ -9,12 +9,14 @@ import re
 import shutil
 import tempfile
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from time import monotonic
 from typing import Any
 
 from verifier import checker, files, own, supplement
 from verifier.api.certificates import outcomes, refusal
+from verifier.driver.checking import before
 from verifier.kernel import certificate
 from verifier.kernel.errors import BadInput
 from verifier.kernel.run import Run
@@ -32,11 +34,15 @@ def write(
     stored: Sequence[files.PathLike],
     out: files.PathLike,
     timeout: float | None,
+    drawn_by: float,
     jobs: int | None,
     define: Any,
     claims: files.PathLike | None,
 ) -> list[Result]:
-    """Write the supplement if a reader would find every certificate in it valid, and else raise."""
+    """Write the supplement if a reader would find every certificate in it valid, and else raise.
+
+    `timeout` is for the checks, and `drawn_by` is the deadline for the page.
+    """
     deadline = None if timeout is None else monotonic() + timeout
     paths = checker.certificates(map(Path, stored)) if stored or not results else []
     sources: list[Result | Path] = [*results, *{path.resolve(): path for path in paths}.values()]
@@ -55,7 +61,8 @@ def write(
         valid = [one for one in checked if isinstance(one, Result)]
         runs = dict(zip(names, (one.run for one in valid), strict=True))
         with files.writing(out):
-            _describe(stage, runs, _add_code(stage, runs, define, paper, deadline))
+            own_code = _add_code(stage, runs, define, paper, deadline)
+            before(drawn_by, partial(_describe, stage, runs), own_code)
             archives.write_supplement(out, stage)
     for result, source in zip(valid, sources, strict=True):
         result.path = source if isinstance(source, Path) else source.path

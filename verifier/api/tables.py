@@ -44,6 +44,8 @@ def table(
     for name, sizes in options.items():
         if isinstance(sizes, range) and sizes.step == 1:
             options[name] = f"{sizes.start}..{sizes.stop - 1}"
+    if plot is not None or (out is not None and report.suffix(out) in report.PAGES):
+        options["timeout"] = report.before_drawing(options.get("timeout"))
     result = verify("table", class_=class_, compute=compute, **options)
     if "rows" not in result.values:
         unwritten = [path for path in (out, plot) if path is not None]

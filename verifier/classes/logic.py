@@ -101,6 +101,20 @@ def truth(condition: Condition, values: Values) -> Truth:
     return Truth.UNDEFINED if Truth.UNDEFINED in seen else Truth.TRUE
 
 
+def needs(part: Condition | Expression, term: Term, values: Values) -> bool:
+    """Whether the term occurs in a part of a condition that these values leave open."""
+    if isinstance(part, Arithmetic):
+        return any(needs(operand, term, values) for operand in part.operands)
+    if not isinstance(part, Condition):
+        return part == term
+    if truth(part, values) is not Truth.OPEN:
+        return False
+    if isinstance(part, Less):
+        return needs(part.left, term, values) or needs(part.right, term, values)
+    inner = part.parts if isinstance(part, All) else (part.part,)
+    return any(needs(one, term, values) for one in inner)
+
+
 def _less(left: Interval | None, right: Interval | None) -> Truth:
     if left is None or right is None:
         return Truth.UNDEFINED

@@ -9,7 +9,7 @@ from itertools import product
 from typing import Any
 
 from verifier.classes.census import MAX_HYPOTHESES
-from verifier.classes.logic import Truth
+from verifier.classes.logic import All, Truth
 from verifier.classes.ranges import CLASS_RANGE, ClassRange
 from verifier.classes.table import Table
 from verifier.commands.census import HYPOTHESES, LABELS, POINTS
@@ -234,10 +234,13 @@ def _coded(table: Table, undefined: str | None) -> list[list[Any]]:
 def _measured(state: Hunt, classes: ClassRange) -> list[tuple[Filling, Filling]]:
     """For each class up to the first counterexample, the rows of --where and of the conjecture."""
     run, where, test = state.run, state.where, state.test
-    surveys = where.survey if where else test.survey.only(()), test.survey
+    tests = where or Test(All(()), test.survey.only(())), test
     rows = []
     for value, table in classes.members:
-        filtering, testing = (Filling(run, one, table, classes.at(value)) for one in surveys)
+        at = classes.at(value)
+        filtering, testing = (
+            Filling(run, one.survey, table, at, condition=one.condition) for one in tests
+        )
         rows.append((filtering, testing))
     last = len(rows)  # no later class is needed
 
@@ -254,7 +257,8 @@ def _measured(state: Hunt, classes: ClassRange) -> list[tuple[Filling, Filling]]
             return
         chore.work()
         is_refuted = meets() is Truth.TRUE and test.truth(testing.so_far) is Truth.FALSE
-        if is_refuted or filtering.refusals or (is_test and testing.refusals):
+        filling = testing if is_test else filtering
+        if is_refuted or (filling.is_finished and filling.refusals):
             last = number
 
     run.share(
@@ -279,11 +283,12 @@ def _try_each(state: Hunt, classes: ClassRange) -> None:
             state.seen[Truth.OPEN] += 1
         if meets is not Truth.TRUE:
             continue
-        row = testing.row()
-        truth = state.test.truth(row)
+        truth = state.test.truth(testing.row())
         state.seen[truth] += 1
         if classes.parameter is None or truth is Truth.FALSE:
-            state.show(_coded(table, state.test.survey.undefined), row)
+            for refusal in dict.fromkeys(map(str, testing.glance())):
+                run.note(f"A value that the verdict does not need is left open: {refusal}.")
+            state.show(_coded(table, state.test.survey.undefined), testing.so_far)
             run.show(table)
         if truth is Truth.FALSE:
             if at:

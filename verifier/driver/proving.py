@@ -19,7 +19,7 @@ from verifier.driver.pool import Pool
 from verifier.driver.progress import Progress
 from verifier.driver.relay import Broker, Relay
 from verifier.driver.spool import Spool
-from verifier.driver.worker import Line, can_fork
+from verifier.driver.worker import Holding, Line, can_fork
 from verifier.kernel import jit
 from verifier.kernel.bounds import Bounds
 from verifier.kernel.certificate import dumps
@@ -33,6 +33,7 @@ from verifier.provers.rounds import improvements, share_time, take_timed_turns, 
 from verifier.render.numbers import number
 
 _WORTH_PRELOADING = 0.5  # seconds that are left
+_SPARE_SHARE = 1 / 4  # of the time left, for work that no verdict needs
 
 
 class Proving(Run):
@@ -121,6 +122,19 @@ class Proving(Run):
             return None
         return said
 
+    def spare(self, work: Callable[[], object], seconds: float) -> None:
+        if self.stopped or not seconds:
+            self.was_shared = True
+            return
+        before = self._deadline, self._in_workers
+        if self._in_workers or self.options.jobs != 1:  # only a worker can be cut off
+            self._deadline = monotonic() + min(seconds, _SPARE_SHARE * self._left())
+            self._in_workers = True
+        super().spare(work, seconds)
+        self._deadline, self._in_workers = before
+        if self.stopped == STOPS[OutOfTime] and monotonic() < self._deadline:
+            self.stopped, self.was_shared = None, True
+
     def _share(self, chores: Sequence[Chore]) -> None:
         def finishes(at: int, seconds: float) -> bool:
             is_finished = self._within(seconds, partial(self._finishes, chores, at))
@@ -142,7 +156,10 @@ class Proving(Run):
                 bounds.learn(key, known[1] if known else question.check(entry.evidence))
         if self.options.method != "auto":  # the user wants that method, and no short cut
             questions = {key: one for key, one in questions.items() if key not in hints.aids}
-        turn = partial(self._turn, questions, bounds, hints)
+        # A worker keeps the tasks from turn to turn, with all that provers derive from them.
+        tasks = [getattr(question, "tasks", question) for question in questions.values()]
+        attempt = Holding(partial(_attempt, questions), tasks)
+        turn = partial(self._turn, attempt, questions, bounds, hints)
 
         def timed(key: str, round: int, seconds: float) -> bool | None:
             return self._within(seconds, partial(turn, key, round))
@@ -153,7 +170,13 @@ class Proving(Run):
             take_timed_turns(questions, bounds, hints, self._left, timed)
 
     def _turn(
-        self, questions: Mapping[str, Question], bounds: Bounds, hints: Hints, key: str, round: int
+        self,
+        attempt: Holding,
+        questions: Mapping[str, Question],
+        bounds: Bounds,
+        hints: Hints,
+        key: str,
+        round: int,
     ) -> bool:
         """Give a question's prover one round. Says whether it wants another."""
         question = questions[key]
@@ -171,12 +194,12 @@ class Proving(Run):
         self._progress.step(self._doing(key, bounds))
         job = provers.Job(self.options.method, bounds[key], hints=hints, round=round)
         executor = self._for_provers()
-        task = question, job, self.options.export is not None, executor is not None
+        task = key, job, self.options.export is not None, executor is not None
         with self._stoppable(), Broker(executor or self._pool, self._progress) as broker:
             self._tick()
             if self._in_workers:
-                return bool(self._pool.call(_attempt, task, receive))
-            return _attempt(task, Line(receive, receive))
+                return bool(self._pool.call(attempt, task, receive))
+            return bool(attempt(task, Line(receive, receive)))
         return False
 
     def _for_provers(self) -> Executor | None:
@@ -266,17 +289,19 @@ def _prove_span(
     return part, evidence, list(map(str, run.exported))
 
 
-def _attempt(task: tuple[Question, provers.Job, bool, bool], line: Line) -> bool:
+def _attempt(
+    questions: Mapping[str, Question], task: tuple[str, provers.Job, bool, bool], line: Line
+) -> bool:
     """Prove and check side by side, and send on each piece that improves a bound.
 
     Says whether the prover wants another round.
     """
-    question, job, exporting, spreading = task
+    key, job, exporting, spreading = task
     if exporting:
         job.export = partial(_export, line)
     if spreading:
         job.map = Relay(line).map
-    for evidence, proved in improvements(question, job):
+    for evidence, proved in improvements(questions[key], job):
         line.tell(("evidence", evidence, proved))
     return job.again
 

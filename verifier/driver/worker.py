@@ -4,6 +4,7 @@
 where it does not fork it runs the user's script again.
 """
 
+import io
 import os
 import pickle
 import signal
@@ -11,8 +12,9 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
 
 import numpy as np
@@ -51,6 +53,17 @@ class Order(NamedTuple):
     talks: bool
 
 
+@dataclass(frozen=True, eq=False)
+class Holding:
+    """Work with some large objects. Once a worker has it, later messages only refer to those."""
+
+    work: Callable[..., Any]
+    held: Sequence[object]
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self.work(*arguments)
+
+
 class Elsewhere(Exception):
     """The traceback of an error in another process."""
 
@@ -71,8 +84,34 @@ def opened(outcome: tuple[str, Any]) -> Any:
     return content
 
 
-def _packed(message: Any) -> Parts:
-    arrays = []
+def _held(work: Any) -> Sequence[object]:
+    return work.held if isinstance(work, Holding) else ()
+
+
+def _reference(place: int) -> NoReturn:
+    """Stands in a pickle for a held object. `_Unpickler` puts that in its place."""
+    raise NotImplementedError
+
+
+class _Pickler(pickle.Pickler):
+    places: dict[int, int]  # of the held objects, by their ids
+
+    def reducer_override(self, one: Any) -> Any:
+        place = self.places.get(id(one))
+        return NotImplemented if place is None else (_reference, (place,))
+
+
+class _Unpickler(pickle.Unpickler):
+    held: Sequence[object]
+
+    def find_class(self, module: str, name: str) -> Any:
+        found = super().find_class(module, name)
+        return self.held.__getitem__ if found is _reference else found
+
+
+def _packed(message: Any, work: Any) -> Parts:
+    """`work` is that which the other end has already."""
+    arrays, head = [], io.BytesIO()
 
     def is_small(buffer: pickle.PickleBuffer) -> bool:
         if buffer.raw().nbytes < _LARGE:
@@ -80,11 +119,16 @@ def _packed(message: Any) -> Parts:
         arrays.append(buffer.raw())
         return False
 
-    return pickle.dumps(message, 5, buffer_callback=is_small), arrays
+    pickler = _Pickler(head, 5, buffer_callback=is_small)
+    pickler.places = {id(one): place for place, one in enumerate(_held(work))}
+    pickler.dump(message)
+    return head.getvalue(), arrays
 
 
-def _unpacked(parts: Parts) -> Any:
-    return pickle.loads(parts[0], buffers=parts[1])
+def _unpacked(parts: Parts, work: Any) -> Any:
+    unpickler = _Unpickler(io.BytesIO(parts[0]), buffers=parts[1])
+    unpickler.held = _held(work)
+    return unpickler.load()
 
 
 def _send(pipe: "Connection", parts: Parts) -> None:
@@ -118,7 +162,7 @@ class Worker:
         from multiprocessing.connection import Pipe
 
         self.pipe, far = Pipe()
-        self._work = first.work  # kept there, so that its data crosses the pipe once
+        self._work: Any = None  # kept there, so that its data crosses the pipe once
         self._fresh, parent = None, os.getpid()
         with far:
             if can_fork():  # it takes milliseconds, with every import and the order in place
@@ -126,6 +170,7 @@ class Worker:
                 self._pid = os.fork()
                 if not self._pid:
                     serve(far, parent, first)
+                self._work = first.work
                 return
             import subprocess
 
@@ -133,7 +178,7 @@ class Worker:
             self._fresh = subprocess.Popen(
                 [*map(str, words)], pass_fds=[far.fileno()], process_group=0
             )
-        self.send(first)
+        self.start(first)
 
     def start(self, order: Order) -> None:
         self.send(order._replace(work=None) if order.work is self._work else order)
@@ -141,14 +186,14 @@ class Worker:
 
     def send(self, message: Any) -> None:
         with suppress(ConnectionError):  # `receive` will tell of its death
-            _send(self.pipe, _packed(message))
+            _send(self.pipe, _packed(message, self._work))
 
     def receive(self) -> tuple[str, Any]:
         try:
             parts = _received(self.pipe)
         except (EOFError, OSError):
             return "died", None
-        kind, content = _unpacked(parts)
+        kind, content = _unpacked(parts, self._work)
         return kind, content
 
     def kill(self) -> int | None:
@@ -182,25 +227,25 @@ def _obey(pipe: "Connection", first: Order | None) -> NoReturn:
     work: Any = None
 
     def send(message: Any) -> None:
-        _send(pipe, _packed(message))
+        _send(pipe, _packed(message, work))
 
     def ask(message: Any) -> Any:
         send(("ask", message))
-        return opened(_unpacked(_received(pipe)))
+        return opened(_unpacked(_received(pipe), work))
 
     def next_result() -> Parts:
         nonlocal work
-        order = first or _unpacked(_received(pipe))
+        order = first or _unpacked(_received(pipe), work)
         work = order.work or work
         result = work(order.item, line) if order.talks else work(order.item)
-        return _packed(("result", result))
+        return _packed(("result", result), work)
 
     line = Line(lambda message: send(("tell", message)), ask)
     jit.watchers[:] = [lambda compiling: send(("compiling", compiling))]
     while True:
         kind, content = attempt(next_result)
         _flush()
-        _send(pipe, content if kind == "result" else _packed((kind, content)))
+        _send(pipe, content if kind == "result" else _packed((kind, content), None))
         first = None
 
 

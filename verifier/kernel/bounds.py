@@ -25,7 +25,10 @@ class Inequality(NamedTuple):
 
 
 class Bounds:
-    """What is proved of each named value. One with a unit is a whole multiple of that unit."""
+    """What is proved of each named value. One with a unit is a whole multiple of that unit.
+
+    Provers take no more turns for a value that is not `wanted`. No check depends on that.
+    """
 
     def __init__(
         self,
@@ -33,6 +36,7 @@ class Bounds:
         inequalities: Iterable[Inequality] = (),
         units: Mapping[str, Number] | None = None,
     ) -> None:
+        self.wanted: Callable[[str], bool] = lambda _: True
         self._answers: dict[str, Answer] = {}
         self._inequalities = tuple(inequalities)
         self._units = dict(units or {})

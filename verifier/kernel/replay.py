@@ -39,7 +39,7 @@ class Replay(Run):
         super().__init__(claim, arguments)
         self._stored_sweeps, self._mapper, self._allowed = sweeps, mapper, allowed
         self._finished = finished or {}
-        self.was_shared = bool(finished)
+        self.was_shared = finished is not None
         self._filed: dict[tuple[str, str], list[Entry]] = defaultdict(list)
         for entry in map(_entry, fields.items(evidence)):
             self._filed[entry.question, entry.about].append(entry)
@@ -65,6 +65,15 @@ class Replay(Run):
 
     def has_stored(self, question: Question) -> bool:
         return self.place(question) in self._filed
+
+    def spare(self, work: Callable[[], object], seconds: float) -> None:
+        """Where the certificate lists what it has finished, nothing else is recomputed."""
+        if not self.was_shared:
+            super().spare(work, seconds)
+            return
+        before, self._allowed = (self._allowed, self.stopped), 0
+        super().spare(work, seconds)
+        self._allowed, self.stopped = before
 
     def _share(self, chores: Sequence[Chore]) -> None:
         """Evidence and finished recomputations come first, since they may spare all others.

@@ -109,7 +109,7 @@ class Run(ABC):
         self.stated: tuple[str, ...] = ()  # when checking, the ids of the certificate's statements
         self.scope = ""  # starts the name of whatever evidence is filed now: see `filing`
         self.chore = ""  # starts the name of each recomputation now: see `share`
-        self.was_shared = False  # a chore was cut off to give the others their turn
+        self.was_shared = False  # some work was cut off, and yet the run went on
         self._sharings = 0
         self._called: Run | None = None
         self.is_cut_off = False  # the time limit came in the claim's own code
@@ -170,6 +170,11 @@ class Run(ABC):
         else:
             self._sharings += 1
             self._share(chores)
+
+    def spare(self, work: Callable[[], object], seconds: float) -> None:
+        """Work that no verdict needs. The run may give it up after so many seconds."""
+        with suppress(Stopped):
+            work()
 
     def _share(self, chores: Sequence[Chore]) -> None:
         for chore in chores:

@@ -33,7 +33,7 @@ def take_turns(
     """
 
     def is_open(key: str) -> bool:
-        return not hints.is_enough(bounds[key])
+        return not hints.is_enough(bounds[key]) and bounds.wanted(key)
 
     waiting = list(keys)
     for round in range(ROUNDS)[:rounds]:

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from verifier.classes.logic import Term
+from verifier.classes.logic import Condition, Term, needs
 from verifier.classes.table import Table
 from verifier.exhaustive import small_learners
 from verifier.kernel.errors import BadInput, PastLimit, Stopped
@@ -18,7 +18,7 @@ from verifier.kernel.fields import Ints
 from verifier.kernel.hints import NO_HINTS, Hints
 from verifier.kernel.question import Answer
 from verifier.kernel.run import Chore, Run
-from verifier.learners.asking import between_families, least_errors, narrow
+from verifier.learners.asking import between_families, least_errors, narrow, posed
 from verifier.learners.families import FAMILIES
 from verifier.learners.models import Model
 from verifier.quantities import defined
@@ -36,6 +36,7 @@ UNKNOWN = ".."
 # A short exhaustion comes first, then evidence, and last an exhaustion with no limit. So how short
 # the first one is cannot decide whether a certificate is valid.
 _ENDLESS = 1 << 62
+_GLANCE = 2  # seconds for a value that is shown, and that no verdict needs
 
 
 def encoded(value: Number | Interval | None) -> Cell:
@@ -123,7 +124,8 @@ class Filling:
 
     `at` has the parameters of the range that the class belongs to. A limit that a chore meets is
     kept in `refusals`, since the row may turn out not to be needed. If it `takes_bounds`, a least
-    error first gets those that need no list of all queries, as in `search`.
+    error first gets those that need no list of all queries, as in `search`. With a `condition`,
+    it leaves out the terms that can no longer change its truth.
     """
 
     def __init__(
@@ -133,12 +135,14 @@ class Filling:
         table: Table,
         at: Mapping[str, int] | None = None,
         takes_bounds: bool = False,
+        condition: Condition | None = None,
     ) -> None:
-        self._takes_bounds = takes_bounds
+        self._takes_bounds, self._condition = takes_bounds, condition
         self.cells: dict[Term, Cell] = dict.fromkeys(survey.terms, UNKNOWN)
-        self.refusals: list[BadInput] = []
+        self._refusals: list[tuple[Sequence[Term], BadInput]] = []  # each with its terms
         self.chores: list[Chore] = []
         self._run, self._own, self._table = run, survey.own, table
+        self._parts: list[list[Term]] = []
         self._unfinished: list[list[Term]] = []
         parameters = {Term(name): value for name, value in (at or {}).items()}
         try:
@@ -149,11 +153,12 @@ class Filling:
                     "--define is not supported with undefined labels"
                 )
         except BadInput as refusal:
-            self.refusals.append(refusal)
+            self._refusals.append((survey.terms, refusal))
             return
         self.cells |= self._plan.known
-        self._unfinished = [*([Term(name)] for name in survey.functions), *self._plan.parts()]
-        self.chores = [Chore(str(part[0]), partial(self._fill, part)) for part in self._unfinished]
+        self._parts = [*([Term(name)] for name in survey.functions), *self._plan.parts()]
+        self._unfinished = self._parts
+        self.chores = [Chore(str(part[0]), partial(self._fill, part)) for part in self._parts]
 
     @property
     def is_finished(self) -> bool:
@@ -163,30 +168,55 @@ class Filling:
     def so_far(self) -> Row:
         return tuple(self.cells.values())
 
+    @property
+    def refusals(self) -> list[BadInput]:
+        return [refusal for terms, refusal in self._refusals if self._needs(terms, {})]
+
+    def _needs(self, terms: Sequence[Term], instead: Mapping[Term, Cell]) -> bool:
+        """Whether some of these terms still matter, if some cells are taken `instead` of ours."""
+        if self._condition is None:
+            return True
+        values = {term: decoded(cell) for term, cell in {**self.cells, **instead}.items()}
+        return any(needs(self._condition, term, values) for term in terms)
+
     def row(self) -> Row:
         if self.refusals:
             raise self.refusals[0]
         return self.so_far
 
+    def glance(self) -> list[BadInput]:
+        """Give a moment to the terms that were left out. Says why some could not be measured."""
+        left_out = {term for term in self.cells if not self._needs([term], {})}
+        for part in self._parts:
+            if is_open(tuple(self.cells[term] for term in left_out.intersection(part))):
+                self._run.spare(partial(self._measure, part, wholly=True), _GLANCE)
+        return [refusal for _, refusal in self._refusals]
+
     def _fill(self, part: list[Term]) -> None:
+        if self._needs(part, {}):
+            self._measure(part)
+        else:
+            self._run.spare(partial(self._measure, part), 0)
+        if not self._run.stopped:
+            self._unfinished = [other for other in self._unfinished if other != part]
+
+    def _measure(self, part: list[Term], wholly: bool = False) -> None:
         found: dict[Term, Cell] = dict.fromkeys(part, UNKNOWN)
         try:
             if (name := part[0].name) in self._own.names:
                 rows = defined.rows_of(self._table)
                 found[part[0]] = encoded(self._run.compute(name, self._own.value, name, rows))
-            elif self._takes_bounds and name in FAMILIES:
-                self._bound_errors(part, found)
+            elif name in FAMILIES:
+                self._bound_errors(part, found, wholly)
             else:
                 self._plan.complete(self._run, self._table, found, exhaust=False)
         except BadInput as refusal:
-            self.refusals.append(refusal)
+            self._refusals.append((part, refusal))
         self.cells |= {term: _both(self.cells[term], cell) for term, cell in found.items()}
-        if not self._run.stopped:
-            self._unfinished = [other for other in self._unfinished if other != part]
 
-    def _bound_errors(self, part: list[Term], found: dict[Term, Cell]) -> None:
+    def _bound_errors(self, part: list[Term], found: dict[Term, Cell], wholly: bool) -> None:
         """Fill in the families of one model, with whatever is proved before a limit."""
-        from verifier.learners.unlisted import listed
+        from verifier.learners.unlisted import Listed, listed
 
         run, table, errors = self._run, self._table, self._plan.errors
         model = next(one for one in errors if part[0] in errors[one].get(part[0].name, ()))
@@ -194,13 +224,27 @@ class Filling:
             found.update(dict.fromkeys(part))
             return
         families, bounds = [FAMILIES[name] for name in errors[model]], between_families({})
+
+        def is_wanted(name: str) -> bool:
+            """Whether the condition is open without this family. Then it gets its exact value."""
+            own = errors[model][name]
+            others = {term: _both(self.cells[term], encoded(bounds[term.name])) for term in part}
+            return self._needs(own, others | dict.fromkeys(own, UNKNOWN))
+
+        if self._condition is not None and not wholly:
+            bounds.wanted = is_wanted
         with suppress(Stopped):
-            listing = listed(run, table, model, families, bounds, NO_HINTS)
+            if self._takes_bounds:
+                listing = listed(run, table, model, families, bounds, NO_HINTS)
+            else:
+                listing = Listed(posed(run, table, model, families))
             try:
                 narrow(run, listing.questions, bounds, Hints(aids=listing.aids), listing.unlisted)
             except PastLimit:  # a method that the user has named needs the list
+                if not listing.unlisted:
+                    raise
                 narrow(run, listing.questions, bounds, NO_HINTS)
-            self.refusals += map(PastLimit, listing.excuses(bounds, NO_HINTS))
+            self._refusals += [(part, PastLimit(why)) for why in listing.excuses(bounds, NO_HINTS)]
         found.update({term: encoded(bounds[term.name]) for term in part})
 
 
