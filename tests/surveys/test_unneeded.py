@@ -9,6 +9,7 @@ import pytest
 
 import verifier
 from verifier import BadInput, Interval, provers
+from verifier.learners import questions
 from verifier.learners.least_error import LeastError
 from verifier.provers.learners import least_error  # noqa: F401 (it registers the true provers)
 from verifier.surveys import survey
@@ -50,6 +51,17 @@ def test_a_counterexample_still_has_its_quick_values(conjecture, tmp_path, monke
     monkeypatch.setattr(survey, "_GLANCE", 60)
     values = hunted(tmp_path, conjecture, n=2).values
     assert (values["vc"], values["any"], values["hard"]) == (2, 1, 2)
+
+
+def test_a_glance_that_is_cut_off_is_not_taken_for_a_later_one(tmp_path, monkeypatch):
+    true = questions.fitting
+
+    def stalls(table, model, families):
+        return endless() if model.n == 3 else true(table, model, families)
+
+    monkeypatch.setattr(survey, "_GLANCE", 1)
+    monkeypatch.setattr(questions, "fitting", stalls)
+    assert hunted(tmp_path, "points == 2 or any(n=3) < any(n=2)").verdict == "holds"
 
 
 def test_a_class_that_is_not_shown_gets_no_glance(tmp_path, monkeypatch):

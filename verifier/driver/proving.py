@@ -122,7 +122,7 @@ class Proving(Run):
             return None
         return said
 
-    def spare(self, work: Callable[[], object], seconds: float) -> None:
+    def spare(self, chore: Chore, seconds: float) -> None:
         if self.stopped or not seconds:
             self.was_shared = True
             return
@@ -130,7 +130,7 @@ class Proving(Run):
         if self._in_workers or self.options.jobs != 1:  # only a worker can be cut off
             self._deadline = monotonic() + min(seconds, _SPARE_SHARE * self._left())
             self._in_workers = True
-        super().spare(work, seconds)
+        super().spare(chore, seconds)
         self._deadline, self._in_workers = before
         if self.stopped == STOPS[OutOfTime] and monotonic() < self._deadline:
             self.stopped, self.was_shared = None, True

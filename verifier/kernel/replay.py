@@ -66,13 +66,13 @@ class Replay(Run):
     def has_stored(self, question: Question) -> bool:
         return self.place(question) in self._filed
 
-    def spare(self, work: Callable[[], object], seconds: float) -> None:
+    def spare(self, chore: Chore, seconds: float) -> None:
         """Where the certificate lists what it has finished, nothing else is recomputed."""
         if not self.was_shared:
-            super().spare(work, seconds)
+            super().spare(chore, seconds)
             return
         before, self._allowed = (self._allowed, self.stopped), 0
-        super().spare(work, seconds)
+        super().spare(chore, seconds)
         self._allowed, self.stopped = before
 
     def _share(self, chores: Sequence[Chore]) -> None:

@@ -171,10 +171,13 @@ class Run(ABC):
             self._sharings += 1
             self._share(chores)
 
-    def spare(self, work: Callable[[], object], seconds: float) -> None:
+    def spare(self, chore: Chore, seconds: float) -> None:
         """Work that no verdict needs. The run may give it up after so many seconds."""
+        before = self.chore  # its recomputations are counted apart, since a later one may finish
+        self.chore = before or f"{self.scope}spare {chore.kind}, "
         with suppress(Stopped):
-            work()
+            chore.work()
+        self.chore = before
 
     def _share(self, chores: Sequence[Chore]) -> None:
         for chore in chores:

@@ -35,8 +35,8 @@ class Within(Run):
     def has_stored(self, question: Question) -> bool:
         return self._outer.has_stored(question)
 
-    def spare(self, work: Callable[[], object], seconds: float) -> None:
-        self._outer.spare(work, seconds)
+    def spare(self, chore: Chore, seconds: float) -> None:
+        self._outer.spare(chore, seconds)
         self.stopped = self._outer.stopped
 
     def _share(self, chores: Sequence[Chore]) -> None:

@@ -189,14 +189,15 @@ class Filling:
         left_out = {term for term in self.cells if not self._needs([term], {})}
         for part in self._parts:
             if is_open(tuple(self.cells[term] for term in left_out.intersection(part))):
-                self._run.spare(partial(self._measure, part, wholly=True), _GLANCE)
+                work = partial(self._measure, part, wholly=True)
+                self._run.spare(Chore(str(part[0]), work), _GLANCE)
         return [refusal for _, refusal in self._refusals]
 
     def _fill(self, part: list[Term]) -> None:
         if self._needs(part, {}):
             self._measure(part)
         else:
-            self._run.spare(partial(self._measure, part), 0)
+            self._run.spare(Chore(str(part[0]), partial(self._measure, part)), 0)
         if not self._run.stopped:
             self._unfinished = [other for other in self._unfinished if other != part]
 
