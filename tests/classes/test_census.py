@@ -224,6 +224,7 @@ def test_smallest_needs_the_smaller_censuses(tmp_path):
         ("census --points 0 --labels 2", "points must be"),
         ("census --points 6 --labels 2", "over 100,000,000 classes"),
         ("census --points 64 --labels 36", "too many symmetries"),
+        ("census --points 7 --labels 2", "without --hypotheses, a census of 7 points and 2 labels"),
         ("census --points 4 --hypotheses 12", "too many symmetries"),
         ("census --points 2 --labels 2 --compute vcc", "one or more of"),
         ("census --points 2 --labels 2 --compute hard", "--n"),

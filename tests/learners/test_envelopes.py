@@ -36,6 +36,12 @@ def test_a_larger_error_needs_no_new_member(certified):
 def test_an_error_that_no_learner_has_is_refuted(certified):
     result = certified(verifier.envelope(FIVE, error=Fraction(1, 2), **MODEL))
     assert result.verdict == "refuted" and "table" not in result.values
+    assert result.values["ds"] is None
+
+
+def test_with_no_envelope_none_is_below(certified):
+    result = certified(verifier.envelope(FIVE, error=0, below=9, **MODEL))
+    assert [one.truth for one in result.run.statements] == [False, False]
 
 
 @pytest.mark.parametrize(("below", "verdict"), list(enumerate(["refuted"] * 3 + ["holds"])))

@@ -129,3 +129,8 @@ def test_in_a_worker(command, file_of):
 def test_what_a_claim_prints_stays_out_of_the_result(command, claim_of):
     path = claim_of('print("hello")\nrun.asserts("a", True)')
     assert command("mine", "--claims", path, "--json").json["verdict"] == "holds"
+
+
+def test_a_range_points_to_the_ladder(command, file_of):
+    outcome = command("mine", "--claims", file_of(GOOD), "--n", "1..3")
+    assert outcome.code == 2 and "`verify nightly --claims FILE.py --only mine " in outcome.err

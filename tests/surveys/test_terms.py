@@ -152,3 +152,8 @@ def test_bad_terms_and_ranges(compute, options, cause):
 def test_a_range_of_sizes_elsewhere_points_to_table(sizes):
     with pytest.raises(BadInput, match="A range is for `table`"):
         verifier.search(TWO, n=sizes)
+
+
+def test_a_range_for_a_claim_points_to_its_ladder():
+    with pytest.raises(BadInput, match=r"ladder .* `verify nightly --only lemma4-mixing "):
+        verifier.verify("lemma4-mixing", q="5..8")

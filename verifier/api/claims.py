@@ -17,6 +17,7 @@ from verifier.driver.pool import WorkerDied
 from verifier.driver.sweeping import Sweeping
 from verifier.kernel.claim import Claim
 from verifier.kernel.errors import BadInput
+from verifier.quantities.catalogue import QUANTITIES
 from verifier.render import catalogue, commands
 from verifier.result import Result
 
@@ -119,6 +120,7 @@ def verify(
             else:
                 run.notes += _whole_proof(claim)
         result = _result(run)
+        _note_unused_method(run)
         _note_ending(run)
         if cert is not None:
             outputs.keep(result, cert)
@@ -184,6 +186,19 @@ def _result(run: Sweeping) -> Result:
     if commands.of(run.claim).lists_classes:
         result.resumed_cases = run.resumed_cases
     return result
+
+
+def _note_unused_method(run: Sweeping) -> None:
+    method = run.options.method
+    asked = commands.of(run.claim).measured(run) if method != "auto" else []
+    lacking = [
+        name for name, one in QUANTITIES.items() if name in asked and one.second_method != method
+    ]
+    if lacking:
+        run.note(
+            f"There is no method {method} for {', '.join(lacking)}. "
+            "This run is no independent check of such a value."
+        )
 
 
 def _note_ending(run: Sweeping) -> None:

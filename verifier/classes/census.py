@@ -73,19 +73,20 @@ def views(shape: Shape) -> tuple[View, View]:
     return by_words, View(False, sum(stirling), p, factorial(n))
 
 
-def view(shape: Shape) -> View:
+def view(shape: Shape, called: str = "") -> View:
     """The cheaper way to see a shape. Raises BadInput if both are past the limits."""
     n, p, k = shape
+    called = called or f"{shape} with up to {k} labels"
     if n > MAX_HYPOTHESES or k > MAX_LABELS:
         raise BadInput(f"a census has at most {MAX_HYPOTHESES} hypotheses and {MAX_LABELS} labels")
     if p == 1:  # the only column that tells the hypotheses apart
         return View(False, int(n <= k), 1, 1)
     fit = [v for v in views(shape) if v.items * v.order <= MAX_ACTION]
     if not fit:
-        raise BadInput(f"{shape} with up to {k} labels has too many symmetries to tabulate")
+        raise BadInput(f"{called} has too many symmetries to tabulate")
     best = min(fit, key=lambda v: v.labelled + v.items * v.order)
     if best.labelled // best.order > MAX_CLASSES:
-        raise BadInput(f"{shape} with up to {k} labels has over {MAX_CLASSES:,} classes")
+        raise BadInput(f"{called} has over {MAX_CLASSES:,} classes")
     return best
 
 
@@ -307,5 +308,6 @@ def shapes(points: int, labels: int | None, hypotheses: int | None) -> list[Shap
         raise BadInput(
             "give labels or hypotheses, or both: with neither there is no end of classes"
         )
-    view(Shape(min(labels**points // 2 + 1, MAX_HYPOTHESES), points, labels))  # the largest
+    largest = Shape(min(labels**points // 2 + 1, MAX_HYPOTHESES), points, labels)
+    view(largest, f"without --hypotheses, a census of {points} points and {labels} labels")
     return [Shape(n, points, min(labels, n)) for n in range(1, labels**points + 1)]

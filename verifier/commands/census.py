@@ -80,6 +80,7 @@ def census(
     listing = Listing.of(points, labels, hypotheses, survey, test, proofs, renamings)
     listing = replace(listing, counted=True)
     with_where(survey, test).declare(run)
+    run.show(with_where(survey, test))
     declare_copies(run, with_where(survey, test), renamings)
     counts, unplaced, complete = Counter[Row](), 0, False
     try:

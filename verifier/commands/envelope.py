@@ -36,14 +36,18 @@ def envelope(
     run.note(f"Model: {model}.")
     least, ds = least_envelope(run, class_, model, error, below)
     run.report(ds=ds & at_least(0), error=least if error is None else error)
-    if error is not None and not least.at_most(error):
-        run.asserts(f"some learner errs at most {error}", least.at_most(error), id="learnable")
+    is_learnable = error is None or least.at_most(error)
+    if not is_learnable:
+        run.asserts(f"some learner errs at most {error}", is_learnable, id="learnable")
+    if is_learnable is False:
+        run.report(ds=None)
+        run.note("No envelope errs so little, so there is no least dimension.")
     if ds.upper_witness is not None:
         run.report(table=_rows(class_, ds.upper_witness.cells.tolist()))
     run.show(ds)
     if below is not None:
         statement = f"some envelope has a DS dimension below {below}"
-        run.asserts(statement, is_below(ds, below), id="below")
+        run.asserts(statement, is_learnable and is_below(ds, below), id="below")
 
 
 def _rows(table: Table, cells: list[list[int]]) -> list[list[str]]:

@@ -58,6 +58,9 @@ def _from_format_2(stored: dict[str, Json]) -> dict[str, Json]:
     # A user's function now sees a listed class with its rows sorted, and it is reported so.
     if "define" in asked and "class" not in asked and "table" in values:
         values["table"] = sorted(values["table"])
+    # This said nothing, and it was stated even where there is no envelope.
+    if stored["claim"] == "envelope" and values.get("ds") == {"lower": 0, "upper": None}:
+        del values["ds"]
     return stored | {"release": "0.2.0", "params": params, "values": values}
 
 

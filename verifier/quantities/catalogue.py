@@ -32,7 +32,7 @@ def _listed(**traits: Unpack[Traits]) -> Callable[[Callable[[], Methods]], Quant
     return record
 
 
-@_listed(binary_only=True, partial=True, reduced=True, monotone=_BOTH)
+@_listed(binary_only=True, partial=True, reduced=True, monotone=_BOTH, second_method="sat")
 def vc() -> Methods:
     """The most points on which every pattern occurs."""
     from verifier.quantities.dimensions import methods
@@ -40,7 +40,7 @@ def vc() -> Methods:
     return methods("vc")
 
 
-@_listed(partial=True, reduced=True, monotone=_BOTH)
+@_listed(partial=True, reduced=True, monotone=_BOTH, second_method="sat")
 def natarajan() -> Methods:
     """The most points on which two words differ everywhere, and all their mixtures occur."""
     from verifier.quantities.dimensions import methods
@@ -48,7 +48,7 @@ def natarajan() -> Methods:
     return methods("natarajan")
 
 
-@_listed(partial=True, reduced=True, monotone=_BOTH)
+@_listed(partial=True, reduced=True, monotone=_BOTH, second_method="sat")
 def ds() -> Methods:
     """The most points on which the class contains a pseudocube."""
     from verifier.quantities.dimensions import methods
@@ -56,7 +56,7 @@ def ds() -> Methods:
     return methods("ds")
 
 
-@_listed(partial=True, reduced=True, monotone=_BOTH)
+@_listed(partial=True, reduced=True, monotone=_BOTH, second_method="sat")
 def graph() -> Methods:
     """The most points on which every pattern of agreeing with a word occurs."""
     from verifier.quantities.dimensions import methods
@@ -64,7 +64,7 @@ def graph() -> Methods:
     return methods("graph")
 
 
-@_listed(reduced=True, monotone=("points",))
+@_listed(reduced=True, monotone=("points",), second_method="ilp")
 def fallback_core() -> Methods:
     """The size of a least non-empty set that has a member consistent with each ambiguous sample
     (5.1).
@@ -74,7 +74,7 @@ def fallback_core() -> Methods:
     return FALLBACK_CORE
 
 
-@_listed(arguments={"regularizer": _REGULARIZER}, reduced=True, monotone=_BOTH)
+@_listed(arguments={"regularizer": _REGULARIZER}, reduced=True, monotone=_BOTH, second_method="sat")
 def d_od() -> Methods:
     """The largest VC dimension of the sets on which a target disagrees with the hypotheses ranked
     at or below it, under the best regularizer (5.6).
@@ -84,7 +84,9 @@ def d_od() -> Methods:
     return D_OD
 
 
-@_listed(arguments={"regularizer": _REGULARIZER}, reduced=True, monotone=("points",))
+@_listed(
+    arguments={"regularizer": _REGULARIZER}, reduced=True, monotone=("points",), second_method="sat"
+)
 def d_sod() -> Methods:
     """As d_od, for the hypotheses that some sample labelled by the target selects (5.9)."""
     from verifier.quantities.contours import D_SOD
@@ -92,7 +94,7 @@ def d_sod() -> Methods:
     return D_SOD
 
 
-@_listed(binary_only=True, partial=True, reduced=True, monotone=_BOTH)
+@_listed(binary_only=True, partial=True, reduced=True, monotone=_BOTH, second_method="sat")
 def disambiguation() -> Methods:
     """How low the VC dimension can be once every undefined cell is filled in."""
     from verifier.quantities.dimensions import DISAMBIGUATION
@@ -116,7 +118,7 @@ def labels() -> Methods:
     return LABELS
 
 
-@_listed(binary_only=True, condition=True)
+@_listed(binary_only=True, condition=True, second_method="sat")
 def maximum() -> Methods:
     """1 if the hypotheses are as many as the sets of at most vc points, else 0."""
     from verifier.quantities.counting import MAXIMUM
@@ -150,7 +152,7 @@ def degeneracy() -> Methods:
     return DEGENERACY
 
 
-@_listed(arguments={"k": _LIST_SIZE}, reduced=True, monotone=_BOTH)
+@_listed(arguments={"k": _LIST_SIZE}, reduced=True, monotone=_BOTH, second_method="sat")
 def list_ds() -> Methods:
     """The most points that carry a non-empty set of words, each with k neighbours in that set in
     each direction.
@@ -160,7 +162,7 @@ def list_ds() -> Methods:
     return LIST_DS
 
 
-@_listed(reduced=True)
+@_listed(reduced=True, second_method="sat")
 def td_min() -> Methods:
     """The fewest points that teach some hypothesis."""
     from verifier.quantities.teaching import TD_MIN
@@ -168,7 +170,7 @@ def td_min() -> Methods:
     return TD_MIN
 
 
-@_listed(reduced=True, monotone=("members",))
+@_listed(reduced=True, monotone=("members",), second_method="sat")
 def rtd() -> Methods:
     """The largest td_min of a subclass."""
     from verifier.quantities.teaching import RTD
@@ -176,7 +178,7 @@ def rtd() -> Methods:
     return RTD
 
 
-@_listed(reduced=True, monotone=("members",))
+@_listed(reduced=True, monotone=("members",), second_method="sat")
 def td() -> Methods:
     """The fewest points that teach a hypothesis, for the worst hypothesis."""
     from verifier.quantities.teaching import TD
@@ -184,7 +186,7 @@ def td() -> Methods:
     return TD
 
 
-@_listed(reduced=True, monotone=_BOTH)
+@_listed(reduced=True, monotone=_BOTH, second_method="sat")
 def star() -> Methods:
     """The most points of a realizable sample that has a ray at each."""
     from verifier.quantities.stars import STAR
@@ -192,7 +194,7 @@ def star() -> Methods:
     return STAR
 
 
-@_listed(reduced=True, monotone=("points",))
+@_listed(reduced=True, monotone=("points",), second_method="sat")
 def hollow_star() -> Methods:
     """The most points of an unrealizable sample that has a ray at each, or 0 if there is none. Each
     of its labels is one that the class has at that point.

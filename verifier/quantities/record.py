@@ -50,6 +50,7 @@ class Quantity:
     condition: bool = False  # it is 1 or 0, and may stand alone in a condition
     # Removing one of these never makes it larger. docs/trust/quantities.md proves it.
     monotone: tuple[Removed, ...] = ()
+    second_method: str | None = None  # the --method that it has beside `auto`
 
     @cached_property
     def methods(self) -> Methods:
@@ -73,6 +74,7 @@ class Traits(TypedDict, total=False):
     whole: bool
     condition: bool
     monotone: tuple[Removed, ...]
+    second_method: str
 
 
 def is_binary(codes: Ints) -> bool:

@@ -13,6 +13,7 @@ from typing import Any, assert_never
 
 import numpy as np
 
+from verifier.commands import HOMES
 from verifier.kernel import exact
 from verifier.kernel.claim import Claim, Form, Param
 from verifier.kernel.errors import BadInput, Invalid
@@ -33,12 +34,21 @@ def number(value: Any) -> Number:
 
 
 def _integer(value: Any) -> int:
-    if isinstance(value, range) or (isinstance(value, str) and ".." in value):
-        raise BadInput(f"must be one whole number, not {value!s:.40}. A range is for `table`")
     found = number(value)
     if not isinstance(found, int):
         raise BadInput(f"must be a whole number, not {value!s:.40}")
     return found
+
+
+def _refuse_range(claim: Claim, p: Param, value: Any) -> None:
+    is_range = isinstance(value, range) or (isinstance(value, str) and ".." in value)
+    if not is_range or p.kind.name != "integer":
+        return
+    advice = "A range is for `table`"
+    if claim.id not in HOMES:
+        climb = f"verify nightly{' --claims FILE.py' * bool(claim.own)} --only {claim.id} --out DIR"
+        advice = f"To follow it as it grows, climb a ladder of sizes with `{climb}`"
+    raise BadInput(f"{p.key} must be one whole number, not {value!s:.40}. {advice}")
 
 
 def _at_commas(text: str) -> list[str]:
@@ -89,6 +99,7 @@ def arguments(
     found: dict[str, Any] = {}
     for p in sorted(claim.params, key=lambda p: p.kind.name not in (*_PLAIN, "undefined")):
         if given.get(p.name) is not None:
+            _refuse_range(claim, p, given[p.name])
             context = found | {"header": header, "sets": sets, "given": given}
             found[p.name] = _read(p, given[p.name], context)
         elif p.required:

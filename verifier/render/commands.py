@@ -88,6 +88,19 @@ class Command:
         """What the entries of each row are, if it lists classes."""
         return []
 
+    def measured(self, run: Run) -> list[str]:
+        """The names of the quantities and other terms that it was asked to measure."""
+        return []
+
+
+class SurveyCommand(Command):
+    """It measures some terms on each of many classes."""
+
+    def measured(self, run: Run) -> list[str]:
+        from verifier.surveys.survey import Survey
+
+        return [term.name for survey in run.shown(Survey) for term in survey.terms]
+
 
 class OwnClaim(Command):
     """A claim of a user's own. No name of its values has a meaning here."""
@@ -107,6 +120,9 @@ class DimCommand(Command):
 
     def description(self, claim: Claim) -> list[str]:
         return glossary.terms(claim.statement)
+
+    def measured(self, run: Run) -> list[str]:
+        return [one.name for one in run.shown(Found)]
 
     def pictures(self, run: Run) -> Pictures:
         from verifier.render.pictures import witnesses
@@ -230,7 +246,7 @@ class EnvelopeCommand(Command):
         return envelopes.witness(run)
 
 
-class CensusCommand(Command):
+class CensusCommand(SurveyCommand):
     beyond, resumes, lists_classes = "Classes of other shapes.", True, True
     values: Mapping[str, str] = {
         "classes": "the number of classes",
@@ -259,7 +275,7 @@ class FindCommand(Command):
     values, beyond, settled_by, resumes = _CLASS | _TERM, _OTHER_CLASSES, "holds", True
 
 
-class HuntCommand(Command):
+class HuntCommand(SurveyCommand):
     beyond, settled_by, resumes, lists_classes = _OTHER_CLASSES, "refuted", True, True
     values: Mapping[str, str] = {
         **_CLASS,
@@ -291,7 +307,7 @@ class HuntCommand(Command):
         return [str(term) for survey in run.shown(Survey) for term in survey.terms]
 
 
-class TableCommand(Command):
+class TableCommand(SurveyCommand):
     beyond, shows_every_row = "Classes and sample sizes other than those in the table.", True
     values: Mapping[str, str] = {
         "rows": "for each class and sample size, the parameters and the values computed"
