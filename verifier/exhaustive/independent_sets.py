@@ -10,13 +10,10 @@ import numpy as np
 
 from verifier.kernel.bits import Marks, packed, words_for
 from verifier.kernel.fields import Ints
-from verifier.kernel.jit import Meter, inner, lean
+from verifier.kernel.jit import Meter, inner, lean, ones
 
 NONE, SEVERAL = -1, -2
 BITS = 62  # so that no word is negative, and none overflows
-_PRIME = 67  # the powers of two up to 2^65 leave distinct remainders
-_LOG = np.zeros(_PRIME, np.int64)
-_LOG[(1 << np.arange(BITS)) % _PRIME] = np.arange(BITS)
 _CALL = 10**9  # operations between two chances for Ctrl-C
 _ENDLESS = 1 << 62
 METER = Meter()  # also for `irredundant`, whose loop runs by turns with this one
@@ -195,7 +192,7 @@ def _set_aside(near: Ints, rest: Ints, most: int, cover: Cover) -> None:
         while candidates:
             bit = candidates & -candidates
             candidates ^= bit
-            if _clashes(w * BITS + _LOG[bit % _PRIME], near, count, cover):
+            if _clashes(w * BITS + ones(bit - 1), near, count, cover):
                 rest[w] ^= bit
 
 
@@ -249,7 +246,7 @@ def first_of(vertices: Ints) -> int:
     for w in range(len(vertices)):
         if vertices[w]:
             lowest = vertices[w] & -vertices[w]
-            return int(w * BITS + _LOG[lowest % _PRIME])
+            return w * BITS + ones(lowest - 1)
     return NONE
 
 
@@ -263,4 +260,4 @@ def _only(vertices: Ints, gone: Ints) -> int:
         last = w if left else last
     if count != 1:
         return SEVERAL if count else NONE
-    return int(last * BITS + _LOG[(vertices[last] & ~gone[last]) % _PRIME])
+    return last * BITS + ones((vertices[last] & ~gone[last]) - 1)
