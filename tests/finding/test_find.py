@@ -24,6 +24,11 @@ def test_a_find_is_shrunk_and_certified(certified):
     assert values["hypotheses"] == len(values["table"]) <= 10
 
 
+def test_the_finders_measure_an_envelope(certified):
+    """With any number of labels allowed, no census could find it."""
+    assert certified(find("envelope >= 1", 2, n=2)).values["envelope"] >= 1
+
+
 def test_a_refutation_believes_no_search(command, tmp_path):
     path = tmp_path / "c.json"
     words = "find", "vc <= 2 and td_min >= 4", "--points", 6, "--jobs", 1, "--cert", path

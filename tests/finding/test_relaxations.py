@@ -149,6 +149,7 @@ def test_a_relaxation_in_cubes_resumes(monkeypatch, certified, tmp_path):
     monkeypatch.setattr(relaxing, "_FIRST_LEAVES", 4)
     monkeypatch.setattr(relaxing, "_LATER_LEAVES", 2)
     monkeypatch.setattr(relaxing, "_WORK", 2_000_000)  # so that some cubes are split again
+    monkeypatch.setattr(relaxing, "_RETRY", 2)
     monkeypatch.setattr(existence, "_RELAXED_WORK", 10**18)
     for is_resumed in (False, True):
         result = certified(verifier.find(GAP, 7, jobs=1, out=tmp_path / "out"))

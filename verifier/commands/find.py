@@ -181,9 +181,8 @@ class Finder:
 
 
 def _described(points: int, labels: int | None, hypotheses: int | None, cyclic: bool) -> str:
-    limits = {"label": labels, "hypothesis": hypotheses}
-    plural = {"label": "labels", "hypothesis": "hypotheses"}
-    most = [f"{n:,} {word if n == 1 else plural[word]}" for word, n in limits.items() if n]
+    limits = (labels, "label", "labels"), (hypotheses, "hypothesis", "hypotheses")
+    most = [counted(limit, noun, plural) for limit, noun, plural in limits if limit]
     return (
         f"Some {'cyclic ' * cyclic}class on {counted(points, 'point')}"
         f"{', with at most ' + ' and '.join(most) + ',' if most else ''}"

@@ -94,7 +94,7 @@ def search(
             left += [cube for i, cube in enumerate(group) if i not in refuted]
             if left or group is not groups[-1]:
                 yield Outcome(conflicts=conflicts, stuck=not refuted)
-        budget *= 2  # so that a cube that splitting does not help is decided in the end
+        budget *= splitter.growth()
 
     evidence = {"parts": parts, "generators": splitter.generators, "words": splitter.words}
     sat.export_proof(cnf, job, evidence, cases)

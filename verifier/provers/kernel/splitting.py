@@ -46,6 +46,10 @@ class Splitter:
         """The cubes of the next round, given those that are still open."""
         return [child for cube in left for child in self.children(cube)]
 
+    def growth(self) -> int:
+        """The next round's budget over the last one's. So every cube is decided in the end."""
+        return 2
+
     def children(self, cube: Cube) -> list[Cube]:
         """Cubes that cover this one up to symmetry. It is its own child if it cannot be split."""
         if len(cube.path) < self._depth and (following := self.following(cube.path)):

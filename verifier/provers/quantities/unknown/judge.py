@@ -30,6 +30,7 @@ from verifier.surveys.survey import (
     encoded,
     is_open,
 )
+from verifier.surveys.terms import ENVELOPE
 
 Words = frozenset[Sample]
 
@@ -136,13 +137,14 @@ class Judge:
 
 
 def _parts(survey: Survey) -> list[Survey]:
-    """Each quantity, and then each model, as a survey of its own."""
+    """Each quantity, then each model, then each envelope, as a survey of its own."""
     models: dict[object, list[Term]] = {}
     for term, settings in survey.settings.items():
         if term.name in FAMILIES:
             models.setdefault(tuple(settings.items()), []).append(term)
     quantities = [[term] for term in survey.terms if term.name in QUANTITIES]
-    return [survey.only(terms) for terms in [*quantities, *models.values()]]
+    envelopes = [[term] for term in survey.terms if term.name == ENVELOPE]
+    return [survey.only(terms) for terms in [*quantities, *models.values(), *envelopes]]
 
 
 def _distance(condition: Condition, wanted: bool, values: logic.Values) -> float:

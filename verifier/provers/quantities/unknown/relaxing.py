@@ -22,7 +22,7 @@ _GLANCE = 1_000  # conflicts for a formula before it is cut
 _FIRST_LEAVES, _LATER_LEAVES = 200, 12  # cubes that are made of the whole formula, and of a cube
 _TRIAL = 1_000_000_000  # conflicts times clauses, for a relaxation on few points
 _WORK = 10_000_000_000  # conflicts times clauses, for each cube of the first round
-_WIDTH = 4  # cubes that share a solver, after the first round
+_RETRY = 40  # the second round has so many times that
 
 
 def _bounds(need: Need) -> Iterator[AtLeast | AtMost]:
@@ -72,9 +72,7 @@ class Relaxed:
         """An outcome after each batch. Only the last is decided."""
         splitter = Branching(self._cnf, self._step.variables())
         budget = _WORK // len(self._cnf.clauses)
-        return conquer.search(
-            splitter, job, budget, whole_first=False, width=_WIDTH, options=OPTIONS
-        )
+        return conquer.search(splitter, job, budget, whole_first=False, options=OPTIONS)
 
     def work(self, outcome: sat.Outcome) -> int:
         return outcome.conflicts * len(self._cnf.clauses)
@@ -86,20 +84,28 @@ class Relaxed:
 
 
 class Branching(Splitter):
-    """Splits on the samples in their order, but not where propagation leaves only one way."""
+    """Splits on the samples in their order, but not where propagation leaves only one way.
+
+    The parts of a hard cube need much the same lemmas, and each solver has to learn them again.
+    So the second round splits nothing, and gives the open cubes far more work.
+    """
 
     def __init__(self, cnf: Cnf, variables: Sequence[int]) -> None:
         from pysat.solvers import Minisat22
 
         super().__init__(cnf, variables=variables)
         self._solver = Minisat22(bootstrap_with=cnf.clauses)
-        self._is_first_round = True
+        self._rounds = 0  # that have begun
+
+    def split(self, left: Sequence[Cube]) -> list[Cube]:
+        self._rounds += 1
+        return list(left) if self._rounds == 2 else super().split(left)
+
+    def growth(self) -> int:
+        return _RETRY if self._rounds == 1 else super().growth()
 
     def groups(self, left: Sequence[Cube], width: int) -> list[Sequence[Cube]]:
-        """In the first round the runs double in length, as the greatest classes are the hardest."""
-        if not self._is_first_round:
-            return super().groups(left, width)
-        self._is_first_round = False
+        """The runs double in length, as the greatest classes are the hardest."""
         return [left[(1 << at) - 1 : (2 << at) - 1] for at in range(len(left).bit_length())]
 
     def children(self, cube: Cube) -> list[Cube]:
