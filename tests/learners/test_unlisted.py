@@ -287,3 +287,23 @@ def test_a_glance_does_not_let_agnostic_tasks_be_partial(monkeypatch):
     monkeypatch.setattr(unlisted, "_MANY_QUERIES", 0)
     with pytest.raises(BadInput, match="needs a total class"):
         verifier.search("partial-tree:d=2,depth=2", "local", n=2, agnostic=True, below=0)
+
+
+def test_too_many_test_points_are_refused_before_any_is_weighed(monkeypatch):
+    monkeypatch.setattr(listing, "MAX_QUERIES", 7)
+    monkeypatch.delattr(listing, "in_parts")
+    with pytest.raises(BadInput, match="needs 8 queries"):
+        Model(m=1, pairs="uniform").tasks(Table.of(SQUARE), "version space")
+
+
+def test_an_upper_bound_by_near_targets_reaches_its_limit(monkeypatch):
+    monkeypatch.setattr("verifier.provers.learners.near_targets._GLANCE", 1)
+    result = verifier.search(SQUARE, "any", m=40, pairs="uniform")
+    assert result.values["any"].upper < Fraction(1, 10**6)
+
+
+def test_too_many_version_spaces_of_one_example_are_refused_before_they_are_listed(monkeypatch):
+    monkeypatch.setattr(listing, "MAX_DRAWS", 7)
+    monkeypatch.delattr(listing, "_Laws")
+    with pytest.raises(BadInput, match="needs 8 samples"):
+        Model(m=5, pairs="uniform").tasks(Table.of(SQUARE), "version space")

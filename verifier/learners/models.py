@@ -271,8 +271,10 @@ class Model:
         marked = self.marked(table)
         if isinstance(self.pairs, str):
             assert self.pairs == UNIFORM
-            defined = np.ones(table.cells.shape, bool) if marked.gaps is None else ~marked.gaps
-            supports = (row.nonzero()[0].tolist() for row in defined)
+            if marked.gaps is None:  # one distribution serves all, which saves memory
+                _, chances = _uniform(0, list(range(len(table.points))))
+                return [(target, chances) for target in range(len(table.cells))]
+            supports = (row.nonzero()[0].tolist() for row in ~marked.gaps)
             return [_uniform(target, points) for target, points in enumerate(supports) if points]
         pairs = (
             [sparse(*pair, table) for pair in self.pairs] if self.pairs else default_pairs(table)

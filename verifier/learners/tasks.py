@@ -379,6 +379,12 @@ def independent(
     most: int | None = None,
 ) -> Tasks:
     """A task for each target and distribution: m independent draws, and then a test point."""
+
+    def refuse(samples: int, queries: int) -> None:
+        refuse_above(MAX_DRAWS, samples, f"samples, taken as {detail}s")
+        refuse_above(most or MAX_QUERIES, queries, f"queries, with samples taken as {detail}s")
+
+    refuse(len(pairs), sum(len(chances) for _, chances in pairs))  # before anything is built
     cells, labels = table.cells, len(table.labels)
     scale = common_denominator(pairs, m)
     laws = [
@@ -403,17 +409,14 @@ def independent(
         spaces[longer] = space
         return longer
 
-    def refuse(samples: int, queries: int) -> None:
-        refuse_above(MAX_DRAWS, samples, f"samples, taken as {detail}s")
-        refuse_above(most or MAX_QUERIES, queries, f"queries, with samples taken as {detail}s")
-
     draws = [Counter[int]() for _ in laws]
     for draw, law in zip(draws, laws, strict=True):
         for e, p in law.items():
             draw[stand_in[e]] += p
-    if detail != "version space":
-        counts = [k**m if detail == "sequence" else comb(k + m - 1, m) for k in map(len, draws)]
-        refuse(sum(counts), sum(k * len(law) for k, law in zip(counts, laws, strict=True)))
+    ahead = min(m, 1) if detail == "version space" else m  # draws whose samples can be counted now
+    sizes = map(len, draws)
+    counts = [k**m if detail == "sequence" else comb(k + ahead - 1, ahead) for k in sizes]
+    refuse(sum(counts), sum(k * len(law) for k, law in zip(counts, laws, strict=True)))
     total = len(pairs) * scale ** (m + 1)
     exact = np.int64 if total < 1 << 62 else object
     drawable, testable = _Laws.of(draws, exact), _Laws.of(laws, exact)

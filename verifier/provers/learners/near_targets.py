@@ -7,12 +7,12 @@ import numpy as np
 
 from verifier.kernel.errors import PastLimit
 from verifier.kernel.question import Evidence
-from verifier.learners.near_targets import NearTargets
+from verifier.learners.near_targets import MAX_COMPARED, NearTargets
 from verifier.learners.tasks import TooLarge
 from verifier.provers import Job, proves
 
 _COUPLES = 10_000
-_GLANCE = 50_000_000  # cells that are compared. Without a list to come, ten times as many
+_GLANCE = 50_000_000  # cells that are compared, if a list of all queries may follow
 
 
 def _couples(question: NearTargets) -> Iterator[Evidence]:
@@ -43,7 +43,7 @@ def _auto(question: NearTargets, job: Job) -> Iterator[Evidence]:
         if question.refusal:
             raise PastLimit(question.refusal)
         return
-    work = _GLANCE * (10 if question.refusal else 1)
+    work = MAX_COMPARED if question.refusal else _GLANCE
     with suppress(TooLarge):
         compared = len(question.cells) * np.count_nonzero(question.masses.mass)
         if job.answer.lower is None and (question.model.list or 1) == 1:
