@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verifier.classes.table import first_occurrences, unique
-from verifier.exhaustive.independent_sets import as_sets, ever_larger, sparsest_first
+from verifier.exhaustive.independent_sets import ever_larger, sparsest_first
 from verifier.exhaustive.irredundant import ANY, NONE, SOME, Goal, Steps, irredundant_sets
-from verifier.kernel.bits import Marks, as_marks, as_numbers
+from verifier.kernel.bits import Marks, as_marks, as_numbers, as_sets
 from verifier.kernel.fields import Ints
 
 _CELLS = 100_000_000  # examples × hypotheses, past which they are not all laid out at once

@@ -8,12 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verifier.kernel.bits import Marks, packed, words_for
+from verifier.kernel.bits import BITS, Marks, as_sets, first_of, words_for
 from verifier.kernel.fields import Ints
 from verifier.kernel.jit import Meter, inner, lean, ones
 
 NONE, SEVERAL = -1, -2
-BITS = 62  # so that no word is negative, and none overflows
 _CALL = 10**9  # operations between two chances for Ctrl-C
 _ENDLESS = 1 << 62
 METER = Meter()  # also for `irredundant`, whose loop runs by turns with this one
@@ -99,10 +98,6 @@ def _search(
         depth, size = branch(near, *listed, path, cover, depth, size, piece)
 
 
-def as_sets(rows: Marks) -> Ints:
-    return packed(rows, BITS).view(np.int64)
-
-
 @lean
 def _branch(
     near: Ints,
@@ -173,7 +168,7 @@ def _set_aside(near: Ints, rest: Ints, most: int, cover: Cover) -> None:
     common = cover.common
     words = len(rest)
     count = 0
-    while count < most and first_of(rest) != NONE:
+    while count < most and first_of(rest) >= 0:
         for w in range(words):
             common[w] = rest[w]
             cliques[count, w] = 0
@@ -239,15 +234,6 @@ def _clashes(v: int, near: Ints, count: int, cover: Cover) -> bool:
             for w in range(words):
                 wanted[w] |= cliques[source[i], w]
     return is_empty
-
-
-@inner
-def first_of(vertices: Ints) -> int:
-    for w in range(len(vertices)):
-        if vertices[w]:
-            lowest = vertices[w] & -vertices[w]
-            return w * BITS + ones(lowest - 1)
-    return NONE
 
 
 @inner

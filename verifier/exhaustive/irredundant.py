@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verifier.exhaustive.independent_sets import BITS, METER, as_sets, first_of
-from verifier.kernel.bits import Marks
+from verifier.exhaustive.independent_sets import METER
+from verifier.kernel.bits import BITS, Marks, as_sets, first_of
 from verifier.kernel.fields import Ints
 from verifier.kernel.jit import inlined, inner, lean, ones
 

@@ -3,8 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from verifier.kernel.jit import inner, ones
+
 Marks = NDArray[np.bool_]
 Words = NDArray[np.uint64]
+
+BITS = 62  # in a word of `as_sets`, so that none is negative, and none overflows
 
 
 def words_for(count: int, per_word: int = 64) -> int:
@@ -29,6 +33,21 @@ def packed(marks: Marks, per_word: int = 64) -> Words:
     octets = np.zeros((rows, 8 * words), np.uint8)
     octets[:, : used.shape[1]] = used
     return octets.view("<u8")
+
+
+def as_sets(marks: Marks) -> NDArray[np.int64]:
+    """Each row as signed words of BITS entries, which a compiled loop can shift and subtract."""
+    return packed(marks, BITS).view(np.int64)
+
+
+@inner
+def first_of(words: NDArray[np.int64]) -> int:
+    """The least entry of one such set, or −1 if it is empty."""
+    for w in range(len(words)):
+        if words[w]:
+            lowest = words[w] & -words[w]
+            return w * BITS + ones(lowest - 1)
+    return -1
 
 
 def as_numbers(marks: Marks) -> list[int]:

@@ -4,8 +4,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from verifier.exhaustive.independent_sets import BITS, as_sets, first_of
-from verifier.kernel.bits import Marks, words_for
+from verifier.kernel.bits import BITS, Marks, as_sets, first_of, words_for
 from verifier.kernel.errors import refuse_above, require
 from verifier.kernel.fields import Ints
 from verifier.kernel.jit import Meter, inlined, lean

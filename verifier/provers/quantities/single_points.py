@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verifier.exhaustive.independent_sets import first_of
+from verifier.kernel.bits import first_of
 from verifier.kernel.fields import Ints
 from verifier.kernel.jit import lean, ones
 from verifier.kernel.question import Evidence
