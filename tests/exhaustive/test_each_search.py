@@ -15,6 +15,7 @@ from verifier.exhaustive.examples import Examples
 from verifier.exhaustive.hitting_sets import Columns
 from verifier.exhaustive.independent_sets import Cover, ever_larger, independent
 from verifier.exhaustive.list_cubes import cores
+from verifier.kernel.bits import as_sets
 from verifier.quantities.shattering import ShatteredSetSearch
 from verifier.quantities.stars import HollowStarNumber, StarNumber
 
@@ -82,7 +83,7 @@ def test_what_is_set_aside_has_no_larger_independent_set():
     for seed, most in product(range(120), (3, 4)):
         joined = graph(seed, 16, 0.5)
         rest = np.array([(1 << 16) - 1])
-        near = independent_sets.as_sets(joined | np.eye(16, dtype=bool))
+        near = as_sets(joined | np.eye(16, dtype=bool))
         independent_sets._set_aside(near, rest, most, cover)
         aside = [v for v in range(16) if not rest[0] >> v & 1]
         assert max(map(len, all_independent(joined[np.ix_(aside, aside)]))) <= most, seed

@@ -19,6 +19,7 @@ STORED = sorted(set(HERE.glob("*-[123]*/*.json")) - set(HERE.glob("wrong-*/*")))
 # tiny or huge only stands for something. A stated limit has MAX_ in its name. And these:
 NOT_TUNING = {
     # The layout of data.
+    "kernel.bits": "BITS",
     "kernel.clause_store": "*",
     "kernel.code_cache": "_SEAL_BYTES",
     "kernel.lrat": "SHAPE TAKEN MISSING NO_UNIT OPEN STRAY UNMET",
@@ -26,7 +27,6 @@ NOT_TUNING = {
     "classes.components": "OWN",
     "quantities.littlestone": "_MASK_BITS",
     "exhaustive.boxes": "BITS",
-    "exhaustive.independent_sets": "BITS _PRIME",
     "exhaustive.orientations": "_BLOCK",
     "exhaustive.splits": "TESTS _RANKS",
     # Part of an encoding, or of how a reported bound is rounded.

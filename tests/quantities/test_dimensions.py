@@ -11,6 +11,7 @@ from oracle import dimensions as oracle
 import verifier
 from verifier import BadInput, Interval, Invalid, provers
 from verifier.exhaustive import independent_sets, pseudocubes
+from verifier.kernel import bits
 from verifier.kernel.cnf import Cnf
 from verifier.kernel.question import Answer
 from verifier.provers.kernel import sat
@@ -282,7 +283,8 @@ def most_independent(near, free):
 def test_the_search_for_independent_sets_misses_none(seed, monkeypatch):
     """With a size just below the largest, every unsound bound has its chance to hide the set."""
     monkeypatch.setenv("VERIFY_COMPILE", "never")
-    monkeypatch.setattr(independent_sets, "BITS", [62, 5][seed % 2])
+    for module in (bits, independent_sets):
+        monkeypatch.setattr(module, "BITS", [62, 5][seed % 2])
     random = np.random.default_rng(seed)
     for _ in range(40):
         count = random.integers(1, 24)
