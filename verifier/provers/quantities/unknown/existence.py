@@ -80,7 +80,7 @@ class Attempt:
         return self._refuted(scales[-1] * _GROWTH if has_census else None)
 
     def _without_search(self) -> Words | Evidence | None:
-        return by_inequalities(self._question, self._judge.test.survey.terms) or self._named()
+        return by_inequalities(self._question) or self._named()
 
     def _by_relaxations(self, has_census: bool) -> Words | Evidence | None:
         """Each in turn, until it is refuted or has a model. A model of one means nothing."""
