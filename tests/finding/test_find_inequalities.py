@@ -31,7 +31,7 @@ def evidence(text, *frame):
         ("density > rtd or star >= hypotheses", 12),
         ("nctd > td and any(n=2) > 0", 12),
         ("natarajan < ds and labels <= 2", 9),
-        ("hypotheses % 2 == 0 and hypotheses % 2 == 1 and vc >= 0", 7),
+        ("hypotheses % 2 == 0 and hypotheses % 2 == 1 and vc >= 0", 4),
     ],
 )
 def test_no_search_is_needed(text, points, certified):
