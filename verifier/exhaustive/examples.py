@@ -25,6 +25,7 @@ _EDGES = 300_000  # past which no vertex is tested for being replaceable
 _SPARSE = 4  # a graph pays if an example hits one hypothesis in so many, or fewer
 _LABELS = 6  # examples for each point, past which it pays to fix a star's centre first
 _WIDE = 3  # examples for each hypothesis, from which it pays to choose the rays first
+_TALL = 16  # hypotheses for each example, past which a graph for each centre does not pay
 # Work, in the steps of `irredundant_sets`. It only decides whose turn it is.
 _HEAD_START = 50_000  # of the first search
 _SETTING_UP = 400_000  # a search
@@ -120,7 +121,7 @@ class Examples:
             searches.insert(1 if is_hollow else 0, self.by_graph(goal, is_hollow))
         elif not is_hollow and len(self.points) > _LABELS * self._codes.shape[1]:
             searches.append(self.by_hypotheses(goal, is_hollow))
-        elif not is_hollow:
+        elif not is_hollow and len(self._codes) <= _TALL * len(self.points):
             searches.append(self.by_centres(goal))
         if _WIDE * len(self._codes) <= len(self.points):
             searches.append(self.by_rays(goal, is_hollow))
