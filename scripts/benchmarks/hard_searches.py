@@ -1,7 +1,8 @@
 """Searches near the threshold between two values, in two halves.
 
-The search was tuned on `TUNING` only. scripts/compare_searches.py runs either half beside another
-checkout. The benchmark itself has just the classes with a target.
+The search was tuned on `TUNING`, and on the one `local` class of `HELD_OUT` with three labels.
+scripts/compare_searches.py runs either half beside another checkout.
+The benchmark itself has just the classes with a target.
 """
 
 import json

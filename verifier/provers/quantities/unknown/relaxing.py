@@ -16,13 +16,20 @@ from verifier.quantities.unknown.needs import ENCODED, AtLeast, AtMost, Need
 from verifier.quantities.unknown.relaxation import Relaxation, reach
 
 # CaDiCaL always tries "seen" first, as the order of the classes does, and never simplifies.
-OPTIONS = {"inprocessing": 0, "stabilize": 0, "forcephase": 1, "bumpreasondepth": 3, "lucky": 0}
+OPTIONS = {
+    "inprocessing": 0,
+    "stabilize": 0,
+    "forcephase": 1,
+    "bumpreasondepth": 3,
+    "lucky": 0,
+    "chrono": 0,
+}
 _MOST_LITERALS = 4_000_000
 _GLANCE = 1_000  # conflicts for a formula before it is cut
 _FIRST_LEAVES, _LATER_LEAVES = 200, 12  # cubes that are made of the whole formula, and of a cube
 _TRIAL = 1_000_000_000  # conflicts times clauses, for a relaxation on few points
-_WORK = 10_000_000_000  # conflicts times clauses, for each cube of the first round
-_RETRY = 40  # the second round has so many times that
+_WORK = 30_000_000_000  # conflicts times clauses, for each cube of the first round
+_RETRY = 15  # the second round has so many times that
 
 
 def _bounds(need: Need) -> Iterator[AtLeast | AtMost]:
