@@ -29,6 +29,8 @@ def refutation(asked, relaxation):
     points, labels, *_ = asked.frame
     search = relaxing.Relaxed(asked.need(labels, ENCODED), points, labels, relaxation)
     outcome = search.glance(Job())
+    if not outcome.decided:
+        *_, outcome = search.in_cubes(Job())
     assert outcome.decided
     return outcome.proof and search.evidence(outcome.proof)
 
