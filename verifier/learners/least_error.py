@@ -139,7 +139,7 @@ class LeastError(Question):
             costs = tasks.costs((mistakes == 0)[tasks.sample] & (word[tasks.point] != tasks.label))
             worst.append((int(costs.max()), int(costs.argmax())))
         bounds, among = zip(*worst, strict=True)
-        return self._below(min(bounds), "first", np.unique(among))
+        return self._below(min(bounds), "first", unique(np.array(among)))
 
     def by_refutation(self, bound: Json, tasks: Json, proof: Json) -> Answer:
         cap = _cap(bound)

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from verifier.classes import logic
-from verifier.classes.logic import Arithmetic, Condition, Expression, Less, Not, Term, Truth
+from verifier.classes.logic import All, Arithmetic, Condition, Expression, Less, Not, Term, Truth
 from verifier.kernel.errors import BadInput
 from verifier.kernel.exact import Interval
 from verifier.quantities.catalogue import QUANTITIES
@@ -109,12 +109,18 @@ class Reading:
         return all_of([defined, one_of(boxes)])
 
 
-def terms_of(expression: Expression) -> Iterator[Term]:
-    if isinstance(expression, Term):
-        yield expression
-    elif isinstance(expression, Arithmetic):
-        for operand in expression.operands:
-            yield from terms_of(operand)
+def terms_of(part: Condition | Expression) -> Iterator[Term]:
+    """Each occurrence of a term, from left to right."""
+    if isinstance(part, Term):
+        yield part
+    elif isinstance(part, Less):
+        yield from terms_of(part.left)
+        yield from terms_of(part.right)
+    elif isinstance(part, Not):
+        yield from terms_of(part.part)
+    elif isinstance(part, All | Arithmetic):
+        for inner in part.parts if isinstance(part, All) else part.operands:
+            yield from terms_of(inner)
 
 
 def _boxes(marked: NDArray[np.bool_]) -> Iterator[list[slice]]:

@@ -66,8 +66,7 @@ class Region:
         if not isinstance(condition, Less):
             parts = (self.may_have(part, wanted) for part in condition.parts)
             return all(parts) if wanted else any(parts)
-        terms = [*terms_of(condition.left), *terms_of(condition.right)]
-        values: dict[Term, Any] = {term: self._value(term) for term in terms}
+        values: dict[Term, Any] = {term: self._value(term) for term in terms_of(condition)}
         try:
             truth = logic.truth(condition, values)
         except BadInput:  # a number is too long, or an exponent is not whole

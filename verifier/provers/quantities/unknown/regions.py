@@ -1,8 +1,7 @@
 """Cutting the values of the quantities into regions, until each rules a condition out."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from verifier.classes.logic import Condition, Less, Not, Term
 from verifier.kernel.fields import Json
 from verifier.kernel.question import Evidence
 from verifier.quantities.unknown.existence import Existence
@@ -16,17 +15,8 @@ class _Open(Exception):
     """The inequalities allow the condition, or the work has run out."""
 
 
-def _terms(condition: Condition) -> Iterator[Term]:
-    if isinstance(condition, Less):
-        yield from terms_of(condition.left)
-        yield from terms_of(condition.right)
-    else:
-        for part in [condition.part] if isinstance(condition, Not) else condition.parts:
-            yield from _terms(part)
-
-
 def by_inequalities(question: Existence) -> Evidence | None:
-    terms = dict.fromkeys(_terms(question.condition))
+    terms = dict.fromkeys(terms_of(question.condition))
     names = [term.name for term in terms if term.name in WHOLE and not term.arguments]
     left = _MOST_REGIONS
 
